@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The vectors that the CPU paths work in. A block of pixels is two vectors of 16-bit lanes, the
+// even pixels and the odd ones: that splits bytes and joins them again without a shuffle.
+// Highway includes this once per target.
+#if defined(CLVIDEO_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_CPU_LANES_INL_H
+#undef CLVIDEO_CPU_LANES_INL_H
+#else
+#define CLVIDEO_CPU_LANES_INL_H
+#endif
+
+#include "cpu/simd.h"
+
+#include <hwy/highway.h>
+
+#if HWY_TARGET != HWY_SCALAR
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using DU8 = hn::ScalableTag<uint8_t>;
+using DU16 = hn::ScalableTag<uint16_t>;
+using DI16 = hn::ScalableTag<int16_t>;
+using U8 = hn::Vec<DU8>;
+using U16 = hn::Vec<DU16>;
+using I16 = hn::Vec<DI16>;
+
+constexpr DU8 kU8;
+constexpr DU16 kU16;
+constexpr DI16 kI16;
+constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
+constexpr int kBlock = 2 * kLanes;
+
+struct Pair {
+    I16 even;
+    I16 odd;
+};
+
+HWY_INLINE I16 asSigned(U16 lanes)
+{
+    return hn::BitCast(kI16, lanes);
+}
+
+HWY_INLINE U16 asUnsigned(I16 lanes)
+{
+    return hn::BitCast(kU16, lanes);
+}
+
+HWY_INLINE U16 loadWords(const uint8_t *bytes)
+{
+    return hn::BitCast(kU16, hn::LoadU(kU8, bytes));
+}
+
+HWY_INLINE I16 loadWidened(const uint8_t *bytes)
+{
+    return hn::PromoteTo(kI16, hn::LoadU(hn::Half<DU8>(), bytes));
+}
+
+} // namespace clvideo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

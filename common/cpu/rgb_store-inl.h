@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Storing a block of pixels in each RGB layout. Highway includes this once per target.
+#if defined(CLVIDEO_CPU_RGB_STORE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_CPU_RGB_STORE_INL_H
+#undef CLVIDEO_CPU_RGB_STORE_INL_H
+#else
+#define CLVIDEO_CPU_RGB_STORE_INL_H
+#endif
+
+#include "cpu/lanes-inl.h"
+
+#if HWY_TARGET != HWY_SCALAR
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::cpu::HWY_NAMESPACE {
+
+// Each store() takes the three channels in memory order, a byte per pixel.
+
+template <bool FillerFirst>
+struct FourBytes {
+    static constexpr int kPixelBytes = 4;
+
+    static HWY_INLINE void store(U8 first, U8 green, U8 last, uint8_t *out)
+    {
+        const U8 filler = hn::Set(kU8, 255);
+        if constexpr (FillerFirst)
+            hn::StoreInterleaved4(filler, first, green, last, kU8, out);
+        else
+            hn::StoreInterleaved4(first, green, last, filler, kU8, out);
+    }
+};
+
+struct ThreeBytes {
+    static constexpr int kPixelBytes = 3;
+
+    static HWY_INLINE void store(U8 first, U8 green, U8 last, uint8_t *out)
+    {
+        hn::StoreInterleaved3(first, green, last, kU8, out);
+    }
+};
+
+struct Rgb565 {
+    static constexpr int kPixelBytes = 2;
+
+    static HWY_INLINE void store(U8 first, U8 green, U8 last, uint8_t *out)
+    {
+        const U8 low = hn::OrAnd(hn::ShiftRight<3>(first), hn::ShiftLeft<3>(green),
+                                 hn::Set(kU8, 0xe0));
+        const U8 high = hn::OrAnd(hn::ShiftRight<5>(green), last, hn::Set(kU8, 0xf8));
+        hn::StoreInterleaved2(low, high, kU8, out);
+    }
+};
+
+} // namespace clvideo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace clvideo::cpu {
+
+struct Band {
+    int worker; // Below RowBands::workers(); no two bands run on one worker at once.
+    int begin;
+    int end;
+};
+
+// Shares a frame's rows between the calling thread and helpers that start on first need.
+class RowBands {
+public:
+    RowBands() = default;
+    RowBands(const RowBands &) = delete;
+    RowBands &operator=(const RowBands &) = delete;
+    ~RowBands();
+
+    // 0 is one thread per core.
+    void setThreadLimit(unsigned threads) { limit_ = threads; }
+
+    // How many threads a frame is worth. rowCost is the bytes that a row moves, or their like.
+    int workers(int rows, size_t rowCost) const;
+
+    // Calls work(Band), which must not throw, until every row is done. Bands begin on even rows.
+    template <typename Work>
+    void run(int rows, int workers, const Work &work)
+    {
+        dispatch(rows, workers, &work,
+                 [](const void *erased, Band band) { (*static_cast<const Work *>(erased))(band); });
+    }
+
+private:
+    using Invoke = void (*)(const void *, Band);
+
+    void dispatch(int rows, int workers, const void *work, Invoke invoke);
+    void takeBands(std::unique_lock<std::mutex> &lock, int worker);
+    void help(int worker);
+
+    const unsigned cores_ = std::thread::hardware_concurrency();
+    unsigned limit_ = 0;
+    std::vector<std::thread> helpers_;
+
+    std::mutex mutex_;
+    std::condition_variable posted_;
+    std::condition_variable finished_;
+    const void *work_ = nullptr;
+    Invoke invoke_ = nullptr;
+    int workers_ = 0;
+    int rows_ = 0;
+    int bandRows_ = 0;
+    int nextRow_ = 0;
+    int running_ = 0;
+    bool stopping_ = false;
+};
+
+} // namespace clvideo::cpu

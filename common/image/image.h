@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Non-owning views of a frame's planes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+namespace clvideo {
+
+constexpr int kMaxPlanes = 3;
+constexpr int kMaxDimension = 16384;
+// Frames stay below this, so that a kernel can address every byte with an int.
+constexpr uint64_t kFrameByteLimit = uint64_t{1} << 31;
+
+enum class Access { Read, Write };
+
+struct Rect {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
+struct PlaneShape {
+    int stride = 0; // Negative for a plane that is stored bottom-up.
+    int rowBytes = 0;
+    int rows = 0;
+
+    // The lowest address in the plane, relative to its first row.
+    int64_t lowest() const { return stride < 0 ? int64_t{stride} * (rows - 1) : 0; }
+    // The bytes from the lowest address to the highest.
+    int64_t span() const { return std::abs(int64_t{stride}) * (rows - 1) + rowBytes; }
+};
+
+struct Geometry {
+    // The stored frame, which cropping makes larger than the picture.
+    int width = 0;
+    int height = 0;
+    Rect picture;
+    bool interlaced = false;
+    int planeCount = 0;
+    std::array<PlaneShape, kMaxPlanes> planes{};
+};
+
+struct HostImage : Geometry {
+    std::array<uint8_t *, kMaxPlanes> data{};
+
+    uint8_t *row(int plane, int y) const
+    {
+        return data[plane] + ptrdiff_t{planes[plane].stride} * y;
+    }
+};
+
+template <typename T>
+constexpr T divideUp(T value, T divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+template <typename T>
+constexpr T roundUp(T value, T multiple)
+{
+    return divideUp(value, multiple) * multiple;
+}
+
+} // namespace clvideo

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/device.h"
+#include "opencl/lane.h"
+
+#include <map>
+#include <mutex>
+
+namespace clvideo::opencl {
+
+// An open device: its programs, and the lanes that every call to it goes through.
+// Any thread may use it. Failures are thrown as DeviceError.
+class Context : public std::enable_shared_from_this<Context> {
+public:
+    // All users of a device share one context, so frames pass between them in place.
+    static std::shared_ptr<Context> open(const Device &device);
+
+    explicit Context(Device device);
+
+    const Device &device() const { return device_; }
+
+    // Builds the program on first use. `source` must have static storage.
+    Kernel kernel(const char *source, const BuildOptions &options, const char *name, Extent group);
+
+    // Runs the job to its end. Callers never wait for each other's lane, so one element's download
+    // overlaps another's upload. After a DeviceTimeout, all calls fail until the driver returns.
+    void run(Job job, Timeout timeout);
+
+    // Runs a job that releases something: now, or when a hung driver returns.
+    void retire(Job job, Timeout timeout) noexcept;
+
+private:
+    cl::Program program(const char *source, const BuildOptions &options);
+    std::unique_ptr<Lane> takeLane();
+    void recover();
+
+    const Device device_;
+    const cl::Context context_;
+
+    std::mutex programsMutex_;
+    std::map<std::pair<const char *, std::string>, cl::Program> programs_;
+
+    std::mutex lanesMutex_;
+    std::vector<std::unique_ptr<Lane>> idleLanes_;
+    int hungLanes_ = 0;
+    std::vector<std::pair<Job, Timeout>> postponed_;
+};
+
+} // namespace clvideo::opencl

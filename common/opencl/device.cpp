@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/device.h"
+
+#include "opencl/error.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+
+namespace clvideo::opencl {
+namespace {
+
+// Integrated GPUs with fewer compute units than this are those of phones and boards.
+constexpr cl_uint kLargeGpuComputeUnits = 17;
+
+std::string environment(const char *name)
+{
+    const char *value = std::getenv(name);
+    return value ? value : "";
+}
+
+// Not std::tolower, which follows the locale.
+std::string asciiLower(std::string text)
+{
+    for (char &c : text) {
+        if (c >= 'A' && c <= 'Z')
+            c = static_cast<char>(c - 'A' + 'a');
+    }
+    return text;
+}
+
+Device describe(const cl::Platform &platform, const cl::Device &handle, std::string index)
+{
+    Device device;
+    device.handle = handle;
+    device.index = std::move(index);
+    device.name = handle.getInfo<CL_DEVICE_NAME>();
+    device.type = handle.getInfo<CL_DEVICE_TYPE>();
+    device.maxAllocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+
+    cl_bool sharesRam = CL_FALSE;
+    handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &sharesRam);
+    device.memory = sharesRam ? MemoryStrategy::Shared : MemoryStrategy::Discrete;
+    if (device.type & CL_DEVICE_TYPE_GPU) {
+        const bool large =
+            handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE" &&
+            (!sharesRam || handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() >= kLargeGpuComputeUnits);
+        device.deviceClass = large ? DeviceClass::LargeGpu : DeviceClass::SmallGpu;
+    }
+    // PoCL generates a kernel's machine code once it knows the work-group size.
+    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language")
+        device.firstLaunchAllowance = std::chrono::seconds(30);
+    return device;
+}
+
+std::vector<Device> listDevices()
+{
+    // PoCL 3 reports no devices to a thread that asks while another is starting it.
+    static std::mutex startUp;
+    const std::lock_guard lock(startUp);
+
+    std::vector<cl::Platform> platforms;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error &) {
+        return {}; // This is how the loader says that no driver is installed.
+    }
+
+    std::vector<Device> devices;
+    for (size_t p = 0; p < platforms.size(); p++) {
+        try {
+            std::vector<cl::Device> handles;
+            platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
+            for (size_t d = 0; d < handles.size(); d++) {
+                devices.push_back(describe(platforms[p], handles[d],
+                                           std::to_string(p) + ":" + std::to_string(d)));
+            }
+        } catch (const cl::Error &) {
+            continue; // A driver without its hardware must not hide the others.
+        }
+    }
+    return devices;
+}
+
+bool matches(const Device &device, const std::string &selector)
+{
+    // TI's DSP sets a second bit beside its type.
+    if (selector == "gpu")
+        return (device.type & CL_DEVICE_TYPE_GPU) != 0;
+    if (selector == "accelerator")
+        return (device.type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
+    if (selector == "cpu")
+        return (device.type & CL_DEVICE_TYPE_CPU) != 0;
+    return device.index == selector || asciiLower(device.name).find(selector) != std::string::npos;
+}
+
+} // namespace
+
+const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector)
+{
+    if (devices.empty()) {
+        throw NoDevice("No OpenCL device was found. Install the OpenCL driver of your GPU or DSP "
+                       "(or pocl-opencl-icd), and check that clinfo lists it");
+    }
+
+    const std::vector<std::string> wishes =
+        selector.empty() ? std::vector<std::string>{"gpu", "accelerator", "cpu"}
+                         : std::vector<std::string>{asciiLower(selector)};
+    for (const std::string &wish : wishes) {
+        const auto found = std::find_if(devices.begin(), devices.end(),
+                                        [&](const Device &device) { return matches(device, wish); });
+        if (found != devices.end())
+            return *found;
+    }
+
+    std::string message = "No OpenCL device matches \"" + selector + "\". This machine has";
+    for (const Device &device : devices)
+        message += (&device == &devices.front() ? " " : ", ") + device.index + " " + device.name;
+    throw DeviceError(message);
+}
+
+Device findDevice(const std::string &selector)
+{
+    Device device =
+        selectDevice(listDevices(), selector.empty() ? environment("GST_CLVIDEO_DEVICE") : selector);
+
+    const std::string memory = environment("GST_CLVIDEO_MEMORY");
+    if (memory == "shared")
+        device.memory = MemoryStrategy::Shared;
+    else if (memory == "discrete")
+        device.memory = MemoryStrategy::Discrete;
+    else if (!memory.empty())
+        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + memory + "\"; use shared or discrete");
+    return device;
+}
+
+} // namespace clvideo::opencl

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/device.h"
+#include "opencl/host_block.h"
+#include "opencl/queue.h"
+
+#include <memory>
+
+namespace clvideo::opencl {
+
+// What a Storage has on a device, under one memory strategy. It makes the driver calls; the
+// Storage knows which are due. Methods that take a Queue run on a lane.
+class DeviceSide {
+public:
+    static std::shared_ptr<DeviceSide> create(MemoryStrategy strategy,
+                                              std::shared_ptr<HostBlock> block);
+    virtual ~DeviceSide() = default;
+
+    // Before a kernel uses buffer(). With `upload`, the host has bytes that the device lacks.
+    virtual void acquire(Queue &queue, bool upload) = 0;
+    // After a kernel that only read.
+    virtual void afterRead(Queue &queue) = 0;
+
+    // Makes the host's bytes current, after the device has written.
+    virtual void fetch(Queue &queue) = 0;
+    // Whether the host must call prepareHost() before it writes, current though its bytes are.
+    virtual bool needsPreparing() const = 0;
+    virtual void prepareHost(Queue &queue) = 0;
+
+    virtual void release(Queue &queue) = 0;
+
+    // Where the host has the bytes. Only fetch() and prepareHost() can move them.
+    virtual uint8_t *host() const = 0;
+    cl_mem buffer() const { return buffer_(); }
+
+protected:
+    cl::Buffer buffer_;
+};
+
+} // namespace clvideo::opencl

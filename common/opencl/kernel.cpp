@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/kernel.h"
+
+#include <algorithm>
+
+namespace clvideo::opencl {
+
+bool DeviceImage::rowsAligned(int bytes) const
+{
+    for (int plane = 0; plane < planeCount; plane++) {
+        if (offsets[plane] % bytes != 0 || planes[plane].stride % bytes != 0)
+            return false;
+    }
+    return true;
+}
+
+BuildOptions &BuildOptions::define(const char *name, int value)
+{
+    text_ += std::string(text_.empty() ? "-D" : " -D") + name + "=" + std::to_string(value);
+    return *this;
+}
+
+Kernel::Kernel(const cl::Program &program, const cl::Device &device, const char *name,
+               Extent wanted)
+    : kernel_(program, name)
+{
+    // Vivante's device limit is far above what any one kernel allows.
+    const size_t items = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+    const std::vector<size_t> sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+    group_.x = std::min({wanted.x, sides.at(0), items});
+    group_.y = std::min({wanted.y, sides.at(1), items / group_.x});
+}
+
+} // namespace clvideo::opencl

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/image.h"
+#include "opencl/cl.h"
+
+#include <string>
+
+namespace clvideo::opencl {
+
+struct DeviceImage : Geometry {
+    std::array<cl_mem, kMaxPlanes> buffers{};
+    std::array<int, kMaxPlanes> offsets{}; // Of each plane's first row.
+
+    // Whether every row starts on a multiple of `bytes`.
+    bool rowsAligned(int bytes) const;
+};
+
+// Build options take integers alone: TI's driver hands them to a shell unquoted, and an integer
+// is spelled the same in every locale.
+class BuildOptions {
+public:
+    BuildOptions &define(const char *name, int value);
+    const std::string &text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+struct Extent {
+    size_t x = 1;
+    size_t y = 1;
+};
+
+// A kernel, with the largest work-group within `wanted` that it can run with.
+class Kernel {
+public:
+    Kernel(const cl::Program &program, const cl::Device &device, const char *name, Extent wanted);
+
+    template <typename... Arguments>
+    void setArguments(const Arguments &...arguments)
+    {
+        cl_uint index = 0;
+        // A buffer's argument is its handle, so that sizeof is right for a cl_mem too.
+        // NOLINTNEXTLINE(bugprone-sizeof-expression)
+        (kernel_.setArg(index++, sizeof(Arguments), &arguments), ...);
+    }
+
+    const cl::Kernel &handle() const { return kernel_; }
+    Extent group() const { return group_; }
+
+private:
+    cl::Kernel kernel_;
+    Extent group_;
+};
+
+} // namespace clvideo::opencl

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/lane.h"
+
+#include "opencl/error.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+namespace clvideo::opencl {
+namespace {
+
+std::exception_ptr execute(const Job &job, Queue &queue)
+{
+    std::exception_ptr failure;
+    try {
+        job.run(job.object.get(), queue);
+        queue.finish();
+        return nullptr;
+    } catch (const cl::Error &error) {
+        failure = std::make_exception_ptr(DeviceError(describeFailure(error.what(), error.err())));
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    queue.drain();
+    return failure;
+}
+
+} // namespace
+
+struct Lane::State {
+    State(const cl::Context &context, const cl::Device &device) : queue(context, device) {}
+
+    Queue queue;
+    std::mutex mutex;
+    std::condition_variable posted;
+    std::condition_variable finished;
+    Job job;
+    std::exception_ptr failure;
+    std::function<void()> returned;
+    bool busy = false;
+    bool stopping = false;
+};
+
+Lane::Lane(const cl::Context &context, const cl::Device &device)
+    : state_(std::make_shared<State>(context, device)), thread_(serve, state_)
+{
+}
+
+Lane::~Lane()
+{
+    if (!thread_.joinable())
+        return;
+    {
+        const std::lock_guard lock(state_->mutex);
+        state_->stopping = true;
+    }
+    state_->posted.notify_one();
+    thread_.join();
+}
+
+bool Lane::run(Job job, Timeout timeout)
+{
+    State &state = *state_;
+    const auto started = Queue::Clock::now();
+    const auto deadline = [&] { return std::max(started, state.queue.lastProgress()) + timeout; };
+
+    std::unique_lock lock(state.mutex);
+    state.job = std::move(job);
+    state.busy = true;
+    state.posted.notify_one();
+    while (state.busy) {
+        if (timeout == Timeout::zero())
+            state.finished.wait(lock);
+        else if (Queue::Clock::now() < deadline())
+            state.finished.wait_until(lock, deadline());
+        else
+            return false;
+    }
+
+    state.job = {};
+    if (state.failure)
+        std::rethrow_exception(std::exchange(state.failure, nullptr));
+    return true;
+}
+
+void Lane::abandon(std::function<void()> returned)
+{
+    {
+        const std::lock_guard lock(state_->mutex);
+        state_->returned = std::move(returned);
+        state_->stopping = true;
+        state_->posted.notify_one();
+    }
+    thread_.detach();
+    state_.reset();
+}
+
+void Lane::serve(const std::shared_ptr<State> &state)
+{
+    std::unique_lock lock(state->mutex);
+    for (;;) {
+        state->posted.wait(lock, [&] { return state->busy || state->stopping; });
+        if (!state->busy)
+            break;
+        lock.unlock();
+        std::exception_ptr failure = execute(state->job, state->queue);
+        lock.lock();
+        state->failure = std::move(failure);
+        state->busy = false;
+        state->finished.notify_one();
+    }
+    lock.unlock();
+    if (state->returned)
+        state->returned();
+}
+
+} // namespace clvideo::opencl

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/queue.h"
+
+#include <functional>
+#include <memory>
+#include <thread>
+
+namespace clvideo::opencl {
+
+// 0 is for ever.
+using Timeout = std::chrono::milliseconds;
+
+// A method that enqueues commands, and the object that keeps their memory alive.
+// Unlike a std::function, making one allocates nothing.
+struct Job {
+    std::shared_ptr<void> object;
+    void (*run)(void *, Queue &) = nullptr;
+
+    template <auto Method, typename T>
+    static Job of(std::shared_ptr<T> object)
+    {
+        return {std::move(object),
+                [](void *self, Queue &queue) { (static_cast<T *>(self)->*Method)(queue); }};
+    }
+};
+
+// A command queue with a thread of its own. OpenCL 1.1 has no timed wait and any call may block,
+// so the only wait that can be given up is a wait for another thread.
+class Lane {
+public:
+    Lane(const cl::Context &context, const cl::Device &device);
+    Lane(const Lane &) = delete;
+    Lane &operator=(const Lane &) = delete;
+    ~Lane();
+
+    // Runs the job and waits for its commands. Throws DeviceError if one fails.
+    // Returns false if none has finished for `timeout`; abandon() must follow.
+    bool run(Job job, Timeout timeout);
+
+    // Leaves the thread to the driver. If that ever returns, the thread calls `returned`, lets go
+    // of the job, and ends.
+    void abandon(std::function<void()> returned);
+
+private:
+    struct State;
+
+    static void serve(const std::shared_ptr<State> &state);
+
+    std::shared_ptr<State> state_;
+    std::thread thread_;
+};
+
+} // namespace clvideo::opencl

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/image.h"
+#include "opencl/account.h"
+
+#include <memory>
+#include <mutex>
+
+namespace clvideo::opencl {
+
+class Context;
+class DeviceSide;
+class HostBlock;
+
+// The bytes of one pool memory, and where they are current. It starts as host memory, and gains a
+// device side when a kernel first needs it: so one pool serves every backend. Thread-safe.
+class Storage {
+public:
+    class Loan;
+
+    Storage(size_t size, std::shared_ptr<Account> owner);
+    Storage(const Storage &) = delete;
+    Storage &operator=(const Storage &) = delete;
+    ~Storage();
+
+    size_t size() const { return size_; }
+
+    // Throws DeviceError if the bytes are only on a device that cannot return them.
+    uint8_t *map(Access access);
+    void unmap(Access access);
+
+    // The contents no longer matter, so nobody need fetch them.
+    void discard();
+
+private:
+    void fetch();
+    void prepareHost();
+    void followSide();
+    void resetToHost();
+    void retireSide();
+
+    const size_t size_;
+    const std::shared_ptr<Account> owner_;
+
+    // Lanes never take this lock, so a hung driver holds it for no longer than the timeout.
+    std::mutex mutex_;
+    std::shared_ptr<HostBlock> block_;
+    uint8_t *host_ = nullptr;
+    std::shared_ptr<Context> context_;
+    std::shared_ptr<DeviceSide> side_;
+    bool hostCurrent_ = true;
+    bool deviceCurrent_ = false;
+    bool sideLost_ = false; // The driver may still be using side_, or has broken it.
+    int readers_ = 0;
+    int writers_ = 0;
+};
+
+// A Storage's use by one launch, during which nobody else can map or borrow it.
+class Storage::Loan {
+public:
+    Loan() = default;
+    // The loan is empty if the storage belongs to another context or cannot leave the host.
+    // Access::Write means that the launch replaces the contents.
+    Loan(Storage &storage, const std::shared_ptr<Context> &context, Access access);
+
+    explicit operator bool() const { return storage_ != nullptr; }
+    const std::shared_ptr<DeviceSide> &side() const { return storage_->side_; }
+    bool needsUpload() const { return access_ == Access::Read && !storage_->deviceCurrent_; }
+
+    // The launch has finished, or has timed out. One that merely failed needs neither call.
+    void complete();
+    void abandon() { storage_->sideLost_ = true; }
+
+private:
+    Storage *storage_ = nullptr;
+    Access access_ = Access::Read;
+    std::unique_lock<std::mutex> lock_;
+};
+
+} // namespace clvideo::opencl

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "schedule/device_runner.h"
+
+#include "opencl/error.h"
+#include "schedule/binding.h"
+
+namespace clvideo {
+namespace {
+
+void settle(Loans &loans, void (opencl::Storage::Loan::*outcome)())
+{
+    for (opencl::Storage::Loan &loan : loans) {
+        if (loan)
+            (loan.*outcome)();
+    }
+}
+
+} // namespace
+
+// All that a lane touches.
+struct DeviceRunner::Launch {
+    std::unique_ptr<Launcher> launcher;
+    Binding in{Access::Read};
+    Binding out{Access::Write};
+
+    void run(opencl::Queue &queue)
+    {
+        const opencl::DeviceImage &source = in.acquire(queue);
+        launcher->enqueue(queue, source, out.acquire(queue));
+        in.release(queue);
+        out.release(queue);
+    }
+
+    void unbind()
+    {
+        in.unbind();
+        out.unbind();
+    }
+
+    void release(opencl::Queue & /*queue*/) { launcher.reset(); }
+};
+
+DeviceRunner::DeviceRunner(const opencl::Device &device, std::shared_ptr<opencl::Account> account)
+    : context_(opencl::Context::open(device)), account_(std::move(account)),
+      launch_(std::make_shared<Launch>())
+{
+}
+
+DeviceRunner::~DeviceRunner()
+{
+    if (launch_)
+        context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)), account_->timeout());
+}
+
+void DeviceRunner::load(const Operation &operation, opencl::DeviceClass shape)
+{
+    launch_->launcher = operation.compile(*context_, shape);
+    firstLaunch_ = true;
+}
+
+void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
+{
+    opencl::Timeout timeout = account_->timeout();
+    if (firstLaunch_ && timeout != opencl::Timeout::zero())
+        timeout += context_->device().firstLaunchAllowance;
+    firstLaunch_ = false;
+
+    Loans inLoans = launch_->in.bind(in, context_);
+    Loans outLoans = launch_->out.bind(out, context_);
+    try {
+        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout);
+    } catch (const opencl::DeviceTimeout &) {
+        settle(inLoans, &opencl::Storage::Loan::abandon);
+        settle(outLoans, &opencl::Storage::Loan::abandon);
+        launch_.reset(); // It is the hung lane's now, with both frames.
+        throw;
+    }
+    settle(inLoans, &opencl::Storage::Loan::complete);
+    settle(outLoans, &opencl::Storage::Loan::complete);
+}
+
+Route DeviceRunner::run(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
+{
+    try {
+        launch(in, out);
+    } catch (...) {
+        if (launch_)
+            launch_->unbind();
+        throw;
+    }
+    launch_->unbind();
+
+    const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
+    if (launch_->out.staged())
+        (discrete ? account_->downloads : account_->hostCopies)++;
+    if (!launch_->in.staged())
+        return Route::Pool;
+    (discrete ? account_->uploads : account_->hostCopies)++;
+    return discrete ? Route::Upload : Route::Copy;
+}
+
+} // namespace clvideo

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/image.h"
+
+#include <stdexcept>
+
+namespace clvideo {
+
+namespace opencl {
+class Storage;
+}
+
+// A frame's bytes cannot be reached.
+class LostFrame : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// An input or output frame, wherever its bytes are. It owns them and its mapping, so a launch
+// that never returns keeps both by keeping the Frame.
+class Frame {
+public:
+    struct Residence {
+        opencl::Storage *storage = nullptr; // Null for memory that is not ours.
+        size_t offset = 0;                  // Of the plane's first row.
+    };
+
+    virtual ~Frame() = default;
+
+    virtual const Geometry &geometry() const = 0;
+    virtual Residence residence(int plane) const = 0;
+    // Maps the frame on the first call. Throws LostFrame.
+    virtual const HostImage &map() = 0;
+};
+
+} // namespace clvideo

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What an element does to a frame. The scheduler decides where.
+#pragma once
+
+#include "image/image.h"
+
+#include <memory>
+
+namespace clvideo {
+
+namespace cpu {
+class RowBands;
+}
+namespace opencl {
+class Context;
+class Queue;
+struct DeviceImage;
+enum class DeviceClass;
+} // namespace opencl
+
+// An operation's kernels on one device. It must not refer to the Operation that made it: a hung
+// driver can keep it long after.
+class Launcher {
+public:
+    virtual ~Launcher() = default;
+
+    // Runs on a lane.
+    virtual void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+                         const opencl::DeviceImage &out) = 0;
+};
+
+class Operation {
+public:
+    virtual ~Operation() = default;
+
+    virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
+
+    // Builds the kernels that suit a class of device. Any class's kernels run on any device, and
+    // give the CPU's bytes. May take long; throws opencl::DeviceError.
+    virtual std::unique_ptr<Launcher> compile(opencl::Context &context,
+                                              opencl::DeviceClass shape) const = 0;
+};
+
+} // namespace clvideo

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/account.h"
+#include "schedule/route.h"
+
+#include <mutex>
+#include <string>
+
+namespace clvideo {
+
+enum class Backend { Cpu, OpenCl };
+
+// What an element has done in one run. Thread-safe.
+class Statistics {
+public:
+    struct Frames {
+        Backend backend = Backend::Cpu;
+        Route route = Route::None;
+        std::string device;
+        std::string reason = "No frame has been processed yet";
+        uint64_t onCpu = 0;
+        uint64_t onOpenCl = 0;
+        uint64_t dropped = 0;
+    };
+
+    Frames frames() const
+    {
+        const std::lock_guard lock(mutex_);
+        return frames_;
+    }
+
+    void setDevice(const std::string &name)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.device = name;
+    }
+
+    void setReason(std::string_view reason)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.reason = reason;
+    }
+
+    void countFrame(Backend backend, Route route, std::string_view reason)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.backend = backend;
+        frames_.route = route;
+        frames_.reason = reason;
+        (backend == Backend::Cpu ? frames_.onCpu : frames_.onOpenCl)++;
+    }
+
+    void countDrop()
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.dropped++;
+    }
+
+private:
+    mutable std::mutex mutex_;
+    Frames frames_;
+};
+
+} // namespace clvideo

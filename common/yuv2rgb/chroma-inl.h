@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Ways to give every pixel of a row its chroma. Each has the same three members: a constructor,
+// beginRow(), and at(), which serves the even and the odd pixels of a block.
+// Highway includes this once per target.
+#if defined(CLVIDEO_YUV2RGB_CHROMA_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_YUV2RGB_CHROMA_INL_H
+#undef CLVIDEO_YUV2RGB_CHROMA_INL_H
+#else
+#define CLVIDEO_YUV2RGB_CHROMA_INL_H
+#endif
+
+#include "yuv2rgb/cpu.h"
+#include "yuv2rgb/samples-inl.h"
+
+#if HWY_TARGET != HWY_SCALAR
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::yuv2rgb::HWY_NAMESPACE {
+
+struct BlockChroma {
+    Chroma even;
+    Chroma odd;
+};
+
+// For chroma that is read straight from the frame.
+struct Direct {
+    Direct(const Plan &plan, int /*width*/, int16_t * /*scratch*/)
+        : bFirst(plan.b.shift < plan.a.shift)
+    {
+    }
+
+    void beginRow(const RowInput & /*input*/, int /*begin*/, int /*end*/) {}
+
+    bool bFirst;
+};
+
+struct Neutral : Direct {
+    using Direct::Direct;
+
+    static HWY_INLINE BlockChroma at(const Rows & /*rows*/, ptrdiff_t /*x*/)
+    {
+        const I16 grey = hn::Set(kI16, kNeutralChroma);
+        return {{grey, grey}, {grey, grey}};
+    }
+};
+
+// Two pixels share a sample, and so its share of the arithmetic.
+template <typename Layout>
+struct Doubled : Direct {
+    using Direct::Direct;
+
+    HWY_INLINE BlockChroma at(const Rows &rows, ptrdiff_t x) const
+    {
+        const Chroma both = Layout::load(rows, x >> 1, bFirst);
+        return {both, both};
+    }
+};
+
+struct FullPlanar : Direct {
+    using Direct::Direct;
+
+    static HWY_INLINE BlockChroma at(const Rows &rows, ptrdiff_t x)
+    {
+        const Pair a = Bytes::pairs(rows.a, x);
+        const Pair b = Bytes::pairs(rows.b, x);
+        return {{a.even, b.even}, {a.odd, b.odd}};
+    }
+};
+
+struct FullInterleaved : Direct {
+    using Direct::Direct;
+
+    HWY_INLINE BlockChroma at(const Rows &rows, ptrdiff_t x) const
+    {
+        const Pair low = Words<0, 8>::pairs(rows.a, x);
+        const Pair high = Words<8, 8>::pairs(rows.a, x);
+        return {ordered({low.even, high.even}, bFirst), ordered({low.odd, high.odd}, bFirst)};
+    }
+};
+
+HWY_INLINE I16 blend(I16 from, I16 to, I16 weight)
+{
+    return hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), weight));
+}
+
+HWY_INLINE I16 blendWeight(int eighths)
+{
+    return hn::Set(kI16, static_cast<int16_t>(std::abs(eighths) << 12));
+}
+
+// Resamples vertically into scratch rows, and horizontally from there. Factor is the pixels per
+// chroma sample.
+template <typename Layout, int Factor>
+class Resampled {
+public:
+    Resampled(const Plan &plan, int width, int16_t *scratch)
+        : plan_(plan), a_(scratch + kScratchMargin), b_(a_ + scratchLength(width) / 2)
+    {
+        // Lanes hold the even pixels or the odd ones, so with four phases they take turns.
+        for (int parity = 0; parity < 2; parity++) {
+            const int phase = plan.eighthsX(parity);
+            const int nextPhase = plan.eighthsX(parity + 2);
+            weights_[parity] = hn::OddEven(blendWeight(nextPhase), blendWeight(phase));
+            leansBack_[parity] = hn::OddEven(hn::Set(kI16, nextPhase < 0 ? -1 : 0),
+                                             hn::Set(kI16, phase < 0 ? -1 : 0));
+        }
+    }
+
+    // Pixels [begin, end) will be asked for.
+    void beginRow(const RowInput &input, int begin, int end)
+    {
+        const Rows own = input.own;
+        const Rows neighbour = input.neighbour;
+        const bool bFirst = plan_.b.shift < plan_.a.shift;
+        const bool blends = input.eighths != 0;
+        const I16 weight = blendWeight(input.eighths);
+        const int first = begin / Factor;
+        const int last = end / Factor;
+
+        int index = first;
+        for (; index < last && last - first >= kLanes; index += kLanes) {
+            const int at = std::min(index, last - kLanes);
+            Chroma chroma = Layout::load(own, at, bFirst);
+            if (blends) {
+                const Chroma other = Layout::load(neighbour, at, bFirst);
+                chroma = {blend(chroma.a, other.a, weight), blend(chroma.b, other.b, weight)};
+            }
+            hn::StoreU(chroma.a, kI16, a_ + at);
+            hn::StoreU(chroma.b, kI16, b_ + at);
+        }
+        for (; index < last; index++)
+            fillOne(input, index);
+        fillOne(input, first - 1);
+        fillOne(input, last);
+    }
+
+    HWY_INLINE BlockChroma at(const Rows & /*rows*/, ptrdiff_t x) const
+    {
+        const Pair a = widen(a_ + x / Factor);
+        const Pair b = widen(b_ + x / Factor);
+        return {{a.even, b.even}, {a.odd, b.odd}};
+    }
+
+private:
+    void fillOne(const RowInput &input, int index)
+    {
+        const ChromaPair chroma = chromaAt(plan_, input, index);
+        a_[index] = static_cast<int16_t>(chroma.a);
+        b_[index] = static_cast<int16_t>(chroma.b);
+    }
+
+    // One sample for each pair of pixels.
+    static HWY_INLINE I16 perPair(const int16_t *samples)
+    {
+        if constexpr (Factor == 2) {
+            return hn::LoadU(kI16, samples);
+        } else {
+            const hn::Repartition<int32_t, decltype(kI16)> wide;
+            const auto once = hn::PromoteTo(wide, hn::LoadU(hn::Half<DI16>(), samples));
+            return hn::BitCast(kI16, hn::Or(once, hn::ShiftLeft<16>(once)));
+        }
+    }
+
+    HWY_INLINE Pair widen(const int16_t *samples) const
+    {
+        const I16 before = perPair(samples - 1);
+        const I16 own = perPair(samples);
+        const I16 after = perPair(samples + 1);
+        if constexpr (Factor == 2) {
+            // An even pixel is never past its sample, and an odd one never before it.
+            return {blend(own, before, weights_[0]), blend(own, after, weights_[1])};
+        } else {
+            return {blend(own, hn::IfVecThenElse(leansBack_[0], before, after), weights_[0]),
+                    blend(own, hn::IfVecThenElse(leansBack_[1], before, after), weights_[1])};
+        }
+    }
+
+    const Plan &plan_;
+    int16_t *a_;
+    int16_t *b_;
+    std::array<I16, 2> weights_;
+    std::array<I16, 2> leansBack_;
+};
+
+} // namespace clvideo::yuv2rgb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "yuv2rgb/converter.h"
+
+#include "cpu/row_bands.h"
+#include "yuv2rgb/cpu.h"
+#include "yuv2rgb/opencl.h"
+
+namespace clvideo::yuv2rgb {
+
+void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+{
+    const size_t rowCost = in.planes[0].rowBytes + out.planes[0].rowBytes;
+    const int workers = bands.workers(out.height, rowCost);
+    const size_t perWorker = scratchLength(in.width);
+    scratch_.resize(perWorker * workers);
+
+    bands.run(out.height, workers, [&](cpu::Band band) {
+        convertRows({plan_, in, out, band.begin, band.end, &scratch_[perWorker * band.worker]});
+    });
+}
+
+std::unique_ptr<Launcher> Converter::compile(opencl::Context &context,
+                                             opencl::DeviceClass shape) const
+{
+    return makeLauncher(plan_, context, shape);
+}
+
+} // namespace clvideo::yuv2rgb

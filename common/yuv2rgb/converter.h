@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "schedule/operation.h"
+#include "yuv2rgb/arithmetic.h"
+
+namespace clvideo::yuv2rgb {
+
+// Converts the input's picture rectangle into the output, which has that size.
+class Converter final : public Operation {
+public:
+    explicit Converter(const Parameters &parameters) : plan_(parameters) {}
+
+    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    std::unique_ptr<Launcher> compile(opencl::Context &context,
+                                      opencl::DeviceClass shape) const override;
+
+private:
+    const Plan plan_;
+    std::vector<int16_t> scratch_;
+};
+
+} // namespace clvideo::yuv2rgb

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "yuv2rgb/opencl.h"
+
+#include "opencl/context.h"
+#include "yuv2rgb_cl.h"
+
+namespace clvideo::yuv2rgb {
+namespace {
+
+struct Shape {
+    int lanes;    // Pixels converted at once.
+    bool rowLoop; // Whether a work-item goes on to the end of its row.
+    opencl::Extent group;
+};
+
+Shape shapeFor(opencl::DeviceClass deviceClass)
+{
+    switch (deviceClass) {
+    case opencl::DeviceClass::SmallGpu:
+        return {1, false, {32, 2}};
+    case opencl::DeviceClass::LargeGpu:
+        return {8, false, {32, 4}};
+    case opencl::DeviceClass::RowLoop:
+        break;
+    }
+    return {16, true, {1, 1}};
+}
+
+opencl::BuildOptions buildOptions(const Plan &plan, const Shape &shape)
+{
+    const YuvFormat &in = *plan.parameters.in;
+    const RgbFormat &out = *plan.parameters.out;
+    opencl::BuildOptions options;
+    options.define("LANES", shape.lanes)
+        .define("ROW_LOOP", shape.rowLoop)
+        .define("DEPTH", in.depth)
+        .define("LUMA_WORD", in.y.wordBytes)
+        .define("LUMA_SHIFT", in.y.shift)
+        .define("CHROMA_WORD", plan.a.wordBytes)
+        .define("A_SHIFT", plan.a.shift)
+        .define("B_SHIFT", plan.b.shift)
+        .define("CHROMA_SHIFT_X", in.chromaShiftX)
+        .define("CHROMA_SHIFT_Y", in.chromaShiftY)
+        .define("LINEAR", plan.parameters.interpolates())
+        .define("PIXEL_BYTES", out.pixelBytes)
+        .define("FILLER_FIRST", out.fillerFirst);
+    return options;
+}
+
+class KernelLauncher final : public Launcher {
+public:
+    KernelLauncher(const Plan &plan, opencl::Context &context, const Shape &shape)
+        : plan_(plan), shape_(shape),
+          kernel_(context.kernel(kernels::yuv2rgb, buildOptions(plan, shape), "yuv2rgb",
+                                 shape.group))
+    {
+    }
+
+    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+                 const opencl::DeviceImage &out) override
+    {
+        const YuvFormat &format = *plan_.parameters.in;
+        const ChromaSite site = plan_.parameters.site;
+        const int luma = format.y.plane;
+        const int a = plan_.a.plane;
+        const int b = plan_.b.plane;
+        const Rect &picture = in.picture;
+
+        // Vectors load and store whole words, and start on a chroma sample.
+        const bool vectors = in.rowsAligned(std::max(format.y.wordBytes, plan_.a.wordBytes)) &&
+                             out.rowsAligned(4) && picture.x % (1 << format.chromaShiftX) == 0;
+
+        kernel_.setArguments(
+            in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0],
+            cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
+            cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
+                     out.planes[0].stride}},
+            cl_int4{{picture.x, picture.y, picture.width, picture.height}},
+            cl_int4{{format.chromaWidth(in.width) - 1, in.planes[a].rows - 1, site.cositedX,
+                     site.cositedY}},
+            cl_int4{{plan_.firstGain, plan_.greenGainA, plan_.greenGainB, plan_.lastGain}},
+            cl_int4{{plan_.firstBias, plan_.greenBias, plan_.lastBias, plan_.lumaGain}},
+            cl_int{in.interlaced}, cl_int{vectors});
+
+        const size_t columns = shape_.rowLoop ? 1 : divideUp(picture.width, shape_.lanes);
+        queue.launch(kernel_, {columns, static_cast<size_t>(picture.height)});
+    }
+
+private:
+    const Plan plan_;
+    const Shape shape_;
+    opencl::Kernel kernel_;
+};
+
+} // namespace
+
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
+                                       opencl::DeviceClass shape)
+{
+    return std::make_unique<KernelLauncher>(plan, context, shapeFor(shape));
+}
+
+} // namespace clvideo::yuv2rgb

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/colorimetry.h"
+#include "image/format.h"
+
+namespace clvideo::yuv2rgb {
+
+enum class Resampler { Nearest, Linear };
+
+struct Parameters {
+    const YuvFormat *in = nullptr;
+    const RgbFormat *out = nullptr;
+    Colorimetry colorimetry;
+    Resampler resampler = Resampler::Nearest;
+    ChromaSite site;
+
+    bool interpolates() const { return resampler == Resampler::Linear && in->chromaShiftX != 0; }
+};
+
+} // namespace clvideo::yuv2rgb

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "core/buffer_format.h"
+#include "core/ref.h"
+#include "schedule/frame.h"
+
+namespace clvideo {
+
+// A GstBuffer as the engine sees it. It is reused from frame to frame.
+class BufferFrame final : public Frame {
+public:
+    explicit BufferFrame(Access access) : access_(access) {}
+    BufferFrame(const BufferFrame &) = delete;
+    BufferFrame &operator=(const BufferFrame &) = delete;
+    ~BufferFrame() override { release(); }
+
+    // Throws BadBuffer unless every plane lies within the buffer.
+    void assign(Ref<GstBuffer> buffer, const BufferLayout &layout);
+    // Unmaps the buffer, and gives it back.
+    Ref<GstBuffer> release();
+
+    GstBuffer *buffer() const { return buffer_.get(); }
+    // Whether a plane straddles memories, so that the frame is worked on in a joined copy.
+    bool joined() const { return joined_ != nullptr; }
+
+    const Geometry &geometry() const override { return image_; }
+    Residence residence(int plane) const override;
+    const HostImage &map() override;
+
+private:
+    struct Place {
+        GstMemory *memory = nullptr;
+        gsize offset = 0; // Of the plane's first row in it.
+        GstMapInfo mapping{};
+    };
+
+    bool locate(const BufferLayout &layout);
+
+    const Access access_;
+    Ref<GstBuffer> buffer_;
+    Ref<GstMemory> joined_;
+    std::array<Place, kMaxPlanes> places_;
+    int mappedPlanes_ = 0;
+    HostImage image_;
+};
+
+} // namespace clvideo

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The GstContext through which elements agree on a device. It carries the choice alone: all who
+// choose one device share its OpenCL context (see opencl::Context::open).
+#pragma once
+
+#include "core/ref.h"
+
+#include <string>
+
+// An element that chooses for its neighbours.
+struct GstClVideoChooserInterface {
+    GTypeInterface parent;
+    GstContext *(*choice)(GstElement *element); // Returns a new, writable context.
+};
+
+GType gst_clvideo_chooser_get_type();
+
+namespace clvideo {
+
+Ref<GstContext> newContext(const std::string &device, const std::string &cacheDirectory);
+std::string deviceOf(const GstContext *context);
+
+// Whether the context is of our type, and was not announced from within the element's pipeline.
+bool isFromApplication(const GstContext *context, GstElement *element);
+
+// Gives the application its chance to call gst_element_set_context().
+void askForContext(GstElement *element);
+
+// Takes the choice of the nearest linked chooser, else of any in the pipeline, else the default,
+// and announces it.
+Ref<GstContext> choosePipelineContext(GstElement *element);
+
+// Answers a query for our context with the one that the element holds, if any.
+bool answerContextQuery(GstElement *element, GstQuery *query);
+
+} // namespace clvideo

@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/filter.h"
+
+#include "core/allocation.h"
+#include "core/context.h"
+#include "core/memory.h"
+#include "core/metas.h"
+#include "core/property.h"
+#include "core/stats.h"
+
+#include <utility>
+
+using namespace clvideo;
+
+namespace {
+
+constexpr guint kDefaultTimeoutMs = 2000;
+
+} // namespace
+
+struct clvideo::FilterState {
+    // Under the object lock. The last three are replaced when the element starts.
+    Scheduler::Settings settings;
+    std::string device;
+    guint timeoutMs = kDefaultTimeoutMs;
+    Ref<GstContext> applicationContext;
+    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
+    std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
+    Ref<GstAllocator> allocator;
+
+    std::atomic<bool> stale{false};
+
+    // The streaming thread's.
+    std::unique_ptr<Stream> stream;
+    Ref<GstCaps> inCaps;
+    Ref<GstCaps> outCaps;
+};
+
+G_DEFINE_ABSTRACT_TYPE(GstClVideoFilter, gst_clvideo_filter, GST_TYPE_BASE_TRANSFORM)
+
+namespace {
+
+enum Property : guint { kBackend = 1, kDevice, kThreads, kTimeout, kStats };
+
+GstClVideoFilter *self(gpointer object)
+{
+    return static_cast<GstClVideoFilter *>(object);
+}
+
+FilterState &stateOf(gpointer object)
+{
+    return *self(object)->state;
+}
+
+const GstClVideoFilterClass &classOf(gpointer object)
+{
+    return *reinterpret_cast<GstClVideoFilterClass *>(G_OBJECT_GET_CLASS(object));
+}
+
+GstBaseTransformClass &parentClass()
+{
+    return *GST_BASE_TRANSFORM_CLASS(gst_clvideo_filter_parent_class);
+}
+
+GType backendType()
+{
+    static constexpr GEnumValue kValues[] = {
+        enumValue(Policy::Auto, "auto", "Whichever of the CPU and OpenCL suits this machine"),
+        enumValue(Policy::Offload, "offload", "OpenCL whenever it works, to keep the CPU free"),
+        enumValue(Policy::OpenCl, "opencl", "OpenCL, or an error"),
+        enumValue(Policy::Cpu, "cpu", "The CPU, with no OpenCL call at all"),
+        {},
+    };
+    return enumType<Policy>("GstClVideoBackend", kValues);
+}
+
+void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    FilterState &state = stateOf(object);
+    if (id == kDevice) {
+        guarded(object, [&] { setWhileStopped(object, state.device, value, spec); });
+        return;
+    }
+
+    const ObjectLock lock(object);
+    switch (id) {
+    case kBackend:
+        state.settings.policy = static_cast<Policy>(g_value_get_enum(value));
+        break;
+    case kThreads:
+        state.settings.threads = g_value_get_uint(value);
+        break;
+    case kTimeout:
+        state.account->timeoutMs = state.timeoutMs = g_value_get_uint(value);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    guarded(object, [&] {
+        const ObjectLock lock(object);
+        const FilterState &state = stateOf(object);
+        switch (id) {
+        case kBackend:
+            g_value_set_enum(value, static_cast<gint>(state.settings.policy));
+            break;
+        case kDevice:
+            g_value_set_string(value, state.device.c_str());
+            break;
+        case kThreads:
+            g_value_set_uint(value, state.settings.threads);
+            break;
+        case kTimeout:
+            g_value_set_uint(value, state.timeoutMs);
+            break;
+        case kStats:
+            g_value_take_boxed(value, statsStructure(*state.statistics, *state.account).release());
+            break;
+        default:
+            G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+        }
+    });
+}
+
+void finalize(GObject *object)
+{
+    delete self(object)->state;
+    G_OBJECT_CLASS(gst_clvideo_filter_parent_class)->finalize(object);
+}
+
+void setContext(GstElement *element, GstContext *context)
+{
+    if (isFromApplication(context, element)) {
+        const ObjectLock lock(element);
+        stateOf(element).applicationContext.reset(gst_context_ref(context));
+    }
+    GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
+}
+
+std::string chooseDevice(GstElement *element)
+{
+    const FilterState &state = stateOf(element);
+    for (const bool asked : {false, true}) {
+        if (asked)
+            askForContext(element);
+        const ObjectLock lock(element);
+        if (!state.device.empty())
+            return state.device;
+        if (state.applicationContext)
+            return deviceOf(state.applicationContext.get());
+    }
+    return deviceOf(choosePipelineContext(element).get());
+}
+
+gboolean start(GstBaseTransform *transform)
+{
+    return guarded(transform, FALSE, [&] {
+        const ObjectLock lock(transform);
+        FilterState &state = stateOf(transform);
+        state.account = std::make_shared<opencl::Account>();
+        state.account->timeoutMs = state.timeoutMs;
+        state.statistics = std::make_shared<Statistics>();
+        state.allocator = newAllocator(state.account);
+        return TRUE;
+    });
+}
+
+gboolean stop(GstBaseTransform *transform)
+{
+    FilterState &state = stateOf(transform);
+    state.stream.reset();
+    state.inCaps.reset();
+    state.outCaps.reset();
+    return TRUE;
+}
+
+GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                       GstCaps *filter)
+{
+    return guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
+        GstPad *pad = direction == GST_PAD_SINK ? transform->sinkpad : transform->srcpad;
+        const Ref<GstCaps> possible(gst_pad_get_pad_template_caps(pad));
+        const Ref<GstCaps> own(
+            gst_caps_intersect_full(caps, possible.get(), GST_CAPS_INTERSECT_FIRST));
+        Ref<GstCaps> other = classOf(transform).other_caps(direction, own.get());
+        return filter ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
+                      : other.release();
+    });
+}
+
+GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                    GstCaps *otherCaps)
+{
+    if (direction != GST_PAD_SINK)
+        return parentClass().fixate_caps(transform, direction, caps, otherCaps);
+
+    Ref<GstCaps> choices(otherCaps);
+    GstCaps *chosen = guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
+        // With nothing linked, the base class proposes the input, whether we can pass it or not.
+        if (!gst_pad_is_linked(transform->srcpad))
+            choices = classOf(transform).other_caps(direction, caps);
+        if (gst_caps_can_intersect(caps, choices.get()))
+            return gst_caps_fixate(gst_caps_intersect(caps, choices.get()));
+        return classOf(transform).choose_output(caps, choices.get()).release();
+    });
+    return chosen ? chosen : gst_caps_new_empty();
+}
+
+void configure(GstBaseTransform *transform)
+{
+    FilterState &state = stateOf(transform);
+    const GstClVideoFilterClass &klass = classOf(transform);
+    GstClVideoFilter *filter = self(transform);
+    state.stale = false;
+    state.stream->configure({klass.describe(filter, state.inCaps.get()),
+                             klass.describe(filter, state.outCaps.get()),
+                             klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
+}
+
+gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+{
+    return guarded(transform, FALSE, [&] {
+        FilterState &state = stateOf(transform);
+        if (!state.stream) {
+            state.stream = std::make_unique<Stream>(transform, chooseDevice(GST_ELEMENT(transform)),
+                                                    state.account, state.statistics);
+        }
+        state.inCaps.reset(gst_caps_ref(in));
+        state.outCaps.reset(gst_caps_ref(out));
+        // Not equality: downstream may have added fields that say nothing new.
+        const bool passes = gst_caps_can_intersect(in, out);
+        gst_base_transform_set_passthrough(transform, passes);
+        if (!passes)
+            configure(transform);
+        return TRUE;
+    });
+}
+
+gboolean proposeAllocationUpstream(GstBaseTransform *transform, GstQuery *downstream,
+                                   GstQuery *query)
+{
+    if (!downstream)
+        return parentClass().propose_allocation(transform, downstream, query);
+
+    GstCaps *caps = nullptr;
+    gst_query_parse_allocation(query, &caps, nullptr);
+    if (!caps || !gst_caps_is_fixed(caps))
+        return FALSE;
+    try {
+        const gsize size = classOf(transform).describe(self(transform), caps)->size();
+        return proposeAllocation(query, downstream, stateOf(transform).allocator.get(), size);
+    } catch (const std::exception &error) {
+        GST_INFO_OBJECT(transform, "no pool for %" GST_PTR_FORMAT ": %s", caps, error.what());
+        return FALSE;
+    }
+}
+
+gboolean decideAllocationDownstream(GstBaseTransform *transform, GstQuery *query)
+{
+    // Downstream may offer the same pool again, and an active one cannot be configured.
+    if (const Ref<GstBufferPool> old{gst_base_transform_get_buffer_pool(transform)})
+        gst_buffer_pool_set_active(old.get(), FALSE);
+
+    const FilterState &state = stateOf(transform);
+    return decideAllocation(query, state.allocator.get(), state.stream->outputSize());
+}
+
+gboolean transformMeta(GstBaseTransform * /*transform*/, GstBuffer * /*out*/, GstMeta *meta,
+                       GstBuffer * /*in*/)
+{
+    return metaPassesThrough(meta->info->api);
+}
+
+gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+    return answerContextQuery(GST_ELEMENT(transform), query) ||
+           parentClass().query(transform, direction, query);
+}
+
+gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
+{
+    if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && stateOf(transform).stream)
+        guarded(transform, [&] { stateOf(transform).stream->end(); });
+    return parentClass().sink_event(transform, event);
+}
+
+GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *input)
+{
+    const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
+    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // Too late, says QoS.
+        stateOf(transform).statistics->countDrop();
+    return flow;
+}
+
+GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
+{
+    if (!transform->queued_buf)
+        return GST_FLOW_OK;
+
+    FilterState &state = stateOf(transform);
+    Ref<GstBuffer> input(std::exchange(transform->queued_buf, nullptr));
+    if (!state.stream)
+        return GST_FLOW_NOT_NEGOTIATED;
+    if (gst_base_transform_is_passthrough(transform)) {
+        state.stream->notePassthrough();
+        *output = input.release();
+        return GST_FLOW_OK;
+    }
+
+    return guarded(transform, GST_FLOW_ERROR, [&] {
+        if (state.stale)
+            configure(transform);
+        const Scheduler::Settings settings = [&] {
+            const ObjectLock lock(transform);
+            return state.settings;
+        }();
+        return state.stream->process(settings, std::move(input), output);
+    });
+}
+
+// GstBaseTransform takes a class without this method to work in place, or to pass all through.
+GstFlowReturn unusedTransform(GstBaseTransform * /*transform*/, GstBuffer * /*in*/,
+                              GstBuffer * /*out*/)
+{
+    g_return_val_if_reached(GST_FLOW_ERROR);
+}
+
+void installProperties(GObjectClass *klass)
+{
+    g_object_class_install_property(
+        klass, kBackend,
+        g_param_spec_enum("backend", "Backend", "Where frames are processed", backendType(),
+                          static_cast<gint>(Policy::Auto), kAnyState));
+    g_object_class_install_property(
+        klass, kDevice,
+        g_param_spec_string("device", "Device",
+                            "The OpenCL device: gpu, accelerator, cpu, PLATFORM:DEVICE or part of "
+                            "its name (empty = the pipeline's choice)",
+                            "", kUpToReady));
+    g_object_class_install_property(
+        klass, kThreads,
+        g_param_spec_uint("n-threads", "Threads", "The CPU path's threads (0 = one per core)", 0,
+                          G_MAXUINT, 0, kAnyState));
+    g_object_class_install_property(
+        klass, kTimeout,
+        g_param_spec_uint("timeout", "Timeout",
+                          "Milliseconds to wait with no launch, transfer or map finishing "
+                          "(0 = for ever)",
+                          0, G_MAXUINT, kDefaultTimeoutMs, kAnyState));
+    g_object_class_install_property(
+        klass, kStats,
+        g_param_spec_boxed("stats", "Statistics",
+                           "Which backend ran and why, and counts of frames and transfers",
+                           GST_TYPE_STRUCTURE, paramFlags(G_PARAM_READABLE)));
+}
+
+} // namespace
+
+static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
+{
+    GObjectClass *object = G_OBJECT_CLASS(klass);
+    object->set_property = setProperty;
+    object->get_property = getProperty;
+    object->finalize = finalize;
+    installProperties(object);
+
+    GST_ELEMENT_CLASS(klass)->set_context = setContext;
+
+    GstBaseTransformClass &transform = klass->parent;
+    transform.start = start;
+    transform.stop = stop;
+    transform.transform_caps = transformCaps;
+    transform.fixate_caps = fixateCaps;
+    transform.set_caps = setCaps;
+    transform.propose_allocation = proposeAllocationUpstream;
+    transform.decide_allocation = decideAllocationDownstream;
+    transform.transform_meta = transformMeta;
+    transform.query = query;
+    transform.sink_event = sinkEvent;
+    transform.submit_input_buffer = submitInput;
+    transform.generate_output = generateOutput;
+    transform.transform = unusedTransform;
+}
+
+static void gst_clvideo_filter_init(GstClVideoFilter *self)
+{
+    self->state = new FilterState();
+    gst_base_transform_set_gap_aware(&self->parent, TRUE);
+}
+
+void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink, GstCaps *source)
+{
+    for (GstCaps *caps : {sink, source})
+        GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+    gst_element_class_add_pad_template(
+        GST_ELEMENT_CLASS(klass), gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, sink));
+    gst_element_class_add_pad_template(
+        GST_ELEMENT_CLASS(klass), gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, source));
+}
+
+void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
+{
+    filter->state->stale = true;
+}

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The base of every processing element: the common properties, the choice of device, allocation
+// and the way of a frame. A subclass brings caps, its own properties, and an Operation.
+#pragma once
+
+#include "core/stream.h"
+
+namespace clvideo {
+struct FilterState;
+}
+
+struct GstClVideoFilter {
+    GstBaseTransform parent;
+    clvideo::FilterState *state;
+};
+
+// These may throw. Caps that are equal on both sides pass through, and reach neither.
+struct GstClVideoFilterClass {
+    GstBaseTransformClass parent;
+
+    // How buffers under these fixed caps, of either pad, hold their frames.
+    std::unique_ptr<clvideo::BufferFormat> (*describe)(GstClVideoFilter *filter,
+                                                       const GstCaps *caps);
+    // Called on the streaming thread for new caps, and after gst_clvideo_filter_reconfigure().
+    std::shared_ptr<clvideo::Operation> (*create_operation)(GstClVideoFilter *filter,
+                                                            const GstCaps *in, const GstCaps *out);
+
+    // What the other pad can have, given `caps` on the pad of this direction.
+    clvideo::Ref<GstCaps> (*other_caps)(GstPadDirection direction, const GstCaps *caps);
+    // The output for fixed caps `in`, from among downstream's `choices`.
+    clvideo::Ref<GstCaps> (*choose_output)(const GstCaps *in, const GstCaps *choices);
+};
+
+GType gst_clvideo_filter_get_type();
+
+void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink, GstCaps *source);
+
+// A property has changed, and the next frame needs a new Operation. Any thread may call this.
+void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);

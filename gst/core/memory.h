@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// A GstAllocator whose memory maps like system memory, and can stay on an OpenCL device.
+#pragma once
+
+#include "core/ref.h"
+#include "opencl/storage.h"
+
+namespace clvideo {
+
+// Transfers of its memories count on `owner`, whoever sets them off.
+Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner);
+
+// Null for memory that is not ours.
+opencl::Storage *storageOf(GstMemory *memory);
+
+// Says that the buffer, which the caller alone holds, is about to be filled anew.
+void discardContents(GstBuffer *buffer);
+
+} // namespace clvideo

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Telling the user, and keeping exceptions out of GStreamer's C.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <exception>
+#include <string>
+
+GST_DEBUG_CATEGORY_EXTERN(clvideo_debug);
+#define GST_CAT_DEFAULT clvideo_debug
+
+namespace clvideo {
+
+// The text is the message itself, not its debug string, since that is what applications show.
+void postWarning(gpointer element, GQuark domain, gint code, const std::string &text);
+void postError(gpointer element, GQuark domain, gint code, const char *text);
+
+// Runs the body of a callback. If it throws, posts an error and returns `failed`.
+template <typename Result, typename Body>
+Result guarded(gpointer element, Result failed, const Body &body) noexcept
+{
+    try {
+        return body();
+    } catch (const std::exception &error) {
+        postError(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, error.what());
+        return failed;
+    }
+}
+
+template <typename Body>
+void guarded(gpointer element, const Body &body) noexcept
+{
+    guarded(element, false, [&] {
+        body();
+        return true;
+    });
+}
+
+} // namespace clvideo

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/stats.h"
+
+#include "cpu/simd.h"
+
+namespace clvideo {
+namespace {
+
+const char *routeName(Route route)
+{
+    switch (route) {
+    case Route::Host:
+        return "host";
+    case Route::Pool:
+        return "pool";
+    case Route::Upload:
+        return "upload";
+    case Route::Copy:
+        return "copy";
+    case Route::None:
+        break;
+    }
+    return "none";
+}
+
+} // namespace
+
+Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Account &account)
+{
+    const Statistics::Frames frames = statistics.frames();
+    Ref<GstStructure> stats(gst_structure_new_empty("clvideo-stats"));
+    const auto text = [&](const char *name, const char *value) {
+        const Ref<gchar> valid(g_utf8_make_valid(value, -1));
+        gst_structure_set(stats.get(), name, G_TYPE_STRING, valid.get(), nullptr);
+    };
+    const auto count = [&](const char *name, guint64 value) {
+        gst_structure_set(stats.get(), name, G_TYPE_UINT64, value, nullptr);
+    };
+
+    text("backend", frames.backend == Backend::Cpu ? "cpu" : "opencl");
+    text("device", frames.device.c_str());
+    text("reason", frames.reason.c_str());
+    text("simd", cpu::simdTargetName());
+    text("import-route", routeName(frames.route));
+    count("frames-cpu", frames.onCpu);
+    count("frames-opencl", frames.onOpenCl);
+    count("frames-dropped", frames.dropped);
+    count("uploads", account.uploads);
+    count("downloads", account.downloads);
+    count("host-copies", account.hostCopies);
+    count("imports", account.imports);
+    return stats;
+}
+
+} // namespace clvideo

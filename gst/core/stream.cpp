@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/stream.h"
+
+#include "core/memory.h"
+#include "core/messages.h"
+
+#include <gst/video/video.h>
+
+#include <utility>
+
+namespace clvideo {
+namespace {
+
+constexpr int kMaxBadInARow = 30;
+
+// A frame that a hung launch still holds is left to it, with its buffer and mapping.
+Ref<GstBuffer> empty(std::shared_ptr<BufferFrame> &frame)
+{
+    if (frame.use_count() == 1)
+        return frame->release();
+    frame.reset();
+    return nullptr;
+}
+
+void renew(std::shared_ptr<BufferFrame> &frame, Access access)
+{
+    empty(frame);
+    if (!frame)
+        frame = std::make_shared<BufferFrame>(access);
+}
+
+// However a frame ends, the camera gets its buffer back at once.
+class EmptyOnExit {
+public:
+    explicit EmptyOnExit(std::shared_ptr<BufferFrame> &frame) : frame_(frame) {}
+    EmptyOnExit(const EmptyOnExit &) = delete;
+    EmptyOnExit &operator=(const EmptyOnExit &) = delete;
+    ~EmptyOnExit() { empty(frame_); }
+
+private:
+    std::shared_ptr<BufferFrame> &frame_;
+};
+
+} // namespace
+
+Stream::Stream(GstBaseTransform *element, const std::string &deviceSelector,
+               const std::shared_ptr<opencl::Account> &account,
+               const std::shared_ptr<Statistics> &statistics)
+    : element_(element), account_(account), statistics_(statistics),
+      scheduler_(deviceSelector, account, statistics, [element](const std::string &fault) {
+          postWarning(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
+                      fault + ". Going on with the CPU");
+      })
+{
+}
+
+void Stream::configure(Setup setup)
+{
+    setup_ = std::move(setup);
+    scheduler_.setOperation(setup_.operation);
+}
+
+GstFlowReturn Stream::process(const Scheduler::Settings &settings, Ref<GstBuffer> input,
+                              GstBuffer **output)
+{
+    const EmptyOnExit emptyIn(in_);
+    const EmptyOnExit emptyOut(out_);
+    try {
+        return convert(settings, std::move(input), output);
+    } catch (const BadBuffer &error) {
+        return dropBadBuffer(error.what());
+    } catch (const LostFrame &error) {
+        return dropLostFrame(error.what());
+    }
+}
+
+GstFlowReturn Stream::convert(const Scheduler::Settings &settings, Ref<GstBuffer> input,
+                              GstBuffer **output)
+{
+    const BufferLayout layout = setup_.in->layoutOf(input.get());
+    renew(in_, Access::Read);
+    in_->assign(std::move(input), layout);
+    sawWholeFrame_ = true;
+    badInARow_ = 0;
+
+    do {
+        const GstFlowReturn flow = acquireOutput(!layout.cropped);
+        if (flow != GST_FLOW_OK)
+            return flow;
+    } while (scheduler_.process(settings, in_, out_) == Scheduler::Outcome::NeedsNewOutput);
+
+    account_->hostCopies += int{in_->joined()} + int{out_->joined()};
+    losingFrames_ = false;
+    *output = out_->release().release();
+    return GST_FLOW_OK;
+}
+
+GstFlowReturn Stream::acquireOutput(bool keepCropMeta)
+{
+    renew(out_, Access::Write);
+    GstBuffer *acquired = nullptr;
+    const GstFlowReturn flow = GST_BASE_TRANSFORM_GET_CLASS(element_)->prepare_output_buffer(
+        element_, in_->buffer(), &acquired);
+    if (flow != GST_FLOW_OK)
+        return flow;
+    Ref<GstBuffer> buffer(acquired);
+    discardContents(acquired); // A stock pool of our memory has not done so.
+
+    try {
+        const BufferLayout layout = setup_.out->layoutOf(acquired);
+        out_->assign(std::move(buffer), layout);
+    } catch (const BadBuffer &error) {
+        throw std::runtime_error(std::string("Downstream's buffer is unusable: ") + error.what());
+    }
+
+    // A crop to another size than the caps' is for someone downstream to apply.
+    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(in_->buffer());
+    if (crop && keepCropMeta) {
+        GstVideoCropMeta *copy = gst_buffer_add_video_crop_meta(acquired);
+        copy->x = crop->x;
+        copy->y = crop->y;
+        copy->width = crop->width;
+        copy->height = crop->height;
+    }
+    return GST_FLOW_OK;
+}
+
+GstFlowReturn Stream::dropBadBuffer(const std::string &why)
+{
+    statistics_->countDrop();
+    lastComplaint_ = why;
+    if (++badInARow_ < kMaxBadInARow) {
+        postWarning(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, "Dropped a buffer: " + why);
+        return GST_BASE_TRANSFORM_FLOW_DROPPED;
+    }
+    const std::string text = std::to_string(kMaxBadInARow) +
+                             " buffers in a row do not fit their caps. The last: " + why;
+    postError(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text.c_str());
+    return GST_FLOW_ERROR;
+}
+
+GstFlowReturn Stream::dropLostFrame(const std::string &why)
+{
+    statistics_->countDrop();
+    if (!std::exchange(losingFrames_, true))
+        postWarning(element_, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "Dropped a frame. " + why);
+    return GST_BASE_TRANSFORM_FLOW_DROPPED;
+}
+
+void Stream::end()
+{
+    if (sawWholeFrame_ || badInARow_ == 0 || badInARow_ >= kMaxBadInARow)
+        return;
+    const std::string text = "The stream ended without one whole frame. Of the last buffer: " +
+                             lastComplaint_;
+    postError(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text.c_str());
+}
+
+} // namespace clvideo

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "core/buffer_frame.h"
+#include "schedule/scheduler.h"
+
+#include <gst/base/gstbasetransform.h>
+
+namespace clvideo {
+
+// What an element makes of its caps and properties.
+struct Setup {
+    std::unique_ptr<BufferFormat> in;
+    std::unique_ptr<BufferFormat> out;
+    std::shared_ptr<Operation> operation;
+};
+
+// Turns an element's input buffers into output buffers, from its first caps until it stops.
+// It belongs to the streaming thread.
+class Stream {
+public:
+    Stream(GstBaseTransform *element, const std::string &deviceSelector,
+           const std::shared_ptr<opencl::Account> &account,
+           const std::shared_ptr<Statistics> &statistics);
+
+    void configure(Setup setup);
+    gsize outputSize() const { return setup_.out->size(); }
+
+    // Throws when the stream cannot go on, unless it has posted the error itself.
+    GstFlowReturn process(const Scheduler::Settings &settings, Ref<GstBuffer> input,
+                          GstBuffer **output);
+    void notePassthrough() { sawWholeFrame_ = true; }
+
+    // Posts an error if buffers came and none of them was whole.
+    void end();
+
+private:
+    GstFlowReturn convert(const Scheduler::Settings &settings, Ref<GstBuffer> input,
+                          GstBuffer **output);
+    GstFlowReturn acquireOutput(bool keepCropMeta);
+    GstFlowReturn dropBadBuffer(const std::string &why);
+    GstFlowReturn dropLostFrame(const std::string &why);
+
+    GstBaseTransform *const element_;
+    const std::shared_ptr<opencl::Account> account_;
+    const std::shared_ptr<Statistics> statistics_;
+    Setup setup_;
+    std::shared_ptr<BufferFrame> in_;
+    std::shared_ptr<BufferFrame> out_;
+    Scheduler scheduler_;
+
+    bool sawWholeFrame_ = false;
+    int badInARow_ = 0;
+    std::string lastComplaint_;
+    bool losingFrames_ = false;
+};
+
+} // namespace clvideo

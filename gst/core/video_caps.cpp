@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/video_caps.h"
+
+#include "image/format.h"
+
+#include <gst/video/video.h>
+
+#include <string_view>
+
+namespace clvideo {
+namespace {
+
+constexpr int kTallestStandardDefinition = 576;
+
+const GstStructure *first(const GstCaps *caps)
+{
+    return gst_caps_get_structure(caps, 0);
+}
+
+bool isHighDefinition(const GstCaps *caps)
+{
+    int height = 0;
+    gst_structure_get_int(first(caps), "height", &height);
+    return height > kTallestStandardDefinition;
+}
+
+GstVideoColorimetry statedColorimetry(const GstCaps *caps)
+{
+    GstVideoColorimetry stated{};
+    if (const gchar *text = gst_structure_get_string(first(caps), "colorimetry"))
+        gst_video_colorimetry_from_string(&stated, text);
+    return stated;
+}
+
+} // namespace
+
+Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int minDimension)
+{
+    GValue list = G_VALUE_INIT;
+    g_value_init(&list, GST_TYPE_LIST);
+    for (const char *name : formats) {
+        GValue format = G_VALUE_INIT;
+        g_value_set_static_string(g_value_init(&format, G_TYPE_STRING), name);
+        gst_value_list_append_and_take_value(&list, &format);
+    }
+
+    GstStructure *structure = gst_structure_new_empty(mediaType);
+    gst_structure_take_value(structure, "format", &list);
+    gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, minDimension, kMaxDimension, "height",
+                      GST_TYPE_INT_RANGE, minDimension, kMaxDimension, "framerate",
+                      GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, nullptr);
+    return Ref<GstCaps>(gst_caps_new_full(structure, nullptr));
+}
+
+Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
+{
+    const Ref<GstCaps> loosened(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(from); index++) {
+        GstStructure *structure = gst_structure_copy(gst_caps_get_structure(from, index));
+        gst_structure_set_name(structure, gst_structure_get_name(first(to)));
+        gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site", nullptr);
+        gst_caps_append_structure(loosened.get(), structure);
+    }
+    return Ref<GstCaps>(gst_caps_intersect_full(loosened.get(), const_cast<GstCaps *>(to),
+                                                GST_CAPS_INTERSECT_FIRST));
+}
+
+Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
+{
+    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
+        const Ref<GstCaps> choice(gst_caps_copy_nth(choices, index));
+        for (const RgbFormat &format : rgbFormats()) {
+            const Ref<GstCaps> wanted(
+                gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format.name, nullptr));
+            if (format.inRgbFamily() && gst_caps_can_intersect(choice.get(), wanted.get()))
+                return Ref<GstCaps>(gst_caps_fixate(gst_caps_intersect(choice.get(), wanted.get())));
+        }
+    }
+    return Ref<GstCaps>(gst_caps_fixate(gst_caps_copy(choices)));
+}
+
+Colorimetry colorimetryOf(const GstCaps *caps)
+{
+    const bool grey = g_strcmp0(gst_structure_get_string(first(caps), "format"), "GRAY8") == 0;
+    GstVideoColorimetry stated = statedColorimetry(caps);
+    // Cameras tag YUV as sRGB. It says nothing about YUV, and stock elements pass over it too.
+    if (stated.matrix == GST_VIDEO_COLOR_MATRIX_RGB && !grey)
+        stated = {};
+
+    Colorimetry colorimetry;
+    colorimetry.fullRange = stated.range == GST_VIDEO_COLOR_RANGE_0_255 ||
+                            (grey && stated.range == GST_VIDEO_COLOR_RANGE_UNKNOWN);
+    switch (stated.matrix) {
+    case GST_VIDEO_COLOR_MATRIX_BT601:
+        colorimetry.matrix = Matrix::Bt601;
+        break;
+    case GST_VIDEO_COLOR_MATRIX_BT709:
+        colorimetry.matrix = Matrix::Bt709;
+        break;
+    case GST_VIDEO_COLOR_MATRIX_BT2020:
+        colorimetry.matrix = Matrix::Bt2020;
+        break;
+    case GST_VIDEO_COLOR_MATRIX_SMPTE240M:
+        colorimetry.matrix = Matrix::Smpte240m;
+        break;
+    case GST_VIDEO_COLOR_MATRIX_FCC:
+        colorimetry.matrix = Matrix::Fcc;
+        break;
+    default:
+        colorimetry.matrix = isHighDefinition(caps) ? Matrix::Bt709 : Matrix::Bt601;
+    }
+    return colorimetry;
+}
+
+ChromaSite chromaSiteOf(const GstCaps *caps)
+{
+    GstVideoInfo info;
+    if (!gst_structure_has_field(first(caps), "chroma-site") ||
+        !gst_video_info_from_caps(&info, caps) || info.chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
+        return {isHighDefinition(caps), false};
+    return {(info.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
+            (info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
+}
+
+void inheritColorimetry(GstCaps *rgb, const GstCaps *in)
+{
+    GstVideoColorimetry colorimetry = statedColorimetry(in);
+    if (gst_structure_has_field(first(rgb), "colorimetry") ||
+        (colorimetry.transfer == GST_VIDEO_TRANSFER_UNKNOWN &&
+         colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN))
+        return;
+    colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+    colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_RGB;
+    const Ref<gchar> text(gst_video_colorimetry_to_string(&colorimetry));
+    gst_caps_set_simple(rgb, "colorimetry", G_TYPE_STRING, text.get(), nullptr);
+}
+
+} // namespace clvideo

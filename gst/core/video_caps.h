@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Building, reading and fixating video/x-raw caps.
+#pragma once
+
+#include "core/ref.h"
+#include "image/colorimetry.h"
+
+#include <vector>
+
+namespace clvideo {
+
+using FormatNames = std::vector<const char *>;
+
+template <typename Format>
+FormatNames namesOf(const std::vector<Format> &formats)
+{
+    FormatNames names;
+    names.reserve(formats.size());
+    for (const Format &format : formats)
+        names.push_back(format.name);
+    return names;
+}
+
+// Every size within the limits, at any rate, in these formats.
+Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int minDimension = 1);
+
+// The sizes, rates and so on that `from` allows, with the media type and formats of `to`.
+Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
+
+// One of `choices`: of those that downstream lists first, BGRx or else another of the RGB family.
+Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
+
+// What fixed caps leave unknown is filled in by one rule, which GStreamer's versions do not share.
+Colorimetry colorimetryOf(const GstCaps *caps);
+ChromaSite chromaSiteOf(const GstCaps *caps);
+
+// Unless downstream has chosen, marks fixed RGB caps with the transfer and primaries of `in`.
+void inheritColorimetry(GstCaps *rgb, const GstCaps *in);
+
+} // namespace clvideo

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/video_format.h"
+
+#include <string>
+
+namespace clvideo {
+namespace {
+
+// Room for any real margin around the largest picture, and far from overflow.
+constexpr guint kMaxStoredDimension = 2 * kMaxDimension;
+
+std::string sizeText(guint width, guint height)
+{
+    return std::to_string(width) + "x" + std::to_string(height);
+}
+
+// With crop meta the caps give the size of the picture, and video meta that of the stored frame.
+void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
+                  BufferLayout &layout)
+{
+    Geometry &geometry = layout.geometry;
+    geometry.picture = {0, 0, width, height};
+    geometry.width = width;
+    geometry.height = height;
+
+    const auto pictureWidth = static_cast<guint>(width);
+    const auto pictureHeight = static_cast<guint>(height);
+    const guint storedWidth = meta ? meta->width : pictureWidth;
+    const guint storedHeight = meta ? meta->height : pictureHeight;
+    if (storedWidth < pictureWidth || storedHeight < pictureHeight ||
+        storedWidth > kMaxStoredDimension || storedHeight > kMaxStoredDimension) {
+        throw BadBuffer("its video meta says " + sizeText(storedWidth, storedHeight) +
+                        " and its caps say " + sizeText(width, height));
+    }
+
+    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+    layout.cropped = crop && crop->width == pictureWidth && crop->height == pictureHeight;
+    if (!layout.cropped)
+        return;
+    if (crop->x > storedWidth - pictureWidth || crop->y > storedHeight - pictureHeight) {
+        throw BadBuffer("its crop meta reaches outside the stored " +
+                        sizeText(storedWidth, storedHeight));
+    }
+    geometry.picture.x = static_cast<int>(crop->x);
+    geometry.picture.y = static_cast<int>(crop->y);
+    geometry.width = static_cast<int>(storedWidth);
+    geometry.height = static_cast<int>(storedHeight);
+}
+
+// At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
+// height. GStreamer's layouts have that row; a tighter one does not.
+void takeSecondFieldsLastRow(BufferLayout &layout, gsize bufferSize)
+{
+    Geometry &geometry = layout.geometry;
+    for (int plane = 1; plane < geometry.planeCount; plane++) {
+        PlaneShape longer = geometry.planes[plane];
+        longer.rows++;
+        gsize room = bufferSize;
+        for (int other = 0; other < geometry.planeCount; other++) {
+            if (layout.offsets[other] > layout.offsets[plane])
+                room = std::min(room, layout.offsets[other]);
+        }
+        if (longer.stride < 0 || layout.offsets[plane] + static_cast<guint64>(longer.span()) > room)
+            return;
+    }
+    for (int plane = 1; plane < geometry.planeCount; plane++)
+        geometry.planes[plane].rows++;
+}
+
+} // namespace
+
+VideoFormat::VideoFormat(const GstCaps *caps)
+{
+    if (gst_video_info_from_caps(&info_, caps)) {
+        yuv_ = findYuvFormat(GST_VIDEO_INFO_NAME(&info_));
+        rgb_ = findRgbFormat(GST_VIDEO_INFO_NAME(&info_));
+    }
+    if (!yuv_ && !rgb_)
+        throw std::invalid_argument("The caps name no video format that this element knows");
+    if (info_.interlace_mode > GST_VIDEO_INTERLACE_MODE_MIXED)
+        throw std::invalid_argument("Fields must be interleaved in one frame, not stored apart");
+}
+
+BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
+{
+    const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+    if (meta && meta->n_planes == 0)
+        meta = nullptr;
+    if (meta && meta->format != GST_VIDEO_INFO_FORMAT(&info_)) {
+        throw BadBuffer(std::string("its video meta is not of the caps' format, ") +
+                        GST_VIDEO_INFO_NAME(&info_));
+    }
+
+    BufferLayout layout;
+    Geometry &geometry = layout.geometry;
+    placePicture(buffer, meta, info_.width, info_.height, layout);
+    layout.minimumSize = meta ? 0 : info_.size;
+    geometry.interlaced = info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+                          (info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+                           GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+
+    geometry.planeCount = yuv_ ? yuv_->planeCount : 1;
+    for (int plane = 0; plane < geometry.planeCount; plane++) {
+        geometry.planes[plane] = yuv_ ? yuv_->tightPlane(plane, geometry.width, geometry.height)
+                                      : rgb_->tightPlane(geometry.width, geometry.height);
+        geometry.planes[plane].stride = meta ? meta->stride[plane] : info_.stride[plane];
+        layout.offsets[plane] = meta ? meta->offset[plane] : info_.offset[plane];
+    }
+    if (geometry.interlaced && yuv_ && yuv_->chromaShiftY != 0 && geometry.height % 4 == 2)
+        takeSecondFieldsLastRow(layout, meta ? gst_buffer_get_size(buffer) : info_.size);
+    return layout;
+}
+
+} // namespace clvideo

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "core/buffer_format.h"
+#include "image/format.h"
+
+#include <gst/video/video.h>
+
+namespace clvideo {
+
+// Buffers of video/x-raw, in a format that image/format.h knows.
+class VideoFormat final : public BufferFormat {
+public:
+    // Throws std::invalid_argument.
+    explicit VideoFormat(const GstCaps *caps);
+
+    // One of these is null.
+    const YuvFormat *yuv() const { return yuv_; }
+    const RgbFormat *rgb() const { return rgb_; }
+
+    gsize size() const override { return info_.size; }
+    BufferLayout layoutOf(GstBuffer *buffer) const override;
+
+private:
+    GstVideoInfo info_{};
+    const YuvFormat *yuv_ = nullptr;
+    const RgbFormat *rgb_ = nullptr;
+};
+
+} // namespace clvideo

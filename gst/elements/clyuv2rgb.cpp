@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// clyuv2rgb: converts YUV to RGB. See docs/clyuv2rgb.md.
+#include "core/filter.h"
+#include "core/property.h"
+#include "core/video_caps.h"
+#include "core/video_format.h"
+#include "elements/elements.h"
+#include "yuv2rgb/converter.h"
+
+using namespace clvideo;
+using yuv2rgb::Resampler;
+
+struct GstClYuv2Rgb {
+    GstClVideoFilter parent;
+    Resampler resampler; // Under the object lock.
+};
+
+struct GstClYuv2RgbClass {
+    GstClVideoFilterClass parent;
+};
+
+G_DEFINE_TYPE(GstClYuv2Rgb, gst_cl_yuv2rgb, gst_clvideo_filter_get_type())
+
+namespace {
+
+enum Property : guint { kResampler = 1 };
+
+GstClYuv2Rgb *self(gpointer object)
+{
+    return static_cast<GstClYuv2Rgb *>(object);
+}
+
+GType resamplerType()
+{
+    static constexpr GEnumValue kValues[] = {
+        enumValue(Resampler::Nearest, "nearest", "Repeat each chroma sample"),
+        enumValue(Resampler::Linear, "linear", "Interpolate, following the caps' chroma-site"),
+        {},
+    };
+    return enumType<Resampler>("GstClVideoChromaResampler", kValues);
+}
+
+void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    if (id != kResampler) {
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+        return;
+    }
+    const ObjectLock lock(object);
+    self(object)->resampler = static_cast<Resampler>(g_value_get_enum(value));
+    gst_clvideo_filter_reconfigure(&self(object)->parent);
+}
+
+void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    if (id != kResampler) {
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+        return;
+    }
+    const ObjectLock lock(object);
+    g_value_set_enum(value, static_cast<gint>(self(object)->resampler));
+}
+
+Ref<GstCaps> yuvCaps()
+{
+    return templateCaps("video/x-raw", namesOf(yuvFormats()));
+}
+
+Ref<GstCaps> rgbCaps()
+{
+    return templateCaps("video/x-raw", namesOf(rgbFormats()));
+}
+
+Ref<GstCaps> otherCaps(GstPadDirection direction, const GstCaps *caps)
+{
+    const auto only = [&](const Ref<GstCaps> &kind) {
+        return Ref<GstCaps>(gst_caps_intersect_full(const_cast<GstCaps *>(caps), kind.get(),
+                                                    GST_CAPS_INTERSECT_FIRST));
+    };
+    Ref<GstCaps> converted = direction == GST_PAD_SINK
+                                 ? withFormatsOf(only(yuvCaps()).get(), rgbCaps().get())
+                                 : withFormatsOf(caps, yuvCaps().get());
+    // RGB passes as it is.
+    return Ref<GstCaps>(gst_caps_merge(converted.release(), only(rgbCaps()).release()));
+}
+
+Ref<GstCaps> chooseOutput(const GstCaps *in, const GstCaps *choices)
+{
+    Ref<GstCaps> out = fixatePreferringRgb(choices);
+    inheritColorimetry(out.get(), in);
+    return out;
+}
+
+std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstCaps *caps)
+{
+    return std::make_unique<VideoFormat>(caps);
+}
+
+std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
+                                           const GstCaps *out)
+{
+    yuv2rgb::Parameters parameters;
+    parameters.in = VideoFormat(in).yuv();
+    parameters.out = VideoFormat(out).rgb();
+    if (!parameters.in || !parameters.out)
+        throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
+    parameters.colorimetry = colorimetryOf(in);
+    parameters.site = chromaSiteOf(in);
+
+    const ObjectLock lock(filter);
+    parameters.resampler = self(filter)->resampler;
+    return std::make_shared<yuv2rgb::Converter>(parameters);
+}
+
+} // namespace
+
+static void gst_cl_yuv2rgb_class_init(GstClYuv2RgbClass *klass)
+{
+    GObjectClass *object = G_OBJECT_CLASS(klass);
+    object->set_property = setProperty;
+    object->get_property = getProperty;
+    g_object_class_install_property(
+        object, kResampler,
+        g_param_spec_enum("chroma-resampler", "Chroma resampler",
+                          "How subsampled chroma is brought to full size", resamplerType(),
+                          static_cast<gint>(Resampler::Nearest), kAnyState));
+
+    gst_element_class_set_static_metadata(
+        GST_ELEMENT_CLASS(klass), "YUV to RGB converter", "Filter/Converter/Video",
+        "Converts YUV to RGB with OpenCL or SIMD, to the same pixels on both", kElementAuthor);
+
+    GstClVideoFilterClass &filter = klass->parent;
+    const Ref<GstCaps> sink(gst_caps_merge(yuvCaps().release(), rgbCaps().release()));
+    gst_clvideo_filter_class_add_pads(&filter, sink.get(), rgbCaps().get());
+    filter.describe = describe;
+    filter.create_operation = createOperation;
+    filter.other_caps = otherCaps;
+    filter.choose_output = chooseOutput;
+}
+
+static void gst_cl_yuv2rgb_init(GstClYuv2Rgb *self)
+{
+    self->resampler = Resampler::Nearest;
+    gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), TRUE);
+}

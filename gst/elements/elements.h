@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <gst/gst.h>
+
+GType gst_cl_context_get_type();
+GType gst_cl_yuv2rgb_get_type();
+
+constexpr const char *kElementAuthor = "The gst-clvideo authors";

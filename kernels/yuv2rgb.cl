@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// YUV to RGB in OpenCL C 1.1, embedded profile. common/yuv2rgb/arithmetic.h defines the arithmetic
+// and its terms; common/yuv2rgb/opencl.cpp defines the macros for formats and shape.
+//
+// Vivante's compiler has tripped on inline, attributes and array parameters, so there are none.
+
+#define NEUTRAL_CHROMA 16384
+
+// The steps that are the same for one pixel and for a vector of them.
+#define SCALED(word, shift) ((((word) >> (shift)) & ((1 << DEPTH) - 1)) << (15 - DEPTH))
+#define MULTIPLY(sample, gain) (((sample) * (gain) + 16384) >> 15)
+#define BLEND(from, to, eighths) ((from) + ((((to) - (from)) * (eighths)) >> 3))
+#define CHANNEL(sum) min(max((sum) >> 5, 0), 255)
+#define FIRST(luma, a) CHANNEL((luma) + MULTIPLY(a, gains.s0) + biases.s0)
+#define GREEN(luma, a, b)                                                                          \
+    CHANNEL((luma) + MULTIPLY(a, gains.s1) + MULTIPLY(b, gains.s2) + biases.s1)
+#define LAST(luma, b) CHANNEL((luma) + MULTIPLY(b, gains.s3) + biases.s2)
+#define EIGHTHS_X(x, cosited)                                                                      \
+    ((((x) & ((1 << CHROMA_SHIFT_X) - 1)) << (3 - CHROMA_SHIFT_X)) -                               \
+     ((cosited) ? 0 : 4 - (4 >> CHROMA_SHIFT_X)))
+
+// A pixel as a little-endian word.
+#if PIXEL_BYTES == 2
+#define PACK(first, green, last) ((first) >> 3 | ((green) >> 2) << 5 | ((last) >> 3) << 11)
+#elif FILLER_FIRST
+#define PACK(first, green, last) (255 | (first) << 8 | (green) << 16 | (last) << 24)
+#else
+#define PACK(first, green, last) ((first) | (green) << 8 | (last) << 16 | -(1 << 24))
+#endif
+
+// The chroma row for row y, the row that it leans towards, and by how many eighths.
+int3 chroma_rows(int y, int interlaced, int last_row, int cosited)
+{
+#if CHROMA_SHIFT_Y
+    const int field = y & interlaced;
+    const int field_y = y >> interlaced;
+    const int row = ((field_y >> 1) << interlaced) + field;
+    const int site = interlaced ? 1 + 2 * field : 2;
+    const int eighths = 4 * (field_y & 1) - (cosited ? 0 : site);
+    const int step = 1 + interlaced;
+    const int lowest = min(field, last_row);
+    const int highest = last_row - ((last_row - lowest) & interlaced);
+    return (int3)(min(row, highest), clamp(row + (eighths < 0 ? -step : step), lowest, highest),
+                  max(eighths, -eighths));
+#else
+    return (int3)(y, y, 0);
+#endif
+}
+
+// One pixel at a time, by bytes: for small GPUs, and for edges and odd layouts on any device.
+
+int load_sample(__global const uchar *word, int shift)
+{
+    __global const uchar *bytes = word + (shift >> 3);
+    return SCALED(DEPTH == 8 ? bytes[0] : bytes[0] | bytes[1] << 8, shift & 7);
+}
+
+// `lean` is the distance to the neighbouring row in bytes, and the eighths to go towards it.
+int load_column(__global const uchar *row, int shift, int index, int2 lean)
+{
+    __global const uchar *word = row + index * CHROMA_WORD;
+    const int own = load_sample(word, shift);
+    return LINEAR && CHROMA_SHIFT_Y ? BLEND(own, load_sample(word + lean.x, shift), lean.y) : own;
+}
+
+int load_chroma(__global const uchar *row, int shift, int x, int2 lean, int4 chroma)
+{
+#if CHROMA_WORD == 0
+    return NEUTRAL_CHROMA;
+#else
+    const int index = x >> CHROMA_SHIFT_X;
+    const int own = load_column(row, shift, index, lean);
+#if LINEAR
+    const int eighths = EIGHTHS_X(x, chroma.z);
+    const int beside = clamp(index + (eighths < 0 ? -1 : 1), 0, chroma.x);
+    return BLEND(own, load_column(row, shift, beside, lean), max(eighths, -eighths));
+#else
+    return own;
+#endif
+#endif
+}
+
+void store_pixel(__global uchar *out, int pixel)
+{
+    out[0] = (uchar)pixel;
+    out[1] = (uchar)(pixel >> 8);
+#if PIXEL_BYTES > 2
+    out[2] = (uchar)(pixel >> 16);
+#endif
+#if PIXEL_BYTES > 3
+    out[3] = (uchar)(pixel >> 24);
+#endif
+}
+
+// LANES pixels at a time, by words.
+#if LANES > 1
+
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+
+#define WORD_1 uchar
+#define WORD_2 ushort
+#define WORD_4 uint
+#define LOAD_WORDS(count, bytes, address)                                                          \
+    JOIN(convert_uint, count)(JOIN(vload, count)(0, (__global const JOIN(WORD_, bytes) *)(address)))
+#define LOAD_SAMPLES(count, bytes, address, shift)                                                 \
+    JOIN(as_int, count)(SCALED(LOAD_WORDS(count, bytes, address), (uint)(shift)))
+
+// How many chroma samples the lanes cover, and the swizzle that gives each lane its own.
+#if LANES == 8
+#define LANE_INDEX (int8)(0, 1, 2, 3, 4, 5, 6, 7)
+#define SAMPLES_0 8
+#define SAMPLES_1 4
+#define SAMPLES_2 2
+#define SPREAD_0 s01234567
+#define SPREAD_1 s00112233
+#define SPREAD_2 s00001111
+#else
+#define LANE_INDEX (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define SAMPLES_0 16
+#define SAMPLES_1 8
+#define SAMPLES_2 4
+#define SPREAD_0 s0123456789abcdef
+#define SPREAD_1 s0011223344556677
+#define SPREAD_2 s0000111122223333
+#endif
+#define SAMPLES JOIN(SAMPLES_, CHROMA_SHIFT_X)
+#define SPREAD JOIN(SPREAD_, CHROMA_SHIFT_X)
+
+typedef JOIN(int, LANES) lanes;
+
+#if CHROMA_WORD != 0
+lanes load_columns(__global const uchar *word, int shift, int2 lean)
+{
+    JOIN(int, SAMPLES) own = LOAD_SAMPLES(SAMPLES, CHROMA_WORD, word, shift);
+#if LINEAR && CHROMA_SHIFT_Y
+    own = BLEND(own, LOAD_SAMPLES(SAMPLES, CHROMA_WORD, word + lean.x, shift), lean.y);
+#endif
+    return own.SPREAD;
+}
+#endif
+
+lanes load_chromas(__global const uchar *row, int shift, int x, int2 lean, int4 chroma)
+{
+#if CHROMA_WORD == 0
+    return (lanes)(NEUTRAL_CHROMA);
+#else
+    __global const uchar *word = row + (x >> CHROMA_SHIFT_X) * CHROMA_WORD;
+    const lanes own = load_columns(word, shift, lean);
+#if LINEAR
+    const lanes eighths = EIGHTHS_X(LANE_INDEX, chroma.z);
+    const lanes beside = eighths < 0 ? load_columns(word - CHROMA_WORD, shift, lean)
+                                     : load_columns(word + CHROMA_WORD, shift, lean);
+    return BLEND(own, beside, max(eighths, -eighths));
+#else
+    return own;
+#endif
+#endif
+}
+
+// Stores eight pixels. NVIDIA's vstore writes word by word, so aligned rows go through a cast.
+void store_eight(__global uchar *out, int aligned, int8 pixels)
+{
+    const uint8 p = as_uint8(pixels);
+#if PIXEL_BYTES == 4
+    if (aligned) {
+        ((__global uint4 *)out)[0] = p.lo;
+        ((__global uint4 *)out)[1] = p.hi;
+    } else {
+        vstore8(p, 0, (__global uint *)out);
+    }
+#elif PIXEL_BYTES == 3
+    const uchar16 lo = as_uchar16(p.lo);
+    const uchar16 hi = as_uchar16(p.hi);
+    const uint4 head = as_uint4((uchar16)(lo.s01245689, lo.sacde, hi.s0124));
+    const uint2 tail = as_uint2(hi.s5689acde);
+    if (aligned) {
+        ((__global uint2 *)out)[0] = head.lo;
+        ((__global uint2 *)out)[1] = head.hi;
+        ((__global uint2 *)out)[2] = tail;
+    } else {
+        vstore4(head, 0, (__global uint *)out);
+        vstore2(tail, 2, (__global uint *)out);
+    }
+#else
+    const uint4 words = as_uint4(convert_ushort8(p));
+    if (aligned)
+        *(__global uint4 *)out = words;
+    else
+        vstore4(words, 0, (__global uint *)out);
+#endif
+}
+
+#endif // LANES > 1
+
+// offsets, strides: of luma, a, b and the output.    picture: x, y, width, height.
+// chroma: last column, last row, cosited in x, in y.  biases: the three, then the luma's gain.
+__kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_plane,
+                      __global const uchar *b_plane, __global uchar *out_plane, int4 offsets,
+                      int4 strides, int4 picture, int4 chroma, int4 gains, int4 biases,
+                      int interlaced, int vectors)
+{
+    const int out_y = get_global_id(1);
+    if (out_y >= picture.w)
+        return;
+
+    const int y = picture.y + out_y;
+    const int3 tap = chroma_rows(y, interlaced, chroma.y, chroma.w);
+    const int4 rows = offsets + strides * (int4)(y, tap.x, tap.x, out_y);
+    __global const uchar *luma_row = luma_plane + rows.s0;
+    __global const uchar *a_row = a_plane + rows.s1;
+    __global const uchar *b_row = b_plane + rows.s2;
+    const int2 a_lean = (int2)((tap.y - tap.x) * strides.s1, tap.z);
+    const int2 b_lean = (int2)((tap.y - tap.x) * strides.s2, tap.z);
+
+#if ROW_LOOP
+    for (int out_x = 0; out_x < picture.z; out_x += LANES)
+#else
+    const int out_x = get_global_id(0) * LANES;
+#endif
+    {
+        const int begin = picture.x + out_x;
+        const int end = picture.x + min(out_x + LANES, picture.z);
+        __global uchar *out = out_plane + rows.s3 + out_x * PIXEL_BYTES;
+
+#if LANES > 1
+        // Interpolation reads one chroma sample beyond each end.
+        const int inside = !LINEAR || (begin > 0 && end >> CHROMA_SHIFT_X <= chroma.x);
+        if (vectors && inside && end - begin == LANES) {
+            const lanes luma = MULTIPLY(
+                LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + begin * LUMA_WORD, LUMA_SHIFT), biases.s3);
+            const lanes a = load_chromas(a_row, A_SHIFT, begin, a_lean, chroma);
+            const lanes b = load_chromas(b_row, B_SHIFT, begin, b_lean, chroma);
+            const lanes pixels = PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b));
+#if LANES == 8
+            store_eight(out, (rows.s3 & 15) == 0, pixels);
+#else
+            store_eight(out, 0, pixels.lo);
+            store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
+#endif
+        } else
+#endif
+        {
+            for (int x = begin; x < end; x++, out += PIXEL_BYTES) {
+                const int luma =
+                    MULTIPLY(load_sample(luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
+                const int a = load_chroma(a_row, A_SHIFT, x, a_lean, chroma);
+                const int b = load_chroma(b_row, B_SHIFT, x, b_lean, chroma);
+                store_pixel(out, PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b)));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+project('gst-clvideo', 'cpp',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.56',
+  default_options: ['cpp_std=c++17', 'buildtype=release', 'warning_level=2'])
+
+gst_version = '>= 1.14'
+gst_deps = [
+  dependency('gstreamer-1.0', version: gst_version, include_type: 'system'),
+  dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system'),
+  dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system'),
+]
+highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
+  fallback: ['highway', 'highway_dep'])
+threads_dep = dependency('threads')
+
+cpp = meson.get_compiler('cpp')
+opencl_deps = [dependency('OpenCL', include_type: 'system')]
+if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_deps)
+  opencl_deps += subproject('opencl-clhpp').get_variable('opencl_clhpp_dep')
+endif
+
+add_project_arguments(
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_58',
+  '-DCLVIDEO_VERSION="@0@"'.format(meson.project_version()),
+  # cl_int4 and its kin carry alignment attributes, and are passed through templates.
+  '-Wno-ignored-attributes',
+  '-Wshadow',
+  '-Wnon-virtual-dtor',
+  language: 'cpp')
+
+subdir('kernels')
+subdir('common')
+subdir('gst')
+subdir('tools')
+subdir('tests')
