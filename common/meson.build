@@ -4,6 +4,7 @@ engine_deps = [highway_dep, opencl_deps, threads_dep]
 engine = static_library('clvideo-engine',
   'cpu/row_bands.cpp',
   'cpu/simd.cpp',
+  'cpu/store_tuner.cpp',
   'image/colorimetry.cpp',
   'image/format.cpp',
   'opencl/context.cpp',

@@ -8,13 +8,14 @@
 
 // The steps that are the same for one pixel and for a vector of them.
 #define SCALED(word, shift) ((((word) >> (shift)) & ((1 << DEPTH) - 1)) << (15 - DEPTH))
-#define MULTIPLY(sample, gain) (((sample) * (gain) + 16384) >> 15)
+#define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias) * 32768 + 16384)) >> 15)
+#define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 0)
 #define BLEND(from, to, eighths) ((from) + ((((to) - (from)) * (eighths)) >> 3))
 #define CHANNEL(sum) min(max((sum) >> 5, 0), 255)
-#define FIRST(luma, a) CHANNEL((luma) + MULTIPLY(a, gains.s0) + biases.s0)
+#define FIRST(luma, a) CHANNEL((luma) + MULTIPLY_ADD(a, gains.s0, biases.s0))
 #define GREEN(luma, a, b)                                                                          \
-    CHANNEL((luma) + MULTIPLY(a, gains.s1) + MULTIPLY(b, gains.s2) + biases.s1)
-#define LAST(luma, b) CHANNEL((luma) + MULTIPLY(b, gains.s3) + biases.s2)
+    CHANNEL((luma) + MULTIPLY(a, gains.s1) + MULTIPLY_ADD(b, gains.s2, biases.s1))
+#define LAST(luma, b) CHANNEL((luma) + MULTIPLY_ADD(b, gains.s3, biases.s2))
 #define EIGHTHS_X(x, cosited)                                                                      \
     ((((x) & ((1 << CHROMA_SHIFT_X) - 1)) << (3 - CHROMA_SHIFT_X)) -                               \
      ((cosited) ? 0 : 4 - (4 >> CHROMA_SHIFT_X)))
@@ -60,7 +61,11 @@ int load_column(__global const uchar *row, int shift, int index, int2 lean)
 {
     __global const uchar *word = row + index * CHROMA_WORD;
     const int own = load_sample(word, shift);
-    return LINEAR && CHROMA_SHIFT_Y ? BLEND(own, load_sample(word + lean.x, shift), lean.y) : own;
+#if LINEAR && CHROMA_SHIFT_Y
+    return BLEND(own, load_sample(word + lean.x, shift), lean.y);
+#else
+    return own;
+#endif
 }
 
 int load_chroma(__global const uchar *row, int shift, int x, int2 lean, int4 chroma)
@@ -224,9 +229,12 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
         __global uchar *out = out_plane + rows.s3 + out_x * PIXEL_BYTES;
 
 #if LANES > 1
+        int whole = vectors && end - begin == LANES;
+#if LINEAR
         // Interpolation reads one chroma sample beyond each end.
-        const int inside = !LINEAR || (begin > 0 && end >> CHROMA_SHIFT_X <= chroma.x);
-        if (vectors && inside && end - begin == LANES) {
+        whole = whole && begin > 0 && end >> CHROMA_SHIFT_X <= chroma.x;
+#endif
+        if (whole) {
             const lanes luma = MULTIPLY(
                 LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + begin * LUMA_WORD, LUMA_SHIFT), biases.s3);
             const lanes a = load_chromas(a_row, A_SHIFT, begin, a_lean, chroma);

@@ -1,0 +1,42 @@
+check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
+  required: get_option('tests').enabled() or get_option('benchmark').enabled())
+gtest_dep = dependency('gtest', include_type: 'system', required: get_option('tests'))
+tests_inc = include_directories('.')
+
+# The stock plugins come from wherever this build's GStreamer keeps them.
+test_env = environment()
+test_env.set('GST_PLUGIN_PATH', plugin_dir)
+test_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
+test_env.set('G_DEBUG', 'fatal-warnings')
+
+if check_dep.found()
+  # What the tests and the benchmark share. It needs no test framework.
+  rig = static_library('rig',
+    'reference/pixels.cpp',
+    'reference/yuv2rgb.cpp',
+    'support/harness.cpp',
+    include_directories: [tests_inc, adapter_inc, engine_inc],
+    dependencies: [gst_deps, check_dep])
+  rig_dep = declare_dependency(
+    link_with: rig,
+    include_directories: [tests_inc, adapter_inc, engine_inc],
+    dependencies: [gst_deps, check_dep])
+endif
+
+if check_dep.found() and gtest_dep.found()
+  support = static_library('test-support',
+    'support/driver.cpp',
+    'support/main.cpp',
+    'support/random.cpp',
+    dependencies: [rig_dep, engine_dep, gtest_dep])
+  support_dep = declare_dependency(
+    link_whole: support,
+    dependencies: [rig_dep, engine_dep, gtest_dep, cpp.find_library('dl')])
+
+  subdir('unit')
+  subdir('elements')
+endif
+
+if get_option('benchmark').enabled()
+  subdir('bench')
+endif

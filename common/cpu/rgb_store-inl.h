@@ -9,6 +9,10 @@
 
 #include "cpu/lanes-inl.h"
 
+#include <hwy/cache_control.h>
+
+#include <array>
+
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::cpu::HWY_NAMESPACE {
@@ -49,6 +53,29 @@ struct Rgb565 {
         hn::StoreInterleaved2(low, high, kU8, out);
     }
 };
+
+// With `streaming` (see store_tuner.h), the thread must end its rows with hwy::FlushStream().
+template <typename Layout>
+HWY_INLINE void storeBlock(U8 first, U8 green, U8 last, uint8_t *out, bool streaming)
+{
+    constexpr int kBytes = kBlock * Layout::kPixelBytes;
+    if constexpr (HWY_ARCH_X86 != 0) {
+        if (streaming && reinterpret_cast<uintptr_t>(out) % kBlock == 0) {
+            // The compiler keeps this in registers.
+            HWY_ALIGN std::array<uint8_t, kBytes> block;
+            Layout::store(first, green, last, block.data());
+            for (int at = 0; at < kBytes; at += kBlock)
+                hn::Stream(hn::Load(kU8, &block[at]), kU8, out + at);
+            return;
+        }
+        // Hardware prefetching falls behind on lines that are only written.
+        constexpr int kAhead = 2048;
+        constexpr int kCacheLine = 64;
+        for (int at = 0; at < kBytes && !streaming; at += kCacheLine)
+            hwy::Prefetch(out + kAhead + at);
+    }
+    Layout::store(first, green, last, out);
+}
 
 } // namespace clvideo::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -4,11 +4,14 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
+#include <string>
 
 namespace clvideo::opencl {
 
 // What an element shares with its memories, which may outlive it and be mapped by any thread.
-struct Account {
+class Account {
+public:
     std::atomic<unsigned> timeoutMs{0};
     std::atomic<uint64_t> uploads{0};
     std::atomic<uint64_t> downloads{0};
@@ -16,6 +19,24 @@ struct Account {
     std::atomic<uint64_t> imports{0};
 
     std::chrono::milliseconds timeout() const { return std::chrono::milliseconds(timeoutMs); }
+
+    // A map that fails on someone else's thread is the owner's only sign of a broken device.
+    void reportFault(const char *fault)
+    {
+        const std::lock_guard lock(mutex_);
+        if (fault_.empty())
+            fault_ = fault;
+    }
+
+    std::string fault() const
+    {
+        const std::lock_guard lock(mutex_);
+        return fault_;
+    }
+
+private:
+    mutable std::mutex mutex_;
+    std::string fault_;
 };
 
 } // namespace clvideo::opencl

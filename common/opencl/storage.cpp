@@ -62,8 +62,9 @@ void Storage::fetch()
         throw DeviceError("The frame was only on a device that has stopped answering");
     try {
         context_->run(Job::of<&DeviceSide::fetch>(side_), owner_->timeout());
-    } catch (const DeviceError &) {
+    } catch (const DeviceError &error) {
         sideLost_ = true;
+        owner_->reportFault(error.what());
         throw;
     }
     followSide();

@@ -91,6 +91,8 @@ Scheduler::Decision Scheduler::decide(Policy policy, const Frame &in, const Fram
 
 Route Scheduler::runOnDevice(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
 {
+    if (const std::string fault = account_->fault(); !fault.empty())
+        throw opencl::DeviceError(fault);
     if (!runner_)
         runner_ = std::make_unique<DeviceRunner>(*device_, account_);
     if (!loaded_)

@@ -14,8 +14,11 @@ void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     const size_t perWorker = scratchLength(in.width);
     scratch_.resize(perWorker * workers);
 
-    bands.run(out.height, workers, [&](cpu::Band band) {
-        convertRows({plan_, in, out, band.begin, band.end, &scratch_[perWorker * band.worker]});
+    stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
+        bands.run(out.height, workers, [&](cpu::Band band) {
+            int16_t *scratch = &scratch_[perWorker * band.worker];
+            convertRows({plan_, in, out, band.begin, band.end, scratch, streaming});
+        });
     });
 }
 

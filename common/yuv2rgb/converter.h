@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "cpu/store_tuner.h"
 #include "schedule/operation.h"
 #include "yuv2rgb/arithmetic.h"
 
@@ -18,6 +19,7 @@ public:
 private:
     const Plan plan_;
     std::vector<int16_t> scratch_;
+    cpu::StoreTuner stores_;
 };
 
 } // namespace clvideo::yuv2rgb

@@ -48,13 +48,13 @@ public:
     }
 
     template <typename Store>
-    HWY_INLINE void mix(const Pair &samples, const BlockChroma &chroma, uint8_t *out) const
+    HWY_INLINE void mix(const Pair &samples, const BlockChroma &chroma, uint8_t *out, bool streaming) const
     {
         const Pair luma{hn::MulFixedPoint15(samples.even, lumaGain_),
                         hn::MulFixedPoint15(samples.odd, lumaGain_)};
-        Store::store(channel(luma, first(chroma.even), first(chroma.odd)),
+        storeBlock<Store>(channel(luma, first(chroma.even), first(chroma.odd)),
                      channel(luma, green(chroma.even), green(chroma.odd)),
-                     channel(luma, last(chroma.even), last(chroma.odd)), out);
+                     channel(luma, last(chroma.even), last(chroma.odd)), out, streaming);
     }
 
 private:
@@ -113,6 +113,7 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
     }
 
     const Mixer mixer(plan);
+    const bool streaming = task.streaming;
     ChromaSource chroma(plan, task.in.width, task.scratch);
     for (int y = task.begin; y < task.end; y++) {
         const RowInput input(plan, task.in, picture.y + y);
@@ -126,11 +127,13 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
         for (ptrdiff_t next = begin; next < end; next += kBlock) {
             // The last block overlaps the one before, rather than pass the end of the row.
             const ptrdiff_t x = std::min<ptrdiff_t>(next, end - kBlock);
-            mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), outAt(x));
+            mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), outAt(x), streaming);
         }
         if (end < right)
             convertPixels(plan, input, end, right, outAt(end));
     }
+    if (streaming)
+        hwy::FlushStream();
 }
 
 template <typename Luma, typename ChromaSource>

@@ -21,6 +21,7 @@ struct RowTask {
     int begin; // Rows of the output.
     int end;
     int16_t *scratch;
+    bool streaming; // See cpu/store_tuner.h.
 };
 
 // Uses the best instruction set of this machine.

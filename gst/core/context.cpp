@@ -12,8 +12,6 @@ static void gst_clvideo_chooser_default_init(GstClVideoChooserInterface * /*ifac
 namespace clvideo {
 namespace {
 
-constexpr const char *kContextType = "gst.clvideo.context";
-
 bool isChooser(GstElement *element)
 {
     return G_TYPE_CHECK_INSTANCE_TYPE(element, gst_clvideo_chooser_get_type());
@@ -25,16 +23,6 @@ Ref<GstObject> topLevel(GstElement *element)
     while (GstObject *parent = gst_object_get_parent(top.get()))
         top.reset(parent);
     return top;
-}
-
-// A number for the element's pipeline. Unlike its address, no later pipeline gets the same.
-guint pipelineId(GstElement *element)
-{
-    const GQuark key = g_quark_from_static_string("clvideo-pipeline-id");
-    const Ref<GstObject> top = topLevel(element);
-    g_object_replace_qdata(G_OBJECT(top.get()), key, nullptr,
-                           GUINT_TO_POINTER(gst_util_seqnum_next()), nullptr, nullptr);
-    return GPOINTER_TO_UINT(g_object_get_qdata(G_OBJECT(top.get()), key));
 }
 
 // The element at the other end of a link, through any ghost pads.
@@ -110,12 +98,20 @@ std::string deviceOf(const GstContext *context)
     return device ? device : "";
 }
 
-bool isFromApplication(const GstContext *context, GstElement *element)
+guint pipelineId(GstElement *element)
+{
+    const GQuark key = g_quark_from_static_string("clvideo-pipeline-id");
+    const Ref<GstObject> top = topLevel(element);
+    g_object_replace_qdata(G_OBJECT(top.get()), key, nullptr,
+                           GUINT_TO_POINTER(gst_util_seqnum_next()), nullptr, nullptr);
+    return GPOINTER_TO_UINT(g_object_get_qdata(G_OBJECT(top.get()), key));
+}
+
+bool announcedIn(const GstContext *context, guint pipeline)
 {
     guint origin = 0;
-    return gst_context_has_context_type(context, kContextType) &&
-           !(gst_structure_get_uint(gst_context_get_structure(context), "origin", &origin) &&
-             origin == pipelineId(element));
+    return gst_structure_get_uint(gst_context_get_structure(context), "origin", &origin) &&
+           origin == pipeline;
 }
 
 void askForContext(GstElement *element)

@@ -17,11 +17,16 @@ GType gst_clvideo_chooser_get_type();
 
 namespace clvideo {
 
+constexpr const char *kContextType = "gst.clvideo.context";
+
 Ref<GstContext> newContext(const std::string &device, const std::string &cacheDirectory);
 std::string deviceOf(const GstContext *context);
 
-// Whether the context is of our type, and was not announced from within the element's pipeline.
-bool isFromApplication(const GstContext *context, GstElement *element);
+// A number for the element's pipeline. Unlike its address, no later pipeline gets the same.
+guint pipelineId(GstElement *element);
+
+// A context that was not announced in an element's own pipeline is the application's.
+bool announcedIn(const GstContext *context, guint pipeline);
 
 // Gives the application its chance to call gst_element_set_context().
 void askForContext(GstElement *element);

@@ -23,7 +23,7 @@ struct clvideo::FilterState {
     Scheduler::Settings settings;
     std::string device;
     guint timeoutMs = kDefaultTimeoutMs;
-    Ref<GstContext> applicationContext;
+    Ref<GstContext> lastContext;
     std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
     std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
     Ref<GstAllocator> allocator;
@@ -133,9 +133,10 @@ void finalize(GObject *object)
 
 void setContext(GstElement *element, GstContext *context)
 {
-    if (isFromApplication(context, element)) {
+    // GstElement's own list would not let a later context replace a persistent one.
+    if (gst_context_has_context_type(context, kContextType)) {
         const ObjectLock lock(element);
-        stateOf(element).applicationContext.reset(gst_context_ref(context));
+        stateOf(element).lastContext.reset(gst_context_ref(context));
     }
     GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
 }
@@ -143,14 +144,15 @@ void setContext(GstElement *element, GstContext *context)
 std::string chooseDevice(GstElement *element)
 {
     const FilterState &state = stateOf(element);
+    const guint pipeline = pipelineId(element);
     for (const bool asked : {false, true}) {
         if (asked)
             askForContext(element);
         const ObjectLock lock(element);
         if (!state.device.empty())
             return state.device;
-        if (state.applicationContext)
-            return deviceOf(state.applicationContext.get());
+        if (state.lastContext && !announcedIn(state.lastContext.get(), pipeline))
+            return deviceOf(state.lastContext.get());
     }
     return deviceOf(choosePipelineContext(element).get());
 }

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/video_caps.h"
 
+#include "core/compat.h"
 #include "image/format.h"
-
-#include <gst/video/video.h>
-
-#include <string_view>
 
 namespace clvideo {
 namespace {
@@ -114,12 +111,14 @@ Colorimetry colorimetryOf(const GstCaps *caps)
 
 ChromaSite chromaSiteOf(const GstCaps *caps)
 {
-    GstVideoInfo info;
-    if (!gst_structure_has_field(first(caps), "chroma-site") ||
-        !gst_video_info_from_caps(&info, caps) || info.chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
+    // Not from GstVideoInfo, which forgets the site when the caps have no colorimetry.
+    const gchar *text = gst_structure_get_string(first(caps), "chroma-site");
+    const GstVideoChromaSite site =
+        text ? compat::chromaSiteFromString(text) : GST_VIDEO_CHROMA_SITE_UNKNOWN;
+    if (site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
         return {isHighDefinition(caps), false};
-    return {(info.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
-            (info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
+    return {(site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
+            (site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
 }
 
 void inheritColorimetry(GstCaps *rgb, const GstCaps *in)

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cpu/store_tuner.h"
+
+#include "cpu/simd.h"
+
+#include <hwy/base.h>
+
+#include <algorithm>
+
+namespace clvideo::cpu {
+namespace {
+
+// A period starts with ordinary frames, the first of which bring the pool back into the cache.
+constexpr int kCachedFrames = 8;
+constexpr int kLongestPeriod = 256;
+// The gain must also pay for the next element's trip to memory.
+constexpr double kNeededGain = 1.3;
+constexpr size_t kSmallestFrame = size_t{2} << 20;
+
+} // namespace
+
+bool StoreTuner::worthTuning(size_t bytes)
+{
+    // Only x86 has such stores; ARM cores detect streaming by themselves.
+    return HWY_ARCH_X86 && bytes >= kSmallestFrame;
+}
+
+bool StoreTuner::streaming() const
+{
+    return frame_ >= kCachedFrames && (frame_ < kCachedFrames + kSamples || chosen_);
+}
+
+void StoreTuner::record(Duration took)
+{
+    if (frame_ < kCachedFrames + kSamples)
+        (frame_ < kCachedFrames ? cached_ : streamed_)[frame_ % kSamples] = took;
+    frame_++;
+
+    if (frame_ == kCachedFrames + kSamples) {
+        // The best times, since disturbances only ever add.
+        chosen_ = *std::min_element(streamed_.begin(), streamed_.end()) * kNeededGain <
+                  *std::min_element(cached_.begin(), cached_.end());
+    } else if (frame_ == period_) {
+        frame_ = 0;
+        period_ = std::min(2 * period_, kLongestPeriod);
+    }
+}
+
+} // namespace clvideo::cpu

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "bench/contenders.h"
+
+#include "opencl/host_block.h"
+
+#include <cmath>
+#include <deque>
+#include <stdexcept>
+
+namespace clvideo::bench {
+namespace {
+
+// The default layout for these caps, at some other address.
+class Layout {
+public:
+    explicit Layout(const std::string &caps) : size_(test::videoInfo(caps).size)
+    {
+        const Ref<GstBuffer> model(gst_buffer_new_allocate(nullptr, size_, nullptr));
+        const test::Mapping mapping(model.get());
+        image_ = mapping.image(caps);
+        for (int plane = 0; plane < image_.planeCount; plane++)
+            offsets_[plane] = image_.data[plane] - mapping.data();
+    }
+
+    size_t size() const { return size_; }
+
+    const HostImage &at(uint8_t *bytes)
+    {
+        for (int plane = 0; plane < image_.planeCount; plane++)
+            image_.data[plane] = bytes + offsets_[plane];
+        return image_;
+    }
+
+private:
+    size_t size_;
+    HostImage image_;
+    std::array<ptrdiff_t, kMaxPlanes> offsets_{};
+};
+
+class ElementContender final : public Contender {
+public:
+    ElementContender(const Work &work, const std::string &description, std::string backend, int ring)
+        : harness_(description, work.inCaps, work.outCaps), layout_(work.outCaps),
+          backend_(std::move(backend)), outputs_(ring)
+    {
+        const test::Mapping source(work.input.get());
+        for (int index = 0; index < ring; index++) {
+            inputs_.push_back(harness_.pooledBuffer());
+            gst_buffer_fill(inputs_.back().get(), 0, source.data(), source.size());
+        }
+    }
+
+    void run(const Look &look) override
+    {
+        const size_t slot = frames_++ % inputs_.size();
+        GstBuffer *input = inputs_[slot].get();
+        static_cast<void>(test::Mapping(input, GST_MAP_WRITE));
+        outputs_[slot].reset();
+        outputs_[slot] = harness_.process(Ref<GstBuffer>(gst_buffer_ref(input)));
+        look(layout_.at(test::Mapping(outputs_[slot].get()).data()));
+    }
+
+    void verifyPath() const override
+    {
+        if (backend_.empty())
+            return;
+        const test::Stats stats = harness_.stats();
+        const bool allOrNone = (stats["uploads"] == 0 && stats["downloads"] == 0) ||
+                               (stats["uploads"] == frames_ && stats["downloads"] == frames_);
+        if (stats[("frames-" + backend_).c_str()] != frames_ || stats["host-copies"] != 0 || !allOrNone)
+            throw std::runtime_error("the frames did not all take the " + backend_ + " path");
+    }
+
+private:
+    test::Harness harness_;
+    Layout layout_;
+    std::string backend_;
+    std::vector<Ref<GstBuffer>> inputs_;
+    std::vector<Ref<GstBuffer>> outputs_;
+    size_t frames_ = 0;
+};
+
+class CallContender final : public Contender {
+public:
+    CallContender(const Work &work, Call call, int ring)
+        : layout_(work.outCaps), call_(std::move(call))
+    {
+        const test::Mapping source(work.input.get());
+        for (int index = 0; index < ring; index++) {
+            std::copy_n(source.data(), source.size(), inputs_.emplace_back(source.size()).data());
+            outputs_.emplace_back(layout_.size());
+        }
+    }
+
+    void run(const Look &look) override
+    {
+        const size_t slot = frames_++ % inputs_.size();
+        const HostImage &out = layout_.at(outputs_[slot].data());
+        call_(inputs_[slot].data(), out);
+        look(out);
+    }
+
+private:
+    Layout layout_;
+    Call call_;
+    std::deque<opencl::HostBlock> inputs_;
+    std::deque<opencl::HostBlock> outputs_;
+    size_t frames_ = 0;
+};
+
+} // namespace
+
+Make element(const Work &work, const std::string &description, const std::string &backend)
+{
+    return [&work, description, backend](int ring) {
+        return std::make_unique<ElementContender>(work, description, backend, ring);
+    };
+}
+
+Make bareCall(const Work &work, const Call &call)
+{
+    return [&work, call](int ring) { return std::make_unique<CallContender>(work, call, ring); };
+}
+
+std::string roughMismatch(const HostImage &image, const std::string &format,
+                          const reference::Picture &expected)
+{
+    constexpr double kLargestMeanError = 3;
+    const GstVideoFormatInfo info = reference::formatInfo(format);
+    double total = 0;
+    for (int y = 0; y < image.height; y++) {
+        for (int x = 0; x < image.width; x++) {
+            const reference::Rgb rgb = expected(x, y);
+            for (int channel = 0; channel < 3; channel++) {
+                total += std::abs(reference::sample(image, info, channel, x, y) -
+                                  std::clamp(rgb[channel], 0.0, 255.0));
+            }
+        }
+    }
+    const double mean = total / (3.0 * image.width * image.height);
+    return mean <= kLargestMeanError ? "" : "its mean error is " + std::to_string(mean);
+}
+
+} // namespace clvideo::bench

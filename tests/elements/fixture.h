@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "reference/yuv2rgb.h"
+#include "support/driver.h"
+#include "support/environment.h"
+#include "support/harness.h"
+#include "support/random.h"
+
+namespace clvideo::test {
+
+// Starts and ends with a healthy driver.
+class ElementTest : public testing::Test {
+protected:
+    ElementTest() { driver().reset(); }
+    ~ElementTest() override { driver().reset(); }
+
+    Ref<GstBuffer> noise(size_t size);
+    // System memory, of the size that video caps call for.
+    Ref<GstBuffer> noise(const std::string &caps) { return noise(videoInfo(caps).size); }
+
+    Random random;
+};
+
+enum class Path { Cpu, Shared, Discrete };
+
+// Runs on the CPU, and on OpenCL under each memory strategy.
+class PathTest : public ElementTest, public testing::WithParamInterface<Path> {
+protected:
+    static bool onDevice() { return GetParam() != Path::Cpu; }
+    static bool discrete() { return GetParam() == Path::Discrete; }
+
+    // The element, with the backend set.
+    static std::string on(const std::string &element);
+    // Both the element and the driver must say that this path, and no other, did so many frames.
+    static void expectFrames(const Harness &harness, guint64 frames);
+
+private:
+    Variable memory_{"GST_CLVIDEO_MEMORY", discrete() ? "discrete" : "shared"};
+};
+
+std::string pathName(const testing::TestParamInfo<Path> &info);
+
+#define ON_EVERY_PATH(suite)                                                                       \
+    INSTANTIATE_TEST_SUITE_P(On, suite, testing::Values(Path::Cpu, Path::Shared, Path::Discrete),  \
+                             pathName)
+
+inline Ref<GstBuffer> again(const Ref<GstBuffer> &buffer)
+{
+    return Ref<GstBuffer>(gst_buffer_ref(buffer.get()));
+}
+
+// A buffer from the element's pool, with the same bytes.
+Ref<GstBuffer> pooledCopy(Harness &harness, const Ref<GstBuffer> &buffer);
+
+// Empty if `out` is clyuv2rgb's right answer to `in`. The settings' format is taken from the caps.
+std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
+                            const Ref<GstBuffer> &out, const std::string &outCaps,
+                            reference::YuvSettings settings = {});
+
+// For EXPECT_TRUE: there is exactly one message, and it holds each of the parts.
+testing::AssertionResult oneMessage(const std::vector<std::string> &messages,
+                                    const std::vector<std::string> &parts);
+
+// A whole pipeline, as gst-launch would build it.
+class Pipeline {
+public:
+    explicit Pipeline(const std::string &description);
+    Pipeline(const Pipeline &) = delete;
+    Pipeline &operator=(const Pipeline &) = delete;
+    ~Pipeline() { gst_element_set_state(get(), GST_STATE_NULL); }
+
+    GstElement *get() const { return pipeline_.get(); }
+    Ref<GstElement> element(const char *name) const;
+    Stats stats(const char *name) const { return Stats(element(name).get()); }
+
+    // Plays to the end and stops. Returns the error, if there was one.
+    std::string play() const;
+    // Of the last buffer that the sink of this name got while playing.
+    std::vector<uint8_t> playForLastBuffer(const char *sink) const;
+
+private:
+    std::string playToEnd() const;
+
+    Ref<GstElement> pipeline_;
+};
+
+} // namespace clvideo::test

@@ -1,0 +1,20 @@
+german_locale = custom_target('german-locale',
+  output: 'de_DE.UTF-8',
+  command: [find_program('localedef'), '-i', 'de_DE', '-f', 'UTF-8', '@OUTPUT@'])
+test_env.set('CLVIDEO_TEST_LOCALES', meson.current_build_dir())
+
+element_tests = executable('element-tests',
+  'allocation_test.cpp',
+  'backend_test.cpp',
+  'buffers_test.cpp',
+  'clcontext_test.cpp',
+  'clyuv2rgb_test.cpp',
+  'fault_test.cpp',
+  'fixture.cpp',
+  'negotiation_test.cpp',
+  dependencies: support_dep,
+  # The plugin's OpenCL calls must find support/driver.cpp first.
+  export_dynamic: true)
+
+test('elements', element_tests, env: test_env, depends: [plugin, german_locale],
+  suite: 'elements', timeout: 600)

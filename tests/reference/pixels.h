@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Reading and writing samples by GStreamer's description of a format, not by the product's.
+#pragma once
+
+#include "image/image.h"
+
+#include <gst/video/video.h>
+
+#include <functional>
+#include <string>
+
+namespace clvideo::reference {
+
+GstVideoFormatInfo formatInfo(const std::string &name);
+
+// x and y count the component's own samples.
+int sample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y);
+void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y,
+               int value);
+
+// Red, green and blue, from 0 to 255, neither rounded nor clamped.
+using Rgb = std::array<double, 3>;
+using Picture = std::function<Rgb(int x, int y)>;
+
+// Empty if every channel is within 1 of the rounded picture, and all filler is 255.
+// Else it says where the first difference is.
+std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected);
+
+// Empty if the rows of the two images hold the same bytes.
+std::string mismatch(const HostImage &image, const HostImage &expected);
+
+} // namespace clvideo::reference

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// YUV to RGB in real numbers, one pixel at a time.
+#pragma once
+
+#include "image/colorimetry.h"
+#include "reference/pixels.h"
+
+namespace clvideo::reference {
+
+struct YuvSettings {
+    std::string format;
+    Colorimetry colorimetry{};
+    bool linear = false;
+    ChromaSite site{};
+};
+
+// The picture rectangle of `in`, which must outlive the result.
+Picture yuvToRgb(const HostImage &in, const YuvSettings &settings);
+
+} // namespace clvideo::reference

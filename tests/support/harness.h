@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// GstHarness with scoped ownership, and what the tests and the benchmark ask of an element.
+#pragma once
+
+#include "core/ref.h"
+#include "image/image.h"
+
+#include <gst/check/gstharness.h>
+#include <gst/video/video.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace clvideo::test {
+
+std::string videoCaps(const std::string &format, int width, int height,
+                      const std::string &more = "");
+GstVideoInfo videoInfo(const std::string &caps);
+
+// An element's stats property.
+class Stats {
+public:
+    explicit Stats(GstElement *element);
+
+    // These throw if the field is missing or of another type.
+    guint64 operator[](const char *name) const;
+    std::string text(const char *name) const;
+
+private:
+    Ref<GstStructure> structure_;
+};
+
+// Pops the texts of a bus's messages of one type, and keeps the others for later.
+class Messages {
+public:
+    explicit Messages(Ref<GstBus> bus) : bus_(std::move(bus)) {}
+
+    std::vector<std::string> take(GstMessageType type);
+
+private:
+    Ref<GstBus> bus_;
+    std::vector<Ref<GstMessage>> kept_;
+};
+
+class Harness {
+public:
+    using AnswerAllocation = std::function<void(GstQuery *)>;
+
+    // Of several elements, the one under test is named "it".
+    Harness(const std::string &description, const std::string &inCaps, const std::string &outCaps,
+            AnswerAllocation answer = {});
+    Harness(const Harness &) = delete;
+    Harness &operator=(const Harness &) = delete;
+    ~Harness();
+
+    GstHarness *get() const { return harness_; }
+    GstElement *element() const { return element_.get(); }
+    Stats stats() const { return Stats(element()); }
+    std::vector<std::string> warnings() { return messages_.take(GST_MESSAGE_WARNING); }
+    std::vector<std::string> errors() { return messages_.take(GST_MESSAGE_ERROR); }
+
+    void setInput(const std::string &caps);
+    std::string outputCaps() const;
+
+    // From the pool that the element offers.
+    Ref<GstBuffer> pooledBuffer();
+
+    GstFlowReturn push(Ref<GstBuffer> buffer) { return gst_harness_push(harness_, buffer.release()); }
+    // Null if nothing has come out.
+    Ref<GstBuffer> pull() { return Ref<GstBuffer>(gst_harness_try_pull(harness_)); }
+    // Throws unless a buffer comes out.
+    Ref<GstBuffer> process(Ref<GstBuffer> buffer);
+
+private:
+    void dropPool();
+
+    AnswerAllocation answer_;
+    GstHarness *harness_;
+    Ref<GstElement> element_;
+    Messages messages_;
+    Ref<GstBufferPool> pool_;
+};
+
+// A buffer's bytes, for a scope. Throws if it does not map.
+class Mapping {
+public:
+    explicit Mapping(GstBuffer *buffer, GstMapFlags flags = GST_MAP_READ);
+    Mapping(const Mapping &) = delete;
+    Mapping &operator=(const Mapping &) = delete;
+    ~Mapping() { gst_buffer_unmap(buffer_, &info_); }
+
+    uint8_t *data() const { return info_.data; }
+    size_t size() const { return info_.size; }
+    std::vector<uint8_t> bytes() const { return {data(), data() + size()}; }
+
+    // The frame in it, by its video meta or else by the caps.
+    HostImage image(const std::string &caps) const;
+
+private:
+    GstBuffer *buffer_;
+    GstMapInfo info_{};
+};
+
+} // namespace clvideo::test

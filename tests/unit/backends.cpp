@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "unit/backends.h"
+
+#include "cpu/row_bands.h"
+#include "cpu/simd.h"
+#include "reference/pixels.h"
+#include "schedule/device_runner.h"
+#include "support/driver.h"
+
+#include <hwy/targets.h>
+
+namespace clvideo::test {
+
+using FramePointer = std::shared_ptr<Frame>;
+
+std::vector<Variant> simdVariants()
+{
+    std::vector<Variant> variants;
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        variants.push_back({hwy::TargetName(target), [target](Operation &operation,
+                                                              const FramePointer &in,
+                                                              const FramePointer &out) {
+                                hwy::SetSupportedTargetsForTest(target);
+                                EXPECT_STREQ(cpu::simdTargetName(), hwy::TargetName(target));
+                                cpu::RowBands bands;
+                                bands.setThreadLimit(3);
+                                operation.runOnCpu(in->map(), out->map(), bands);
+                                hwy::SetSupportedTargetsForTest(0);
+                            }});
+    }
+    return variants;
+}
+
+std::vector<Variant> kernelVariants()
+{
+    using opencl::DeviceClass;
+    using opencl::MemoryStrategy;
+    const auto variant = [](const char *name, DeviceClass shape, MemoryStrategy memory) {
+        opencl::Device device = opencl::findDevice("");
+        device.memory = memory;
+        const auto runner =
+            std::make_shared<DeviceRunner>(device, std::make_shared<opencl::Account>());
+        return Variant{name, [=](Operation &operation, const FramePointer &in,
+                                 const FramePointer &out) {
+                           const int before = driver().launches;
+                           runner->load(operation, shape);
+                           runner->run(in, out);
+                           EXPECT_GT(driver().launches, before);
+                       }};
+    };
+    return {variant("row-loop kernel", DeviceClass::RowLoop, MemoryStrategy::Shared),
+            variant("small-GPU kernel", DeviceClass::SmallGpu, MemoryStrategy::Shared),
+            variant("large-GPU kernel", DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
+}
+
+std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,
+                                        const std::shared_ptr<TestFrame> &in, Geometry out,
+                                        Random &random, bool vary)
+{
+    std::shared_ptr<TestFrame> first;
+    for (const Variant &variant : variants) {
+        SCOPED_TRACE(variant.name);
+        const bool usual = !vary || random.between(0, 3) != 0;
+        if (vary)
+            varyStrides(out, usual, random);
+        const TestFrame::Placement placement{usual || random.coin(),
+                                             usual ? 256 : random.between(200, 263)};
+        const auto frame = std::make_shared<TestFrame>(out, placement, random);
+
+        in->unmap();
+        variant.run(operation, in, frame);
+        EXPECT_TRUE(frame->onlyRowsChanged());
+        if (!first)
+            first = frame;
+        EXPECT_EQ(reference::mismatch(frame->map(), first->map()), "")
+            << "against " << variants.front().name;
+    }
+    return first;
+}
+
+} // namespace clvideo::test

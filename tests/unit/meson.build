@@ -1,0 +1,10 @@
+unit_tests = executable('unit-tests',
+  'backends.cpp',
+  'device_test.cpp',
+  'row_bands_test.cpp',
+  'store_tuner_test.cpp',
+  'test_frame.cpp',
+  'yuv2rgb_test.cpp',
+  dependencies: support_dep)
+
+test('unit', unit_tests, env: test_env, suite: 'unit', timeout: 600)

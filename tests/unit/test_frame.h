@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/storage.h"
+#include "schedule/frame.h"
+#include "support/random.h"
+
+#include <vector>
+
+namespace clvideo::test {
+
+// A frame of random bytes, each plane in memory of its own.
+class TestFrame final : public Frame {
+public:
+    struct Placement {
+        bool pooled = true; // In a Storage, or else on the heap.
+        int guard = 0;      // Bytes before each plane, and as many after it.
+    };
+
+    TestFrame(const Geometry &geometry, Placement placement, Random &random);
+    ~TestFrame() override { unmap(); }
+
+    const Geometry &geometry() const override { return image_; }
+    Residence residence(int plane) const override;
+    const HostImage &map() override;
+    void unmap();
+
+    // Whether the guards and the padding between rows are as they were at first.
+    bool onlyRowsChanged();
+
+private:
+    struct Plane {
+        size_t offset = 0;
+        std::vector<uint8_t> original;
+        std::vector<uint8_t> heap;
+        std::unique_ptr<opencl::Storage> storage;
+    };
+
+    HostImage image_;
+    std::vector<Plane> planes_;
+    bool mapped_ = false;
+};
+
+// Gives the planes padding, which is whole words if `aligned`, and turns some upside down.
+void varyStrides(Geometry &geometry, bool aligned, Random &random);
+
+} // namespace clvideo::test

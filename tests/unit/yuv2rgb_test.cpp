@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "reference/yuv2rgb.h"
+#include "unit/backends.h"
+#include "yuv2rgb/converter.h"
+
+namespace clvideo::test {
+namespace {
+
+using yuv2rgb::Parameters;
+using yuv2rgb::Resampler;
+
+constexpr std::array kMatrices = {Matrix::Bt601, Matrix::Bt709, Matrix::Bt2020, Matrix::Smpte240m,
+                                  Matrix::Fcc};
+
+Geometry inputGeometry(const YuvFormat &format, int width, int height)
+{
+    Geometry geometry{width, height, {0, 0, width, height}, false, format.planeCount};
+    for (int plane = 0; plane < format.planeCount; plane++)
+        geometry.planes[plane] = format.tightPlane(plane, width, height);
+    return geometry;
+}
+
+Geometry outputGeometry(const RgbFormat &format, int width, int height)
+{
+    return {width, height, {0, 0, width, height}, false, 1, {format.tightPlane(width, height)}};
+}
+
+std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants,
+                                      const Parameters &parameters,
+                                      const std::shared_ptr<TestFrame> &in, Random &random)
+{
+    yuv2rgb::Converter converter(parameters);
+    const Rect picture = in->geometry().picture;
+    auto out = agreedOutput(variants, converter, in,
+                            outputGeometry(*parameters.out, picture.width, picture.height), random);
+    const reference::YuvSettings settings{parameters.in->name, parameters.colorimetry,
+                                          parameters.resampler == Resampler::Linear,
+                                          parameters.site};
+    EXPECT_EQ(reference::mismatch(out->map(), parameters.out->name,
+                                  reference::yuvToRgb(in->map(), settings)),
+              "");
+    return out;
+}
+
+void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameters, Random &random)
+{
+    parameters.colorimetry = {random.pick(kMatrices), random.coin()};
+    parameters.site = {random.coin(), random.coin()};
+
+    const int width = random.between(1, random.between(0, 3) == 0 ? 9 : 300);
+    Geometry geometry = inputGeometry(*parameters.in, width, random.between(1, 11));
+    geometry.interlaced = random.coin();
+    if (random.between(0, 2) == 0) {
+        Rect &picture = geometry.picture;
+        picture.x = random.between(0, (geometry.width - 1) / 3);
+        picture.y = random.between(0, geometry.height - 1);
+        picture.width -= picture.x + random.between(0, (geometry.width - 1) / 3);
+        picture.height = random.between(1, geometry.height - picture.y);
+    }
+    const bool aligned = random.between(0, 3) != 0;
+    varyStrides(geometry, aligned, random);
+
+    SCOPED_TRACE(testing::Message()
+                 << parameters.in->name << " to " << parameters.out->name << ", " << geometry.width
+                 << "x" << geometry.height << (geometry.interlaced ? "i" : "p") << " cropped at "
+                 << geometry.picture.x << "," << geometry.picture.y
+                 << (parameters.resampler == Resampler::Linear ? ", linear" : ", nearest"));
+    // With no guard, the sanitizer and Oclgrind see any read past a plane.
+    const TestFrame::Placement placement{random.coin(), aligned ? 0 : random.between(0, 3)};
+    checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random), random);
+}
+
+std::vector<Variant> allVariants()
+{
+    std::vector<Variant> variants = simdVariants();
+    for (Variant &variant : kernelVariants())
+        variants.push_back(std::move(variant));
+    return variants;
+}
+
+class Yuv2RgbFormat : public testing::TestWithParam<size_t> {
+protected:
+    static Parameters parameters(size_t output, Resampler resampler)
+    {
+        return {&yuvFormats()[GetParam()], &rgbFormats()[output % rgbFormats().size()], {},
+                resampler, {}};
+    }
+};
+
+TEST_P(Yuv2RgbFormat, SimdTargetsMatchTheReference)
+{
+    Random random;
+    const std::vector<Variant> variants = simdVariants();
+    for (size_t round = 0; round < 12 * rgbFormats().size() && !HasFailure(); round++) {
+        for (const Resampler resampler : {Resampler::Nearest, Resampler::Linear})
+            checkRandomFrame(variants, parameters(round, resampler), random);
+    }
+}
+
+// Each pair of formats is a program to compile, so the inputs share the outputs between them.
+TEST_P(Yuv2RgbFormat, KernelsMatchTheReference)
+{
+    Random random;
+    const std::vector<Variant> variants = allVariants();
+    for (int round = 0; round < 24 && !HasFailure(); round++) {
+        checkRandomFrame(variants, parameters(GetParam(), Resampler::Nearest), random);
+        checkRandomFrame(variants, parameters(GetParam() + 5, Resampler::Linear), random);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Yuv2RgbFormat, testing::Range<size_t>(0, yuvFormats().size()),
+                         [](const auto &each) { return yuvFormats()[each.param].name; });
+
+class Yuv2RgbColorimetry : public testing::TestWithParam<std::tuple<Matrix, bool>> {
+protected:
+    // Converts a frame whose samples `value` gives.
+    template <typename Value>
+    std::shared_ptr<TestFrame> convert(const char *format, int width, int height, const Value &value)
+    {
+        const Parameters parameters{findYuvFormat(format), findRgbFormat("BGRx"),
+                                    {std::get<0>(GetParam()), fullRange()}, Resampler::Nearest, {}};
+        const auto in = std::make_shared<TestFrame>(inputGeometry(*parameters.in, width, height),
+                                                    TestFrame::Placement{}, random_);
+        const HostImage &image = in->map();
+        const GstVideoFormatInfo info = reference::formatInfo(format);
+        for (int c = 0; c < 3; c++) {
+            for (int y = 0; y < height >> info.h_sub[c]; y++) {
+                for (int x = 0; x < width >> info.w_sub[c]; x++)
+                    reference::setSample(image, info, c, x, y, value(c, x, y));
+            }
+        }
+        return checkFrame(variants_, parameters, in, random_);
+    }
+
+    static bool fullRange() { return std::get<1>(GetParam()); }
+
+private:
+    Random random_;
+    std::vector<Variant> variants_ = allVariants();
+};
+
+TEST_P(Yuv2RgbColorimetry, AllValuesAreWithinOne)
+{
+    // A slice at a time stays in the cache.
+    for (int firstV = 0; firstV < 256 && !HasFailure(); firstV += 8) {
+        convert("Y444", 256, 8 * 256, [&](int component, int x, int y) {
+            return std::array{x, y % 256, firstV + y / 256}[component];
+        });
+    }
+}
+
+TEST_P(Yuv2RgbColorimetry, GreyIsGreyFromBlackToWhite)
+{
+    for (const int unit : {1, 4}) {
+        const int codes = 256 * unit;
+        const auto out = convert(unit == 1 ? "I420" : "P010_10LE", codes, 2,
+                                 [&](int component, int x, int) { return component ? codes / 2 : x; });
+        const auto pixel = [&](ptrdiff_t x) { return out->map().row(0, 0) + 4 * x; };
+        for (int x = 0; x < codes; x++)
+            ASSERT_TRUE(pixel(x)[0] == pixel(x)[1] && pixel(x)[1] == pixel(x)[2]) << "Y = " << x;
+        EXPECT_EQ(*pixel(fullRange() ? 0 : 16 * unit), 0);
+        EXPECT_EQ(*pixel(fullRange() ? codes - 1 : 235 * unit), 255);
+    }
+}
+
+TEST_P(Yuv2RgbColorimetry, TenBitExtremesDoNotOverflow)
+{
+    constexpr std::array kCodes = {0, 1, 64, 511, 512, 960, 1022, 1023};
+    convert("P010_10LE", 1024, 128, [&](int component, int x, int y) {
+        return std::array{x, kCodes.at(y % 8), kCodes.at(y / 8 % 8)}[component];
+    });
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Yuv2RgbColorimetry,
+                         testing::Combine(testing::ValuesIn(kMatrices), testing::Bool()));
+
+// A converter tries streaming stores within its first dozen large frames.
+TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
+{
+    Random random;
+    const YuvFormat &format = *findYuvFormat("NV12");
+    const auto in = std::make_shared<TestFrame>(inputGeometry(format, 1930, 560),
+                                                TestFrame::Placement{}, random);
+    for (const char *name : {"BGRx", "RGB", "RGB16"}) {
+        for (const Variant &variant : simdVariants()) {
+            yuv2rgb::Converter converter({&format, findRgbFormat(name), {}, Resampler::Nearest, {}});
+            agreedOutput(std::vector(11, variant), converter, in,
+                         outputGeometry(*findRgbFormat(name), 1930, 560), random);
+        }
+    }
+}
+
+TEST(Yuv2Rgb, LargeFramesAreRightAcrossThreads)
+{
+    Random random;
+    Parameters parameters{findYuvFormat("I420"), findRgbFormat("RGB"), {}, Resampler::Linear, {}};
+    for (const auto &[width, height] : {std::pair{1279, 721}, {kMaxDimension, 35}, {67, 8191}}) {
+        checkFrame(simdVariants(), parameters,
+                   std::make_shared<TestFrame>(inputGeometry(*parameters.in, width, height),
+                                               TestFrame::Placement{}, random),
+                   random);
+    }
+}
+
+} // namespace
+} // namespace clvideo::test
