@@ -8,7 +8,7 @@
 
 // The steps that are the same for one pixel and for a vector of them.
 #define SCALED(word, shift) ((((word) >> (shift)) & ((1 << DEPTH) - 1)) << (15 - DEPTH))
-#define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias) * 32768 + 16384)) >> 15)
+#define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
 #define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 0)
 #define BLEND(from, to, eighths) ((from) + ((((to) - (from)) * (eighths)) >> 3))
 #define CHANNEL(sum) min(max((sum) >> 5, 0), 255)
@@ -83,6 +83,16 @@ int load_chroma(__global const uchar *row, int shift, int x, int2 lean, int4 chr
     return own;
 #endif
 #endif
+}
+
+int convert_pixel(__global const uchar *luma_row, __global const uchar *a_row,
+                  __global const uchar *b_row, int x, int3 lean, int4 chroma, int4 gains,
+                  int4 biases)
+{
+    const int luma = MULTIPLY(load_sample(luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
+    const int a = load_chroma(a_row, A_SHIFT, x, lean.xz, chroma);
+    const int b = load_chroma(b_row, B_SHIFT, x, lean.yz, chroma);
+    return PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b));
 }
 
 void store_pixel(__global uchar *out, int pixel)
@@ -196,6 +206,18 @@ void store_eight(__global uchar *out, int aligned, int8 pixels)
 #endif
 }
 
+void store_lanes(__global uchar *out, int aligned, lanes pixels)
+{
+#if LANES == 8
+    store_eight(out, aligned, pixels);
+#elif PIXEL_BYTES == 4
+    vstore16(pixels, 0, (__global int *)out);
+#else
+    store_eight(out, 0, pixels.lo);
+    store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
+#endif
+}
+
 #endif // LANES > 1
 
 // offsets, strides: of luma, a, b and the output.    picture: x, y, width, height.
@@ -215,47 +237,29 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
     __global const uchar *luma_row = luma_plane + rows.s0;
     __global const uchar *a_row = a_plane + rows.s1;
     __global const uchar *b_row = b_plane + rows.s2;
-    const int2 a_lean = (int2)((tap.y - tap.x) * strides.s1, tap.z);
-    const int2 b_lean = (int2)((tap.y - tap.x) * strides.s2, tap.z);
+    const int3 lean = (int3)((tap.y - tap.x) * strides.s12, tap.z);
 
-#if ROW_LOOP
-    for (int out_x = 0; out_x < picture.z; out_x += LANES)
-#else
-    const int out_x = get_global_id(0) * LANES;
-#endif
-    {
-        const int begin = picture.x + out_x;
-        const int end = picture.x + min(out_x + LANES, picture.z);
-        __global uchar *out = out_plane + rows.s3 + out_x * PIXEL_BYTES;
+    // This work-item's pixels, as columns of the stored frame.
+    int x = picture.x + get_global_id(0) * LANES;
+    const int end = ROW_LOOP ? picture.x + picture.z : min(x + LANES, picture.x + picture.z);
+    __global uchar *out = out_plane + rows.s3 + (x - picture.x) * PIXEL_BYTES;
 
 #if LANES > 1
-        int whole = vectors && end - begin == LANES;
-#if LINEAR
-        // Interpolation reads one chroma sample beyond each end.
-        whole = whole && begin > 0 && end >> CHROMA_SHIFT_X <= chroma.x;
-#endif
-        if (whole) {
-            const lanes luma = MULTIPLY(
-                LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + begin * LUMA_WORD, LUMA_SHIFT), biases.s3);
-            const lanes a = load_chromas(a_row, A_SHIFT, begin, a_lean, chroma);
-            const lanes b = load_chromas(b_row, B_SHIFT, begin, b_lean, chroma);
-            const lanes pixels = PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b));
-#if LANES == 8
-            store_eight(out, (rows.s3 & 15) == 0, pixels);
-#else
-            store_eight(out, 0, pixels.lo);
-            store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
-#endif
-        } else
-#endif
-        {
-            for (int x = begin; x < end; x++, out += PIXEL_BYTES) {
-                const int luma =
-                    MULTIPLY(load_sample(luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
-                const int a = load_chroma(a_row, A_SHIFT, x, a_lean, chroma);
-                const int b = load_chroma(b_row, B_SHIFT, x, b_lean, chroma);
-                store_pixel(out, PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b)));
-            }
-        }
+    // Interpolation reads one chroma sample beyond each end of a vector.
+    const int vector_end = !vectors ? 0 : LINEAR ? min(end, chroma.x << CHROMA_SHIFT_X) : end;
+    const int vector_begin = LINEAR ? min(max(x, picture.x ? 0 : LANES), end) : x;
+    for (; x < vector_begin; x++, out += PIXEL_BYTES)
+        store_pixel(out, convert_pixel(luma_row, a_row, b_row, x, lean, chroma, gains, biases));
+
+    for (; x + LANES <= vector_end; x += LANES, out += LANES * PIXEL_BYTES) {
+        const lanes luma = MULTIPLY(
+            LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
+        const lanes a = load_chromas(a_row, A_SHIFT, x, lean.xz, chroma);
+        const lanes b = load_chromas(b_row, B_SHIFT, x, lean.yz, chroma);
+        store_lanes(out, (rows.s3 & 15) == 0,
+                    PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b)));
     }
+#endif
+    for (; x < end; x++, out += PIXEL_BYTES)
+        store_pixel(out, convert_pixel(luma_row, a_row, b_row, x, lean, chroma, gains, biases));
 }

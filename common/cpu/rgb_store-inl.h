@@ -47,8 +47,8 @@ struct Rgb565 {
 
     static HWY_INLINE void store(U8 first, U8 green, U8 last, uint8_t *out)
     {
-        const U8 low = hn::OrAnd(hn::ShiftRight<3>(first), hn::ShiftLeft<3>(green),
-                                 hn::Set(kU8, 0xe0));
+        const U8 low =
+            hn::OrAnd(hn::ShiftRight<3>(first), hn::ShiftLeft<3>(green), hn::Set(kU8, 0xe0));
         const U8 high = hn::OrAnd(hn::ShiftRight<5>(green), last, hn::Set(kU8, 0xf8));
         hn::StoreInterleaved2(low, high, kU8, out);
     }

@@ -51,10 +51,10 @@ const std::vector<YuvFormat> &yuvFormats()
 const std::vector<RgbFormat> &rgbFormats()
 {
     static const std::vector<RgbFormat> formats = {
-        {"BGRx", 4, true, false},  {"RGBx", 4, false, false},  {"xRGB", 4, false, true},
-        {"xBGR", 4, true, true},   {"BGRA", 4, true, false},   {"RGBA", 4, false, false},
-        {"ARGB", 4, false, true},  {"ABGR", 4, true, true},    {"RGB", 3, false, false},
-        {"BGR", 3, true, false},   {"RGB16", 2, true, false},
+        {"BGRx", 4, true, false}, {"RGBx", 4, false, false}, {"xRGB", 4, false, true},
+        {"xBGR", 4, true, true},  {"BGRA", 4, true, false},  {"RGBA", 4, false, false},
+        {"ARGB", 4, false, true}, {"ABGR", 4, true, true},   {"RGB", 3, false, false},
+        {"BGR", 3, true, false},  {"RGB16", 2, true, false},
     };
     return formats;
 }

@@ -60,7 +60,7 @@ std::unique_ptr<Lane> Context::takeLane()
     if (hungLanes_ > 0)
         throw DeviceError("The driver has still not returned from a call that timed out");
     if (idleLanes_.empty())
-        return std::make_unique<Lane>(context_, device_.handle);
+        return std::make_unique<Lane>(context_, device_);
     std::unique_ptr<Lane> lane = std::move(idleLanes_.back());
     idleLanes_.pop_back();
     return lane;

@@ -46,6 +46,9 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
             handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE" &&
             (!sharesRam || handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() >= kLargeGpuComputeUnits);
         device.deviceClass = large ? DeviceClass::LargeGpu : DeviceClass::SmallGpu;
+        // A graphics card moves a frame in the time that a few thread wake-ups take.
+        if (large && !sharesRam)
+            device.pollTime = std::chrono::microseconds(400);
     }
     // PoCL generates a kernel's machine code once it knows the work-group size.
     if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language")
@@ -107,8 +110,9 @@ const Device &selectDevice(const std::vector<Device> &devices, const std::string
         selector.empty() ? std::vector<std::string>{"gpu", "accelerator", "cpu"}
                          : std::vector<std::string>{asciiLower(selector)};
     for (const std::string &wish : wishes) {
-        const auto found = std::find_if(devices.begin(), devices.end(),
-                                        [&](const Device &device) { return matches(device, wish); });
+        const auto found = std::find_if(devices.begin(), devices.end(), [&](const Device &device) {
+            return matches(device, wish);
+        });
         if (found != devices.end())
             return *found;
     }
@@ -121,8 +125,8 @@ const Device &selectDevice(const std::vector<Device> &devices, const std::string
 
 Device findDevice(const std::string &selector)
 {
-    Device device =
-        selectDevice(listDevices(), selector.empty() ? environment("GST_CLVIDEO_DEVICE") : selector);
+    Device device = selectDevice(listDevices(),
+                                 selector.empty() ? environment("GST_CLVIDEO_DEVICE") : selector);
 
     const std::string memory = environment("GST_CLVIDEO_MEMORY");
     if (memory == "shared")

@@ -32,6 +32,8 @@ struct Device {
     uint64_t maxAllocation = 0;
     // For a driver that finishes compiling a kernel in its first launch.
     std::chrono::milliseconds firstLaunchAllowance{0};
+    // How long a wait polls before it sleeps.
+    std::chrono::microseconds pollTime{0};
 };
 
 // The device that `selector` names: "gpu", "accelerator", "cpu", "PLATFORM:DEVICE" or part of a

@@ -26,23 +26,43 @@ std::exception_ptr execute(const Job &job, Queue &queue)
     return failure;
 }
 
+// Lets go of the lock until `flag` has the value, or the time is up.
+void poll(std::unique_lock<std::mutex> &lock, const std::atomic<bool> &flag, bool value,
+          std::chrono::microseconds time)
+{
+    if (time.count() == 0)
+        return;
+    const auto end = Queue::Clock::now() + time;
+    lock.unlock();
+    while (Queue::Clock::now() < end) {
+        if (flag == value && lock.try_lock())
+            return;
+        std::this_thread::yield();
+    }
+    lock.lock();
+}
+
 } // namespace
 
 struct Lane::State {
-    State(const cl::Context &context, const cl::Device &device) : queue(context, device) {}
+    State(const cl::Context &context, const Device &device)
+        : queue(context, device.handle), pollTime(device.pollTime)
+    {
+    }
 
     Queue queue;
+    const std::chrono::microseconds pollTime;
     std::mutex mutex;
     std::condition_variable posted;
     std::condition_variable finished;
     Job job;
     std::exception_ptr failure;
     std::function<void()> returned;
-    bool busy = false;
+    std::atomic<bool> busy{false};
     bool stopping = false;
 };
 
-Lane::Lane(const cl::Context &context, const cl::Device &device)
+Lane::Lane(const cl::Context &context, const Device &device)
     : state_(std::make_shared<State>(context, device)), thread_(serve, state_)
 {
 }
@@ -69,6 +89,7 @@ bool Lane::run(Job job, Timeout timeout)
     state.job = std::move(job);
     state.busy = true;
     state.posted.notify_one();
+    poll(lock, state.busy, false, state.pollTime);
     while (state.busy) {
         if (timeout == Timeout::zero())
             state.finished.wait(lock);
@@ -109,6 +130,8 @@ void Lane::serve(const std::shared_ptr<State> &state)
         state->failure = std::move(failure);
         state->busy = false;
         state->finished.notify_one();
+        // A download often follows a launch at once.
+        poll(lock, state->busy, true, state->pollTime / 4);
     }
     lock.unlock();
     if (state->returned)

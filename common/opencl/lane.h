@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "opencl/device.h"
 #include "opencl/queue.h"
 
 #include <functional>
@@ -30,7 +31,7 @@ struct Job {
 // so the only wait that can be given up is a wait for another thread.
 class Lane {
 public:
-    Lane(const cl::Context &context, const cl::Device &device);
+    Lane(const cl::Context &context, const Device &device);
     Lane(const Lane &) = delete;
     Lane &operator=(const Lane &) = delete;
     ~Lane();

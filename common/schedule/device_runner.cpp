@@ -49,7 +49,8 @@ DeviceRunner::DeviceRunner(const opencl::Device &device, std::shared_ptr<opencl:
 DeviceRunner::~DeviceRunner()
 {
     if (launch_)
-        context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)), account_->timeout());
+        context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)),
+                         account_->timeout());
 }
 
 void DeviceRunner::load(const Operation &operation, opencl::DeviceClass shape)

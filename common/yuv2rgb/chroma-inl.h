@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Ways to give every pixel of a row its chroma. Each has the same three members: a constructor,
-// beginRow(), and at(), which serves the even and the odd pixels of a block.
+// Ways to give every pixel of a row its chroma. Each has the same members: a constructor, kStep
+// (pixels per sample), beginRow(), and at(), which serves the even and the odd pixels of a block.
 // Highway includes this once per target.
 #if defined(CLVIDEO_YUV2RGB_CHROMA_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_YUV2RGB_CHROMA_INL_H
@@ -23,6 +23,8 @@ struct BlockChroma {
 
 // For chroma that is read straight from the frame.
 struct Direct {
+    static constexpr int kStep = 1;
+
     Direct(const Plan &plan, int /*width*/, int16_t * /*scratch*/)
         : bFirst(plan.b.shift < plan.a.shift)
     {
@@ -47,6 +49,7 @@ struct Neutral : Direct {
 template <typename Layout>
 struct Doubled : Direct {
     using Direct::Direct;
+    static constexpr int kStep = 2;
 
     HWY_INLINE BlockChroma at(const Rows &rows, ptrdiff_t x) const
     {
@@ -92,6 +95,8 @@ HWY_INLINE I16 blendWeight(int eighths)
 template <typename Layout, int Factor>
 class Resampled {
 public:
+    static constexpr int kStep = Factor;
+
     Resampled(const Plan &plan, int width, int16_t *scratch)
         : plan_(plan), a_(scratch + kScratchMargin), b_(a_ + scratchLength(width) / 2)
     {

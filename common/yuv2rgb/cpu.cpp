@@ -48,13 +48,14 @@ public:
     }
 
     template <typename Store>
-    HWY_INLINE void mix(const Pair &samples, const BlockChroma &chroma, uint8_t *out, bool streaming) const
+    HWY_INLINE void mix(const Pair &samples, const BlockChroma &chroma, uint8_t *out,
+                        bool streaming) const
     {
         const Pair luma{hn::MulFixedPoint15(samples.even, lumaGain_),
                         hn::MulFixedPoint15(samples.odd, lumaGain_)};
         storeBlock<Store>(channel(luma, first(chroma.even), first(chroma.odd)),
-                     channel(luma, green(chroma.even), green(chroma.odd)),
-                     channel(luma, last(chroma.even), last(chroma.odd)), out, streaming);
+                          channel(luma, green(chroma.even), green(chroma.odd)),
+                          channel(luma, last(chroma.even), last(chroma.odd)), out, streaming);
     }
 
 private:
@@ -104,9 +105,9 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
     const int right = picture.x + picture.width;
 
     // Blocks start on a chroma sample. The few pixels outside them are done one by one.
-    const int step = 1 << plan.parameters.in->chromaShiftX;
-    const int begin = roundUp(picture.x, step);
-    const int end = right / step * step;
+    constexpr int kStep = ChromaSource::kStep;
+    const int begin = roundUp(picture.x, kStep);
+    const int end = right / kStep * kStep;
     if (end - begin < kBlock) {
         convertPlainly(task);
         return;

@@ -51,8 +51,8 @@ class KernelLauncher final : public Launcher {
 public:
     KernelLauncher(const Plan &plan, opencl::Context &context, const Shape &shape)
         : plan_(plan), shape_(shape),
-          kernel_(context.kernel(kernels::yuv2rgb, buildOptions(plan, shape), "yuv2rgb",
-                                 shape.group))
+          kernel_(
+              context.kernel(kernels::yuv2rgb, buildOptions(plan, shape), "yuv2rgb", shape.group))
     {
     }
 

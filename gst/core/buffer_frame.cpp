@@ -17,7 +17,8 @@ void check(const BufferLayout &layout, gsize size)
         const auto before = static_cast<guint64>(-shape.lowest());
         if (std::abs(int64_t{shape.stride}) < shape.rowBytes || offset < before) {
             throw BadBuffer("a stride of " + std::to_string(shape.stride) +
-                            " cannot hold its rows of " + std::to_string(shape.rowBytes) + " bytes");
+                            " cannot hold its rows of " + std::to_string(shape.rowBytes) +
+                            " bytes");
         }
         if (offset >= kFrameByteLimit || offset - before + shape.span() >= kFrameByteLimit)
             throw BadBuffer("its strides and offsets reach past the limit of 2 GiB");

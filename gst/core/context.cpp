@@ -116,7 +116,8 @@ bool announcedIn(const GstContext *context, guint pipeline)
 
 void askForContext(GstElement *element)
 {
-    gst_element_post_message(element, gst_message_new_need_context(GST_OBJECT(element), kContextType));
+    gst_element_post_message(element,
+                             gst_message_new_need_context(GST_OBJECT(element), kContextType));
 }
 
 Ref<GstContext> choosePipelineContext(GstElement *element)

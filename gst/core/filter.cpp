@@ -217,9 +217,9 @@ void configure(GstBaseTransform *transform)
     const GstClVideoFilterClass &klass = classOf(transform);
     GstClVideoFilter *filter = self(transform);
     state.stale = false;
-    state.stream->configure({klass.describe(filter, state.inCaps.get()),
-                             klass.describe(filter, state.outCaps.get()),
-                             klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
+    state.stream->configure(
+        {klass.describe(filter, state.inCaps.get()), klass.describe(filter, state.outCaps.get()),
+         klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
 }
 
 gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
@@ -332,20 +332,20 @@ GstFlowReturn unusedTransform(GstBaseTransform * /*transform*/, GstBuffer * /*in
 
 void installProperties(GObjectClass *klass)
 {
-    g_object_class_install_property(
-        klass, kBackend,
-        g_param_spec_enum("backend", "Backend", "Where frames are processed", backendType(),
-                          static_cast<gint>(Policy::Auto), kAnyState));
+    g_object_class_install_property(klass, kBackend,
+                                    g_param_spec_enum("backend", "Backend",
+                                                      "Where frames are processed", backendType(),
+                                                      static_cast<gint>(Policy::Auto), kAnyState));
     g_object_class_install_property(
         klass, kDevice,
         g_param_spec_string("device", "Device",
                             "The OpenCL device: gpu, accelerator, cpu, PLATFORM:DEVICE or part of "
                             "its name (empty = the pipeline's choice)",
                             "", kUpToReady));
-    g_object_class_install_property(
-        klass, kThreads,
-        g_param_spec_uint("n-threads", "Threads", "The CPU path's threads (0 = one per core)", 0,
-                          G_MAXUINT, 0, kAnyState));
+    g_object_class_install_property(klass, kThreads,
+                                    g_param_spec_uint("n-threads", "Threads",
+                                                      "The CPU path's threads (0 = one per core)",
+                                                      0, G_MAXUINT, 0, kAnyState));
     g_object_class_install_property(
         klass, kTimeout,
         g_param_spec_uint("timeout", "Timeout",

@@ -33,7 +33,8 @@ struct GstClVideoFilterClass {
 
 GType gst_clvideo_filter_get_type();
 
-void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink, GstCaps *source);
+void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink,
+                                       GstCaps *source);
 
 // A property has changed, and the next frame needs a new Operation. Any thread may call this.
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);

@@ -45,7 +45,8 @@ try {
                     params->prefix, size);
     return memory.release();
 } catch (const std::exception &error) {
-    GST_ERROR_OBJECT(allocator, "cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, error.what());
+    GST_ERROR_OBJECT(allocator, "cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size,
+                     error.what());
     return nullptr;
 }
 
@@ -110,7 +111,8 @@ namespace clvideo {
 
 Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner)
 {
-    gpointer allocator = gst_object_ref_sink(g_object_new(gst_clvideo_allocator_get_type(), nullptr));
+    gpointer allocator =
+        gst_object_ref_sink(g_object_new(gst_clvideo_allocator_get_type(), nullptr));
     self(allocator)->owner = std::move(owner);
     return Ref<GstAllocator>(GST_ALLOCATOR(allocator));
 }

@@ -130,11 +130,12 @@ GstFlowReturn Stream::dropBadBuffer(const std::string &why)
     statistics_->countDrop();
     lastComplaint_ = why;
     if (++badInARow_ < kMaxBadInARow) {
-        postWarning(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, "Dropped a buffer: " + why);
+        postWarning(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                    "Dropped a buffer: " + why);
         return GST_BASE_TRANSFORM_FLOW_DROPPED;
     }
-    const std::string text = std::to_string(kMaxBadInARow) +
-                             " buffers in a row do not fit their caps. The last: " + why;
+    const std::string text =
+        std::to_string(kMaxBadInARow) + " buffers in a row do not fit their caps. The last: " + why;
     postError(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text.c_str());
     return GST_FLOW_ERROR;
 }
@@ -143,7 +144,8 @@ GstFlowReturn Stream::dropLostFrame(const std::string &why)
 {
     statistics_->countDrop();
     if (!std::exchange(losingFrames_, true))
-        postWarning(element_, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "Dropped a frame. " + why);
+        postWarning(element_, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+                    "Dropped a frame. " + why);
     return GST_BASE_TRANSFORM_FLOW_DROPPED;
 }
 
@@ -151,8 +153,8 @@ void Stream::end()
 {
     if (sawWholeFrame_ || badInARow_ == 0 || badInARow_ >= kMaxBadInARow)
         return;
-    const std::string text = "The stream ended without one whole frame. Of the last buffer: " +
-                             lastComplaint_;
+    const std::string text =
+        "The stream ended without one whole frame. Of the last buffer: " + lastComplaint_;
     postError(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text.c_str());
 }
 

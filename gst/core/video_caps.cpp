@@ -70,7 +70,8 @@ Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
             const Ref<GstCaps> wanted(
                 gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format.name, nullptr));
             if (format.inRgbFamily() && gst_caps_can_intersect(choice.get(), wanted.get()))
-                return Ref<GstCaps>(gst_caps_fixate(gst_caps_intersect(choice.get(), wanted.get())));
+                return Ref<GstCaps>(
+                    gst_caps_fixate(gst_caps_intersect(choice.get(), wanted.get())));
         }
     }
     return Ref<GstCaps>(gst_caps_fixate(gst_caps_copy(choices)));

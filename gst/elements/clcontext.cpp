@@ -65,7 +65,8 @@ GstContext *choice(GstElement *element)
 gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
     return answerContextQuery(GST_ELEMENT(transform), query) ||
-           GST_BASE_TRANSFORM_CLASS(gst_cl_context_parent_class)->query(transform, direction, query);
+           GST_BASE_TRANSFORM_CLASS(gst_cl_context_parent_class)
+               ->query(transform, direction, query);
 }
 
 } // namespace

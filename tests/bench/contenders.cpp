@@ -39,7 +39,8 @@ private:
 
 class ElementContender final : public Contender {
 public:
-    ElementContender(const Work &work, const std::string &description, std::string backend, int ring)
+    ElementContender(const Work &work, const std::string &description, std::string backend,
+                     int ring)
         : harness_(description, work.inCaps, work.outCaps), layout_(work.outCaps),
           backend_(std::move(backend)), outputs_(ring)
     {
@@ -67,7 +68,8 @@ public:
         const test::Stats stats = harness_.stats();
         const bool allOrNone = (stats["uploads"] == 0 && stats["downloads"] == 0) ||
                                (stats["uploads"] == frames_ && stats["downloads"] == frames_);
-        if (stats[("frames-" + backend_).c_str()] != frames_ || stats["host-copies"] != 0 || !allOrNone)
+        if (stats[("frames-" + backend_).c_str()] != frames_ || stats["host-copies"] != 0 ||
+            !allOrNone)
             throw std::runtime_error("the frames did not all take the " + backend_ + " path");
     }
 

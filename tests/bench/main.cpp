@@ -15,8 +15,9 @@ void describeMachine()
     clvideo::test::Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
     harness.process(harness.pooledBuffer());
     const clvideo::test::Stats stats = harness.stats();
-    std::cout << "SIMD: " << stats.text("simd") << "\nOpenCL: "
-              << stats.text(stats.text("backend") == "opencl" ? "device" : "reason") << "\n\n";
+    std::cout << "SIMD: " << stats.text("simd")
+              << "\nOpenCL: " << stats.text(stats.text("backend") == "opencl" ? "device" : "reason")
+              << "\n\n";
 }
 
 } // namespace

@@ -55,8 +55,9 @@ private:
         for (int c = 0; c < 3; c++) {
             for (int y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT(&info, c); y++) {
                 for (int x = 0; x < GST_VIDEO_INFO_COMP_WIDTH(&info, c); x++) {
-                    const int value = c == 0 ? 16 + (x * x + 7 * x * y + 3 * y) % 220
-                                             : 128 + static_cast<int>(70 * std::sin((x + c * c * y) / 200.0));
+                    const int value =
+                        c == 0 ? 16 + (x * x + 7 * x * y + 3 * y) % 220
+                               : 128 + static_cast<int>(70 * std::sin((x + c * c * y) / 200.0));
                     reference::setSample(image, *info.finfo, c, x, y, value);
                 }
             }
@@ -72,7 +73,8 @@ private:
 
     Entry peer(const char *name, const Make &make, double target) const
     {
-        return {name, make, [this](const HostImage &out) { return roughMismatch(out, to_, expected_); },
+        return {name, make,
+                [this](const HostImage &out) { return roughMismatch(out, to_, expected_); },
                 target};
     }
 
@@ -91,8 +93,8 @@ void libyuvUyvy(const uint8_t *in, const HostImage &out)
 
 void libyuvNv12(const uint8_t *in, const HostImage &out)
 {
-    libyuv::NV12ToARGB(in, kWidth, in + kLumaBytes, kWidth, out.data[0], out.planes[0].stride, kWidth,
-                       kHeight);
+    libyuv::NV12ToARGB(in, kWidth, in + kLumaBytes, kWidth, out.data[0], out.planes[0].stride,
+                       kWidth, kHeight);
 }
 
 void libyuvI420(const uint8_t *in, const HostImage &out)

@@ -165,9 +165,11 @@ TEST_P(Allocation, DownstreamsPoolIsUsedWithItsPadding)
             EXPECT_EQ(out->pool, pool.get());
             EXPECT_EQ(gst_buffer_get_size(out.get()), 2048U * 1088 * 4);
             EXPECT_EQ(gst_buffer_peek_memory(out.get(), 0)->allocator == system.get(), ownMemory);
-            EXPECT_EQ(conversionError(in, hd, out, harness.outputCaps(), {"", {Matrix::Bt709}}), "");
+            EXPECT_EQ(conversionError(in, hd, out, harness.outputCaps(), {"", {Matrix::Bt709}}),
+                      "");
         }
-        EXPECT_EQ(harness.stats()["host-copies"], ownMemory && GetParam() == Path::Shared ? 2U : 0U);
+        EXPECT_EQ(harness.stats()["host-copies"],
+                  ownMemory && GetParam() == Path::Shared ? 2U : 0U);
         EXPECT_EQ(harness.stats()["downloads"], discrete() ? 2U : 0U);
         expectFrames(harness, 2);
     }

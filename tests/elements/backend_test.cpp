@@ -22,14 +22,17 @@ protected:
 TEST_F(BackendChoice, DefaultsAreAsDocumented)
 {
     const Harness harness("clyuv2rgb", "", "ANY");
-    for (const auto &[name, expected] : {std::pair{"n-threads", 0U}, {"timeout", 2000U}, {"qos", 1U},
-                                         {"backend", 0U}, {"chroma-resampler", 0U}}) {
+    for (const auto &[name, expected] : {std::pair{"n-threads", 0U},
+                                         {"timeout", 2000U},
+                                         {"qos", 1U},
+                                         {"backend", 0U},
+                                         {"chroma-resampler", 0U}}) {
         guint value = 99;
         g_object_get(harness.element(), name, &value, nullptr);
         EXPECT_EQ(value, expected) << name;
     }
-    for (const char *name : {"frames-cpu", "frames-opencl", "frames-dropped", "uploads", "downloads",
-                             "host-copies", "imports"})
+    for (const char *name : {"frames-cpu", "frames-opencl", "frames-dropped", "uploads",
+                             "downloads", "host-copies", "imports"})
         EXPECT_EQ(harness.stats()[name], 0U) << name;
 }
 
@@ -128,7 +131,8 @@ TEST_F(BackendChoice, ThreadCountChangesNoByte)
 {
     const std::string large = videoCaps("NV12", 1918, 1078);
     const Ref<GstBuffer> in = noise(large);
-    Harness harness("clyuv2rgb backend=cpu n-threads=1 chroma-resampler=linear", large, "video/x-raw");
+    Harness harness("clyuv2rgb backend=cpu n-threads=1 chroma-resampler=linear", large,
+                    "video/x-raw");
     const std::vector<uint8_t> expected = Mapping(harness.process(again(in)).get()).bytes();
     for (const guint threads : {0U, 2U, 7U, G_MAXUINT}) {
         harness.process(noise(large));
@@ -139,7 +143,8 @@ TEST_F(BackendChoice, ThreadCountChangesNoByte)
 
 TEST_F(BackendChoice, CountsStartAgainWithEachRun)
 {
-    const Pipeline pipeline("videotestsrc num-buffers=3 ! " + caps + " ! clyuv2rgb name=it backend=opencl ! fakesink");
+    const Pipeline pipeline("videotestsrc num-buffers=3 ! " + caps +
+                            " ! clyuv2rgb name=it backend=opencl ! fakesink");
     for (int run = 0; run < 2; run++) {
         ASSERT_EQ(pipeline.play(), "");
         EXPECT_EQ(pipeline.stats("it")["frames-opencl"], 3U);

@@ -46,7 +46,8 @@ TEST_P(Buffers, PaddedAndSplitFramesEqualTheTightOne)
     Harness harness(on("clyuv2rgb"), caps, "video/x-raw");
     const Ref<GstBuffer> tight = noise(caps);
     const Ref<GstBuffer> converted = harness.process(again(tight));
-    EXPECT_EQ(conversionError(tight, caps, converted, harness.outputCaps(), {"", {Matrix::Bt709}}), "");
+    EXPECT_EQ(conversionError(tight, caps, converted, harness.outputCaps(), {"", {Matrix::Bt709}}),
+              "");
     const std::vector<uint8_t> expected = Mapping(converted.get()).bytes();
     const auto same = [&](const Ref<GstBuffer> &in) {
         return Mapping(harness.process(again(in)).get()).bytes() == expected;
@@ -81,7 +82,8 @@ TEST_P(Buffers, PaddedAndSplitFramesEqualTheTightOne)
     EXPECT_TRUE(same(split(100001))) << "split within a plane";
     EXPECT_EQ(harness.stats()["host-copies"], copies + 2 * perFrame + 1);
 
-    const Ref<GstBuffer> trailing(gst_buffer_append(gst_buffer_copy(tight.get()), noise(99).release()));
+    const Ref<GstBuffer> trailing(
+        gst_buffer_append(gst_buffer_copy(tight.get()), noise(99).release()));
     EXPECT_TRUE(same(trailing));
     expectFrames(harness, 6);
 }
@@ -122,7 +124,8 @@ TEST_P(Buffers, CropEqualsConvertThenCrop)
             HostImage expected = mapping.image(whole.outputCaps());
             expected.data[0] = expected.row(0, y) + ptrdiff_t{4} * x;
             expected.planes[0] = {expected.planes[0].stride, 4 * 131, 33};
-            EXPECT_EQ(reference::mismatch(Mapping(out.get()).image(harness.outputCaps()), expected), "")
+            EXPECT_EQ(reference::mismatch(Mapping(out.get()).image(harness.outputCaps()), expected),
+                      "")
                 << format << " at " << x << "," << y;
             EXPECT_EQ(gst_buffer_get_video_crop_meta(out.get()), nullptr);
         }
@@ -141,7 +144,8 @@ TEST_P(Buffers, ACropThatTheCapsDoNotShowGoesOnDownstream)
     EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
     const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(out.get());
     ASSERT_NE(crop, nullptr);
-    EXPECT_EQ((std::array{crop->x, crop->y, crop->width, crop->height}), (std::array{4U, 2U, 40U, 30U}));
+    EXPECT_EQ((std::array{crop->x, crop->y, crop->width, crop->height}),
+              (std::array{4U, 2U, 40U, 30U}));
     expectFrames(harness, 1);
 }
 
@@ -240,8 +244,10 @@ TEST_P(Buffers, TimesFlagsAndMetasPassThrough)
 {
     const std::string caps = videoCaps("YUY2", 64, 48);
     Harness harness(on("clyuv2rgb"), caps, "video/x-raw");
-    const std::array metas = {cameraMeta("UntaggedMeta", nullptr), cameraMeta("TaggedMeta", "video")};
-    constexpr guint kFlags = GST_BUFFER_FLAG_GAP | GST_BUFFER_FLAG_MARKER | GST_VIDEO_BUFFER_FLAG_TFF;
+    const std::array metas = {cameraMeta("UntaggedMeta", nullptr),
+                              cameraMeta("TaggedMeta", "video")};
+    constexpr guint kFlags =
+        GST_BUFFER_FLAG_GAP | GST_BUFFER_FLAG_MARKER | GST_VIDEO_BUFFER_FLAG_TFF;
 
     const Ref<GstBuffer> in = noise(caps);
     const Ref<GstBuffer> parent = noise(1);
@@ -252,7 +258,8 @@ TEST_P(Buffers, TimesFlagsAndMetasPassThrough)
     in->offset_end = 15;
     GST_BUFFER_FLAG_SET(in.get(), kFlags);
     for (const GstMetaInfo *info : metas)
-        reinterpret_cast<CameraMeta *>(gst_buffer_add_meta(in.get(), info, nullptr))->exposure = 250;
+        reinterpret_cast<CameraMeta *>(gst_buffer_add_meta(in.get(), info, nullptr))->exposure =
+            250;
     gst_buffer_add_video_region_of_interest_meta(in.get(), "face", 1, 2, 3, 4);
     gst_buffer_add_parent_buffer_meta(in.get(), parent.get());
 
@@ -261,7 +268,8 @@ TEST_P(Buffers, TimesFlagsAndMetasPassThrough)
               (std::array<guint64, 5>{11, 12, 13, 14, 15}));
     EXPECT_EQ(GST_BUFFER_FLAGS(out.get()) & kFlags, kFlags);
     for (const GstMetaInfo *info : metas) {
-        const auto *meta = reinterpret_cast<CameraMeta *>(gst_buffer_get_meta(out.get(), info->api));
+        const auto *meta =
+            reinterpret_cast<CameraMeta *>(gst_buffer_get_meta(out.get(), info->api));
         EXPECT_TRUE(meta && meta->exposure == 250) << g_type_name(info->api);
     }
     EXPECT_NE(gst_buffer_get_video_region_of_interest_meta(out.get()), nullptr);

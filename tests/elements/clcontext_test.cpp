@@ -70,8 +70,8 @@ TEST_F(ClContext, ChoicesRankFromTheElementOutwards)
     EXPECT_EQ(choiceIn(apart + chain("clcontext device=far ! identity ! identity !" + a +
                                      "! identity ! clcontext device=near")),
               "near");
-    EXPECT_EQ(choiceIn(chain("clcontext device=far ! identity ! ( clcontext device=inner ) ! (" + a +
-                             ")")),
+    EXPECT_EQ(choiceIn(chain("clcontext device=far ! identity ! ( clcontext device=inner ) ! (" +
+                             a + ")")),
               "inner");
     EXPECT_EQ(choiceIn(chain("clcontext device=before !" + a + "device=own")), "own");
 }
@@ -89,8 +89,9 @@ TEST_F(ClContext, BranchesKeepTheirOwnChoice)
 
 TEST_F(ClContext, AnElementsOwnDeviceBindsNoOther)
 {
-    EXPECT_EQ(choiceIn(chain(converter("b") + "device=own !" + converter("c")) + chain(converter("a"))),
-              "a real device");
+    EXPECT_EQ(
+        choiceIn(chain(converter("b") + "device=own !" + converter("c")) + chain(converter("a"))),
+        "a real device");
 }
 
 TEST_F(ClContext, TheApplicationOutranksClcontext)
@@ -135,7 +136,8 @@ TEST_F(ClContext, ElementsOnOneDeviceShareProgramsAndUploads)
     Harness other("clyuv2rgb backend=opencl", caps, "video/x-raw");
     const Ref<GstBuffer> in = pooledCopy(owner, noise(caps));
     for (Harness *harness : {&other, &owner})
-        EXPECT_EQ(conversionError(in, caps, harness->process(again(in)), videoCaps("BGRx", 128, 48)), "");
+        EXPECT_EQ(
+            conversionError(in, caps, harness->process(again(in)), videoCaps("BGRx", 128, 48)), "");
     EXPECT_EQ(owner.stats()["uploads"], 1U);
     EXPECT_EQ(other.stats()["uploads"], 0U);
     EXPECT_LE(driver().builds, 1);
@@ -143,7 +145,8 @@ TEST_F(ClContext, ElementsOnOneDeviceShareProgramsAndUploads)
     // Another strategy is another context, which the frame reaches through the host.
     const Variable otherStrategy("GST_CLVIDEO_MEMORY", "shared");
     Harness stranger("clyuv2rgb backend=opencl", caps, "video/x-raw");
-    EXPECT_EQ(conversionError(in, caps, stranger.process(again(in)), videoCaps("BGRx", 128, 48)), "");
+    EXPECT_EQ(conversionError(in, caps, stranger.process(again(in)), videoCaps("BGRx", 128, 48)),
+              "");
     EXPECT_EQ(stranger.stats()["host-copies"], 1U);
 }
 

@@ -56,7 +56,8 @@ TEST_P(ClYuv2Rgb, ColorimetryAloneAppliesToTheNextFrame)
                                            {"1:4:0:0", {191, 52, 23}},
                                            {"bt709", {215, 56, 6}},
                                            {"1:3:0:0", {203, 63, 19}}}) {
-        const std::string caps = videoCaps("I420", 64, 48, std::string(",colorimetry=") + colorimetry);
+        const std::string caps =
+            videoCaps("I420", 64, 48, std::string(",colorimetry=") + colorimetry);
         harness.setInput(caps);
         const Ref<GstBuffer> out = harness.process(striped(caps, {90, 90, 200}, {90, 90, 200}));
         EXPECT_EQ(stripeError(harness, out, rgb, rgb), "") << colorimetry;
@@ -121,8 +122,8 @@ TEST_P(ClYuv2Rgb, ReadsEveryFormatAsStockElementsWriteIt)
 
 TEST_P(ClYuv2Rgb, GivesEveryOutputFormat)
 {
-    for (const char *format : {"RGB", "BGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGBx", "BGRx", "xRGB",
-                               "xBGR", "RGB16"}) {
+    for (const char *format :
+         {"RGB", "BGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGBx", "BGRx", "xRGB", "xBGR", "RGB16"}) {
         Harness harness(on("clyuv2rgb"), "", videoCaps(format, 133, 7));
         EXPECT_EQ(noiseError(harness, videoCaps("NV12", 133, 7)), "") << format;
         expectFrames(harness, 1);
@@ -168,7 +169,8 @@ TEST_P(ClYuv2Rgb, FieldsKeepTheirOwnColour)
         for (const int height : {48, 486, 2}) {
             const std::string caps = videoCaps("I420", 96, height, ",interlace-mode=interleaved");
             harness.setInput(caps);
-            const Ref<GstBuffer> out = harness.process(striped(caps, {81, 90, 240}, {41, 240, 110}));
+            const Ref<GstBuffer> out =
+                harness.process(striped(caps, {81, 90, 240}, {41, 240, 110}));
             EXPECT_EQ(stripeError(harness, out, red, blue), "") << resampler << " " << height;
         }
         expectFrames(harness, 3);

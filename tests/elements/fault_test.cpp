@@ -52,8 +52,9 @@ protected:
 
 TEST_P(Faults, AFailedBuildOrAllocationLeavesTheCpuToIt)
 {
-    for (const auto &[fault, cause] : {std::pair{&driver().onBuild, "CL_BUILD_PROGRAM_FAILURE"},
-                                       {&driver().onAllocate, "CL_MEM_OBJECT_ALLOCATION_FAILURE"}}) {
+    for (const auto &[fault, cause] :
+         {std::pair{&driver().onBuild, "CL_BUILD_PROGRAM_FAILURE"},
+          {&driver().onAllocate, "CL_MEM_OBJECT_ALLOCATION_FAILURE"}}) {
         driver().reset();
         *fault = Fault::Fail;
         Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");

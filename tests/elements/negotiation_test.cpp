@@ -25,23 +25,23 @@ protected:
 
 TEST_F(Negotiation, PrefersBgrxAndThenTheRgbFamily)
 {
-    for (const auto &[out, format] :
-         {std::pair{"ANY", "BGRx"},
-          {"video/x-raw,format={RGB16,RGBA,BGRx}", "BGRx"},
-          {"video/x-raw,format={RGB16,BGR}", "BGR"},
-          {"video/x-raw,format=RGB16; video/x-raw,format=ARGB", "ARGB"},
-          {"video/x-raw,format={I420,RGB16}", "RGB16"}})
+    for (const auto &[out, format] : {std::pair{"ANY", "BGRx"},
+                                      {"video/x-raw,format={RGB16,RGBA,BGRx}", "BGRx"},
+                                      {"video/x-raw,format={RGB16,BGR}", "BGR"},
+                                      {"video/x-raw,format=RGB16; video/x-raw,format=ARGB", "ARGB"},
+                                      {"video/x-raw,format={I420,RGB16}", "RGB16"}})
         EXPECT_STREQ(outputFor(caps, out).finfo->name, format) << out;
 }
 
 TEST_F(Negotiation, OutputKeepsAllButMatrixAndRange)
 {
-    const GstVideoInfo out =
-        outputFor(caps + ",colorimetry=bt2020,pixel-aspect-ratio=4/3,interlace-mode=interleaved", "ANY");
+    const GstVideoInfo out = outputFor(
+        caps + ",colorimetry=bt2020,pixel-aspect-ratio=4/3,interlace-mode=interleaved", "ANY");
     EXPECT_EQ(out.colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_RGB);
     EXPECT_EQ(out.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
     EXPECT_EQ(out.colorimetry.primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020);
-    EXPECT_EQ((std::array{out.width, out.height, out.par_n, out.fps_n}), (std::array{64, 48, 4, 30}));
+    EXPECT_EQ((std::array{out.width, out.height, out.par_n, out.fps_n}),
+              (std::array{64, 48, 4, 30}));
     EXPECT_EQ(out.interlace_mode, GST_VIDEO_INTERLACE_MODE_INTERLEAVED);
 }
 

@@ -52,8 +52,8 @@ int sample(const HostImage &image, const GstVideoFormatInfo &format, int compone
     return bits >> format.shift[component] & ((1 << format.depth[component]) - 1);
 }
 
-void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y,
-               int value)
+void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x,
+               int y, int value)
 {
     uint8_t *at = address(image, format, component, x, y);
     value <<= format.shift[component];

@@ -15,8 +15,8 @@ GstVideoFormatInfo formatInfo(const std::string &name);
 
 // x and y count the component's own samples.
 int sample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y);
-void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y,
-               int value);
+void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x,
+               int y, int value);
 
 // Red, green and blue, from 0 to 255, neither rounded nor clamped.
 using Rgb = std::array<double, 3>;

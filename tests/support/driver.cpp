@@ -16,7 +16,8 @@ Driver &driver()
 void Driver::reset()
 {
     const std::lock_guard lock(mutex_);
-    for (std::atomic<int> *count : {&platformQueries, &builds, &buffers, &launches, &writes, &reads})
+    for (std::atomic<int> *count :
+         {&platformQueries, &builds, &buffers, &launches, &writes, &reads})
         *count = 0;
     for (std::atomic<Fault> *fault : {&onBuild, &onAllocate, &onLaunch, &onRead})
         *fault = Fault::None;
@@ -69,7 +70,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                      void *data)
 {
     driver().builds++;
     // The product leaves the language to the driver. Here it must be the oldest that we promise.
@@ -79,7 +81,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     return REAL(clBuildProgram)(program, count, devices, strict.c_str(), notify, data);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                      cl_int *error)
 {
     driver().buffers++;
     if (driver().admit(driver().onAllocate))

@@ -66,7 +66,10 @@ public:
     // From the pool that the element offers.
     Ref<GstBuffer> pooledBuffer();
 
-    GstFlowReturn push(Ref<GstBuffer> buffer) { return gst_harness_push(harness_, buffer.release()); }
+    GstFlowReturn push(Ref<GstBuffer> buffer)
+    {
+        return gst_harness_push(harness_, buffer.release());
+    }
     // Null if nothing has come out.
     Ref<GstBuffer> pull() { return Ref<GstBuffer>(gst_harness_try_pull(harness_)); }
     // Throws unless a buffer comes out.

@@ -22,7 +22,8 @@ std::mt19937_64 seededEngine()
 
 } // namespace
 
-Random::Random() : engine_(seededEngine()), trace_(__FILE__, __LINE__, "CLVIDEO_TEST_SEED=" + seed())
+Random::Random()
+    : engine_(seededEngine()), trace_(__FILE__, __LINE__, "CLVIDEO_TEST_SEED=" + seed())
 {
 }
 

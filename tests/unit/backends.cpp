@@ -17,16 +17,16 @@ std::vector<Variant> simdVariants()
 {
     std::vector<Variant> variants;
     for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        variants.push_back({hwy::TargetName(target), [target](Operation &operation,
-                                                              const FramePointer &in,
-                                                              const FramePointer &out) {
-                                hwy::SetSupportedTargetsForTest(target);
-                                EXPECT_STREQ(cpu::simdTargetName(), hwy::TargetName(target));
-                                cpu::RowBands bands;
-                                bands.setThreadLimit(3);
-                                operation.runOnCpu(in->map(), out->map(), bands);
-                                hwy::SetSupportedTargetsForTest(0);
-                            }});
+        variants.push_back(
+            {hwy::TargetName(target),
+             [target](Operation &operation, const FramePointer &in, const FramePointer &out) {
+                 hwy::SetSupportedTargetsForTest(target);
+                 EXPECT_STREQ(cpu::simdTargetName(), hwy::TargetName(target));
+                 cpu::RowBands bands;
+                 bands.setThreadLimit(3);
+                 operation.runOnCpu(in->map(), out->map(), bands);
+                 hwy::SetSupportedTargetsForTest(0);
+             }});
     }
     return variants;
 }
@@ -40,8 +40,8 @@ std::vector<Variant> kernelVariants()
         device.memory = memory;
         const auto runner =
             std::make_shared<DeviceRunner>(device, std::make_shared<opencl::Account>());
-        return Variant{name, [=](Operation &operation, const FramePointer &in,
-                                 const FramePointer &out) {
+        return Variant{name,
+                       [=](Operation &operation, const FramePointer &in, const FramePointer &out) {
                            const int before = driver().launches;
                            runner->load(operation, shape);
                            runner->run(in, out);

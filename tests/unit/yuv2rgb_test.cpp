@@ -67,7 +67,8 @@ void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameter
                  << (parameters.resampler == Resampler::Linear ? ", linear" : ", nearest"));
     // With no guard, the sanitizer and Oclgrind see any read past a plane.
     const TestFrame::Placement placement{random.coin(), aligned ? 0 : random.between(0, 3)};
-    checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random), random);
+    checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random),
+               random);
 }
 
 std::vector<Variant> allVariants()
@@ -82,8 +83,11 @@ class Yuv2RgbFormat : public testing::TestWithParam<size_t> {
 protected:
     static Parameters parameters(size_t output, Resampler resampler)
     {
-        return {&yuvFormats()[GetParam()], &rgbFormats()[output % rgbFormats().size()], {},
-                resampler, {}};
+        return {&yuvFormats()[GetParam()],
+                &rgbFormats()[output % rgbFormats().size()],
+                {},
+                resampler,
+                {}};
     }
 };
 
@@ -115,10 +119,14 @@ class Yuv2RgbColorimetry : public testing::TestWithParam<std::tuple<Matrix, bool
 protected:
     // Converts a frame whose samples `value` gives.
     template <typename Value>
-    std::shared_ptr<TestFrame> convert(const char *format, int width, int height, const Value &value)
+    std::shared_ptr<TestFrame> convert(const char *format, int width, int height,
+                                       const Value &value)
     {
-        const Parameters parameters{findYuvFormat(format), findRgbFormat("BGRx"),
-                                    {std::get<0>(GetParam()), fullRange()}, Resampler::Nearest, {}};
+        const Parameters parameters{findYuvFormat(format),
+                                    findRgbFormat("BGRx"),
+                                    {std::get<0>(GetParam()), fullRange()},
+                                    Resampler::Nearest,
+                                    {}};
         const auto in = std::make_shared<TestFrame>(inputGeometry(*parameters.in, width, height),
                                                     TestFrame::Placement{}, random_);
         const HostImage &image = in->map();
@@ -153,8 +161,9 @@ TEST_P(Yuv2RgbColorimetry, GreyIsGreyFromBlackToWhite)
 {
     for (const int unit : {1, 4}) {
         const int codes = 256 * unit;
-        const auto out = convert(unit == 1 ? "I420" : "P010_10LE", codes, 2,
-                                 [&](int component, int x, int) { return component ? codes / 2 : x; });
+        const auto out =
+            convert(unit == 1 ? "I420" : "P010_10LE", codes, 2,
+                    [&](int component, int x, int) { return component ? codes / 2 : x; });
         const auto pixel = [&](ptrdiff_t x) { return out->map().row(0, 0) + 4 * x; };
         for (int x = 0; x < codes; x++)
             ASSERT_TRUE(pixel(x)[0] == pixel(x)[1] && pixel(x)[1] == pixel(x)[2]) << "Y = " << x;
@@ -183,7 +192,8 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
                                                 TestFrame::Placement{}, random);
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
-            yuv2rgb::Converter converter({&format, findRgbFormat(name), {}, Resampler::Nearest, {}});
+            yuv2rgb::Converter converter(
+                {&format, findRgbFormat(name), {}, Resampler::Nearest, {}});
             agreedOutput(std::vector(11, variant), converter, in,
                          outputGeometry(*findRgbFormat(name), 1930, 560), random);
         }

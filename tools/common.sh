@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. They source it.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
+    libgstreamer-plugins-base1.0-dev libhwy-dev ocl-icd-opencl-dev opencl-clhpp-headers
+    gstreamer1.0-plugins-base gstreamer1.0-tools)
+
+die() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+# Installs what the build needs, and the packages named, unless they are there.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Not Debian or Ubuntu, so taking it that these are installed: ${build_packages[*]} $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "${build_packages[@]}" "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs PoCL where there is no OpenCL driver at all.
+install_some_device() {
+    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || install_packages pocl-opencl-icd
+}
+
+# Usage: configure FOLDER [MESON OPTION]...
+configure() {
+    local folder=$1 log
+    shift
+    if [[ -f $folder/build.ninja ]]; then
+        log=$(meson configure "$folder" "$@" 2>&1) || die "$log"
+    else
+        log=$(meson setup "$folder" "$root" "$@" 2>&1) || die "$log"
+    fi
+}

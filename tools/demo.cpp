@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]
+// Runs a pipeline through clyuv2rgb on each backend, and saves a frame.
+#include "core/ref.h"
+
+#include <gst/app/gstappsink.h>
+#include <gst/pbutils/pbutils.h>
+#include <gst/video/video.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+using clvideo::Ref;
+
+namespace {
+
+constexpr size_t kFrames = 60;
+
+// Throws the error that a GLib call has set, if any.
+void check(GError *error, const std::string &doing)
+{
+    if (error)
+        throw std::runtime_error(doing + ": " + Ref<GError>(error)->message);
+}
+
+struct Source {
+    std::string description; // Our own words only: the user's file is set as a property.
+    std::string uri;
+};
+
+Source sourceFor(const char *path)
+{
+    if (!path)
+        return {"videotestsrc ! video/x-raw,format=UYVY,width=1920,height=1080", ""};
+
+    GError *error = nullptr;
+    const Ref<gchar> uri(gst_filename_to_uri(path, &error));
+    check(error, path);
+    const std::unique_ptr<GstDiscoverer, decltype(&g_object_unref)> discoverer(
+        gst_discoverer_new(30 * GST_SECOND, &error), g_object_unref);
+    check(error, path);
+    const std::unique_ptr<GstDiscovererInfo, decltype(&g_object_unref)> info(
+        gst_discoverer_discover_uri(discoverer.get(), uri.get(), &error), g_object_unref);
+    const std::unique_ptr<GList, decltype(&gst_discoverer_stream_info_list_free)> streams(
+        info ? gst_discoverer_info_get_video_streams(info.get()) : nullptr,
+        gst_discoverer_stream_info_list_free);
+    if (!streams) {
+        check(error, std::string("cannot read ") + path);
+        throw std::runtime_error(std::string(path) + " holds no video or picture");
+    }
+    g_clear_error(&error); // A sound track without a decoder is no matter.
+
+    // videoconvert leaves a decoder's YUV alone, and gives RGB pictures some to convert.
+    const bool still = gst_discoverer_video_info_is_image(GST_DISCOVERER_VIDEO_INFO(streams->data));
+    return {std::string("uridecodebin name=file caps=video/x-raw expose-all-streams=false ! "
+                        "videoconvert ! video/x-raw,format={I420,NV12,Y42B,Y444,I420_10LE}") +
+                (still ? " ! imagefreeze" : ""),
+            uri.get()};
+}
+
+// One pipeline, timed from the converter's input until its output can be read.
+class Run {
+public:
+    Run(const Source &source, const char *backend)
+    {
+        const std::string description = source.description +
+                                        " ! clyuv2rgb name=converter ! video/x-raw,format=BGRx ! "
+                                        "appsink name=sink sync=false max-buffers=1";
+        GError *error = nullptr;
+        GstElement *parsed = gst_parse_launch_full(description.c_str(), nullptr,
+                                                   GST_PARSE_FLAG_FATAL_ERRORS, &error);
+        check(error, "cannot build the pipeline");
+        pipeline_.reset(GST_ELEMENT(gst_object_ref_sink(parsed)));
+
+        if (!source.uri.empty())
+            g_object_set(element("file").get(), "uri", source.uri.c_str(), nullptr);
+        gst_util_set_object_arg(G_OBJECT(element("converter").get()), "backend", backend);
+        watch("sink", onInput);
+        watch("src", onOutput);
+    }
+    Run(const Run &) = delete;
+    Run &operator=(const Run &) = delete;
+    ~Run() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
+
+    // Returns the last frame.
+    Ref<GstSample> play()
+    {
+        const Ref<GstElement> sink = element("sink");
+        gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
+        Ref<GstSample> last;
+        for (size_t frames = 0; frames < kFrames;) {
+            if (GstSample *sample =
+                    gst_app_sink_try_pull_sample(GST_APP_SINK(sink.get()), GST_SECOND / 10)) {
+                last.reset(sample);
+                frames++;
+                continue;
+            }
+            throwAnyError();
+            if (gst_app_sink_is_eos(GST_APP_SINK(sink.get())))
+                break;
+        }
+        gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+        if (!last)
+            throw std::runtime_error("the file holds no frame");
+        return last;
+    }
+
+    void report(const char *backend)
+    {
+        GstStructure *raw = nullptr;
+        g_object_get(element("converter").get(), "stats", &raw, nullptr);
+        const Ref<GstStructure> stats(raw);
+        const std::string ran = gst_structure_get_string(raw, "backend");
+
+        std::sort(microseconds_.begin(), microseconds_.end());
+        std::printf("backend=%-6s ran on %s (%s): %.2f ms a frame, the median of %zu\n", backend,
+                    ran.c_str(), gst_structure_get_string(raw, ran == "cpu" ? "simd" : "device"),
+                    microseconds_.at(microseconds_.size() / 2) / 1000.0, microseconds_.size());
+        if (ran != backend)
+            std::printf("               %s\n", gst_structure_get_string(raw, "reason"));
+    }
+
+private:
+    Ref<GstElement> element(const char *name) const
+    {
+        return Ref<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline_.get()), name));
+    }
+
+    void watch(const char *name, GstPadProbeCallback callback)
+    {
+        const Ref<GstPad> pad(gst_element_get_static_pad(element("converter").get(), name));
+        gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, callback, this, nullptr);
+    }
+
+    static GstPadProbeReturn onInput(GstPad * /*pad*/, GstPadProbeInfo * /*info*/, gpointer run)
+    {
+        static_cast<Run *>(run)->inputTime_ = g_get_monotonic_time();
+        return GST_PAD_PROBE_OK;
+    }
+
+    static GstPadProbeReturn onOutput(GstPad * /*pad*/, GstPadProbeInfo *info, gpointer data)
+    {
+        GstMapInfo map;
+        if (gst_buffer_map(GST_PAD_PROBE_INFO_BUFFER(info), &map, GST_MAP_READ))
+            gst_buffer_unmap(GST_PAD_PROBE_INFO_BUFFER(info), &map);
+        Run &run = *static_cast<Run *>(data);
+        run.microseconds_.push_back(static_cast<double>(g_get_monotonic_time() - run.inputTime_));
+        return GST_PAD_PROBE_OK;
+    }
+
+    void throwAnyError() const
+    {
+        const Ref<GstBus> bus(gst_element_get_bus(pipeline_.get()));
+        const Ref<GstMessage> message(gst_bus_pop_filtered(bus.get(), GST_MESSAGE_ERROR));
+        GError *error = nullptr;
+        if (message)
+            gst_message_parse_error(message.get(), &error, nullptr);
+        check(error, "the pipeline failed");
+    }
+
+    Ref<GstElement> pipeline_;
+    gint64 inputTime_ = 0;
+    std::vector<double> microseconds_;
+};
+
+std::string bytesOf(GstSample *sample)
+{
+    GstBuffer *buffer = gst_sample_get_buffer(sample);
+    std::string bytes(gst_buffer_get_size(buffer), '\0');
+    gst_buffer_extract(buffer, 0, bytes.data(), bytes.size());
+    return bytes;
+}
+
+void savePng(GstSample *frame, const char *path)
+{
+    GError *error = nullptr;
+    const Ref<GstCaps> caps(gst_caps_new_empty_simple("image/png"));
+    const Ref<GstSample> png(gst_video_convert_sample(frame, caps.get(), 30 * GST_SECOND, &error));
+    check(error, "cannot encode the PNG");
+    const std::string bytes = bytesOf(png.get());
+    g_file_set_contents(path, bytes.data(), static_cast<gssize>(bytes.size()), &error);
+    check(error, "cannot save the PNG");
+
+    GstVideoInfo info;
+    gst_video_info_from_caps(&info, gst_sample_get_caps(frame));
+    std::printf("Saved a %dx%d frame as %s\n", info.width, info.height, path);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+try {
+    gst_init(nullptr, nullptr);
+    if (argc < 2 || argc > 3)
+        throw std::runtime_error("usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]");
+    const Source source = sourceFor(argc == 3 ? argv[2] : nullptr);
+
+    // offload, unlike opencl, still gives a picture where the driver is broken.
+    Ref<GstSample> frame;
+    for (const char *backend : {"auto", "cpu", "offload"}) {
+        Run run(source, backend);
+        Ref<GstSample> last = run.play();
+        run.report(backend);
+        if (frame && bytesOf(frame.get()) != bytesOf(last.get()))
+            throw std::runtime_error("the backends gave different pixels");
+        frame = std::move(last);
+    }
+    std::printf("All three gave the same pixels\n");
+    savePng(frame.get(), argv[1]);
+    return 0;
+} catch (const std::exception &error) {
+    g_printerr("clvideo-demo: %s\n", error.what());
+    return 1;
+}
