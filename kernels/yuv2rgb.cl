@@ -11,11 +11,12 @@
 #define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
 #define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 0)
 #define BLEND(from, to, eighths) ((from) + ((((to) - (from)) * (eighths)) >> 3))
-#define CHANNEL(sum) min(max((sum) >> 5, 0), 255)
-#define FIRST(luma, a) CHANNEL((luma) + MULTIPLY_ADD(a, gains.s0, biases.s0))
-#define GREEN(luma, a, b)                                                                          \
-    CHANNEL((luma) + MULTIPLY(a, gains.s1) + MULTIPLY_ADD(b, gains.s2, biases.s1))
-#define LAST(luma, b) CHANNEL((luma) + MULTIPLY_ADD(b, gains.s3, biases.s2))
+// Oclgrind 21.10 misreads scalar bounds on an integer vector.
+#define CHANNEL(type, sum) clamp((sum) >> 5, (type)(0), (type)(255))
+#define PIXEL(type, luma, a, b)                                                                    \
+    PACK(CHANNEL(type, (luma) + MULTIPLY_ADD(a, gains.s0, biases.s0)),                             \
+         CHANNEL(type, (luma) + MULTIPLY(a, gains.s1) + MULTIPLY_ADD(b, gains.s2, biases.s1)),     \
+         CHANNEL(type, (luma) + MULTIPLY_ADD(b, gains.s3, biases.s2)))
 #define EIGHTHS_X(x, cosited)                                                                      \
     ((((x) & ((1 << CHROMA_SHIFT_X) - 1)) << (3 - CHROMA_SHIFT_X)) -                               \
      ((cosited) ? 0 : 4 - (4 >> CHROMA_SHIFT_X)))
@@ -92,7 +93,7 @@ int convert_pixel(__global const uchar *luma_row, __global const uchar *a_row,
     const int luma = MULTIPLY(load_sample(luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
     const int a = load_chroma(a_row, A_SHIFT, x, lean.xz, chroma);
     const int b = load_chroma(b_row, B_SHIFT, x, lean.yz, chroma);
-    return PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b));
+    return PIXEL(int, luma, a, b);
 }
 
 void store_pixel(__global uchar *out, int pixel)
@@ -256,8 +257,7 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
             LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
         const lanes a = load_chromas(a_row, A_SHIFT, x, lean.xz, chroma);
         const lanes b = load_chromas(b_row, B_SHIFT, x, lean.yz, chroma);
-        store_lanes(out, (rows.s3 & 15) == 0,
-                    PACK(FIRST(luma, a), GREEN(luma, a, b), LAST(luma, b)));
+        store_lanes(out, (rows.s3 & 15) == 0, PIXEL(lanes, luma, a, b));
     }
 #endif
     for (; x < end; x++, out += PIXEL_BYTES)

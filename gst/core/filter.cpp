@@ -7,6 +7,7 @@
 #include "core/metas.h"
 #include "core/property.h"
 #include "core/stats.h"
+#include "core/video_caps.h"
 
 #include <utility>
 
@@ -31,6 +32,7 @@ struct clvideo::FilterState {
     std::atomic<bool> stale{false};
 
     // The streaming thread's.
+    guint pipeline = 0;
     std::unique_ptr<Stream> stream;
     Ref<GstCaps> inCaps;
     Ref<GstCaps> outCaps;
@@ -143,16 +145,19 @@ void setContext(GstElement *element, GstContext *context)
 
 std::string chooseDevice(GstElement *element)
 {
-    const FilterState &state = stateOf(element);
+    FilterState &state = stateOf(element);
+    // An element that has moved still holds what it announced in its last pipeline.
     const guint pipeline = pipelineId(element);
+    const guint former = std::exchange(state.pipeline, pipeline);
     for (const bool asked : {false, true}) {
         if (asked)
             askForContext(element);
         const ObjectLock lock(element);
         if (!state.device.empty())
             return state.device;
-        if (state.lastContext && !announcedIn(state.lastContext.get(), pipeline))
-            return deviceOf(state.lastContext.get());
+        const GstContext *context = state.lastContext.get();
+        if (context && !announcedIn(context, pipeline) && !announcedIn(context, former))
+            return deviceOf(context);
     }
     return deviceOf(choosePipelineContext(element).get());
 }
@@ -205,8 +210,10 @@ GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstC
         if (!gst_pad_is_linked(transform->srcpad))
             choices = classOf(transform).other_caps(direction, caps);
         if (gst_caps_can_intersect(caps, choices.get()))
-            return gst_caps_fixate(gst_caps_intersect(caps, choices.get()));
-        return classOf(transform).choose_output(caps, choices.get()).release();
+            return gst_caps_ref(caps);
+        return classOf(transform)
+            .choose_output(caps, preferDefaults(choices.get()).get())
+            .release();
     });
     return chosen ? chosen : gst_caps_new_empty();
 }
@@ -232,8 +239,7 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
         }
         state.inCaps.reset(gst_caps_ref(in));
         state.outCaps.reset(gst_caps_ref(out));
-        // Not equality: downstream may have added fields that say nothing new.
-        const bool passes = gst_caps_can_intersect(in, out);
+        const bool passes = gst_caps_is_equal(in, out);
         gst_base_transform_set_passthrough(transform, passes);
         if (!passes)
             configure(transform);

@@ -4,6 +4,8 @@
 #include "core/compat.h"
 #include "image/format.h"
 
+#include <stdexcept>
+
 namespace clvideo {
 namespace {
 
@@ -27,6 +29,12 @@ GstVideoColorimetry statedColorimetry(const GstCaps *caps)
     if (const gchar *text = gst_structure_get_string(first(caps), "colorimetry"))
         gst_video_colorimetry_from_string(&stated, text);
     return stated;
+}
+
+bool storesFieldsApart(const GstStructure *structure)
+{
+    const gchar *mode = gst_structure_get_string(structure, "interlace-mode");
+    return g_strcmp0(mode, "fields") == 0 || g_strcmp0(mode, "alternate") == 0;
 }
 
 } // namespace
@@ -53,6 +61,8 @@ Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
 {
     const Ref<GstCaps> loosened(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(from); index++) {
+        if (storesFieldsApart(gst_caps_get_structure(from, index)))
+            continue;
         GstStructure *structure = gst_structure_copy(gst_caps_get_structure(from, index));
         gst_structure_set_name(structure, gst_structure_get_name(first(to)));
         gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site", nullptr);
@@ -60,6 +70,23 @@ Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
     }
     return Ref<GstCaps>(gst_caps_intersect_full(loosened.get(), const_cast<GstCaps *>(to),
                                                 GST_CAPS_INTERSECT_FIRST));
+}
+
+Ref<GstCaps> preferDefaults(const GstCaps *choices)
+{
+    Ref<GstCaps> narrowed(gst_caps_copy(choices));
+    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
+        GstStructure *structure = gst_caps_get_structure(narrowed.get(), index);
+        if (gst_structure_has_field(structure, "pixel-aspect-ratio"))
+            gst_structure_fixate_field_nearest_fraction(structure, "pixel-aspect-ratio", 1, 1);
+        for (const auto &[field, value] : {std::pair{"interlace-mode", "progressive"},
+                                           {"multiview-mode", "mono"},
+                                           {"colorimetry", "sRGB"}}) {
+            if (gst_structure_has_field(structure, field))
+                gst_structure_fixate_field_string(structure, field, value);
+        }
+    }
+    return narrowed;
 }
 
 Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
@@ -108,6 +135,14 @@ Colorimetry colorimetryOf(const GstCaps *caps)
         colorimetry.matrix = isHighDefinition(caps) ? Matrix::Bt709 : Matrix::Bt601;
     }
     return colorimetry;
+}
+
+void requireFullRange(const GstCaps *rgb)
+{
+    if (statedColorimetry(rgb).range == GST_VIDEO_COLOR_RANGE_16_235) {
+        throw std::invalid_argument("Downstream asks for limited-range RGB, and the output is full "
+                                    "range. Leave colorimetry out of the RGB caps, or use sRGB");
+    }
 }
 
 ChromaSite chromaSiteOf(const GstCaps *caps)

@@ -27,12 +27,18 @@ Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int
 // The sizes, rates and so on that `from` allows, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
 
+// Settles the fields that downstream has added, and fixating would give their lowest values.
+Ref<GstCaps> preferDefaults(const GstCaps *choices);
+
 // One of `choices`: of those that downstream lists first, BGRx or else another of the RGB family.
 Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
 
 // What fixed caps leave unknown is filled in by one rule, which GStreamer's versions do not share.
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
+
+// Throws std::invalid_argument for caps that would mislabel full-range RGB.
+void requireFullRange(const GstCaps *rgb);
 
 // Unless downstream has chosen, marks fixed RGB caps with the transfer and primaries of `in`.
 void inheritColorimetry(GstCaps *rgb, const GstCaps *in);

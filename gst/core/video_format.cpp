@@ -48,23 +48,18 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
 }
 
 // At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
-// height. GStreamer's layouts have that row; a tighter one does not.
-void takeSecondFieldsLastRow(BufferLayout &layout, gsize bufferSize)
+// height. GStreamer's own layout has that row. In any other, what lies there may be anything.
+bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
 {
-    Geometry &geometry = layout.geometry;
+    const Geometry &geometry = layout.geometry;
     for (int plane = 1; plane < geometry.planeCount; plane++) {
-        PlaneShape longer = geometry.planes[plane];
-        longer.rows++;
-        gsize room = bufferSize;
-        for (int other = 0; other < geometry.planeCount; other++) {
-            if (layout.offsets[other] > layout.offsets[plane])
-                room = std::min(room, layout.offsets[other]);
-        }
-        if (longer.stride < 0 || layout.offsets[plane] + static_cast<guint64>(longer.span()) > room)
-            return;
+        const PlaneShape &shape = geometry.planes[plane];
+        const gsize end = plane + 1 < geometry.planeCount ? info.offset[plane + 1] : info.size;
+        if (layout.offsets[plane] != info.offset[plane] || shape.stride != info.stride[plane] ||
+            info.offset[plane] + shape.span() + shape.stride > std::min(end, bufferSize))
+            return false;
     }
-    for (int plane = 1; plane < geometry.planeCount; plane++)
-        geometry.planes[plane].rows++;
+    return true;
 }
 
 } // namespace
@@ -77,8 +72,6 @@ VideoFormat::VideoFormat(const GstCaps *caps)
     }
     if (!yuv_ && !rgb_)
         throw std::invalid_argument("The caps name no video format that this element knows");
-    if (info_.interlace_mode > GST_VIDEO_INTERLACE_MODE_MIXED)
-        throw std::invalid_argument("Fields must be interleaved in one frame, not stored apart");
 }
 
 BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
@@ -106,8 +99,11 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
         geometry.planes[plane].stride = meta ? meta->stride[plane] : info_.stride[plane];
         layout.offsets[plane] = meta ? meta->offset[plane] : info_.offset[plane];
     }
-    if (geometry.interlaced && yuv_ && yuv_->chromaShiftY != 0 && geometry.height % 4 == 2)
-        takeSecondFieldsLastRow(layout, meta ? gst_buffer_get_size(buffer) : info_.size);
+    if (geometry.interlaced && yuv_ && yuv_->chromaShiftY != 0 && geometry.height % 4 == 2 &&
+        hasSecondFieldsLastRow(layout, info_, gst_buffer_get_size(buffer))) {
+        for (int plane = 1; plane < geometry.planeCount; plane++)
+            geometry.planes[plane].rows++;
+    }
     return layout;
 }
 

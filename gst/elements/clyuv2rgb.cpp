@@ -104,6 +104,7 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
     parameters.out = VideoFormat(out).rgb();
     if (!parameters.in || !parameters.out)
         throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
+    requireFullRange(out);
     parameters.colorimetry = colorimetryOf(in);
     parameters.site = chromaSiteOf(in);
 

@@ -88,6 +88,17 @@ TEST_P(Buffers, PaddedAndSplitFramesEqualTheTightOne)
     expectFrames(harness, 6);
 }
 
+TEST_P(Buffers, TrailingBytesAreNotTheSecondFieldsChroma)
+{
+    const std::string caps = videoCaps("NV12", 128, 6, ",interlace-mode=interleaved");
+    Harness harness(on("clyuv2rgb"), caps, "video/x-raw");
+    const Ref<GstBuffer> in = noise(size_t{136} * 12);
+    addVideoMeta(in, caps, {0, gsize{136} * 6}, {136, 136});
+    const Ref<GstBuffer> out = harness.process(again(in));
+    EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
+    expectFrames(harness, 1);
+}
+
 TEST_P(Buffers, PartsOfOurOwnMemoryStayInPlace)
 {
     const std::string caps = videoCaps("NV12", 128, 48);

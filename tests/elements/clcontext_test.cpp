@@ -113,6 +113,19 @@ TEST_F(ClContext, TheApplicationOutranksClcontext)
     EXPECT_EQ(choiceOf(first, "a"), "by-hand");
 }
 
+TEST_F(ClContext, AnElementThatMovesFollowsItsNewPipeline)
+{
+    const Pipeline first(chain("clcontext device=first") + "( name=moving " +
+                         chain(converter("a")) + ")");
+    const Pipeline second(chain("clcontext device=second"));
+    ASSERT_EQ(first.play(), "");
+    const Ref<GstElement> moving = first.element("moving");
+    gst_bin_remove(GST_BIN(first.get()), moving.get());
+    gst_bin_add(GST_BIN(second.get()), moving.get());
+    ASSERT_EQ(second.play(), "");
+    EXPECT_EQ(choiceOf(second, "a"), "second");
+}
+
 TEST_F(ClContext, TheApplicationMayAnswerOnTheBus)
 {
     const Pipeline pipeline(chain("clcontext device=before !" + converter("a")));

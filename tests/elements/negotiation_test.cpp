@@ -45,6 +45,23 @@ TEST_F(Negotiation, OutputKeepsAllButMatrixAndRange)
     EXPECT_EQ(out.interlace_mode, GST_VIDEO_INTERLACE_MODE_INTERLEAVED);
 }
 
+TEST_F(Negotiation, WhatTheInputLeavesOutGetsItsDefault)
+{
+    const GstVideoInfo out =
+        outputFor(caps, "video/x-raw,pixel-aspect-ratio=[1/100,100/1],colorimetry={bt601,sRGB},"
+                        "interlace-mode={interleaved,progressive}");
+    EXPECT_EQ(out.par_n, out.par_d);
+    EXPECT_EQ(out.interlace_mode, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE);
+    EXPECT_EQ(out.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
+}
+
+TEST_F(Negotiation, LimitedRangeRgbIsRefusedByName)
+{
+    const Pipeline pipeline("videotestsrc num-buffers=1 ! " + caps +
+                            " ! clyuv2rgb ! video/x-raw,colorimetry=2:1:0:0 ! fakesink");
+    EXPECT_TRUE(oneMessage({pipeline.play()}, {"limited-range"}));
+}
+
 TEST_F(Negotiation, UnsupportedCapsDoNotLink)
 {
     EXPECT_TRUE(links(videoCaps("I420", 16384, 16384), "ANY"));
@@ -54,6 +71,7 @@ TEST_F(Negotiation, UnsupportedCapsDoNotLink)
     EXPECT_FALSE(links(videoCaps("NV12_64Z32", 64, 64), "ANY"));
     EXPECT_FALSE(links("video/x-raw(memory:GLMemory),format=NV12", "ANY"));
     EXPECT_FALSE(links("video/x-bayer,format=rggb", "ANY"));
+    EXPECT_FALSE(links(caps + ",interlace-mode=fields", "ANY"));
     EXPECT_FALSE(links(caps, caps));
     EXPECT_FALSE(links(caps, videoCaps("BGRx", 32, 24)));
     EXPECT_FALSE(links(videoCaps("RGB", 64, 48), "video/x-raw,format=BGRx"));

@@ -48,7 +48,7 @@ GstVideoFormatInfo formatInfo(const std::string &name)
 int sample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x, int y)
 {
     const uint8_t *at = address(image, format, component, x, y);
-    const int bits = isWord(format) ? GST_READ_UINT16_LE(at) : *at;
+    const int bits = isWord(format) ? at[0] | at[1] << 8 : *at;
     return bits >> format.shift[component] & ((1 << format.depth[component]) - 1);
 }
 
