@@ -12,7 +12,9 @@ test_env.set('G_DEBUG', 'fatal-warnings')
 if check_dep.found()
   # What the tests and the benchmark share. It needs no test framework.
   rig = static_library('rig',
+    'reference/debayer.cpp',
     'reference/pixels.cpp',
+    'reference/rgb2yuv.cpp',
     'reference/yuv2rgb.cpp',
     'support/harness.cpp',
     include_directories: [tests_inc, adapter_inc, engine_inc],

@@ -13,7 +13,6 @@
 
 #include <hwy/highway.h>
 
-#if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::cpu::HWY_NAMESPACE {
 
@@ -47,6 +46,14 @@ HWY_INLINE U16 asUnsigned(I16 lanes)
     return hn::BitCast(kU16, lanes);
 }
 
+// The low 16 bits, in every lane.
+HWY_INLINE U16 splat(uint32_t value)
+{
+    return hn::Set(kU16, static_cast<uint16_t>(value));
+}
+
+// The scalar target has one lane of any type, so there two bytes make no word.
+#if HWY_TARGET != HWY_SCALAR
 HWY_INLINE U16 loadWords(const uint8_t *bytes)
 {
     return hn::BitCast(kU16, hn::LoadU(kU8, bytes));
@@ -56,9 +63,9 @@ HWY_INLINE I16 loadWidened(const uint8_t *bytes)
 {
     return hn::PromoteTo(kI16, hn::LoadU(hn::Half<DU8>(), bytes));
 }
+#endif
 
 } // namespace clvideo::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-#endif
 
 #endif

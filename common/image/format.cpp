@@ -24,6 +24,24 @@ PlaneShape YuvFormat::tightPlane(int plane, int width, int height) const
     return {rowBytes, rowBytes, holdsChroma ? divideUp(height, 1 << chromaShiftY) : height};
 }
 
+uint8_t *RgbFormat::store(uint8_t first, uint8_t green, uint8_t last, uint8_t *out) const
+{
+    if (pixelBytes == 2) {
+        const int pixel = first >> 3 | (green >> 2) << 5 | (last >> 3) << 11;
+        *out++ = static_cast<uint8_t>(pixel);
+        *out++ = static_cast<uint8_t>(pixel >> 8);
+        return out;
+    }
+    if (fillerFirst)
+        *out++ = 255;
+    *out++ = first;
+    *out++ = green;
+    *out++ = last;
+    if (pixelBytes == 4 && !fillerFirst)
+        *out++ = 255;
+    return out;
+}
+
 const std::vector<YuvFormat> &yuvFormats()
 {
     static const std::vector<YuvFormat> formats = {
@@ -66,7 +84,7 @@ const YuvFormat *findYuvFormat(std::string_view name)
 
 const RgbFormat *findRgbFormat(std::string_view name)
 {
-    return findByName(rgbFormats(), name);
+    return name == kArgb64.name ? &kArgb64 : findByName(rgbFormats(), name);
 }
 
 } // namespace clvideo

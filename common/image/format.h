@@ -46,10 +46,16 @@ struct RgbFormat {
     {
         return {width * pixelBytes, width * pixelBytes, height};
     }
+
+    // Stores a pixel of up to 8 bits a channel, given in memory order. Returns where the next goes.
+    uint8_t *store(uint8_t first, uint8_t green, uint8_t last, uint8_t *out) const;
 };
 
+// 16 bits a channel, in native byte order.
+inline constexpr RgbFormat kArgb64 = {"ARGB64", 8, false, true};
+
 const std::vector<YuvFormat> &yuvFormats();
-// In order of preference.
+// Those of up to 8 bits a channel, in order of preference.
 const std::vector<RgbFormat> &rgbFormats();
 
 // Null for a name that is not in the table.

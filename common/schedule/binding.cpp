@@ -67,12 +67,9 @@ void Binding::acquireStaging(opencl::Queue &queue, int index)
     const PlaneShape &shape = image_.planes[index];
     // Some drivers check a rectangular read against the last row's padding too.
     const auto size = static_cast<size_t>(shape.span() - shape.rowBytes + std::abs(shape.stride));
-    if (plane.stagingSize < size) {
-        plane.staging = cl::Buffer(queue.context(), CL_MEM_READ_WRITE, size);
-        plane.stagingSize = size;
-    }
+    plane.staging.reserve(queue, size);
     if (access_ == Access::Read)
-        queue.write(plane.staging, shape.span(), plane.lowestByte);
+        queue.write(plane.staging.buffer(), shape.span(), plane.lowestByte);
 }
 
 const opencl::DeviceImage &Binding::acquire(opencl::Queue &queue)
@@ -83,7 +80,8 @@ const opencl::DeviceImage &Binding::acquire(opencl::Queue &queue)
             acquireStaging(queue, index);
         else if (plane.side)
             plane.side->acquire(queue, plane.upload);
-        image_.buffers[index] = staged_ ? plane.staging() : planes_[plane.sidePlane].side->buffer();
+        image_.buffers[index] =
+            staged_ ? plane.staging.handle() : planes_[plane.sidePlane].side->buffer();
     }
     return image_;
 }
@@ -93,7 +91,7 @@ void Binding::release(opencl::Queue &queue)
     for (int index = 0; index < image_.planeCount; index++) {
         Plane &plane = planes_[index];
         if (staged_ && access_ == Access::Write)
-            queue.readRows(plane.staging, image_.planes[index], plane.lowestByte);
+            queue.readRows(plane.staging.buffer(), image_.planes[index], plane.lowestByte);
         else if (plane.side && access_ == Access::Read)
             plane.side->afterRead(queue);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/context.h"
+#include "opencl/growing_buffer.h"
 #include "opencl/storage.h"
 #include "schedule/frame.h"
 
@@ -31,8 +32,7 @@ private:
         bool upload = false;
 
         uint8_t *lowestByte = nullptr;
-        cl::Buffer staging;
-        size_t stagingSize = 0;
+        opencl::GrowingBuffer staging;
     };
 
     bool borrow(Loans &loans, const std::shared_ptr<opencl::Context> &context);

@@ -80,8 +80,10 @@ void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_pt
     settle(outLoans, &opencl::Storage::Loan::complete);
 }
 
-Route DeviceRunner::run(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
+Route DeviceRunner::run(const Operation &operation, const std::shared_ptr<Frame> &in,
+                        const std::shared_ptr<Frame> &out)
 {
+    launch_->launcher->update(operation);
     try {
         launch(in, out);
     } catch (...) {

@@ -4,7 +4,9 @@
 
 #include "image/image.h"
 
+#include <functional>
 #include <memory>
+#include <string>
 
 namespace clvideo {
 
@@ -18,11 +20,20 @@ struct DeviceImage;
 enum class DeviceClass;
 } // namespace opencl
 
+class Frame;
+class Operation;
+
+// Tells the user of a problem that does not stop the stream.
+using Warn = std::function<void(const std::string &)>;
+
 // An operation's kernels on one device. It must not refer to the Operation that made it: a hung
 // driver can keep it long after.
 class Launcher {
 public:
     virtual ~Launcher() = default;
+
+    // Before each frame, on the caller's thread: copies what may change from the Operation.
+    virtual void update(const Operation & /*operation*/) {}
 
     // Runs on a lane.
     virtual void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
@@ -32,6 +43,9 @@ public:
 class Operation {
 public:
     virtual ~Operation() = default;
+
+    // Called once for each frame, however many backends then try it.
+    virtual void beginFrame(Frame & /*in*/, const Warn & /*warn*/) {}
 
     virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
 

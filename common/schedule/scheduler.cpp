@@ -98,7 +98,7 @@ Route Scheduler::runOnDevice(const std::shared_ptr<Frame> &in, const std::shared
     if (!loaded_)
         runner_->load(*operation_, device_->deviceClass);
     loaded_ = true;
-    return runner_->run(in, out);
+    return runner_->run(*operation_, in, out);
 }
 
 Scheduler::Outcome Scheduler::process(const Settings &settings, const std::shared_ptr<Frame> &in,

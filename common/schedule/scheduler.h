@@ -6,8 +6,6 @@
 #include "schedule/operation.h"
 #include "schedule/statistics.h"
 
-#include <functional>
-
 namespace clvideo {
 
 class DeviceRunner;
@@ -31,8 +29,6 @@ public:
         // The device failed, and may have spoilt the output. Call again with another.
         NeedsNewOutput,
     };
-
-    using Warn = std::function<void(const std::string &)>;
 
     Scheduler(std::string deviceSelector, std::shared_ptr<opencl::Account> account,
               std::shared_ptr<Statistics> statistics, Warn warn);

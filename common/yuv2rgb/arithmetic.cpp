@@ -30,25 +30,6 @@ uint8_t toByte(int sum)
     return static_cast<uint8_t>(std::clamp(sum >> kFractionBits, 0, 255));
 }
 
-uint8_t *storePixel(const RgbFormat &format, uint8_t first, uint8_t green, uint8_t last,
-                    uint8_t *out)
-{
-    if (format.pixelBytes == 2) {
-        const int pixel = first >> 3 | (green >> 2) << 5 | (last >> 3) << 11;
-        *out++ = static_cast<uint8_t>(pixel);
-        *out++ = static_cast<uint8_t>(pixel >> 8);
-        return out;
-    }
-    if (format.fillerFirst)
-        *out++ = 255;
-    *out++ = first;
-    *out++ = green;
-    *out++ = last;
-    if (format.pixelBytes == 4 && !format.fillerFirst)
-        *out++ = 255;
-    return out;
-}
-
 } // namespace
 
 Plan::Plan(const Parameters &from) : parameters(from)
@@ -160,7 +141,7 @@ void convertPixels(const Plan &plan, const RowInput &input, int begin, int end, 
         const int green = luma + multiply(chroma.a, plan.greenGainA) +
                           multiply(chroma.b, plan.greenGainB) + plan.greenBias;
         const int last = luma + multiply(chroma.b, plan.lastGain) + plan.lastBias;
-        out = storePixel(*plan.parameters.out, toByte(first), toByte(green), toByte(last), out);
+        out = plan.parameters.out->store(toByte(first), toByte(green), toByte(last), out);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "core/video_caps.h"
 
 #include <utility>
+#include <vector>
 
 using namespace clvideo;
 
@@ -25,6 +26,7 @@ struct clvideo::FilterState {
     std::string device;
     guint timeoutMs = kDefaultTimeoutMs;
     Ref<GstContext> lastContext;
+    std::vector<std::string> earlyWarnings;
     std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
     std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
     Ref<GstAllocator> allocator;
@@ -118,9 +120,13 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
         case kTimeout:
             g_value_set_uint(value, state.timeoutMs);
             break;
-        case kStats:
-            g_value_take_boxed(value, statsStructure(*state.statistics, *state.account).release());
+        case kStats: {
+            Ref<GstStructure> stats = statsStructure(*state.statistics, *state.account);
+            if (classOf(object).add_stats)
+                classOf(object).add_stats(self(object), stats.get());
+            g_value_take_boxed(value, stats.release());
             break;
+        }
         default:
             G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
         }
@@ -165,12 +171,18 @@ std::string chooseDevice(GstElement *element)
 gboolean start(GstBaseTransform *transform)
 {
     return guarded(transform, FALSE, [&] {
-        const ObjectLock lock(transform);
         FilterState &state = stateOf(transform);
-        state.account = std::make_shared<opencl::Account>();
-        state.account->timeoutMs = state.timeoutMs;
-        state.statistics = std::make_shared<Statistics>();
-        state.allocator = newAllocator(state.account);
+        std::vector<std::string> warnings;
+        {
+            const ObjectLock lock(transform);
+            state.account = std::make_shared<opencl::Account>();
+            state.account->timeoutMs = state.timeoutMs;
+            state.statistics = std::make_shared<Statistics>();
+            state.allocator = newAllocator(state.account);
+            warnings.swap(state.earlyWarnings);
+        }
+        for (const std::string &text : warnings)
+            postWarning(transform, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
         return TRUE;
     });
 }
@@ -412,4 +424,17 @@ void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *si
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
 {
     filter->state->stale = true;
+}
+
+void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text)
+{
+    {
+        // A stopped pipeline has a bus, but may be flushing it.
+        const ObjectLock lock(filter);
+        if (GST_STATE(filter) == GST_STATE_NULL || !GST_ELEMENT_BUS(filter)) {
+            filter->state->earlyWarnings.push_back(text);
+            return;
+        }
+    }
+    postWarning(filter, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
 }

@@ -29,6 +29,9 @@ struct GstClVideoFilterClass {
     clvideo::Ref<GstCaps> (*other_caps)(GstPadDirection direction, const GstCaps *caps);
     // The output for fixed caps `in`, from among downstream's `choices`.
     clvideo::Ref<GstCaps> (*choose_output)(const GstCaps *in, const GstCaps *choices);
+
+    // Optional. Called with the object lock held.
+    void (*add_stats)(GstClVideoFilter *filter, GstStructure *stats);
 };
 
 GType gst_clvideo_filter_get_type();
@@ -38,3 +41,7 @@ void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *si
 
 // A property has changed, and the next frame needs a new Operation. Any thread may call this.
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);
+
+// Warns of a bad setting. gst-launch sets properties before there is a bus, so the warning may have
+// to wait until the element starts.
+void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text);

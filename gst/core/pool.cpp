@@ -9,6 +9,7 @@
 struct GstClVideoPool {
     GstVideoBufferPool parent;
     GstAllocator *allocator;
+    bool rawVideo;
 };
 
 struct GstClVideoPoolClass {
@@ -29,13 +30,30 @@ GstBufferPoolClass *parentClass()
     return GST_BUFFER_POOL_CLASS(gst_clvideo_pool_parent_class);
 }
 
+// The stock video pool would give Bayer frames a meta without planes, or refuse them.
+GstBufferPoolClass *classFor(GstBufferPool *pool)
+{
+    return self(pool)->rawVideo ? parentClass()
+                                : GST_BUFFER_POOL_CLASS(g_type_class_peek_parent(parentClass()));
+}
+
+GstFlowReturn allocate(GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+{
+    return classFor(pool)->alloc_buffer(pool, buffer, params);
+}
+
 gboolean setConfig(GstBufferPool *pool, GstStructure *config)
 {
     GstAllocationParams params;
     gst_allocation_params_init(&params);
     gst_buffer_pool_config_get_allocator(config, nullptr, &params);
     gst_buffer_pool_config_set_allocator(config, self(pool)->allocator, &params);
-    return parentClass()->set_config(pool, config);
+
+    GstCaps *caps = nullptr;
+    gst_buffer_pool_config_get_params(config, &caps, nullptr, nullptr, nullptr);
+    self(pool)->rawVideo =
+        !caps || gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw");
+    return classFor(pool)->set_config(pool, config);
 }
 
 GstFlowReturn acquire(GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
@@ -66,6 +84,7 @@ static void gst_clvideo_pool_class_init(GstClVideoPoolClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
     GST_BUFFER_POOL_CLASS(klass)->set_config = setConfig;
+    GST_BUFFER_POOL_CLASS(klass)->alloc_buffer = allocate;
     GST_BUFFER_POOL_CLASS(klass)->acquire_buffer = acquire;
 }
 

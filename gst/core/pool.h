@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A GstVideoBufferPool of our memory, with video meta and alignment as the stock one has them.
+// A pool of our memory. For raw video it has video meta and alignment as the stock one does.
 #pragma once
 
 #include "core/ref.h"

@@ -82,6 +82,9 @@ GstFlowReturn Stream::convert(const Scheduler::Settings &settings, Ref<GstBuffer
     in_->assign(std::move(input), layout);
     sawWholeFrame_ = true;
     badInARow_ = 0;
+    setup_.operation->beginFrame(*in_, [this](const std::string &text) {
+        postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
+    });
 
     do {
         const GstFlowReturn flow = acquireOutput(!layout.cropped);

@@ -79,9 +79,8 @@ Ref<GstCaps> preferDefaults(const GstCaps *choices)
         GstStructure *structure = gst_caps_get_structure(narrowed.get(), index);
         if (gst_structure_has_field(structure, "pixel-aspect-ratio"))
             gst_structure_fixate_field_nearest_fraction(structure, "pixel-aspect-ratio", 1, 1);
-        for (const auto &[field, value] : {std::pair{"interlace-mode", "progressive"},
-                                           {"multiview-mode", "mono"},
-                                           {"colorimetry", "sRGB"}}) {
+        for (const auto &[field, value] :
+             {std::pair{"interlace-mode", "progressive"}, {"multiview-mode", "mono"}}) {
             if (gst_structure_has_field(structure, field))
                 gst_structure_fixate_field_string(structure, field, value);
         }
@@ -96,9 +95,13 @@ Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
         for (const RgbFormat &format : rgbFormats()) {
             const Ref<GstCaps> wanted(
                 gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format.name, nullptr));
-            if (format.inRgbFamily() && gst_caps_can_intersect(choice.get(), wanted.get()))
-                return Ref<GstCaps>(
-                    gst_caps_fixate(gst_caps_intersect(choice.get(), wanted.get())));
+            if (!format.inRgbFamily() || !gst_caps_can_intersect(choice.get(), wanted.get()))
+                continue;
+            GstCaps *rgb = gst_caps_intersect(choice.get(), wanted.get());
+            if (gst_structure_has_field(first(rgb), "colorimetry"))
+                gst_structure_fixate_field_string(gst_caps_get_structure(rgb, 0), "colorimetry",
+                                                  "sRGB");
+            return Ref<GstCaps>(gst_caps_fixate(rgb));
         }
     }
     return Ref<GstCaps>(gst_caps_fixate(gst_caps_copy(choices)));
@@ -140,8 +143,9 @@ Colorimetry colorimetryOf(const GstCaps *caps)
 void requireFullRange(const GstCaps *rgb)
 {
     if (statedColorimetry(rgb).range == GST_VIDEO_COLOR_RANGE_16_235) {
-        throw std::invalid_argument("Downstream asks for limited-range RGB, and the output is full "
-                                    "range. Leave colorimetry out of the RGB caps, or use sRGB");
+        throw std::invalid_argument(
+            "Downstream asks for limited-range RGB or grey, and the output is "
+            "full range. Leave colorimetry out of its caps");
     }
 }
 
@@ -155,6 +159,17 @@ ChromaSite chromaSiteOf(const GstCaps *caps)
         return {isHighDefinition(caps), false};
     return {(site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
             (site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
+}
+
+void labelYuv(GstCaps *yuv)
+{
+    GstStructure *structure = gst_caps_get_structure(yuv, 0);
+    if (!gst_structure_has_field(structure, "colorimetry")) {
+        gst_structure_set(structure, "colorimetry", G_TYPE_STRING,
+                          isHighDefinition(yuv) ? "bt709" : "bt601", nullptr);
+    }
+    if (!gst_structure_has_field(structure, "chroma-site"))
+        gst_structure_set(structure, "chroma-site", G_TYPE_STRING, "jpeg", nullptr);
 }
 
 void inheritColorimetry(GstCaps *rgb, const GstCaps *in)

@@ -40,6 +40,10 @@ ChromaSite chromaSiteOf(const GstCaps *caps);
 // Throws std::invalid_argument for caps that would mislabel full-range RGB.
 void requireFullRange(const GstCaps *rgb);
 
+// Unless downstream has chosen, marks fixed YUV caps as colorimetryOf() reads them, with chroma
+// amid its pixels.
+void labelYuv(GstCaps *yuv);
+
 // Unless downstream has chosen, marks fixed RGB caps with the transfer and primaries of `in`.
 void inheritColorimetry(GstCaps *rgb, const GstCaps *in);
 

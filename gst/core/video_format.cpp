@@ -14,7 +14,23 @@ std::string sizeText(guint width, guint height)
     return std::to_string(width) + "x" + std::to_string(height);
 }
 
-// With crop meta the caps give the size of the picture, and video meta that of the stored frame.
+// At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
+// height. GStreamer's own layout has that row. In any other, what lies there may be anything.
+bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
+{
+    const Geometry &geometry = layout.geometry;
+    for (int plane = 1; plane < geometry.planeCount; plane++) {
+        const PlaneShape &shape = geometry.planes[plane];
+        const gsize end = plane + 1 < geometry.planeCount ? info.offset[plane + 1] : info.size;
+        if (layout.offsets[plane] != info.offset[plane] || shape.stride != info.stride[plane] ||
+            info.offset[plane] + shape.span() + shape.stride > std::min(end, bufferSize))
+            return false;
+    }
+    return true;
+}
+
+} // namespace
+
 void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
                   BufferLayout &layout)
 {
@@ -46,23 +62,6 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
     geometry.width = static_cast<int>(storedWidth);
     geometry.height = static_cast<int>(storedHeight);
 }
-
-// At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
-// height. GStreamer's own layout has that row. In any other, what lies there may be anything.
-bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
-{
-    const Geometry &geometry = layout.geometry;
-    for (int plane = 1; plane < geometry.planeCount; plane++) {
-        const PlaneShape &shape = geometry.planes[plane];
-        const gsize end = plane + 1 < geometry.planeCount ? info.offset[plane + 1] : info.size;
-        if (layout.offsets[plane] != info.offset[plane] || shape.stride != info.stride[plane] ||
-            info.offset[plane] + shape.span() + shape.stride > std::min(end, bufferSize))
-            return false;
-    }
-    return true;
-}
-
-} // namespace
 
 VideoFormat::VideoFormat(const GstCaps *caps)
 {

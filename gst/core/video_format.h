@@ -8,6 +8,11 @@
 
 namespace clvideo {
 
+// Sets the layout's stored size and picture, for caps of this size. With crop meta the caps give
+// the picture, and `meta`, which may be null, the stored frame. Throws BadBuffer.
+void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
+                  BufferLayout &layout);
+
 // Buffers of video/x-raw, in a format that image/format.h knows.
 class VideoFormat final : public BufferFormat {
 public:

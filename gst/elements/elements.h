@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 GType gst_cl_context_get_type();
+GType gst_cl_debayer_get_type();
 GType gst_cl_yuv2rgb_get_type();
 
 constexpr const char *kElementAuthor = "The gst-clvideo authors";

@@ -46,7 +46,10 @@ public:
     {
         const test::Mapping source(work.input.get());
         for (int index = 0; index < ring; index++) {
-            inputs_.push_back(harness_.pooledBuffer());
+            // bayer2rgb offers no pool.
+            inputs_.push_back(harness_.offersPool()
+                                  ? harness_.pooledBuffer()
+                                  : Ref<GstBuffer>(gst_buffer_copy_deep(work.input.get())));
             gst_buffer_fill(inputs_.back().get(), 0, source.data(), source.size());
         }
     }
@@ -124,23 +127,35 @@ Make bareCall(const Work &work, const Call &call)
     return [&work, call](int ring) { return std::make_unique<CallContender>(work, call, ring); };
 }
 
-std::string roughMismatch(const HostImage &image, const std::string &format,
+std::string roughMismatch(int width, int height, const reference::Picture &found,
                           const reference::Picture &expected)
 {
     constexpr double kLargestMeanError = 3;
-    const GstVideoFormatInfo info = reference::formatInfo(format);
     double total = 0;
-    for (int y = 0; y < image.height; y++) {
-        for (int x = 0; x < image.width; x++) {
-            const reference::Rgb rgb = expected(x, y);
-            for (int channel = 0; channel < 3; channel++) {
-                total += std::abs(reference::sample(image, info, channel, x, y) -
-                                  std::clamp(rgb[channel], 0.0, 255.0));
-            }
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            const reference::Rgb a = found(x, y);
+            const reference::Rgb b = expected(x, y);
+            for (int channel = 0; channel < 3; channel++)
+                total += std::abs(std::clamp(a[channel], 0.0, 255.0) -
+                                  std::clamp(b[channel], 0.0, 255.0));
         }
     }
-    const double mean = total / (3.0 * image.width * image.height);
+    const double mean = total / (3.0 * width * height);
     return mean <= kLargestMeanError ? "" : "its mean error is " + std::to_string(mean);
+}
+
+std::string roughMismatch(const HostImage &image, const std::string &format,
+                          const reference::Picture &expected)
+{
+    const GstVideoFormatInfo info = reference::formatInfo(format);
+    const auto found = [&](int x, int y) {
+        const auto at = [&](int channel) -> double {
+            return reference::sample(image, info, channel, x, y);
+        };
+        return reference::Rgb{at(0), at(1), at(2)};
+    };
+    return roughMismatch(image.width, image.height, found, expected);
 }
 
 } // namespace clvideo::bench

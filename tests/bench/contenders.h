@@ -28,4 +28,7 @@ Make bareCall(const Work &work, const Call &call);
 std::string roughMismatch(const HostImage &image, const std::string &format,
                           const reference::Picture &expected);
 
+std::string roughMismatch(int width, int height, const reference::Picture &found,
+                          const reference::Picture &expected);
+
 } // namespace clvideo::bench

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-bench [TEXT], where TEXT picks the rows whose title holds it.
+//        clvideo-bench --quality FOLDER
 #include "bench/race.h"
 #include "support/harness.h"
 
@@ -26,10 +27,17 @@ int main(int argc, char **argv)
 try {
     gst_init(&argc, &argv);
     cv::setNumThreads(1);
+    if (argc > 1 && std::string(argv[1]) == "--quality") {
+        if (argc != 3)
+            throw std::runtime_error("--quality takes one folder");
+        clvideo::bench::scoreQuality(argv[2]);
+        return 0;
+    }
     describeMachine();
 
     clvideo::bench::Races races(argc > 1 ? argv[1] : "");
     clvideo::bench::raceYuv2Rgb(races);
+    clvideo::bench::raceDebayer(races);
     return 0;
 } catch (const std::exception &error) {
     std::cerr << "clvideo-bench: " << error.what() << "\n";

@@ -6,7 +6,10 @@ opencv_dep = declare_dependency(
 
 executable('clvideo-bench',
   'contenders.cpp',
+  'debayer_bench.cpp',
   'main.cpp',
+  'quality.cpp',
   'race.cpp',
   'yuv2rgb_bench.cpp',
-  dependencies: [rig_dep, libyuv_dep, opencv_dep])
+  dependencies: [rig_dep, libyuv_dep, opencv_dep,
+    dependency('gdk-pixbuf-2.0', include_type: 'system')])

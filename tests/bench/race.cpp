@@ -78,7 +78,7 @@ std::vector<double> medianMilliseconds(const std::vector<Entry> &entries, Settin
 
 Races::Races(std::string filter) : filter_(std::move(filter))
 {
-    std::printf("%-44s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
+    std::printf("%-46s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
                 "ratio", "target");
 }
 
@@ -95,7 +95,7 @@ void Races::run(const std::string &title, const Entry &ours, const std::vector<E
         for (size_t index = 0; index < peers.size(); index++) {
             const Entry &peer = peers[index];
             const double ratio = times[index] / times.back();
-            std::printf("%-44s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
+            std::printf("%-46s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
                         std::array{"warm", "cold", "read"}.at(static_cast<size_t>(setting)),
                         times.back(), peer.name.c_str(), times[index], ratio);
             if (peer.target != 0)

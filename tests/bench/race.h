@@ -53,5 +53,9 @@ private:
 };
 
 void raceYuv2Rgb(Races &races);
+void raceDebayer(Races &races);
+
+// Prints the colour PSNR of each demosaicing method on the pictures in a folder.
+void scoreQuality(const std::string &folder);
 
 } // namespace clvideo::bench

@@ -138,25 +138,10 @@ TEST_P(Allocation, DownstreamsPoolIsUsedWithItsPadding)
     const std::string hd = videoCaps("NV12", 1920, 1080);
     const Ref<GstBuffer> in = noise(hd);
     for (const bool ownMemory : {false, true}) {
-        const Ref<GstBufferPool> pool(gst_video_buffer_pool_new());
-        GstStructure *config = gst_buffer_pool_get_config(pool.get());
-        const Ref<GstCaps> outCaps(gst_caps_from_string(videoCaps("BGRx", 1920, 1080).c_str()));
-        GstVideoAlignment padding{};
-        padding.padding_bottom = 8;
-        padding.padding_right = 128;
-        gst_buffer_pool_config_set_params(config, outCaps.get(), 1920 * 1080 * 4, 0, 0);
-        gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
-        gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
-        gst_buffer_pool_config_set_video_alignment(config, &padding);
+        const Ref<GstBufferPool> pool =
+            paddedPool(videoCaps("BGRx", 1920, 1080), 128, 8, ownMemory);
         const Ref<GstAllocator> system(gst_allocator_find(nullptr));
-        if (ownMemory)
-            gst_buffer_pool_config_set_allocator(config, system.get(), nullptr);
-        ASSERT_TRUE(gst_buffer_pool_set_config(pool.get(), config));
-
-        Harness harness(on("clyuv2rgb"), hd, "video/x-raw", [&](GstQuery *query) {
-            gst_query_add_allocation_pool(query, pool.get(), 2048 * 1088 * 4, 0, 0);
-            gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
-        });
+        Harness harness(on("clyuv2rgb"), hd, "video/x-raw", offerPool(pool.get()));
         // The second time, the pool is offered again while one of its buffers is out.
         Ref<GstBuffer> out;
         for (int frame = 0; frame < 2; frame++) {

@@ -20,15 +20,6 @@ void addVideoMeta(const Ref<GstBuffer> &buffer, const std::string &caps, Offsets
                                    strides.data());
 }
 
-void addCropMeta(const Ref<GstBuffer> &buffer, Rect area)
-{
-    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(buffer.get());
-    crop->x = area.x;
-    crop->y = area.y;
-    crop->width = area.width;
-    crop->height = area.height;
-}
-
 // A copy of part of a buffer, which starts some way into memory of its own.
 void appendPart(const Ref<GstBuffer> &to, const Ref<GstBuffer> &from, gsize offset, gsize size)
 {

@@ -40,6 +40,54 @@ Ref<GstBuffer> pooledCopy(Harness &harness, const Ref<GstBuffer> &buffer)
     return copy;
 }
 
+void addCropMeta(const Ref<GstBuffer> &buffer, Rect area)
+{
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(buffer.get());
+    crop->x = area.x;
+    crop->y = area.y;
+    crop->width = area.width;
+    crop->height = area.height;
+}
+
+bool links(const std::string &element, const std::string &inCaps, const std::string &outCaps)
+{
+    const Harness harness(element, "", outCaps);
+    const Ref<GstCaps> caps(gst_caps_from_string(inCaps.c_str()));
+    const Ref<GstCaps> common(gst_pad_peer_query_caps(harness.get()->srcpad, caps.get()));
+    return !gst_caps_is_empty(common.get());
+}
+
+Ref<GstBufferPool> paddedPool(const std::string &caps, guint right, guint bottom,
+                              bool namesAllocator)
+{
+    Ref<GstBufferPool> pool(gst_video_buffer_pool_new());
+    GstStructure *config = gst_buffer_pool_get_config(pool.get());
+    GstVideoAlignment padding{};
+    padding.padding_right = right;
+    padding.padding_bottom = bottom;
+    gst_buffer_pool_config_set_params(
+        config, Ref<GstCaps>(gst_caps_from_string(caps.c_str())).get(), videoInfo(caps).size, 0, 0);
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+    gst_buffer_pool_config_set_video_alignment(config, &padding);
+    if (namesAllocator)
+        gst_buffer_pool_config_set_allocator(
+            config, Ref<GstAllocator>(gst_allocator_find(nullptr)).get(), nullptr);
+    EXPECT_TRUE(gst_buffer_pool_set_config(pool.get(), config));
+    return pool;
+}
+
+Harness::AnswerAllocation offerPool(GstBufferPool *pool)
+{
+    return [pool](GstQuery *query) {
+        guint size = 0;
+        const Ref<GstStructure> config(gst_buffer_pool_get_config(pool));
+        gst_buffer_pool_config_get_params(config.get(), nullptr, &size, nullptr, nullptr);
+        gst_query_add_allocation_pool(query, pool, size, 0, 0);
+        gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+    };
+}
+
 std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
                             const Ref<GstBuffer> &out, const std::string &outCaps,
                             reference::YuvSettings settings)

@@ -53,6 +53,15 @@ inline Ref<GstBuffer> again(const Ref<GstBuffer> &buffer)
 // A buffer from the element's pool, with the same bytes.
 Ref<GstBuffer> pooledCopy(Harness &harness, const Ref<GstBuffer> &buffer);
 
+void addCropMeta(const Ref<GstBuffer> &buffer, Rect area);
+
+bool links(const std::string &element, const std::string &inCaps, const std::string &outCaps);
+
+// A stock video pool, as a display sink or an encoder would set it up and offer it.
+Ref<GstBufferPool> paddedPool(const std::string &caps, guint right, guint bottom,
+                              bool namesAllocator);
+Harness::AnswerAllocation offerPool(GstBufferPool *pool);
+
 // Empty if `out` is clyuv2rgb's right answer to `in`. The settings' format is taken from the caps.
 std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
                             const Ref<GstBuffer> &out, const std::string &outCaps,

@@ -7,14 +7,6 @@ namespace {
 
 class Negotiation : public ElementTest {
 protected:
-    static bool links(const std::string &in, const std::string &out)
-    {
-        const Harness harness("clyuv2rgb backend=cpu", "", out);
-        const Ref<GstCaps> caps(gst_caps_from_string(in.c_str()));
-        const Ref<GstCaps> common(gst_pad_peer_query_caps(harness.get()->srcpad, caps.get()));
-        return !gst_caps_is_empty(common.get());
-    }
-
     static GstVideoInfo outputFor(const std::string &in, const std::string &out)
     {
         return videoInfo(Harness("clyuv2rgb backend=cpu", in, out).outputCaps());
@@ -64,17 +56,17 @@ TEST_F(Negotiation, LimitedRangeRgbIsRefusedByName)
 
 TEST_F(Negotiation, UnsupportedCapsDoNotLink)
 {
-    EXPECT_TRUE(links(videoCaps("I420", 16384, 16384), "ANY"));
-    EXPECT_FALSE(links(videoCaps("I420", 16385, 16), "ANY"));
-    EXPECT_FALSE(links(videoCaps("I420", 16, 16385), "ANY"));
-    EXPECT_FALSE(links(videoCaps("v210", 64, 48), "ANY"));
-    EXPECT_FALSE(links(videoCaps("NV12_64Z32", 64, 64), "ANY"));
-    EXPECT_FALSE(links("video/x-raw(memory:GLMemory),format=NV12", "ANY"));
-    EXPECT_FALSE(links("video/x-bayer,format=rggb", "ANY"));
-    EXPECT_FALSE(links(caps + ",interlace-mode=fields", "ANY"));
-    EXPECT_FALSE(links(caps, caps));
-    EXPECT_FALSE(links(caps, videoCaps("BGRx", 32, 24)));
-    EXPECT_FALSE(links(videoCaps("RGB", 64, 48), "video/x-raw,format=BGRx"));
+    EXPECT_TRUE(links("clyuv2rgb", videoCaps("I420", 16384, 16384), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("I420", 16385, 16), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("I420", 16, 16385), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("v210", 64, 48), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("NV12_64Z32", 64, 64), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", "video/x-raw(memory:GLMemory),format=NV12", "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", "video/x-bayer,format=rggb", "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", caps + ",interlace-mode=fields", "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", caps, caps));
+    EXPECT_FALSE(links("clyuv2rgb", caps, videoCaps("BGRx", 32, 24)));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("RGB", 64, 48), "video/x-raw,format=BGRx"));
 }
 
 TEST_F(Negotiation, RgbPassesThroughUncounted)

@@ -20,12 +20,12 @@ bool isWord(const GstVideoFormatInfo &format)
     return format.bits > 8 || format.format == GST_VIDEO_FORMAT_RGB16;
 }
 
+} // namespace
+
 std::string place(int x, int y)
 {
     return "(" + std::to_string(x) + ", " + std::to_string(y) + ")";
 }
-
-} // namespace
 
 GstVideoFormatInfo formatInfo(const std::string &name)
 {
@@ -62,7 +62,8 @@ void setSample(const HostImage &image, const GstVideoFormatInfo &format, int com
         at[1] = static_cast<uint8_t>(value >> 8);
 }
 
-std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected)
+std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected,
+                     int slack)
 {
     const GstVideoFormatInfo info = formatInfo(format);
     const guint filler = 6 - info.poffset[0] - info.poffset[1] - info.poffset[2];
@@ -73,13 +74,15 @@ std::string mismatch(const HostImage &image, const std::string &format, const Pi
                 const int top = (1 << info.depth[channel]) - 1;
                 const double wanted = std::clamp(rgb[channel], 0.0, 255.0) * top / 255;
                 const int found = sample(image, info, channel, x, y);
-                if (std::abs(found - std::lround(wanted)) > 1) {
+                if (std::abs(found - std::round(wanted)) > slack) {
                     return "channel " + std::to_string(channel) + " at " + place(x, y) + " is " +
                            std::to_string(found) + ", not " + std::to_string(wanted);
                 }
             }
             if (info.pixel_stride[0] == 4 && image.row(0, y)[4 * x + filler] != 255)
                 return "the filler at " + place(x, y) + " is not 255";
+            if (info.pixel_stride[0] == 8 && sample(image, info, GST_VIDEO_COMP_A, x, y) != 65535)
+                return "the alpha at " + place(x, y) + " is not 65535";
         }
     }
     return "";

@@ -18,13 +18,17 @@ int sample(const HostImage &image, const GstVideoFormatInfo &format, int compone
 void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x,
                int y, int value);
 
-// Red, green and blue, from 0 to 255, neither rounded nor clamped.
+// A position, for messages.
+std::string place(int x, int y);
+
+// Red, green and blue, from 0 to 255, neither rounded nor clamped. NaN matches anything.
 using Rgb = std::array<double, 3>;
 using Picture = std::function<Rgb(int x, int y)>;
 
-// Empty if every channel is within 1 of the rounded picture, and all filler is 255.
+// Empty if every channel is within `slack` of the rounded picture, and all filler is 255.
 // Else it says where the first difference is.
-std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected);
+std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected,
+                     int slack = 1);
 
 // Empty if the rows of the two images hold the same bytes.
 std::string mismatch(const HostImage &image, const HostImage &expected);

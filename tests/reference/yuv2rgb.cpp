@@ -46,22 +46,24 @@ double chroma(const HostImage &in, const GstVideoFormatInfo &format, const YuvSe
     });
 }
 
-GstVideoColorMatrix gstMatrix(Matrix matrix)
+} // namespace
+
+LumaWeights weightsOf(Matrix matrix)
 {
     constexpr std::array kMatrices = {GST_VIDEO_COLOR_MATRIX_BT601, GST_VIDEO_COLOR_MATRIX_BT709,
                                       GST_VIDEO_COLOR_MATRIX_BT2020,
                                       GST_VIDEO_COLOR_MATRIX_SMPTE240M, GST_VIDEO_COLOR_MATRIX_FCC};
-    return kMatrices.at(static_cast<size_t>(matrix));
+    LumaWeights weights{};
+    gst_video_color_matrix_get_Kr_Kb(kMatrices.at(static_cast<size_t>(matrix)), &weights.red,
+                                     &weights.blue);
+    return weights;
 }
-
-} // namespace
 
 Picture yuvToRgb(const HostImage &in, const YuvSettings &settings)
 {
     const GstVideoFormatInfo format = formatInfo(settings.format);
-    double kr = 0;
-    double kb = 0;
-    gst_video_color_matrix_get_Kr_Kb(gstMatrix(settings.colorimetry.matrix), &kr, &kb);
+    const double kr = weightsOf(settings.colorimetry.matrix).red;
+    const double kb = weightsOf(settings.colorimetry.matrix).blue;
 
     const double unit = 1 << (format.depth[0] - 8);
     const bool full = settings.colorimetry.fullRange;

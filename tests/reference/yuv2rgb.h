@@ -14,7 +14,10 @@ struct YuvSettings {
     ChromaSite site{};
 };
 
-// The picture rectangle of `in`, which must outlive the result.
+// From GStreamer's table.
+LumaWeights weightsOf(Matrix matrix);
+
+// The picture rectangle of `in`, whose bytes must outlive the result.
 Picture yuvToRgb(const HostImage &in, const YuvSettings &settings);
 
 } // namespace clvideo::reference

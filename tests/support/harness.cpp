@@ -2,6 +2,7 @@
 #include "support/harness.h"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 namespace clvideo::test {
@@ -39,6 +40,17 @@ std::string videoCaps(const std::string &format, int width, int height, const st
            ",height=" + std::to_string(height) + ",framerate=30/1" + more;
 }
 
+std::string bayerCaps(const std::string &format, int width, int height)
+{
+    return videoCaps(format, width, height).replace(0, std::strlen("video/x-raw"), "video/x-bayer");
+}
+
+HostImage rawImage(uint8_t *bytes, int width, int height, int stride)
+{
+    return {{width, height, {0, 0, width, height}, false, 1, {{{stride, stride, height}}}},
+            {bytes}};
+}
+
 GstVideoInfo videoInfo(const std::string &caps)
 {
     GstVideoInfo info;
@@ -60,6 +72,14 @@ guint64 Stats::operator[](const char *name) const
     if (!gst_structure_get_uint64(structure_.get(), name, &value))
         throw std::out_of_range(name);
     return value;
+}
+
+double Stats::number(const char *name) const
+{
+    const GValue *value = gst_structure_get_value(structure_.get(), name);
+    if (!value)
+        throw std::out_of_range(name);
+    return G_VALUE_HOLDS_UINT(value) ? g_value_get_uint(value) : g_value_get_double(value);
 }
 
 std::string Stats::text(const char *name) const
@@ -128,19 +148,24 @@ std::string Harness::outputCaps() const
     return Ref<gchar>(gst_caps_to_string(caps.get())).get();
 }
 
+bool Harness::offersPool()
+{
+    if (pool_)
+        return true;
+    const Ref<GstCaps> caps(gst_pad_get_current_caps(harness_->srcpad));
+    const Ref<GstQuery> query(gst_query_new_allocation(caps.get(), TRUE));
+    GstBufferPool *pool = nullptr;
+    if (gst_pad_peer_query(harness_->srcpad, query.get()) &&
+        gst_query_get_n_allocation_pools(query.get()) > 0)
+        gst_query_parse_nth_allocation_pool(query.get(), 0, &pool, nullptr, nullptr, nullptr);
+    pool_.reset(pool);
+    return pool && gst_buffer_pool_set_active(pool, TRUE);
+}
+
 Ref<GstBuffer> Harness::pooledBuffer()
 {
-    if (!pool_) {
-        const Ref<GstCaps> caps(gst_pad_get_current_caps(harness_->srcpad));
-        const Ref<GstQuery> query(gst_query_new_allocation(caps.get(), TRUE));
-        if (!gst_pad_peer_query(harness_->srcpad, query.get()) ||
-            gst_query_get_n_allocation_pools(query.get()) == 0)
-            throw std::runtime_error("the element offers no pool");
-        GstBufferPool *pool = nullptr;
-        gst_query_parse_nth_allocation_pool(query.get(), 0, &pool, nullptr, nullptr, nullptr);
-        pool_.reset(pool);
-        gst_buffer_pool_set_active(pool, TRUE);
-    }
+    if (!offersPool())
+        throw std::runtime_error("the element offers no pool");
     GstBuffer *buffer = nullptr;
     if (gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr) != GST_FLOW_OK)
         throw std::runtime_error("the element's pool gives no buffer");

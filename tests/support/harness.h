@@ -16,7 +16,9 @@ namespace clvideo::test {
 
 std::string videoCaps(const std::string &format, int width, int height,
                       const std::string &more = "");
+std::string bayerCaps(const std::string &format, int width, int height);
 GstVideoInfo videoInfo(const std::string &caps);
+HostImage rawImage(uint8_t *bytes, int width, int height, int stride);
 
 // An element's stats property.
 class Stats {
@@ -25,6 +27,7 @@ public:
 
     // These throw if the field is missing or of another type.
     guint64 operator[](const char *name) const;
+    double number(const char *name) const; // A uint or a double.
     std::string text(const char *name) const;
 
 private:
@@ -63,6 +66,7 @@ public:
     void setInput(const std::string &caps);
     std::string outputCaps() const;
 
+    bool offersPool();
     // From the pool that the element offers.
     Ref<GstBuffer> pooledBuffer();
 

@@ -44,7 +44,7 @@ std::vector<Variant> kernelVariants()
                        [=](Operation &operation, const FramePointer &in, const FramePointer &out) {
                            const int before = driver().launches;
                            runner->load(operation, shape);
-                           runner->run(in, out);
+                           runner->run(operation, in, out);
                            EXPECT_GT(driver().launches, before);
                        }};
     };
@@ -53,16 +53,23 @@ std::vector<Variant> kernelVariants()
             variant("large-GPU kernel", DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
 }
 
+std::vector<Variant> allVariants()
+{
+    std::vector<Variant> variants = simdVariants();
+    for (Variant &variant : kernelVariants())
+        variants.push_back(std::move(variant));
+    return variants;
+}
+
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,
                                         const std::shared_ptr<TestFrame> &in, Geometry out,
-                                        Random &random, bool vary)
+                                        Random &random)
 {
     std::shared_ptr<TestFrame> first;
     for (const Variant &variant : variants) {
         SCOPED_TRACE(variant.name);
-        const bool usual = !vary || random.between(0, 3) != 0;
-        if (vary)
-            varyStrides(out, usual, random);
+        const bool usual = random.between(0, 3) != 0;
+        varyStrides(out, usual, random);
         const TestFrame::Placement placement{usual || random.coin(),
                                              usual ? 256 : random.between(200, 263)};
         const auto frame = std::make_shared<TestFrame>(out, placement, random);

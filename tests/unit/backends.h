@@ -23,10 +23,12 @@ std::vector<Variant> simdVariants();
 // is no device.
 std::vector<Variant> kernelVariants();
 
+std::vector<Variant> allVariants();
+
 // Runs every variant, into frames with guard bands. All must leave the guards alone and give the
-// same bytes, which are returned. `vary` gives each its own strides.
+// same bytes, which are returned. Each gets its own strides.
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,
                                         const std::shared_ptr<TestFrame> &in, Geometry out,
-                                        Random &random, bool vary = true);
+                                        Random &random);
 
 } // namespace clvideo::test

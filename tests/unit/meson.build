@@ -1,5 +1,6 @@
 unit_tests = executable('unit-tests',
   'backends.cpp',
+  'debayer_test.cpp',
   'device_test.cpp',
   'row_bands_test.cpp',
   'store_tuner_test.cpp',

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "image/format.h"
 #include "opencl/storage.h"
 #include "schedule/frame.h"
 #include "support/random.h"
@@ -40,6 +41,9 @@ private:
     std::vector<Plane> planes_;
     bool mapped_ = false;
 };
+
+Geometry tightGeometry(const YuvFormat &format, int width, int height);
+Geometry tightGeometry(const RgbFormat &format, int width, int height);
 
 // Gives the planes padding, which is whole words if `aligned`, and turns some upside down.
 void varyStrides(Geometry &geometry, bool aligned, Random &random);

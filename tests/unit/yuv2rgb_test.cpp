@@ -12,19 +12,6 @@ using yuv2rgb::Resampler;
 constexpr std::array kMatrices = {Matrix::Bt601, Matrix::Bt709, Matrix::Bt2020, Matrix::Smpte240m,
                                   Matrix::Fcc};
 
-Geometry inputGeometry(const YuvFormat &format, int width, int height)
-{
-    Geometry geometry{width, height, {0, 0, width, height}, false, format.planeCount};
-    for (int plane = 0; plane < format.planeCount; plane++)
-        geometry.planes[plane] = format.tightPlane(plane, width, height);
-    return geometry;
-}
-
-Geometry outputGeometry(const RgbFormat &format, int width, int height)
-{
-    return {width, height, {0, 0, width, height}, false, 1, {format.tightPlane(width, height)}};
-}
-
 std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants,
                                       const Parameters &parameters,
                                       const std::shared_ptr<TestFrame> &in, Random &random)
@@ -32,7 +19,7 @@ std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants,
     yuv2rgb::Converter converter(parameters);
     const Rect picture = in->geometry().picture;
     auto out = agreedOutput(variants, converter, in,
-                            outputGeometry(*parameters.out, picture.width, picture.height), random);
+                            tightGeometry(*parameters.out, picture.width, picture.height), random);
     const reference::YuvSettings settings{parameters.in->name, parameters.colorimetry,
                                           parameters.resampler == Resampler::Linear,
                                           parameters.site};
@@ -48,7 +35,7 @@ void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameter
     parameters.site = {random.coin(), random.coin()};
 
     const int width = random.between(1, random.between(0, 3) == 0 ? 9 : 300);
-    Geometry geometry = inputGeometry(*parameters.in, width, random.between(1, 11));
+    Geometry geometry = tightGeometry(*parameters.in, width, random.between(1, 11));
     geometry.interlaced = random.coin();
     if (random.between(0, 2) == 0) {
         Rect &picture = geometry.picture;
@@ -69,14 +56,6 @@ void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameter
     const TestFrame::Placement placement{random.coin(), aligned ? 0 : random.between(0, 3)};
     checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random),
                random);
-}
-
-std::vector<Variant> allVariants()
-{
-    std::vector<Variant> variants = simdVariants();
-    for (Variant &variant : kernelVariants())
-        variants.push_back(std::move(variant));
-    return variants;
 }
 
 class Yuv2RgbFormat : public testing::TestWithParam<size_t> {
@@ -127,7 +106,7 @@ protected:
                                     {std::get<0>(GetParam()), fullRange()},
                                     Resampler::Nearest,
                                     {}};
-        const auto in = std::make_shared<TestFrame>(inputGeometry(*parameters.in, width, height),
+        const auto in = std::make_shared<TestFrame>(tightGeometry(*parameters.in, width, height),
                                                     TestFrame::Placement{}, random_);
         const HostImage &image = in->map();
         const GstVideoFormatInfo info = reference::formatInfo(format);
@@ -188,14 +167,14 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
 {
     Random random;
     const YuvFormat &format = *findYuvFormat("NV12");
-    const auto in = std::make_shared<TestFrame>(inputGeometry(format, 1930, 560),
+    const auto in = std::make_shared<TestFrame>(tightGeometry(format, 1930, 560),
                                                 TestFrame::Placement{}, random);
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
             yuv2rgb::Converter converter(
                 {&format, findRgbFormat(name), {}, Resampler::Nearest, {}});
             agreedOutput(std::vector(11, variant), converter, in,
-                         outputGeometry(*findRgbFormat(name), 1930, 560), random);
+                         tightGeometry(*findRgbFormat(name), 1930, 560), random);
         }
     }
 }
@@ -206,7 +185,7 @@ TEST(Yuv2Rgb, LargeFramesAreRightAcrossThreads)
     Parameters parameters{findYuvFormat("I420"), findRgbFormat("RGB"), {}, Resampler::Linear, {}};
     for (const auto &[width, height] : {std::pair{1279, 721}, {kMaxDimension, 35}, {67, 8191}}) {
         checkFrame(simdVariants(), parameters,
-                   std::make_shared<TestFrame>(inputGeometry(*parameters.in, width, height),
+                   std::make_shared<TestFrame>(tightGeometry(*parameters.in, width, height),
                                                TestFrame::Placement{}, random),
                    random);
     }

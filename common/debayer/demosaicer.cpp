@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "debayer/demosaicer.h"
+
+#include "cpu/row_bands.h"
+#include "debayer/cpu.h"
+#include "debayer/opencl.h"
+#include "debayer/white_balance.h"
+#include "schedule/frame.h"
+
+namespace clvideo::debayer {
+namespace {
+
+// The part of the way to its target that white balance goes in a frame: 99% in 21 frames.
+constexpr double kBalanceSpeed = 0.2;
+
+} // namespace
+
+Levels Demosaicer::usableLevels(const Settings &settings, const Warn &warn)
+{
+    const int depth = parameters_.in->depth;
+    const std::optional<Levels> levels = levelsFor(settings, depth);
+    // Not an error, since an application can only set the two levels one after the other.
+    if (!levels && !levelsWereBad_) {
+        warn("black-level " + std::to_string(settings.blackLevel) +
+             " is not below the white level of this " + std::to_string(depth) +
+             "-bit input, so both levels are ignored");
+    }
+    levelsWereBad_ = !levels;
+    return levels.value_or(Levels{0, (1 << depth) - 1});
+}
+
+void Demosaicer::balance(Frame &in, Levels levels, Settings &settings) const
+{
+    const Controls::InUse last = controls_->inUse();
+    const std::optional<Balance> wanted = measureBalance(
+        in.map(), *parameters_.in, settings.pattern.value_or(parameters_.pattern), levels);
+    // A first frame has nothing to be smooth with, and may be the only one.
+    const double speed = last.stride == 0 ? 1 : kBalanceSpeed;
+
+    for (const Colour colour : {kRed, kBlue}) {
+        double &gain = settings.gains[colour];
+        gain = last.gains[colour];
+        if (wanted) {
+            const double ratio = colour == kRed ? wanted->red : wanted->blue;
+            gain += speed * (std::min(ratio * settings.gains[kGreen], kMaxGain) - gain);
+        }
+    }
+}
+
+void Demosaicer::beginFrame(Frame &in, const Warn &warn)
+{
+    Settings settings = controls_->settings();
+    const Levels levels = usableLevels(settings, warn);
+    if (settings.autoWhiteBalance)
+        balance(in, levels, settings);
+    tuning_ = tune(parameters_, settings, levels);
+    controls_->setInUse({settings.gains, std::abs(in.geometry().planes[0].stride)});
+}
+
+void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+{
+    // In bytes moved for the same time, by Method.
+    constexpr std::array kPixelCost = {5, 8, 24};
+    const size_t rowCost = size_t{1} * out.width * kPixelCost[static_cast<int>(parameters_.method)];
+    const int workers = bands.workers(out.height, rowCost);
+    const size_t perWorker = scratchLength(in.width);
+    scratch_.resize(perWorker * workers);
+
+    stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
+        bands.run(out.height, workers, [&](cpu::Band band) {
+            uint16_t *scratch = &scratch_[perWorker * band.worker];
+            developRows({parameters_, tuning_, in, out, band.begin, band.end, scratch, streaming});
+        });
+    });
+}
+
+std::unique_ptr<Launcher> Demosaicer::compile(opencl::Context &context,
+                                              opencl::DeviceClass shape) const
+{
+    return makeLauncher(parameters_, context, shape);
+}
+
+} // namespace clvideo::debayer

@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From scratch rows of red, green and blue to the output: matrix, gamma, and each format.
+// Highway includes this once per target.
+#if defined(CLVIDEO_DEBAYER_FINISH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_DEBAYER_FINISH_INL_H
+#undef CLVIDEO_DEBAYER_FINISH_INL_H
+#else
+#define CLVIDEO_DEBAYER_FINISH_INL_H
+#endif
+
+#include "cpu/rgb_store-inl.h"
+#include "debayer/interpolate-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::debayer::HWY_NAMESPACE {
+
+// One row of the picture.
+struct RgbRow {
+    std::array<uint16_t *, 3> channels;
+    ptrdiff_t half;
+
+    uint16_t &at(int colour, int x) const { return channels[colour][(x & 1) * half + (x >> 1)]; }
+
+    HWY_INLINE Block block(int colour, ptrdiff_t pair) const
+    {
+        return {hn::Load(kU16, channels[colour] + pair),
+                hn::Load(kU16, channels[colour] + half + pair)};
+    }
+};
+
+inline void mixColours(const Tuning &tuning, const RgbRow &row, int pairs)
+{
+    const hn::ScalableTag<int32_t> wide;
+    const hn::Rebind<uint16_t, decltype(wide)> narrow;
+    const std::array<int32_t, 9> matrix = tuning.matrix;
+    const std::array<uint16_t *, 3> channels = row.channels;
+    const int shift = tuning.matrixShift;
+
+    for (const ptrdiff_t start : {ptrdiff_t{0}, row.half}) {
+        for (ptrdiff_t at = start; at < start + pairs; at += hn::MaxLanes(wide)) {
+            const auto red = hn::PromoteTo(wide, hn::Load(narrow, channels[kRed] + at));
+            const auto green = hn::PromoteTo(wide, hn::Load(narrow, channels[kGreen] + at));
+            const auto blue = hn::PromoteTo(wide, hn::Load(narrow, channels[kBlue] + at));
+            for (size_t colour = 0; colour < 3; colour++) {
+                auto sum = hn::Set(wide, 1 << (shift - 1));
+                sum = hn::Add(sum, hn::Mul(red, hn::Set(wide, matrix[3 * colour])));
+                sum = hn::Add(sum, hn::Mul(green, hn::Set(wide, matrix[3 * colour + 1])));
+                sum = hn::Add(sum, hn::Mul(blue, hn::Set(wide, matrix[3 * colour + 2])));
+                hn::Store(hn::DemoteTo(narrow, hn::ShiftRightSame(sum, shift)), narrow,
+                          channels[colour] + at);
+            }
+        }
+    }
+}
+
+// Plain loads beat gathers on most processors, and NEON has none. Only the shift is vectorised.
+inline void encodeGamma(const GammaTable &gamma, const RgbRow &row, int pairs)
+{
+    const uint16_t *table = gamma.values.data();
+    const int shift = gamma.shift;
+    for (uint16_t *channel : row.channels) {
+        for (uint16_t *values : {channel, channel + row.half}) {
+            for (ptrdiff_t at = 0; at < pairs; at += kLanes)
+                hn::Store(hn::ShiftRightSame(hn::Load(kU16, values + at), shift), kU16,
+                          values + at);
+            HWY_UNROLL(8)
+            for (ptrdiff_t at = 0; at < pairs; at++)
+                values[at] = table[values[at]];
+        }
+    }
+}
+
+// The high bytes of these lanes are the results.
+HWY_INLINE U16 weighed(U16 values, uint16_t weight)
+{
+    return hn::MulHigh(values, splat(weight));
+}
+
+HWY_INLINE U16 luma(const YuvWeights &weights, U16 red, U16 green, U16 blue)
+{
+    return hn::Add(hn::Add(splat(weights.lumaOffset), weighed(red, weights.y[kRed])),
+                   hn::Add(weighed(green, weights.y[kGreen]), weighed(blue, weights.y[kBlue])));
+}
+
+// U as the even lanes, and V as the odd.
+HWY_INLINE Block chroma(const YuvWeights &weights, const RgbRow &top, const RgbRow &bottom,
+                        ptrdiff_t pair)
+{
+    std::array<U16, 3> cell;
+    for (const Colour colour : {kRed, kGreen, kBlue}) {
+        const Block above = top.block(colour, pair);
+        const Block below = bottom.block(colour, pair);
+        cell[colour] = mean(mean(above.even, above.odd), mean(below.even, below.odd));
+    }
+    const U16 offset = splat(YuvWeights::kChromaOffset);
+    const U16 lessU =
+        hn::Add(weighed(cell[kRed], weights.u[kRed]), weighed(cell[kGreen], weights.u[kGreen]));
+    const U16 lessV =
+        hn::Add(weighed(cell[kBlue], weights.v[kBlue]), weighed(cell[kGreen], weights.v[kGreen]));
+    return {hn::SaturatedAdd(hn::Sub(offset, lessU), weighed(cell[kBlue], weights.u[kBlue])),
+            hn::SaturatedAdd(hn::Sub(offset, lessV), weighed(cell[kRed], weights.v[kRed]))};
+}
+
+// Has write(pair, address) fill a row of output, BlockBytes at a time. A last, partial block goes
+// through the stack.
+template <int BlockBytes, typename Write>
+HWY_INLINE void forBlocks(uint8_t *out, ptrdiff_t bytes, const Write &write)
+{
+    // Off alignment, so that a streaming store never sends it to memory.
+    HWY_ALIGN std::array<uint8_t, BlockBytes + 2> spare;
+    uint8_t *const tail = spare.data() + 2;
+    for (ptrdiff_t pair = 0; bytes > 0; pair += kLanes, out += BlockBytes, bytes -= BlockBytes) {
+        write(pair, bytes >= BlockBytes ? out : tail);
+        if (HWY_UNLIKELY(bytes < BlockBytes))
+            std::memcpy(out, tail, bytes);
+    }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE void storeHighBytes(U16 values, uint8_t *out)
+{
+    *out = static_cast<uint8_t>(hn::GetLane(values) >> 8);
+}
+
+HWY_INLINE void storeHighBytes(const Block &block, uint8_t *out)
+{
+    storeHighBytes(block.even, out);
+    storeHighBytes(block.odd, out + 1);
+}
+
+inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
+{
+    const RgbFormat &format = *task.parameters.rgb;
+    for (int x = 0; x < task.out.width; x++) {
+        if (&format == &kArgb64) {
+            const std::array<uint16_t, 4> pixel = {kFullScale, row.at(kRed, x), row.at(kGreen, x),
+                                                   row.at(kBlue, x)};
+            std::memcpy(out + sizeof(pixel) * x, pixel.data(), sizeof(pixel));
+            continue;
+        }
+        const auto byte = [&](Colour colour) {
+            return static_cast<uint8_t>(toByte(row.at(colour, x)));
+        };
+        format.store(byte(format.blueFirst ? kBlue : kRed), byte(kGreen),
+                     byte(format.blueFirst ? kRed : kBlue), out + ptrdiff_t{format.pixelBytes} * x);
+    }
+}
+
+#else
+
+HWY_INLINE U8 highBytes(const Block &block)
+{
+    return hn::BitCast(kU8, hn::OrAnd(hn::ShiftRight<8>(block.even), block.odd, splat(0xff00)));
+}
+
+HWY_INLINE void storeHighBytes(U16 values, uint8_t *out)
+{
+    const hn::Half<DU8> half;
+    hn::StoreU(hn::DemoteTo(half, asSigned(hn::ShiftRight<8>(values))), half, out);
+}
+
+HWY_INLINE void storeHighBytes(const Block &block, uint8_t *out)
+{
+    hn::StoreU(highBytes(block), kU8, out);
+}
+
+// toByte() for a block.
+HWY_INLINE U8 toBytes(const Block &block)
+{
+    const U16 rounding = splat(128);
+    return highBytes({hn::Add(hn::Sub(block.even, hn::ShiftRight<8>(block.even)), rounding),
+                      hn::Add(hn::Sub(block.odd, hn::ShiftRight<8>(block.odd)), rounding)});
+}
+
+// Calls use(Layout) for a format of the RGB family.
+template <typename Use>
+HWY_INLINE void withLayout(const RgbFormat &format, const Use &use)
+{
+    if (format.pixelBytes == 3)
+        use(ThreeBytes{});
+    else if (format.fillerFirst)
+        use(FourBytes<true>{});
+    else
+        use(FourBytes<false>{});
+}
+
+inline void writeArgb64(const RgbRow &row, uint8_t *out, ptrdiff_t bytes)
+{
+    forBlocks<8 * kBlock>(out, bytes, [row](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+        HWY_ALIGN std::array<std::array<uint16_t, kBlock>, 3> inOrder;
+        for (const Colour colour : {kRed, kGreen, kBlue}) {
+            const Block block = row.block(colour, pair);
+            hn::StoreInterleaved2(block.even, block.odd, kU16, inOrder[colour].data());
+        }
+        for (const ptrdiff_t at : {0, kLanes}) {
+            hn::StoreInterleaved4(splat(kFullScale), hn::Load(kU16, &inOrder[kRed][at]),
+                                  hn::Load(kU16, &inOrder[kGreen][at]),
+                                  hn::Load(kU16, &inOrder[kBlue][at]), kU16,
+                                  reinterpret_cast<uint16_t *>(to) + 4 * at);
+        }
+    });
+}
+
+inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
+{
+    const RgbFormat &format = *task.parameters.rgb;
+    const ptrdiff_t bytes = task.out.planes[0].rowBytes;
+    if (&format == &kArgb64) {
+        writeArgb64(row, out, bytes);
+        return;
+    }
+    RgbRow ordered = row;
+    if (format.blueFirst)
+        std::swap(ordered.channels[kRed], ordered.channels[kBlue]);
+    withLayout(format, [&](auto layout) HWY_ATTR {
+        using Layout = decltype(layout);
+        forBlocks<Layout::kPixelBytes * kBlock>(
+            out, bytes,
+            [ordered, streaming = task.streaming](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+                storeBlock<Layout>(toBytes(ordered.block(0, pair)), toBytes(ordered.block(1, pair)),
+                                   toBytes(ordered.block(2, pair)), to, streaming);
+            });
+    });
+}
+
+#endif
+
+inline void writeLuma(const YuvWeights &weights, const RgbRow &row, uint8_t *out, int width)
+{
+    forBlocks<kBlock>(out, width, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+        const Block red = row.block(kRed, pair);
+        const Block green = row.block(kGreen, pair);
+        const Block blue = row.block(kBlue, pair);
+        storeHighBytes(Block{luma(weights, red.even, green.even, blue.even),
+                             luma(weights, red.odd, green.odd, blue.odd)},
+                       to);
+    });
+}
+
+inline void writeChroma(const YuvWeights &weights, const RgbRow &top, const RgbRow &bottom,
+                        const HostImage &out, int y)
+{
+    const int bytes = out.planes[1].rowBytes;
+    if (out.planeCount == 2) {
+        forBlocks<kBlock>(out.row(1, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+            storeHighBytes(chroma(weights, top, bottom, pair), to);
+        });
+        return;
+    }
+    forBlocks<kLanes>(out.row(1, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+        storeHighBytes(chroma(weights, top, bottom, pair).even, to);
+    });
+    forBlocks<kLanes>(out.row(2, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
+        storeHighBytes(chroma(weights, top, bottom, pair).odd, to);
+    });
+}
+
+// Keeps the last two rows of the picture, and turns each into output.
+class Finisher {
+public:
+    Finisher(const RowTask &task, RowSpace &space)
+        : task_(task), weights_(task.parameters.colorimetry)
+    {
+        for (RgbRow &each : rows_)
+            each = {{space.take(1), space.take(1), space.take(1)}, space.half()};
+    }
+
+    const RgbRow &row(int y) const { return rows_[y & 1]; }
+
+    HWY_NOINLINE void finish(int y) const
+    {
+        const HostImage &out = task_.out;
+        const int pairs = divideUp(out.width, 2);
+        if (task_.tuning.mixes)
+            mixColours(task_.tuning, row(y), pairs);
+        if (task_.tuning.gamma)
+            encodeGamma(*task_.tuning.gamma, row(y), pairs);
+        if (task_.parameters.rgb) {
+            writeRgb(task_, row(y), out.row(0, y));
+            return;
+        }
+
+        writeLuma(weights_, row(y), out.row(0, y), out.width);
+        // At an odd size, the last chroma covers only the pixels that exist.
+        for (int colour = 0; colour < 3 && out.width % 2 != 0; colour++)
+            row(y).at(colour, out.width) = row(y).at(colour, out.width - 1);
+        if (out.planeCount > 1 && (y % 2 == 1 || y == out.height - 1))
+            writeChroma(weights_, rows_[0], row(y), out, y / 2);
+    }
+
+private:
+    const RowTask &task_;
+    const YuvWeights weights_;
+    std::array<RgbRow, 2> rows_{};
+};
+
+} // namespace clvideo::debayer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

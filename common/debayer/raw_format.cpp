@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "debayer/raw_format.h"
+
+namespace clvideo::debayer {
+namespace {
+
+RawFormat bytes(const char *suffix)
+{
+    return {suffix, 8, 1, 1, {{{0, 0, 0, false}}}};
+}
+
+RawFormat words(const char *suffix, int depth, bool bigEndian = false)
+{
+    return {suffix, depth, 1, 2, {{{bigEndian ? 0 : 1, bigEndian ? 1 : 0, 16 - depth, false}}}};
+}
+
+} // namespace
+
+int RawFormat::sample(const uint8_t *row, int x) const
+{
+    const uint8_t *group = row + ptrdiff_t{x / groupSamples} * groupBytes;
+    const Field &field = fields[x % groupSamples];
+    const int word = group[field.highByte] << 8 | group[field.lowByte];
+    const int kept = field.split ? 0xff00 : 0;
+    return ((word & kept) | (word << field.lift & ~kept & 0xffff)) >> (16 - depth);
+}
+
+const std::vector<RawFormat> &rawFormats()
+{
+    static const std::vector<RawFormat> formats = {
+        bytes(""),
+        bytes("le"), // As v4l2src 1.24.0 to 1.24.9 spelt it.
+        words("10le", 10),
+        words("12le", 12),
+        words("14le", 14),
+        words("16le", 16),
+        words("10be", 10, true),
+        words("12be", 12, true),
+        words("14be", 14, true),
+        words("16be", 16, true),
+        words("10", 10),
+        words("12", 12),
+        words("14", 14),
+        words("16", 16),
+        {"10m", 10, 4, 5, {{{0, 4, 6, true}, {1, 4, 4, true}, {2, 4, 2, true}, {3, 4, 0, true}}}},
+        {"12m", 12, 2, 3, {{{0, 2, 4, true}, {1, 2, 0, true}}}},
+        {"12p", 12, 2, 3, {{{1, 0, 4, false}, {2, 1, 0, false}}}},
+        {"12sp", 12, 2, 3, {{{0, 1, 4, true}, {2, 1, 0, true}}}},
+    };
+    return formats;
+}
+
+const RawFormat *findRawFormat(std::string_view suffix)
+{
+    for (const RawFormat &format : rawFormats()) {
+        if (suffix == format.suffix)
+            return &format;
+    }
+    return nullptr;
+}
+
+} // namespace clvideo::debayer

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From a row of raw samples to a scratch row, with levels and gains applied.
+// Highway includes this once per target.
+#if defined(CLVIDEO_DEBAYER_UNPACK_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_DEBAYER_UNPACK_INL_H
+#undef CLVIDEO_DEBAYER_UNPACK_INL_H
+#else
+#define CLVIDEO_DEBAYER_UNPACK_INL_H
+#endif
+
+#include "cpu/lanes-inl.h"
+#include "debayer/cpu.h"
+
+#include <cstring>
+
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::debayer::HWY_NAMESPACE {
+
+using namespace cpu::HWY_NAMESPACE;
+static_assert(kLanes <= RowSpace::kMaxLanes);
+
+// A block of pixels, split by parity.
+struct Block {
+    U16 even;
+    U16 odd;
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+class Unpacker {
+public:
+    explicit Unpacker(const RowTask &task) : task_(task) {}
+
+    void unpack(int y, uint16_t *row, ptrdiff_t half) const
+    {
+        for (int x = 0; x < task_.in.width; x++) {
+            const Colour colour = (x & 1) == task_.parityOf(y) ? task_.colourOf(y) : kGreen;
+            row[(x & 1) * half + (x >> 1)] = static_cast<uint16_t>(
+                task_.tuning.level(task_.parameters.in->sample(task_.in.row(0, y), x), colour));
+        }
+    }
+
+private:
+    const RowTask &task_;
+};
+
+#else
+
+// Tuning::level() in 16-bit lanes.
+class Leveller {
+public:
+    Leveller(const Tuning &tuning, Colour colour)
+        : black_(splat(tuning.levels.black)), span_(splat(tuning.levels.span)),
+          whole_(splat(tuning.scales[colour] >> 16)), fraction_(splat(tuning.scales[colour])),
+          cap_(splat(kFullScale / std::max(tuning.scales[colour] >> 16, 1U)))
+    {
+    }
+
+    HWY_INLINE U16 operator()(U16 samples) const
+    {
+        const U16 above = hn::Min(hn::SaturatedSub(samples, black_), span_);
+        const U16 scaled = hn::SaturatedAdd(hn::Mul(above, whole_), hn::MulHigh(above, fraction_));
+        return hn::Or(scaled, hn::VecFromMask(kU16, hn::Gt(above, cap_)));
+    }
+
+private:
+    U16 black_, span_, whole_, fraction_;
+    U16 cap_; // Above this the product would wrap.
+};
+
+// Each reader makes a block from the bytes at which it starts.
+struct ByteReader {
+    HWY_INLINE Block operator()(const uint8_t *bytes) const
+    {
+        const U16 words = loadWords(bytes);
+        return {hn::And(words, splat(0xff)), hn::ShiftRight<8>(words)};
+    }
+};
+
+// With no levels or gains, full scale is just the byte twice.
+struct FullScaleByteReader {
+    HWY_INLINE Block operator()(const uint8_t *bytes) const
+    {
+        const U16 words = loadWords(bytes);
+        return {hn::OrAnd(hn::ShiftLeft<8>(words), words, splat(0xff)),
+                hn::OrAnd(hn::ShiftRight<8>(words), words, splat(0xff00))};
+    }
+};
+
+struct WordReader {
+    U16 mask;
+
+    HWY_INLINE Block operator()(const uint8_t *bytes) const
+    {
+        const U16 lo = hn::And(loadWords(bytes), mask);
+        const U16 hi = hn::And(loadWords(bytes + kBlock), mask);
+        return {hn::ConcatEven(kU16, hi, lo), hn::ConcatOdd(kU16, hi, lo)};
+    }
+};
+
+// Any format, by its fields. Byte shuffles reach across 16 bytes, so each 16 get eight samples.
+class FieldReader {
+public:
+    explicit FieldReader(const RawFormat &format)
+        : bytesPerEight_(format.rowBytes(8)), drop_(16 - format.depth)
+    {
+        HWY_ALIGN std::array<uint16_t, 8> order;
+        HWY_ALIGN std::array<uint16_t, 8> lift;
+        HWY_ALIGN std::array<uint16_t, 8> kept;
+        for (int x = 0; x < 8; x++) {
+            const Field &field = format.fields[x % format.groupSamples];
+            const int group = x / format.groupSamples * format.groupBytes;
+            order[x] =
+                static_cast<uint16_t>((group + field.highByte) << 8 | (group + field.lowByte));
+            lift[x] = static_cast<uint16_t>(1 << field.lift);
+            kept[x] = field.split ? 0xff00 : 0;
+        }
+        order_ = hn::BitCast(kU8, hn::LoadDup128(kU16, order.data()));
+        lift_ = hn::LoadDup128(kU16, lift.data());
+        kept_ = hn::LoadDup128(kU16, kept.data());
+    }
+
+    HWY_INLINE Block operator()(const uint8_t *bytes) const
+    {
+        const U16 lo = samples(bytes);
+        const U16 hi = samples(bytes + kLanes / 8 * bytesPerEight_);
+        return {hn::ConcatEven(kU16, hi, lo), hn::ConcatOdd(kU16, hi, lo)};
+    }
+
+private:
+    template <typename D>
+    HWY_INLINE hn::Vec<D> gather(D d, const uint8_t *bytes) const
+    {
+        constexpr ptrdiff_t kParts = hn::MaxLanes(D()) / 16;
+        if constexpr (kParts == 1) {
+            return hn::LoadU(d, bytes);
+        } else {
+            const hn::Half<D> half;
+            return hn::Combine(d, gather(half, bytes + kParts / 2 * bytesPerEight_),
+                               gather(half, bytes));
+        }
+    }
+
+    HWY_INLINE U16 samples(const uint8_t *bytes) const
+    {
+        const U16 words = hn::BitCast(kU16, hn::TableLookupBytes(gather(kU8, bytes), order_));
+        return hn::ShiftRightSame(hn::IfVecThenElse(kept_, words, hn::Mul(words, lift_)), drop_);
+    }
+
+    U8 order_;
+    U16 lift_;
+    U16 kept_;
+    ptrdiff_t bytesPerEight_;
+    int drop_;
+};
+
+class Unpacker {
+public:
+    explicit Unpacker(const RowTask &task)
+        : fields_(*task.parameters.in), levellers_{{{task.tuning, kRed},
+                                                    {task.tuning, kGreen},
+                                                    {task.tuning, kBlue}}},
+          task_(task), format_(*task.parameters.in), blockBytes_(format_.rowBytes(kBlock)),
+          plain_(format_.depth == 8 && task.tuning.levels.black == 0 &&
+                 task.tuning.levels.span == 255 &&
+                 task.tuning.scales == std::array{kByteScale, kByteScale, kByteScale})
+    {
+    }
+
+    HWY_NOINLINE void unpack(int y, uint16_t *row, ptrdiff_t half) const
+    {
+        const uint8_t *bytes = task_.in.row(0, y);
+        if (plain_) {
+            read(FullScaleByteReader{}, Unchanged{}, Unchanged{}, 0, bytes, row, half);
+            return;
+        }
+        const Leveller &even = levellers_[task_.parityOf(y) == 0 ? task_.colourOf(y) : kGreen];
+        const Leveller &odd = levellers_[task_.parityOf(y) == 1 ? task_.colourOf(y) : kGreen];
+        if (format_.depth == 8)
+            read(ByteReader{}, even, odd, 0, bytes, row, half);
+        else if (!format_.packed() && format_.fields[0].lowByte == 0)
+            read(WordReader{splat((1 << format_.depth) - 1)}, even, odd, 0, bytes, row, half);
+        else
+            read(fields_, even, odd, 16 - format_.rowBytes(8), bytes, row, half);
+    }
+
+private:
+    static constexpr uint32_t kByteScale = 257 << 16;
+
+    struct Unchanged {
+        HWY_INLINE U16 operator()(U16 samples) const { return samples; }
+    };
+
+    // The reader looks `overreach` bytes past its block. All is by value, to stay in registers.
+    template <typename Reader, typename Level>
+    HWY_INLINE void read(const Reader reader, const Level even, const Level odd, int overreach,
+                         const uint8_t *bytes, uint16_t *row, ptrdiff_t half) const
+    {
+        const ptrdiff_t blockBytes = blockBytes_;
+        HWY_ALIGN std::array<uint8_t, 2 * kBlock + 16> tail;
+        for (ptrdiff_t left = task_.in.planes[0].rowBytes; left > 0; left -= blockBytes) {
+            const uint8_t *from = bytes;
+            if (HWY_UNLIKELY(left < blockBytes + overreach)) {
+                tail.fill(0);
+                from = static_cast<uint8_t *>(std::memcpy(tail.data(), bytes, left));
+            }
+            const Block block = reader(from);
+            hn::Store(even(block.even), kU16, row);
+            hn::Store(odd(block.odd), kU16, row + half);
+            bytes += blockBytes;
+            row += kLanes;
+        }
+    }
+
+    const FieldReader fields_;
+    const std::array<Leveller, 3> levellers_;
+    const RowTask &task_;
+    const RawFormat &format_;
+    const int blockBytes_;
+    const bool plain_;
+};
+
+#endif
+
+} // namespace clvideo::debayer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

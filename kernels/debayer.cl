@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Demosaicing in OpenCL C 1.1, embedded profile. common/debayer/arithmetic.h and interpolate-inl.h
+// define the arithmetic; common/debayer/opencl.cpp defines the macros for formats and passes.
+//
+// A work-item does one 2x2 cell, or a row of them. The frame is seen mirrored as need be, so that
+// every cell is red, green, green, blue, and no pixel has to ask for its colour.
+
+// A program does the STEPS among these. What it does not take to the output it leaves in planes.
+// PART, unless it is -1, picks one axis, sample or channel of a step.
+#define LEVEL 1
+#define DIFFERENCES 2
+#define BLEND 4
+#define INTERPOLATE 8
+#define COLOUR 16
+#define STORE 32
+#define DOES(step) (STEPS & (step))
+#define DOES_PART(part) (PART < 0 || PART == (part))
+
+#define BILINEAR 0
+#define MALVAR 1
+#define DIRECTIONAL 2
+
+// Red and green take the places of the differences, which are spent by then.
+#define MOSAIC_PLANE 0
+#define ROWS_PLANE 1
+#define COLUMNS_PLANE 2
+#define BLENDED_PLANE 4
+#define RGB_PLANE(channel) (1 + (channel))
+#define PLANE_MARGIN 4
+
+// Planes around the cell's red pixel. Those that end in _T have their axes swapped.
+#define PLANE(plane, x, y) cell[grid.s3 * (plane) + grid.s2 * (y) + (x)]
+#define ROWS(x, y) PLANE(ROWS_PLANE, x, y)
+#define COLUMNS_T(x, y) PLANE(COLUMNS_PLANE, y, x)
+#define BLENDED(x, y) PLANE(BLENDED_PLANE, x, y)
+#define BLENDED_T(x, y) BLENDED(y, x)
+#if DOES(LEVEL)
+#define SCALE(x, y) (((x) ^ (y)) & 1 ? scales.s1 : (x)&1 ? scales.s2 : scales.s0)
+#define MOSAIC(x, y)                                                                               \
+    level(raw_sample(raw + rows[(y) + 2], columns[(x) + 2]), SCALE(x, y), scales.s3)
+#else
+#define MOSAIC(x, y) PLANE(MOSAIC_PLANE, x, y)
+#endif
+#define MOSAIC_T(x, y) MOSAIC(y, x)
+#define CELL(plane)                                                                                \
+    (int4)(PLANE(plane, 0, 0), PLANE(plane, 1, 0), PLANE(plane, 0, 1), PLANE(plane, 1, 1))
+
+int mean(int a, int b)
+{
+    return (a + b + 1) >> 1;
+}
+
+#define HALF 1
+#define THREE_QUARTERS 2
+#define SEVEN_EIGHTHS 3
+#define WHOLE 16
+
+int correct(int base, int p, int q, int drop)
+{
+    const int difference = p - q;
+    return clamp(base + difference - difference / (1 << drop), 0, 65535);
+}
+
+#define ALONG(P, x, y, distance) mean(P((x) - (distance), y), P((x) + (distance), y))
+#define ACROSS(P, x, y, distance) mean(P(x, (y) - (distance)), P(x, (y) + (distance)))
+#define CROSS(P, x, y, distance) mean(ALONG(P, x, y, distance), ACROSS(P, x, y, distance))
+#define CORNERS(P, x, y) mean(ALONG(P, x, (y)-1, 1), ALONG(P, x, (y) + 1, 1))
+
+// Each method has green and the opposite colour at a red or blue pixel, and at a green one the
+// colour that lies beside it along the first axis of M and G.
+#if METHOD == BILINEAR
+#define GREEN(x, y) CROSS(MOSAIC, x, y, 1)
+#define OPPOSITE(x, y) CORNERS(MOSAIC, x, y)
+#define BESIDE(M, G, x, y, corners) ALONG(M, x, y, 1)
+#elif METHOD == MALVAR
+#define GREEN(x, y) correct(CROSS(MOSAIC, x, y, 1), MOSAIC(x, y), CROSS(MOSAIC, x, y, 2), HALF)
+#define OPPOSITE(x, y)                                                                             \
+    correct(CORNERS(MOSAIC, x, y), MOSAIC(x, y), CROSS(MOSAIC, x, y, 2), THREE_QUARTERS)
+#define BESIDE(M, G, x, y, corners)                                                                \
+    correct(ALONG(M, x, y, 1), mean(M(x, y), mean(M(x, y), mean(M(x, y), ACROSS(M, x, y, 2)))),    \
+            mean(corners, mean(M(x, y), ALONG(M, x, y, 2))), WHOLE)
+#else
+#define GREEN(x, y) BLENDED(x, y)
+#define OPPOSITE(x, y)                                                                             \
+    correct(CORNERS(MOSAIC, x, y), BLENDED(x, y), CORNERS(BLENDED, x, y), SEVEN_EIGHTHS)
+#define BESIDE(M, G, x, y, corners)                                                                \
+    correct(ALONG(M, x, y, 1), M(x, y), ALONG(G, x, y, 1), SEVEN_EIGHTHS)
+#endif
+#define IN_ROW(x, y) BESIDE(MOSAIC, BLENDED, x, y, CORNERS(MOSAIC, x, y))
+#define IN_COLUMN(x, y) BESIDE(MOSAIC_T, BLENDED_T, y, x, CORNERS(MOSAIC, x, y))
+
+// The directional method's first two steps. The cell's red pixel is (0, 0), and its blue (1, 1).
+#define ESTIMATE(M, x, y) correct(ALONG(M, x, y, 1), M(x, y), ALONG(M, x, y, 2), HALF)
+#define AT_COLOUR(M, x, y) mean(ESTIMATE(M, x, y), 65535 - M(x, y))
+#define AT_GREEN(M, x, y) mean(M(x, y), 65535 - ESTIMATE(M, x, y))
+#define CELL_DIFFERENCES(M)                                                                        \
+    (int4)(AT_COLOUR(M, 0, 0), AT_GREEN(M, 1, 0), AT_GREEN(M, 0, 1), AT_COLOUR(M, 1, 1))
+
+#define SMOOTHED(M, D, at) correct(ESTIMATE(M, at, at), ALONG(D, at, at, 1), D(at, at), WHOLE)
+#define SLOPE(D, x, y) (int)abs(D((x)-1, y) - D((x) + 1, y))
+#define LINE_CHANGE(D, x, y)                                                                       \
+    mean(mean(SLOPE(D, x, y), mean(SLOPE(D, (x)-2, y), SLOPE(D, (x) + 2, y))),                     \
+         mean(SLOPE(D, (x)-1, y), SLOPE(D, (x) + 1, y)))
+#define CHANGE(D, at)                                                                              \
+    mean(LINE_CHANGE(D, at, at), mean(LINE_CHANGE(D, at, (at)-1), LINE_CHANGE(D, at, (at) + 1)))
+#define BLENDED_GREEN(at)                                                                          \
+    vote(SMOOTHED(MOSAIC, ROWS, at), SMOOTHED(MOSAIC_T, COLUMNS_T, at), CHANGE(ROWS, at),          \
+         CHANGE(COLUMNS_T, at))
+
+int vote(int h, int v, int change_h, int change_v)
+{
+    const int more_h = change_h + (change_h >> 2);
+    const int more_v = change_v + (change_v >> 2);
+    return mean(mean(more_h < change_v ? h : v, more_v < change_h ? v : h),
+                mean(2 * more_h < change_v ? h : v, 2 * more_v < change_h ? v : h));
+}
+
+void keep_cell(__global ushort *at, int pitch, int4 values)
+{
+    at[0] = (ushort)values.x;
+    at[1] = (ushort)values.y;
+    at[pitch] = (ushort)values.z;
+    at[pitch + 1] = (ushort)values.w;
+}
+#define KEEP(plane, values) keep_cell(&PLANE(plane, 0, 0), grid.z, values)
+
+#if DOES(LEVEL)
+// An index mirrored into [0, last].
+int mirrored(int index, int last)
+{
+#if DOES(INTERPOLATE)
+    // Two folds reach as far as a cell looks, even in a frame of 2x2.
+    index = last - (int)abs(last - (int)abs(index));
+    return last - (int)abs(last - (int)abs(index));
+#else
+    return last - (int)abs(last - (int)(abs(index) % (uint)(2 * last)));
+#endif
+}
+#define COLUMN(x) mirrored(picture.s0 + out_x + (x)*mapping.s2, source.s2)
+#define ROW(y) (source.s0 + mirrored(picture.s1 + out_y + (y)*mapping.s3, source.s3) * source.s1)
+
+// The macros have a hexadecimal digit for each sample of a group.
+uint raw_sample(__global const uchar *row, uint x)
+{
+    __global const uchar *group = row + x / GROUP_SAMPLES * GROUP_BYTES;
+    const uint digit = 4 * (x % GROUP_SAMPLES);
+    const uint word = group[HIGH_BYTES >> digit & 15] << 8 | group[LOW_BYTES >> digit & 15];
+    const uint kept = SPLIT ? 0xff00 : 0;
+    return ((word & kept) | (word << (LIFTS >> digit & 15) & ~kept & 0xffff)) >> (16 - DEPTH);
+}
+
+// `levels` has the span in its high half, and black in its low.
+int level(uint sample, uint scale, uint levels)
+{
+    const uint above = clamp((int)(sample - (levels & 0xffff)), 0, (int)(levels >> 16));
+    return min(above * (scale >> 16) + (above * (scale & 0xffff) >> 16), 65535u);
+}
+#endif
+
+int4 mix_channel(int4 red, int4 green, int4 blue, int4 row, int shift)
+{
+    const int4 sum = red * row.x + green * row.y + blue * row.z + (1 << (shift - 1));
+    return clamp(sum >> shift, (int4)(0), (int4)(65535));
+}
+
+int4 encode(__global const ushort *table, int shift, int4 linear)
+{
+    const int4 at = linear >> shift;
+    return (int4)(table[at.x], table[at.y], table[at.z], table[at.w]);
+}
+
+#if DOES(STORE)
+// Undoes the mirroring. A pixel outside the picture repeats its neighbour, for chroma's sake.
+int4 upright(int4 values, int4 mapping, int2 whole)
+{
+    values = mapping.z < 0 ? values.yxwz : values;
+    values = mapping.w < 0 ? values.zwxy : values;
+#ifdef YUV_PLANES
+    values = whole.x ? values : values.xxzz;
+    values = whole.y ? values : values.xyxy;
+#endif
+    return values;
+}
+
+#ifdef YUV_PLANES
+#define PIXEL_BYTES 1
+#define WEIGHED(values, weight) ((values) * (uint)(weight) >> 16)
+
+uint cell_mean(int4 values)
+{
+    return mean(mean(values.x, values.y), mean(values.z, values.w));
+}
+
+uchar chroma(uint adds, uint subtracts)
+{
+    return (uchar)(min(128 * 256 + 128 + adds - subtracts, 65535u) >> 8);
+}
+#endif
+
+// A pixel of up to eight bytes, as two little-endian words.
+void store_pixel(__global uchar *out, int aligned, uint low, uint high)
+{
+#if PIXEL_BYTES >= 4
+    if (aligned) {
+        for (int word = 0; word < PIXEL_BYTES / 4; word++)
+            ((__global uint *)out)[word] = word ? high : low;
+        return;
+    }
+#endif
+    for (int byte = 0; byte < PIXEL_BYTES; byte++)
+        out[byte] = (uchar)((byte < 4 ? low : high) >> 8 * (byte & 3));
+}
+#endif
+
+// source: offset, stride, last column, last row.   picture: x, y, width, height.
+// grid: cells across, cells down, and the planes' pitch and size.
+// mapping: where the first cell's red pixel is in the output, and the direction of each axis.
+// to_red, to_green, to_blue: the matrix's rows, each with one more number. Those are its shift (0
+// for no matrix), the gamma table's shift (-1 for none), and the cells to do around the grid.
+// offsets, strides: of the output's planes. The last offset says whether rows start on words.
+__kernel void debayer(__global const uchar *raw, __global ushort *planes,
+                      __global const ushort *gamma, __global uchar *out, __global uchar *out_u,
+                      __global uchar *out_v, int4 source, int4 picture, int4 grid, int4 mapping,
+                      uint4 scales, int4 to_red, int4 to_green, int4 to_blue, int4 offsets,
+                      int4 strides, ushort16 weights)
+{
+    const int margin = to_blue.w;
+    const int cell_y = (int)get_global_id(1) - margin;
+    if (cell_y >= grid.y + margin)
+        return;
+    const int out_y = mapping.y + 2 * cell_y * mapping.w;
+
+#if ROW_LOOP
+    for (int cell_x = -margin; cell_x < grid.x + margin; cell_x++) {
+#else
+    const int cell_x = (int)get_global_id(0) - margin;
+    if (cell_x < grid.x + margin) {
+#endif
+        const int out_x = mapping.x + 2 * cell_x * mapping.z;
+        __global ushort *cell =
+            planes + 2 * ((cell_y + PLANE_MARGIN) * grid.z + cell_x + PLANE_MARGIN);
+
+#if DOES(LEVEL)
+        const int columns[6] = {COLUMN(-2), COLUMN(-1), COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3)};
+        const int rows[6] = {ROW(-2), ROW(-1), ROW(0), ROW(1), ROW(2), ROW(3)};
+#endif
+
+#if STEPS == LEVEL
+        KEEP(MOSAIC_PLANE, (int4)(MOSAIC(0, 0), MOSAIC(1, 0), MOSAIC(0, 1), MOSAIC(1, 1)));
+#elif STEPS == DIFFERENCES
+#if DOES_PART(0)
+        KEEP(ROWS_PLANE, CELL_DIFFERENCES(MOSAIC));
+#endif
+#if DOES_PART(1)
+        KEEP(COLUMNS_PLANE, (CELL_DIFFERENCES(MOSAIC_T)).xzyw);
+#endif
+#elif STEPS == BLEND
+#if DOES_PART(0)
+    BLENDED(0, 0) = (ushort)BLENDED_GREEN(0);
+#endif
+#if DOES_PART(1)
+    BLENDED(1, 1) = (ushort)BLENDED_GREEN(1);
+#endif
+#else
+
+#if DOES(INTERPOLATE)
+    int4 red = (int4)(MOSAIC(0, 0), IN_ROW(1, 0), IN_COLUMN(0, 1), OPPOSITE(1, 1));
+    int4 green = (int4)(GREEN(0, 0), MOSAIC(1, 0), MOSAIC(0, 1), GREEN(1, 1));
+    int4 blue = (int4)(OPPOSITE(0, 0), IN_COLUMN(1, 0), IN_ROW(0, 1), MOSAIC(1, 1));
+#else
+    int4 red = CELL(RGB_PLANE(0));
+    int4 green = CELL(RGB_PLANE(1));
+    int4 blue = CELL(RGB_PLANE(2));
+#endif
+
+#if DOES(COLOUR)
+    if (to_red.w != 0) {
+        const int4 new_red = mix_channel(red, green, blue, to_red, to_red.w);
+        const int4 new_green = mix_channel(red, green, blue, to_green, to_red.w);
+        blue = mix_channel(red, green, blue, to_blue, to_red.w);
+        red = new_red;
+        green = new_green;
+    }
+    if (to_green.w >= 0) {
+        red = encode(gamma, to_green.w, red);
+        green = encode(gamma, to_green.w, green);
+        blue = encode(gamma, to_green.w, blue);
+    }
+#endif
+
+#if !DOES(STORE)
+#if DOES_PART(0)
+    KEEP(RGB_PLANE(0), red);
+#endif
+#if DOES_PART(1)
+    KEEP(RGB_PLANE(1), green);
+#endif
+#if DOES_PART(2)
+    KEEP(RGB_PLANE(2), blue);
+#endif
+#else
+    const int2 corner = (int2)(out_x, out_y) & ~1;
+    const int2 whole = corner + 1 < picture.zw;
+    red = upright(red, mapping, whole);
+    green = upright(green, mapping, whole);
+    blue = upright(blue, mapping, whole);
+
+    uint4 high = 0;
+#ifdef YUV_PLANES
+    const uint4 low = (WEIGHED(as_uint4(red), weights.s0) + WEIGHED(as_uint4(green), weights.s1) +
+                       WEIGHED(as_uint4(blue), weights.s2) + (uint)weights.s3) >>
+                      8;
+#if YUV_PLANES > 1
+    const uint r = cell_mean(red);
+    const uint g = cell_mean(green);
+    const uint b = cell_mean(blue);
+    const int2 at = offsets.yz + (corner.y >> 1) * strides.yz +
+                    (YUV_PLANES == 2 ? corner.x + (int2)(0, 1) : (int2)(corner.x >> 1));
+    out_u[at.x] = chroma(WEIGHED(b, weights.s6), WEIGHED(r, weights.s4) + WEIGHED(g, weights.s5));
+    out_v[at.y] = chroma(WEIGHED(r, weights.s8), WEIGHED(g, weights.s9) + WEIGHED(b, weights.sa));
+#endif
+#elif PIXEL_BYTES == 8
+    const uint4 low = 0xffff | as_uint4(red) << 16;
+    high = as_uint4(green) | as_uint4(blue) << 16;
+#else
+#define TO_BYTES(values) as_uint4(((values) - ((values) >> 8) + 128) >> 8)
+    const uint4 bytes = TO_BYTES(BLUE_FIRST ? blue : red) | TO_BYTES(green) << 8 |
+                        TO_BYTES(BLUE_FIRST ? red : blue) << 16;
+    const uint4 low = FILLER_FIRST ? bytes << 8 | 0xff : bytes | 0xff000000u;
+#endif
+
+    __global uchar *top = out + offsets.x + corner.y * strides.x + corner.x * PIXEL_BYTES;
+    store_pixel(top, offsets.w, low.x, high.x);
+    if (whole.x)
+        store_pixel(top + PIXEL_BYTES, offsets.w, low.y, high.y);
+    if (whole.y)
+        store_pixel(top + strides.x, offsets.w, low.z, high.z);
+    if (whole.x && whole.y)
+        store_pixel(top + strides.x + PIXEL_BYTES, offsets.w, low.w, high.w);
+#endif // STORE
+#endif // The steps from INTERPOLATE on
+    }
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Mosaics pictures, and scores how well each method brings them back.
+#include "bench/race.h"
+#include "support/harness.h"
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <opencv2/imgproc.hpp>
+
+#include <cmath>
+#include <cstdio>
+#include <set>
+
+namespace clvideo::bench {
+namespace {
+
+constexpr int kBorder = 10;
+
+// Empty for a file that is no picture.
+cv::Mat load(const std::string &path)
+{
+    const std::unique_ptr<GdkPixbuf, decltype(&g_object_unref)> file(
+        gdk_pixbuf_new_from_file(path.c_str(), nullptr), g_object_unref);
+    if (!file)
+        return {};
+    const cv::Mat pixels(gdk_pixbuf_get_height(file.get()), gdk_pixbuf_get_width(file.get()),
+                         CV_8UC(gdk_pixbuf_get_n_channels(file.get())),
+                         gdk_pixbuf_get_pixels(file.get()), gdk_pixbuf_get_rowstride(file.get()));
+    cv::Mat rgb;
+    cv::cvtColor(pixels, rgb, cv::COLOR_RGBA2RGB);
+    return rgb;
+}
+
+cv::Mat mosaic(const cv::Mat &rgb)
+{
+    cv::Mat raw(rgb.size(), CV_8UC1);
+    for (int y = 0; y < rgb.rows; y++) {
+        for (int x = 0; x < rgb.cols; x++)
+            raw.at<uint8_t>(y, x) = rgb.at<cv::Vec3b>(y, x)[x % 2 + y % 2];
+    }
+    return raw;
+}
+
+cv::Mat demosaic(const cv::Mat &raw, const std::string &method)
+{
+    test::Harness harness("cldebayer backend=cpu method=" + method,
+                          test::bayerCaps("rggb", raw.cols, raw.rows), "video/x-raw,format=RGB");
+    Ref<GstBuffer> in(gst_buffer_new_allocate(nullptr, raw.total(), nullptr));
+    gst_buffer_fill(in.get(), 0, raw.data, raw.total());
+    const Ref<GstBuffer> out = harness.process(std::move(in));
+    const test::Mapping mapping(out.get());
+    return cv::Mat(raw.size(), CV_8UC3, mapping.data(), roundUp(3 * raw.cols, 4)).clone();
+}
+
+std::set<std::string> filesIn(const std::string &folder)
+{
+    GError *error = nullptr;
+    const std::unique_ptr<GDir, decltype(&g_dir_close)> directory(
+        g_dir_open(folder.c_str(), 0, &error), g_dir_close);
+    if (!directory)
+        throw std::runtime_error(Ref<GError>(error)->message);
+    std::set<std::string> names;
+    while (const gchar *name = g_dir_read_name(directory.get()))
+        names.insert(name);
+    return names;
+}
+
+void printRow(const std::string &name, const cv::Vec4d &decibels)
+{
+    std::printf("%-28s %8.2f %8.2f %8.2f %12.2f\n", name.c_str(), decibels[0], decibels[1],
+                decibels[2], decibels[3]);
+}
+
+} // namespace
+
+void scoreQuality(const std::string &folder)
+{
+    const std::set<std::string> names = filesIn(folder);
+    std::printf("%-28s %8s %8s %8s %12s\n", "colour PSNR in dB", "OpenCV", "bilinear", "malvar",
+                "directional");
+    cv::Vec4d total;
+    int count = 0;
+    for (const std::string &name : names) {
+        const cv::Mat original =
+            load(Ref<gchar>(g_build_filename(folder.c_str(), name.c_str(), nullptr)).get());
+        if (std::min(original.cols, original.rows) <= 2 * kBorder) {
+            std::printf("%-28s is no picture, or too small\n", name.c_str());
+            continue;
+        }
+        const cv::Rect inner(kBorder, kBorder, original.cols - 2 * kBorder,
+                             original.rows - 2 * kBorder);
+        const auto score = [&](const cv::Mat &result) {
+            return cv::PSNR(original(inner), result(inner));
+        };
+
+        const cv::Mat raw = mosaic(original);
+        cv::Mat peer;
+        cv::cvtColor(raw, peer, cv::COLOR_BayerBG2RGB);
+        const cv::Vec4d decibels(score(peer), score(demosaic(raw, "bilinear")),
+                                 score(demosaic(raw, "malvar")),
+                                 score(demosaic(raw, "directional")));
+        printRow(name, decibels);
+        total += decibels;
+        count++;
+    }
+    if (count == 0)
+        throw std::runtime_error("there is no picture in " + folder);
+    printRow("mean of " + std::to_string(count), total / count);
+}
+
+} // namespace clvideo::bench

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From a raw frame to a picture in real numbers, as docs/cldebayer.md describes it.
+#pragma once
+
+#include "debayer/parameters.h"
+#include "reference/pixels.h"
+
+#include <vector>
+
+namespace clvideo::reference {
+
+// A raw format by its suffix in the caps, such as "10le" or "12sp".
+class RawLayout {
+public:
+    explicit RawLayout(const std::string &suffix);
+
+    int depth() const { return depth_; }
+    int rowBytes(int width) const;
+    int sample(const uint8_t *row, int x) const;
+    // Samples that are left out are 0.
+    std::vector<uint8_t> pack(std::vector<int> samples) const;
+
+private:
+    int depth_ = 8;
+    std::string kind_;
+};
+
+// The picture rectangle of `in`, for a format such as "rggb10m". Where rounding could tip the
+// directional method's choice, it is NaN. Automatic white balance is not applied.
+Picture debayer(const HostImage &in, const std::string &format, debayer::Method method,
+                const debayer::Settings &settings);
+
+} // namespace clvideo::reference

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "debayer/demosaicer.h"
+#include "reference/debayer.h"
+#include "reference/rgb2yuv.h"
+#include "unit/backends.h"
+
+#include <cmath>
+
+namespace clvideo::test {
+namespace {
+
+using namespace debayer;
+
+constexpr std::array kMethods = {Method::Bilinear, Method::Malvar, Method::Directional};
+constexpr std::array kOutputs = {"RGB",   "NV12", "BGRx", "ARGB64", "xRGB", "I420", "BGR",
+                                 "GRAY8", "RGBA", "ABGR", "RGBx",   "xBGR", "BGRA", "ARGB"};
+
+Parameters parametersFor(size_t input, Method method, const char *output)
+{
+    return {&rawFormats()[input],  Pattern::Rggb,         method,
+            findRgbFormat(output), findYuvFormat(output), {}};
+}
+
+Settings randomSettings(int depth, Random &random)
+{
+    Settings settings;
+    const int top = (1 << depth) - 1;
+    if (random.coin()) {
+        settings.blackLevel = random.between(0, top / 4);
+        settings.whiteLevel = random.coin() ? 0 : random.between(top / 2, top);
+        for (double &gain : settings.gains)
+            gain = random.between(0, random.between(0, 7) == 0 ? 1600 : 250) / 100.0;
+    }
+    if (random.between(0, 2) == 0) {
+        for (size_t entry = 0; entry < 9; entry++)
+            settings.matrix[entry] += random.between(-700, 700) / 1000.0;
+    }
+    if (random.between(0, 2) == 0)
+        settings.gamma = random.coin() ? Gamma::Srgb : Gamma::Bt709;
+    return settings;
+}
+
+class Debayer : public testing::Test {
+protected:
+    std::shared_ptr<TestFrame> develop(const std::vector<Variant> &variants,
+                                       const Parameters &parameters, const Settings &settings,
+                                       const std::shared_ptr<TestFrame> &in)
+    {
+        const auto controls = std::make_shared<Controls>();
+        controls->change([&](Settings &target) { target = settings; });
+        Demosaicer demosaicer(parameters, controls);
+        demosaicer.beginFrame(*in, [](const std::string &text) { ADD_FAILURE() << text; });
+
+        const Rect picture = in->geometry().picture;
+        return agreedOutput(variants, demosaicer, in,
+                            parameters.rgb
+                                ? tightGeometry(*parameters.rgb, picture.width, picture.height)
+                                : tightGeometry(*parameters.yuv, picture.width, picture.height),
+                            random);
+    }
+
+    std::shared_ptr<TestFrame> rawNoise(const RawFormat &format, int width, int height,
+                                        Rect picture)
+    {
+        const int rowBytes = reference::RawLayout(format.suffix).rowBytes(width);
+        Geometry geometry{width, height, picture, false, 1, {{{rowBytes, rowBytes, height}}}};
+        varyStrides(geometry, random.coin(), random);
+        return std::make_shared<TestFrame>(geometry, TestFrame::Placement{random.coin(), 0},
+                                           random);
+    }
+
+    void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameters, int widest)
+    {
+        parameters.pattern = static_cast<Pattern>(random.between(0, 3));
+        parameters.colorimetry = {static_cast<Matrix>(random.between(0, 4)), random.coin()};
+        const Settings settings = randomSettings(parameters.in->depth, random);
+
+        const int width = random.between(2, random.between(0, 3) == 0 ? 7 : widest);
+        const int height = random.between(2, 13);
+        Rect picture{0, 0, width, height};
+        if (random.between(0, 2) == 0) {
+            picture.x = random.between(0, (width - 2) / 2);
+            picture.y = random.between(0, height - 2);
+            picture.width = random.between((width + 3) / 2 - picture.x / 2, width) - picture.x;
+            picture.width = std::max(picture.width, 2);
+            picture.height = random.between(2, height - picture.y);
+        }
+        const auto in = rawNoise(*parameters.in, width, height, picture);
+
+        const std::string format = kPatternNames[static_cast<size_t>(parameters.pattern)] +
+                                   std::string(parameters.in->suffix);
+        const char *output = parameters.rgb ? parameters.rgb->name : parameters.yuv->name;
+        SCOPED_TRACE(testing::Message()
+                     << format << " to " << output << " by method "
+                     << static_cast<int>(parameters.method) << ", " << width << "x" << height
+                     << " cropped at " << picture.x << "," << picture.y);
+        const auto out = develop(variants, parameters, settings, in);
+
+        const reference::Picture exact =
+            reference::debayer(in->map(), format, parameters.method, settings);
+        const auto expected = [&](int x, int y) {
+            const reference::Rgb rgb = exact(x, y);
+            (std::isnan(rgb[0] + rgb[1] + rgb[2]) ? undecided : decided)++;
+            return rgb;
+        };
+        // In codes of 16 bits: the demosaic rounds by a few, and later stages magnify that.
+        const int slack = parameters.rgb != &kArgb64 ? 1
+                                                     : 4 * (settings.matrix == kIdentity ? 1 : 5) *
+                                                           (settings.gamma == Gamma::None ? 1 : 13);
+        EXPECT_EQ(parameters.rgb ? reference::mismatch(out->map(), output, expected, slack)
+                                 : reference::yuvMismatch(out->map(), output,
+                                                          parameters.colorimetry, expected),
+                  "");
+    }
+
+    void TearDown() override { EXPECT_LE(undecided, decided / 10); }
+
+    Random random;
+    int decided = 0;
+    int undecided = 0;
+};
+
+class DebayerFormat : public Debayer, public testing::WithParamInterface<size_t> {};
+
+TEST_P(DebayerFormat, SimdTargetsMatchTheReference)
+{
+    const std::vector<Variant> variants = simdVariants();
+    for (size_t round = 0; round < 4 * kOutputs.size() && !HasFailure(); round++) {
+        for (const Method method : kMethods)
+            checkRandomFrame(variants,
+                             parametersFor(GetParam(), method, kOutputs[round % kOutputs.size()]),
+                             200);
+    }
+}
+
+// Each combination is a program to compile, so the inputs share methods and outputs between them.
+TEST_P(DebayerFormat, KernelsMatchTheReference)
+{
+    const std::vector<Variant> variants = allVariants();
+    const Parameters parameters = parametersFor(GetParam(), kMethods[GetParam() % kMethods.size()],
+                                                kOutputs[GetParam() % kOutputs.size()]);
+    for (int round = 0; round < 20 && !HasFailure(); round++)
+        checkRandomFrame(variants, parameters, 70);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, DebayerFormat, testing::Range<size_t>(0, rawFormats().size()),
+                         [](const auto &each) {
+                             return std::string("rggb") + rawFormats()[each.param].suffix;
+                         });
+
+TEST_F(Debayer, LargeFramesAgreeAcrossBandsAndStrips)
+{
+    const std::vector<Variant> variants = allVariants();
+    for (const Method method : kMethods) {
+        Parameters parameters = parametersFor(2, method, "NV12");
+        parameters.pattern = Pattern::Gbrg;
+        develop(variants, parameters, {}, rawNoise(*parameters.in, 1603, 901, {1, 2, 1601, 899}));
+    }
+}
+
+TEST_F(Debayer, SixteenBitSamplesComeOutUnchanged)
+{
+    for (const Method method : kMethods) {
+        const Parameters parameters = parametersFor(5, method, "ARGB64");
+        const auto in = rawNoise(*parameters.in, 130, 8, {0, 0, 130, 8});
+        const auto out = develop(simdVariants(), parameters, {}, in);
+        for (int at = 0; at < 130 * 8; at++) {
+            const int x = at % 130;
+            const int y = at / 130;
+            ASSERT_EQ(
+                reference::sample(out->map(), reference::formatInfo("ARGB64"), x % 2 + y % 2, x, y),
+                reference::RawLayout("16le").sample(in->map().row(0, y), x));
+        }
+    }
+}
+
+TEST_F(Debayer, TheLargestMatrixDoesNotOverflow)
+{
+    Settings settings;
+    settings.matrix = {16, 16, 16, -16, -16, -16, 16, -16, 1};
+    const Parameters parameters = parametersFor(0, Method::Bilinear, "RGB");
+    const auto in = rawNoise(*parameters.in, 130, 8, {0, 0, 130, 8});
+    const auto out = develop(allVariants(), parameters, settings, in);
+    EXPECT_EQ(
+        reference::mismatch(out->map(), "RGB",
+                            reference::debayer(in->map(), "rggb", Method::Bilinear, settings)),
+        "");
+}
+
+} // namespace
+} // namespace clvideo::test
