@@ -163,9 +163,8 @@ int4 mix_channel(int4 red, int4 green, int4 blue, int4 row, int shift)
     return clamp(sum >> shift, (int4)(0), (int4)(65535));
 }
 
-int4 encode(__global const ushort *table, int shift, int4 linear)
+int4 encode(__global const ushort *table, int4 at)
 {
-    const int4 at = linear >> shift;
     return (int4)(table[at.x], table[at.y], table[at.z], table[at.w]);
 }
 
@@ -216,7 +215,7 @@ void store_pixel(__global uchar *out, int aligned, uint low, uint high)
 // grid: cells across, cells down, and the planes' pitch and size.
 // mapping: where the first cell's red pixel is in the output, and the direction of each axis.
 // to_red, to_green, to_blue: the matrix's rows, each with one more number. Those are its shift (0
-// for no matrix), the gamma table's shift (-1 for none), and the cells to do around the grid.
+// for no matrix), whether there is a gamma table, and the cells to do around the grid.
 // offsets, strides: of the output's planes. The last offset says whether rows start on words.
 __kernel void debayer(__global const uchar *raw, __global ushort *planes,
                       __global const ushort *gamma, __global uchar *out, __global uchar *out_u,
@@ -281,10 +280,10 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
         red = new_red;
         green = new_green;
     }
-    if (to_green.w >= 0) {
-        red = encode(gamma, to_green.w, red);
-        green = encode(gamma, to_green.w, green);
-        blue = encode(gamma, to_green.w, blue);
+    if (to_green.w) {
+        red = encode(gamma, red);
+        green = encode(gamma, green);
+        blue = encode(gamma, blue);
     }
 #endif
 

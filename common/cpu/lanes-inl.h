@@ -30,6 +30,7 @@ constexpr DU16 kU16;
 constexpr DI16 kI16;
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
 constexpr int kBlock = 2 * kLanes;
+constexpr int kCacheLine = 64;
 
 struct Pair {
     I16 even;

@@ -70,7 +70,6 @@ HWY_INLINE void storeBlock(U8 first, U8 green, U8 last, uint8_t *out, bool strea
         }
         // Hardware prefetching falls behind on lines that are only written.
         constexpr int kAhead = 2048;
-        constexpr int kCacheLine = 64;
         for (int at = 0; at < kBytes && !streaming; at += kCacheLine)
             hwy::Prefetch(out + kAhead + at);
     }

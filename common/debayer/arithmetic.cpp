@@ -6,8 +6,10 @@
 namespace clvideo::debayer {
 namespace {
 
-// Steps of 8 are a third of an 8-bit code at the steepest, and fit a small core's cache.
-constexpr int kCoarseGammaShift = 3;
+// Minimax fits through black and white. Their largest errors are 0.48 and 0.65 of an 8-bit code.
+constexpr GammaSpline kSrgbSpline = {28583, 12043, {44095, 9526, 1628}, {1, 4, 20}};
+constexpr GammaSpline kBt709Spline = {32036, 12831, {44132, 13774, 8675}, {1, 2, 4}};
+
 constexpr int kFinestMatrixShift = 14;
 
 double encode(Gamma gamma, double linear)
@@ -17,30 +19,30 @@ double encode(Gamma gamma, double linear)
     return linear < 0.018 ? 4.5 * linear : 1.099 * std::pow(linear, 0.45) - 0.099;
 }
 
-GammaTable tabulate(Gamma gamma, int shift)
+GammaCurve tabulate(Gamma gamma, bool exact)
 {
-    GammaTable table{shift, std::vector<uint16_t>((kFullScale >> shift) + 1)};
-    for (size_t index = 1; index < table.values.size(); index++) {
-        const double middle = static_cast<double>(index << shift) + ((1 << shift) - 1) / 2.0;
-        table.values[index] =
-            static_cast<uint16_t>(std::lround(kFullScale * encode(gamma, middle / kFullScale)));
+    GammaCurve curve{std::vector<uint16_t>(kFullScale + 1), std::nullopt};
+    if (!exact)
+        curve.spline = gamma == Gamma::Srgb ? kSrgbSpline : kBt709Spline;
+    for (uint32_t x = 0; x <= kFullScale; x++) {
+        curve.table[x] = exact ? static_cast<uint16_t>(std::lround(
+                                     kFullScale * encode(gamma, x / double{kFullScale})))
+                               : curve.spline->at(x);
     }
-    table.values.back() = kFullScale;
-    return table;
+    return curve;
 }
 
-template <Gamma Curve, int Shift>
-const GammaTable *sharedTable()
+template <Gamma Kind, bool Exact>
+const GammaCurve *sharedCurve()
 {
-    static const GammaTable table = tabulate(Curve, Shift);
-    return &table;
+    static const GammaCurve curve = tabulate(Kind, Exact);
+    return &curve;
 }
 
-template <Gamma Curve>
-const GammaTable *tableFor(const Parameters &parameters)
+template <Gamma Kind>
+const GammaCurve *curveFor(const Parameters &parameters)
 {
-    return parameters.rgb == &kArgb64 ? sharedTable<Curve, 0>()
-                                      : sharedTable<Curve, kCoarseGammaShift>();
+    return parameters.rgb == &kArgb64 ? sharedCurve<Kind, true>() : sharedCurve<Kind, false>();
 }
 
 void setMatrix(Tuning &tuning, const ColourMatrix &matrix)
@@ -73,6 +75,16 @@ void setMatrix(Tuning &tuning, const ColourMatrix &matrix)
 
 } // namespace
 
+uint16_t GammaSpline::at(uint32_t x) const
+{
+    const auto squared = [](uint32_t value) { return value * value >> 16; };
+    const uint32_t n = kFullScale - x;
+    uint32_t below = n * (slope + (n * bend >> 16)) >> 16;
+    for (size_t index = 0; index < knots.size(); index++)
+        below += x < knots[index] ? squared(squared((knots[index] - x) * scales[index])) : 0;
+    return static_cast<uint16_t>(kFullScale - below);
+}
+
 std::optional<Levels> levelsFor(const Settings &settings, int depth)
 {
     const unsigned white = settings.whiteLevel != 0 ? settings.whiteLevel : (1U << depth) - 1;
@@ -98,9 +110,9 @@ Tuning tune(const Parameters &parameters, const Settings &settings, Levels level
         setMatrix(tuning, settings.matrix);
 
     if (settings.gamma == Gamma::Srgb)
-        tuning.gamma = tableFor<Gamma::Srgb>(parameters);
+        tuning.gamma = curveFor<Gamma::Srgb>(parameters);
     else if (settings.gamma == Gamma::Bt709)
-        tuning.gamma = tableFor<Gamma::Bt709>(parameters);
+        tuning.gamma = curveFor<Gamma::Bt709>(parameters);
     return tuning;
 }
 

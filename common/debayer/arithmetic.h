@@ -35,10 +35,21 @@ struct Levels {
 // Empty if the black level is not below the white.
 std::optional<Levels> levelsFor(const Settings &settings, int depth);
 
-// Encoded values, by the linear value >> shift.
-struct GammaTable {
-    int shift;
-    std::vector<uint16_t> values;
+// A gamma curve that is good to a fraction of an 8-bit code, and four times as fast in SIMD as a
+// table. With products taken as (a x b) >> 16 and n = 65535 - x, it is
+//   65535 - n x (slope + n x bend) - the sum of ((knot - x) * scale)^4 over the knots above x.
+struct GammaSpline {
+    uint16_t slope;
+    uint16_t bend;
+    std::array<uint16_t, 3> knots;
+    std::array<uint16_t, 3> scales; // The first is 1.
+
+    uint16_t at(uint32_t x) const;
+};
+
+struct GammaCurve {
+    std::vector<uint16_t> table;       // For every linear value.
+    std::optional<GammaSpline> spline; // What the table was made from, unless it is exact.
 };
 
 // The settings of one frame, in fixed point.
@@ -52,7 +63,7 @@ struct Tuning {
     std::array<int32_t, 9> matrix{};
     int matrixShift = 0;
 
-    const GammaTable *gamma = nullptr; // It has static storage.
+    const GammaCurve *gamma = nullptr; // It has static storage.
 
     int level(int sample, Colour colour) const
     {

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "debayer/cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "debayer/finish-inl.h"
+#include "debayer/bilinear_bytes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
@@ -171,7 +171,7 @@ private:
 #if HWY_TARGET != HWY_SCALAR
         // With no stage to come, the pixels go straight from registers to the output.
         const RgbFormat *format = task_.parameters.rgb;
-        if (format && format->inRgbFamily() && !task_.tuning.mixes && !task_.tuning.gamma) {
+        if (task_.plainOutput()) {
             withLayout(*format, [&](auto layout) HWY_ATTR {
                 interpolateToOutput<Parity, decltype(layout)>(
                     method, (own == kBlue) == format->blueFirst, task_.out.row(0, outY),
@@ -192,8 +192,15 @@ private:
     const int end_;
 };
 
-void developBand(const RowTask &task)
+void develop(const RowTask &task)
 {
+#if HWY_TARGET != HWY_SCALAR
+    if (task.parameters.method == Method::Bilinear && task.plainBytes() && task.plainOutput()) {
+        withLayout(*task.parameters.rgb,
+                   [&](auto layout) HWY_ATTR { bilinearBytes<decltype(layout)>(task); });
+        return;
+    }
+#endif
     BandDeveloper developer(task);
     switch (task.parameters.method) {
     case Method::Bilinear:
@@ -206,6 +213,11 @@ void developBand(const RowTask &task)
         developer.runDirectional();
         break;
     }
+}
+
+void developBand(const RowTask &task)
+{
+    develop(task);
     if (task.streaming)
         hwy::FlushStream();
 }

@@ -53,18 +53,34 @@ inline void mixColours(const Tuning &tuning, const RgbRow &row, int pairs)
     }
 }
 
-// Plain loads beat gathers on most processors, and NEON has none. Only the shift is vectorised.
-inline void encodeGamma(const GammaTable &gamma, const RgbRow &row, int pairs)
+HWY_INLINE U16 fourthPower(U16 values)
 {
-    const uint16_t *table = gamma.values.data();
-    const int shift = gamma.shift;
+    const U16 square = hn::MulHigh(values, values);
+    return hn::MulHigh(square, square);
+}
+
+// GammaSpline::at() in lanes.
+HWY_INLINE U16 encode(const GammaSpline &spline, U16 x)
+{
+    const U16 n = hn::Not(x);
+    U16 below = hn::MulHigh(n, hn::Add(splat(spline.slope), hn::MulHigh(n, splat(spline.bend))));
+    below = hn::Add(below, fourthPower(hn::SaturatedSub(splat(spline.knots[0]), x)));
+    for (size_t index = 1; index < spline.knots.size(); index++) {
+        const U16 distance = hn::SaturatedSub(splat(spline.knots[index]), x);
+        below = hn::Add(below, fourthPower(hn::Mul(distance, splat(spline.scales[index]))));
+    }
+    return hn::Not(below);
+}
+
+inline void encodeGamma(const GammaCurve &gamma, const RgbRow &row, int pairs)
+{
+    const std::optional<GammaSpline> spline = gamma.spline;
+    const uint16_t *table = gamma.table.data();
     for (uint16_t *channel : row.channels) {
         for (uint16_t *values : {channel, channel + row.half}) {
-            for (ptrdiff_t at = 0; at < pairs; at += kLanes)
-                hn::Store(hn::ShiftRightSame(hn::Load(kU16, values + at), shift), kU16,
-                          values + at);
-            HWY_UNROLL(8)
-            for (ptrdiff_t at = 0; at < pairs; at++)
+            for (ptrdiff_t at = 0; spline && at < pairs; at += kLanes)
+                hn::Store(encode(*spline, hn::Load(kU16, values + at)), kU16, values + at);
+            for (ptrdiff_t at = 0; !spline && at < pairs; at++)
                 values[at] = table[values[at]];
         }
     }

@@ -105,8 +105,8 @@ public:
                  const opencl::DeviceImage &out) override
     {
         if (tuning_.gamma && tuning_.gamma != uploadedGamma_) {
-            const size_t bytes = tuning_.gamma->values.size() * sizeof(uint16_t);
-            queue.write(gamma_.reserve(queue, bytes), bytes, tuning_.gamma->values.data());
+            const size_t bytes = tuning_.gamma->table.size() * sizeof(uint16_t);
+            queue.write(gamma_.reserve(queue, bytes), bytes, tuning_.gamma->table.data());
             uploadedGamma_ = tuning_.gamma;
         }
 
@@ -150,7 +150,7 @@ private:
             cl_uint4{{tuning_.scales[kRed], tuning_.scales[kGreen], tuning_.scales[kBlue],
                       static_cast<cl_uint>(tuning_.levels.span) << 16 | tuning_.levels.black}},
             cl_int4{{m[0], m[1], m[2], tuning_.mixes ? tuning_.matrixShift : 0}},
-            cl_int4{{m[3], m[4], m[5], tuning_.gamma ? tuning_.gamma->shift : -1}},
+            cl_int4{{m[3], m[4], m[5], tuning_.gamma != nullptr}},
             cl_int4{{m[6], m[7], m[8], margin}},
             cl_int4{{out.offsets[0], out.offsets[u], out.offsets[last], out.rowsAligned(4)}},
             cl_int4{{out.planes[0].stride, out.planes[u].stride, out.planes[last].stride, 0}},
@@ -168,7 +168,7 @@ private:
     Tuning tuning_;
     opencl::GrowingBuffer planes_;
     opencl::GrowingBuffer gamma_;
-    const GammaTable *uploadedGamma_ = nullptr;
+    const GammaCurve *uploadedGamma_ = nullptr;
 };
 
 } // namespace

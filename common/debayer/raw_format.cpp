@@ -18,8 +18,9 @@ RawFormat words(const char *suffix, int depth, bool bigEndian = false)
 
 int RawFormat::sample(const uint8_t *row, int x) const
 {
-    const uint8_t *group = row + ptrdiff_t{x / groupSamples} * groupBytes;
-    const Field &field = fields[x % groupSamples];
+    // Groups have 1, 2 or 4 samples, and ARMv7 has no division.
+    const uint8_t *group = row + ptrdiff_t{x >> groupSamples / 2} * groupBytes;
+    const Field &field = fields[x & (groupSamples - 1)];
     const int word = group[field.highByte] << 8 | group[field.lowByte];
     const int kept = field.split ? 0xff00 : 0;
     return ((word & kept) | (word << field.lift & ~kept & 0xffff)) >> (16 - depth);

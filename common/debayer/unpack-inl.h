@@ -11,6 +11,8 @@
 #include "cpu/lanes-inl.h"
 #include "debayer/cpu.h"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 
 HWY_BEFORE_NAMESPACE();
@@ -161,9 +163,7 @@ public:
                                                     {task.tuning, kGreen},
                                                     {task.tuning, kBlue}}},
           task_(task), format_(*task.parameters.in), blockBytes_(format_.rowBytes(kBlock)),
-          plain_(format_.depth == 8 && task.tuning.levels.black == 0 &&
-                 task.tuning.levels.span == 255 &&
-                 task.tuning.scales == std::array{kByteScale, kByteScale, kByteScale})
+          plain_(task.plainBytes())
     {
     }
 
@@ -185,8 +185,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t kByteScale = 257 << 16;
-
     struct Unchanged {
         HWY_INLINE U16 operator()(U16 samples) const { return samples; }
     };
@@ -197,6 +195,7 @@ private:
                          const uint8_t *bytes, uint16_t *row, ptrdiff_t half) const
     {
         const ptrdiff_t blockBytes = blockBytes_;
+        const ptrdiff_t ahead = 2 * ptrdiff_t{task_.in.planes[0].stride};
         HWY_ALIGN std::array<uint8_t, 2 * kBlock + 16> tail;
         for (ptrdiff_t left = task_.in.planes[0].rowBytes; left > 0; left -= blockBytes) {
             const uint8_t *from = bytes;
@@ -204,6 +203,9 @@ private:
                 tail.fill(0);
                 from = static_cast<uint8_t *>(std::memcpy(tail.data(), bytes, left));
             }
+            // One row is too short a run for the hardware to prefetch it in time.
+            for (ptrdiff_t at = 0; at < blockBytes; at += kCacheLine)
+                hwy::Prefetch(bytes + ahead + at);
             const Block block = reader(from);
             hn::Store(even(block.even), kU16, row);
             hn::Store(odd(block.odd), kU16, row + half);

@@ -174,6 +174,25 @@ TEST_F(Debayer, SixteenBitSamplesComeOutUnchanged)
     }
 }
 
+TEST_F(Debayer, GammaRisesFromBlackToWhiteCloseToItsCurve)
+{
+    for (const auto &[gamma, codes] : {std::pair{Gamma::Srgb, 0.48}, {Gamma::Bt709, 0.65}}) {
+        Settings settings;
+        settings.gamma = gamma;
+        const auto tableFor = [&](const char *output) {
+            return tune(parametersFor(0, Method::Bilinear, output), settings, {0, 255})
+                .gamma->table;
+        };
+        const std::vector<uint16_t> exact = tableFor("ARGB64");
+        const std::vector<uint16_t> fast = tableFor("RGB");
+        EXPECT_TRUE(std::is_sorted(fast.begin(), fast.end()));
+        EXPECT_EQ(fast.front(), 0);
+        EXPECT_EQ(fast.back(), 65535);
+        for (size_t x = 0; x < exact.size(); x++)
+            ASSERT_NEAR(fast[x], exact[x], codes * 257) << x;
+    }
+}
+
 TEST_F(Debayer, TheLargestMatrixDoesNotOverflow)
 {
     Settings settings;
