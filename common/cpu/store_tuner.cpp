@@ -10,11 +10,12 @@
 namespace clvideo::cpu {
 namespace {
 
-// A period starts with ordinary frames, the first of which bring the pool back into the cache.
-constexpr int kCachedFrames = 8;
+// A period starts with a trial of each way. Only a trial's last frames count: before those, the
+// cache still holds what the other way left there.
+constexpr int kTrialFrames = 8;
 constexpr int kLongestPeriod = 256;
 // The gain must also pay for the next element's trip to memory.
-constexpr double kNeededGain = 1.3;
+constexpr double kNeededGain = 1.2;
 constexpr size_t kSmallestFrame = size_t{2} << 20;
 
 } // namespace
@@ -27,16 +28,16 @@ bool StoreTuner::worthTuning(size_t bytes)
 
 bool StoreTuner::streaming() const
 {
-    return frame_ >= kCachedFrames && (frame_ < kCachedFrames + kSamples || chosen_);
+    return frame_ >= kTrialFrames && (frame_ < 2 * kTrialFrames || chosen_);
 }
 
 void StoreTuner::record(Duration took)
 {
-    if (frame_ < kCachedFrames + kSamples)
-        (frame_ < kCachedFrames ? cached_ : streamed_)[frame_ % kSamples] = took;
+    if (frame_ < 2 * kTrialFrames)
+        (frame_ < kTrialFrames ? cached_ : streamed_)[frame_ % kSamples] = took;
     frame_++;
 
-    if (frame_ == kCachedFrames + kSamples) {
+    if (frame_ == 2 * kTrialFrames) {
         // The best times, since disturbances only ever add.
         chosen_ = *std::min_element(streamed_.begin(), streamed_.end()) * kNeededGain <
                   *std::min_element(cached_.begin(), cached_.end());

@@ -119,6 +119,7 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
     for (int y = task.begin; y < task.end; y++) {
         const RowInput input(plan, task.in, picture.y + y);
         const Rows rows = input.own;
+        const uint8_t *nextLuma = rows.luma + task.in.planes[0].stride;
         uint8_t *const out = task.out.row(0, y);
         const auto outAt = [&](ptrdiff_t x) { return out + (x - picture.x) * Store::kPixelBytes; };
 
@@ -128,6 +129,8 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
         for (ptrdiff_t next = begin; next < end; next += kBlock) {
             // The last block overlaps the one before, rather than pass the end of the row.
             const ptrdiff_t x = std::min<ptrdiff_t>(next, end - kBlock);
+            for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
+                hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
             mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), outAt(x), streaming);
         }
         if (end < right)

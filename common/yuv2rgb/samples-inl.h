@@ -30,6 +30,8 @@ HWY_INLINE I16 extract(U16 words)
 
 // A row of samples. run() loads a vector of them, and pairs() twice as many, split by parity.
 struct Bytes {
+    static constexpr int kSampleBytes = 1;
+
     static HWY_INLINE I16 run(const uint8_t *row, ptrdiff_t index)
     {
         return hn::ShiftLeft<kSampleBits - 8>(loadWidened(row + index));
@@ -44,6 +46,8 @@ struct Bytes {
 
 template <int Shift, int Depth>
 struct Words {
+    static constexpr int kSampleBytes = 2;
+
     static HWY_INLINE I16 run(const uint8_t *row, ptrdiff_t index)
     {
         return extract<Shift, Depth>(loadWords(row + 2 * index));

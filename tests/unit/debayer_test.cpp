@@ -158,6 +158,16 @@ TEST_F(Debayer, LargeFramesAgreeAcrossBandsAndStrips)
     }
 }
 
+// A demosaicer tries streaming stores within its first dozen large frames.
+TEST_F(Debayer, StreamingStoresChangeNoByte)
+{
+    for (const Method method : {Method::Bilinear, Method::Malvar}) {
+        const Parameters parameters = parametersFor(0, method, "BGRx");
+        develop(std::vector(11, simdVariants().front()), parameters, {},
+                rawNoise(*parameters.in, 1930, 280, {0, 0, 1930, 280}));
+    }
+}
+
 TEST_F(Debayer, SixteenBitSamplesComeOutUnchanged)
 {
     for (const Method method : kMethods) {

@@ -20,10 +20,10 @@ int streamedFrames(cpu::StoreTuner &tuner, int cached, int streamed)
 TEST(StoreTuner, StreamsOnlyWhileThatGainsMuch)
 {
     cpu::StoreTuner tuner;
-    EXPECT_LT(streamedFrames(tuner, 270, 250), 30);
+    EXPECT_LT(streamedFrames(tuner, 270, 250), 60);
     EXPECT_GT(streamedFrames(tuner, 530, 280), 700);
     streamedFrames(tuner, 270, 250);
-    EXPECT_LT(streamedFrames(tuner, 270, 250), 30);
+    EXPECT_LT(streamedFrames(tuner, 270, 250), 60);
 }
 
 } // namespace
