@@ -121,8 +121,10 @@ public:
 
         for (int top = 0; top < cellsY; top += stripRows) {
             const cl_int4 grid{{cellsX, std::min(stripRows, cellsY - top), pitch, planeSize}};
-            for (size_t index = 0; index < passes_.size(); index++)
-                launch(queue, index, in, out, grid, top);
+            for (size_t index = 0; index < passes_.size(); index++) {
+                if (passes_[index].steps != kColour || tuning_.mixes || tuning_.gamma)
+                    launch(queue, index, in, out, grid, top);
+            }
         }
     }
 

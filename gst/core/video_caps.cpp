@@ -140,9 +140,14 @@ Colorimetry colorimetryOf(const GstCaps *caps)
     return colorimetry;
 }
 
+bool statesLimitedRange(const GstCaps *caps)
+{
+    return statedColorimetry(caps).range == GST_VIDEO_COLOR_RANGE_16_235;
+}
+
 void requireFullRange(const GstCaps *rgb)
 {
-    if (statedColorimetry(rgb).range == GST_VIDEO_COLOR_RANGE_16_235) {
+    if (statesLimitedRange(rgb)) {
         throw std::invalid_argument(
             "Downstream asks for limited-range RGB or grey, and the output is "
             "full range. Leave colorimetry out of its caps");

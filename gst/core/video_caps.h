@@ -37,6 +37,7 @@ Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
 
+bool statesLimitedRange(const GstCaps *caps);
 // Throws std::invalid_argument for caps that would mislabel full-range RGB.
 void requireFullRange(const GstCaps *rgb);
 

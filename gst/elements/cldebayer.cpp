@@ -262,7 +262,13 @@ Ref<GstCaps> otherCaps(GstPadDirection direction, const GstCaps *caps)
 
 Ref<GstCaps> chooseOutput(const GstCaps * /*in*/, const GstCaps *choices)
 {
+    const Ref<GstCaps> yuvCaps = templateCaps("video/x-raw", {"NV12", "I420"});
     Ref<GstCaps> out = fixatePreferringRgb(choices);
+    // Downstream that names a limited range and no format can only mean YUV.
+    if (statesLimitedRange(out.get()) && gst_caps_can_intersect(choices, yuvCaps.get())) {
+        out.reset(gst_caps_fixate(gst_caps_intersect_full(
+            const_cast<GstCaps *>(choices), yuvCaps.get(), GST_CAPS_INTERSECT_FIRST)));
+    }
     const YuvFormat *yuv = VideoFormat(out.get()).yuv();
     if (yuv && yuv->hasChroma())
         labelYuv(out.get());

@@ -296,6 +296,7 @@ TEST_P(ClDebayer, YuvFollowsTheOutputCaps)
     for (const Case &each : {Case{"format=NV12", 9, {Matrix::Bt601, false}},
                              Case{"format=I420", 578, {Matrix::Bt709, false}},
                              Case{"format=I420,colorimetry=1:3:0:0", 9, {Matrix::Bt709, true}},
+                             Case{"colorimetry=bt709", 9, {Matrix::Bt709, false}},
                              Case{"format=GRAY8", 578, {Matrix::Bt601, true}}}) {
         Harness harness(on("cldebayer"), "", "video/x-raw," + each.caps);
         const Raw raw = rawNoise("gbrg", 133, each.height, 136);
