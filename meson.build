@@ -9,6 +9,7 @@ gst_deps = [
   dependency('gstreamer-1.0', version: gst_version, include_type: 'system'),
   dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system'),
   dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system'),
+  dependency('gdk-pixbuf-2.0', include_type: 'system'),
 ]
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
   fallback: ['highway', 'highway_dep'])
@@ -33,4 +34,15 @@ subdir('kernels')
 subdir('common')
 subdir('gst')
 subdir('tools')
+
+if get_option('peers').enabled() or get_option('benchmark').enabled()
+  # Debian's opencv4.pc comes only with every module installed.
+  opencv_dep = declare_dependency(
+    compile_args: ['-isystem', get_option('opencv_include_dir')],
+    dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc'),
+      cpp.find_library('opencv_objdetect')])
+endif
+if get_option('peers').enabled()
+  subdir('docs/examples')
+endif
 subdir('tests')

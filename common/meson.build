@@ -2,6 +2,7 @@ engine_inc = include_directories('.')
 engine_deps = [highway_dep, opencl_deps, threads_dep]
 
 engine = static_library('clvideo-engine',
+  'cpu/channels.cpp',
   'cpu/row_bands.cpp',
   'cpu/simd.cpp',
   'cpu/store_tuner.cpp',
@@ -11,6 +12,10 @@ engine = static_library('clvideo-engine',
   'debayer/opencl.cpp',
   'debayer/raw_format.cpp',
   'debayer/white_balance.cpp',
+  'hog/arithmetic.cpp',
+  'hog/cpu.cpp',
+  'hog/extractor.cpp',
+  'hog/opencl.cpp',
   'image/colorimetry.cpp',
   'image/format.cpp',
   'opencl/context.cpp',

@@ -10,6 +10,7 @@ gboolean registerElements(GstPlugin *plugin)
     GST_DEBUG_CATEGORY_INIT(clvideo_debug, "clvideo", 0, "OpenCL and SIMD video elements");
     return gst_element_register(plugin, "clcontext", GST_RANK_NONE, gst_cl_context_get_type()) &&
            gst_element_register(plugin, "cldebayer", GST_RANK_NONE, gst_cl_debayer_get_type()) &&
+           gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&
            gst_element_register(plugin, "clyuv2rgb", GST_RANK_NONE, gst_cl_yuv2rgb_get_type());
 }
 

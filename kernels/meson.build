@@ -2,9 +2,9 @@ embed = find_program('embed')
 
 # Each source becomes NAME_cl.h, which defines clvideo::kernels::NAME.
 kernel_headers = []
-foreach name : ['debayer', 'yuv2rgb']
+foreach name : ['debayer', 'hog', 'yuv2rgb']
   kernel_headers += custom_target(name + '_cl.h',
-    input: name + '.cl',
+    input: ['prelude.cl', name + '.cl'],
     output: name + '_cl.h',
     command: [embed, name, '@INPUT@'],
     capture: true)

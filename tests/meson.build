@@ -8,11 +8,13 @@ test_env = environment()
 test_env.set('GST_PLUGIN_PATH', plugin_dir)
 test_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 test_env.set('G_DEBUG', 'fatal-warnings')
+test_env.set('CLVIDEO_TEST_DATA', meson.current_source_dir() / 'data')
 
 if check_dep.found()
   # What the tests and the benchmark share. It needs no test framework.
   rig = static_library('rig',
     'reference/debayer.cpp',
+    'reference/hog.cpp',
     'reference/pixels.cpp',
     'reference/rgb2yuv.cpp',
     'reference/yuv2rgb.cpp',
@@ -27,6 +29,7 @@ endif
 
 if check_dep.found() and gtest_dep.found()
   support = static_library('test-support',
+    'support/fixture.cpp',
     'support/driver.cpp',
     'support/main.cpp',
     'support/random.cpp',
@@ -37,6 +40,9 @@ if check_dep.found() and gtest_dep.found()
 
   subdir('unit')
   subdir('elements')
+  if get_option('peers').enabled()
+    subdir('peers')
+  endif
 endif
 
 if get_option('benchmark').enabled()

@@ -5,8 +5,11 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
-    libgstreamer-plugins-base1.0-dev libhwy-dev ocl-icd-opencl-dev opencl-clhpp-headers
-    gstreamer1.0-plugins-base gstreamer1.0-tools)
+    libgstreamer-plugins-base1.0-dev libgdk-pixbuf-2.0-dev libhwy-dev ocl-icd-opencl-dev
+    opencl-clhpp-headers gstreamer1.0-plugins-base gstreamer1.0-tools ccache)
+# What the benchmark and the tests against peers are built with.
+# shellcheck disable=SC2034
+peer_packages=(libyuv-dev libopencv-imgproc-dev libopencv-objdetect-dev)
 
 die() {
     echo "$(basename "$0"): $*" >&2

@@ -32,6 +32,15 @@ constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
 constexpr int kBlock = 2 * kLanes;
 constexpr int kCacheLine = 64;
 
+using DI32 = hn::ScalableTag<int32_t>;
+using DF32 = hn::ScalableTag<float>;
+using I32 = hn::Vec<DI32>;
+using F32 = hn::Vec<DF32>;
+
+constexpr DI32 kI32;
+constexpr DF32 kF32;
+constexpr int kWideLanes = static_cast<int>(hn::MaxLanes(kI32));
+
 struct Pair {
     I16 even;
     I16 odd;

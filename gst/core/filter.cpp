@@ -204,7 +204,7 @@ GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, G
         const Ref<GstCaps> possible(gst_pad_get_pad_template_caps(pad));
         const Ref<GstCaps> own(
             gst_caps_intersect_full(caps, possible.get(), GST_CAPS_INTERSECT_FIRST));
-        Ref<GstCaps> other = classOf(transform).other_caps(direction, own.get());
+        Ref<GstCaps> other = classOf(transform).other_caps(self(transform), direction, own.get());
         return filter ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
                       : other.release();
     });
@@ -220,8 +220,10 @@ GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstC
     GstCaps *chosen = guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
         // With nothing linked, the base class proposes the input, whether we can pass it or not.
         if (!gst_pad_is_linked(transform->srcpad))
-            choices = classOf(transform).other_caps(direction, caps);
-        if (gst_caps_can_intersect(caps, choices.get()))
+            choices = classOf(transform).other_caps(self(transform), direction, caps);
+        if (gst_caps_is_empty(choices.get()))
+            return gst_caps_new_empty();
+        if (classOf(transform).passes_equal_caps && gst_caps_can_intersect(caps, choices.get()))
             return gst_caps_ref(caps);
         return classOf(transform)
             .choose_output(caps, preferDefaults(choices.get()).get())
@@ -251,7 +253,7 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
         }
         state.inCaps.reset(gst_caps_ref(in));
         state.outCaps.reset(gst_caps_ref(out));
-        const bool passes = gst_caps_is_equal(in, out);
+        const bool passes = classOf(transform).passes_equal_caps && gst_caps_is_equal(in, out);
         gst_base_transform_set_passthrough(transform, passes);
         if (!passes)
             configure(transform);

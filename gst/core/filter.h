@@ -14,9 +14,12 @@ struct GstClVideoFilter {
     clvideo::FilterState *state;
 };
 
-// These may throw. Caps that are equal on both sides pass through, and reach neither.
+// The functions may throw.
 struct GstClVideoFilterClass {
     GstBaseTransformClass parent;
+
+    // Whether input that downstream takes as it is passes through, and reaches no Operation.
+    bool passes_equal_caps;
 
     // How buffers under these fixed caps, of either pad, hold their frames.
     std::unique_ptr<clvideo::BufferFormat> (*describe)(GstClVideoFilter *filter,
@@ -26,7 +29,8 @@ struct GstClVideoFilterClass {
                                                             const GstCaps *in, const GstCaps *out);
 
     // What the other pad can have, given `caps` on the pad of this direction.
-    clvideo::Ref<GstCaps> (*other_caps)(GstPadDirection direction, const GstCaps *caps);
+    clvideo::Ref<GstCaps> (*other_caps)(GstClVideoFilter *filter, GstPadDirection direction,
+                                        const GstCaps *caps);
     // The output for fixed caps `in`, from among downstream's `choices`.
     clvideo::Ref<GstCaps> (*choose_output)(const GstCaps *in, const GstCaps *choices);
 

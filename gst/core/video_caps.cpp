@@ -39,6 +39,16 @@ bool storesFieldsApart(const GstStructure *structure)
 
 } // namespace
 
+FormatNames rgbFamilyNames()
+{
+    FormatNames names;
+    for (const RgbFormat &format : rgbFormats()) {
+        if (format.inRgbFamily())
+            names.push_back(format.name);
+    }
+    return names;
+}
+
 Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int minDimension)
 {
     GValue list = G_VALUE_INIT;
@@ -55,6 +65,16 @@ Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int
                       GST_TYPE_INT_RANGE, minDimension, kMaxDimension, "framerate",
                       GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, nullptr);
     return Ref<GstCaps>(gst_caps_new_full(structure, nullptr));
+}
+
+Ref<GstCaps> analysisCaps()
+{
+    FormatNames names = rgbFamilyNames();
+    for (const YuvFormat &format : yuvFormats()) {
+        if (format.depth == 8)
+            names.push_back(format.name);
+    }
+    return templateCaps("video/x-raw", names);
 }
 
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)

@@ -21,8 +21,13 @@ FormatNames namesOf(const std::vector<Format> &formats)
     return names;
 }
 
+FormatNames rgbFamilyNames();
+
 // Every size within the limits, at any rate, in these formats.
 Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int minDimension = 1);
+
+// The formats that have Channels.
+Ref<GstCaps> analysisCaps();
 
 // The sizes, rates and so on that `from` allows, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);

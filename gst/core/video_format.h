@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/buffer_format.h"
-#include "image/format.h"
+#include "image/channels.h"
 
 #include <gst/video/video.h>
 
@@ -22,6 +22,7 @@ public:
     // One of these is null.
     const YuvFormat *yuv() const { return yuv_; }
     const RgbFormat *rgb() const { return rgb_; }
+    Channels channels() const { return yuv_ ? Channels::of(*yuv_) : Channels::of(*rgb_); }
 
     gsize size() const override { return info_.size; }
     BufferLayout layoutOf(GstBuffer *buffer) const override;

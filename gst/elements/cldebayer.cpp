@@ -237,11 +237,7 @@ gboolean start(GstBaseTransform *transform)
 
 Ref<GstCaps> outputCaps()
 {
-    FormatNames names;
-    for (const RgbFormat &format : rgbFormats()) {
-        if (format.inRgbFamily())
-            names.push_back(format.name);
-    }
+    FormatNames names = rgbFamilyNames();
     names.insert(names.end(), {"NV12", "I420", "GRAY8"});
     Ref<GstCaps> caps = templateCaps("video/x-raw", names, 2);
 
@@ -254,7 +250,8 @@ Ref<GstCaps> outputCaps()
     return caps;
 }
 
-Ref<GstCaps> otherCaps(GstPadDirection direction, const GstCaps *caps)
+Ref<GstCaps> otherCaps(GstClVideoFilter * /*filter*/, GstPadDirection direction,
+                       const GstCaps *caps)
 {
     return withFormatsOf(caps,
                          (direction == GST_PAD_SINK ? outputCaps() : BayerFormat::allCaps()).get());

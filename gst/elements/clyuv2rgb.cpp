@@ -71,7 +71,8 @@ Ref<GstCaps> rgbCaps()
     return templateCaps("video/x-raw", namesOf(rgbFormats()));
 }
 
-Ref<GstCaps> otherCaps(GstPadDirection direction, const GstCaps *caps)
+Ref<GstCaps> otherCaps(GstClVideoFilter * /*filter*/, GstPadDirection direction,
+                       const GstCaps *caps)
 {
     const auto only = [&](const Ref<GstCaps> &kind) {
         return Ref<GstCaps>(gst_caps_intersect_full(const_cast<GstCaps *>(caps), kind.get(),
@@ -133,6 +134,7 @@ static void gst_cl_yuv2rgb_class_init(GstClYuv2RgbClass *klass)
     GstClVideoFilterClass &filter = klass->parent;
     const Ref<GstCaps> sink(gst_caps_merge(yuvCaps().release(), rgbCaps().release()));
     gst_clvideo_filter_class_add_pads(&filter, sink.get(), rgbCaps().get());
+    filter.passes_equal_caps = true;
     filter.describe = describe;
     filter.create_operation = createOperation;
     filter.other_caps = otherCaps;

@@ -10,14 +10,15 @@
 namespace clvideo::bench {
 namespace {
 
-// The default layout for these caps, at some other address.
+// The output's layout, at any address.
 class Layout {
 public:
-    explicit Layout(const std::string &caps) : size_(test::videoInfo(caps).size)
+    explicit Layout(const Work &work)
+        : size_(work.view ? work.outSize : test::videoInfo(work.outCaps).size)
     {
         const Ref<GstBuffer> model(gst_buffer_new_allocate(nullptr, size_, nullptr));
         const test::Mapping mapping(model.get());
-        image_ = mapping.image(caps);
+        image_ = work.view ? work.view(mapping.data()) : mapping.image(work.outCaps);
         for (int plane = 0; plane < image_.planeCount; plane++)
             offsets_[plane] = image_.data[plane] - mapping.data();
     }
@@ -41,7 +42,7 @@ class ElementContender final : public Contender {
 public:
     ElementContender(const Work &work, const std::string &description, std::string backend,
                      int ring)
-        : harness_(description, work.inCaps, work.outCaps), layout_(work.outCaps),
+        : harness_(description, work.inCaps, work.outCaps), layout_(work),
           backend_(std::move(backend)), outputs_(ring)
     {
         const test::Mapping source(work.input.get());
@@ -87,8 +88,7 @@ private:
 
 class CallContender final : public Contender {
 public:
-    CallContender(const Work &work, Call call, int ring)
-        : layout_(work.outCaps), call_(std::move(call))
+    CallContender(const Work &work, Call call, int ring) : layout_(work), call_(std::move(call))
     {
         const test::Mapping source(work.input.get());
         for (int index = 0; index < ring; index++) {

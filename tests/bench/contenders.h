@@ -12,6 +12,9 @@ struct Work {
     std::string inCaps;
     std::string outCaps;
     Ref<GstBuffer> input;
+    // For output that is not video: its bytes, and how to see them.
+    size_t outSize = 0;
+    std::function<HostImage(uint8_t *)> view{};
 };
 
 using Make = std::function<std::unique_ptr<Contender>(int)>;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Usage: clvideo-bench [TEXT], where TEXT picks the rows whose title holds it.
-//        clvideo-bench --quality FOLDER
+// See tools/bench for its usage.
 #include "bench/race.h"
 #include "support/harness.h"
 
@@ -8,14 +7,16 @@
 
 #include <iostream>
 
+using namespace clvideo;
+
 namespace {
 
 void describeMachine()
 {
-    const std::string caps = clvideo::test::videoCaps("UYVY", 16, 16);
-    clvideo::test::Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
+    const std::string caps = test::videoCaps("UYVY", 16, 16);
+    test::Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
     harness.process(harness.pooledBuffer());
-    const clvideo::test::Stats stats = harness.stats();
+    const test::Stats stats = harness.stats();
     std::cout << "SIMD: " << stats.text("simd")
               << "\nOpenCL: " << stats.text(stats.text("backend") == "opencl" ? "device" : "reason")
               << "\n\n";
@@ -25,19 +26,38 @@ void describeMachine()
 
 int main(int argc, char **argv)
 try {
-    gst_init(&argc, &argv);
+    gchar *quality = nullptr;
+    gchar *picture = nullptr;
+    gchar *plain = nullptr;
+    const GOptionEntry entries[] = {
+        {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, "Score demosaicing on these pictures",
+         "FOLDER"},
+        {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture, "The photograph to analyse", "FILE"},
+        {"plain", 0, 0, G_OPTION_ARG_FILENAME, &plain, "Untuned kernels to race against", "FILE"},
+        {},
+    };
+    const std::unique_ptr<GOptionContext, void (*)(GOptionContext *)> parser(
+        g_option_context_new("[TEXT]"), g_option_context_free);
+    g_option_context_add_main_entries(parser.get(), entries, nullptr);
+    g_option_context_add_group(parser.get(), gst_init_get_option_group());
+    GError *error = nullptr;
+    if (!g_option_context_parse(parser.get(), &argc, &argv, &error))
+        throw std::runtime_error(Ref<GError>(error)->message);
+    const Ref<gchar> folder(quality);
+    const bench::Options options{picture ? Ref<gchar>(picture).get() : CLVIDEO_BENCH_PICTURE,
+                                 plain ? Ref<gchar>(plain).get() : ""};
+
     cv::setNumThreads(1);
-    if (argc > 1 && std::string(argv[1]) == "--quality") {
-        if (argc != 3)
-            throw std::runtime_error("--quality takes one folder");
-        clvideo::bench::scoreQuality(argv[2]);
+    if (folder) {
+        bench::scoreQuality(folder.get());
         return 0;
     }
     describeMachine();
 
-    clvideo::bench::Races races(argc > 1 ? argv[1] : "");
-    clvideo::bench::raceYuv2Rgb(races);
-    clvideo::bench::raceDebayer(races);
+    bench::Races races(argc > 1 ? argv[1] : "");
+    bench::raceYuv2Rgb(races);
+    bench::raceDebayer(races);
+    bench::raceHog(races, options);
     return 0;
 } catch (const std::exception &error) {
     std::cerr << "clvideo-bench: " << error.what() << "\n";

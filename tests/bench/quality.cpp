@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Mosaics pictures, and scores how well each method brings them back.
 #include "bench/race.h"
-#include "support/harness.h"
-
-#include <gdk-pixbuf/gdk-pixbuf.h>
-#include <opencv2/imgproc.hpp>
+#include "support/photo.h"
 
 #include <cmath>
 #include <cstdio>
@@ -18,15 +15,9 @@ constexpr int kBorder = 10;
 // Empty for a file that is no picture.
 cv::Mat load(const std::string &path)
 {
-    const std::unique_ptr<GdkPixbuf, decltype(&g_object_unref)> file(
-        gdk_pixbuf_new_from_file(path.c_str(), nullptr), g_object_unref);
-    if (!file)
-        return {};
-    const cv::Mat pixels(gdk_pixbuf_get_height(file.get()), gdk_pixbuf_get_width(file.get()),
-                         CV_8UC(gdk_pixbuf_get_n_channels(file.get())),
-                         gdk_pixbuf_get_pixels(file.get()), gdk_pixbuf_get_rowstride(file.get()));
     cv::Mat rgb;
-    cv::cvtColor(pixels, rgb, cv::COLOR_RGBA2RGB);
+    if (gdk_pixbuf_get_file_info(path.c_str(), nullptr, nullptr))
+        cv::cvtColor(test::loadPhoto(path), rgb, cv::COLOR_BGR2RGB);
     return rgb;
 }
 

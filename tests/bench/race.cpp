@@ -15,6 +15,8 @@ constexpr int kColdRing = 32;
 constexpr int kTurns = 9;
 constexpr int kSettlingFrames = 4;
 constexpr int kFramesPerTurn = 24;
+// A slow contender has fewer frames in its turn, and none to settle.
+constexpr double kMillisecondsPerTurn = 250;
 
 // One load from each cache line is what it takes to bring a frame to the core.
 void readAll(const HostImage &image)
@@ -54,12 +56,15 @@ std::vector<double> medianMilliseconds(const std::vector<Entry> &entries, Settin
     std::vector<std::vector<double>> times(entries.size());
     for (int turn = 0; turn < kTurns; turn++) {
         for (size_t index = 0; index < entries.size(); index++) {
-            for (int frame = -kSettlingFrames; frame < kFramesPerTurn; frame++) {
+            double spent = 0;
+            for (int frame = -kSettlingFrames;
+                 frame < kFramesPerTurn && spent < kMillisecondsPerTurn; frame++) {
                 const auto start = std::chrono::steady_clock::now();
                 contenders[index]->run(look);
                 const std::chrono::duration<double, std::milli> took =
                     std::chrono::steady_clock::now() - start;
-                if (frame >= 0)
+                spent += took.count();
+                if (frame >= 0 || spent >= kMillisecondsPerTurn)
                     times[index].push_back(took.count());
             }
         }
@@ -80,6 +85,12 @@ Races::Races(std::string filter) : filter_(std::move(filter))
 {
     std::printf("%-46s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
                 "ratio", "target");
+}
+
+bool Races::wantsAny(const std::string &element) const
+{
+    const std::string named = filter_.substr(0, filter_.find(' '));
+    return named.rfind("cl", 0) != 0 || element.rfind(named, 0) == 0;
 }
 
 void Races::run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,

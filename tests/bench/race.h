@@ -39,10 +39,18 @@ struct Entry {
     double target = 0; // For a peer: how many times as fast ours should be, if it matters.
 };
 
+struct Options {
+    std::string picture;      // The photograph that analysis works on.
+    std::string plainKernels; // See docs/performance.md. May be empty.
+};
+
 class Races {
 public:
     // Only races whose title holds `filter` are run.
     explicit Races(std::string filter);
+
+    // False if the filter names another element, so that this one's rows need no setting up.
+    bool wantsAny(const std::string &element) const;
 
     // Throws if a result is wrong, before anything is timed.
     void run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,
@@ -54,6 +62,7 @@ private:
 
 void raceYuv2Rgb(Races &races);
 void raceDebayer(Races &races);
+void raceHog(Races &races, const Options &options);
 
 // Prints the colour PSNR of each demosaicing method on the pictures in a folder.
 void scoreQuality(const std::string &folder);

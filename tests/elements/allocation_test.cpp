@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Pools, and the transfers that they save.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 #include <set>
 

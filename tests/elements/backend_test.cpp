@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The properties that every element has, and the choice of backend.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 namespace clvideo::test {
 namespace {

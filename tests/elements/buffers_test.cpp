@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Buffers as cameras and decoders really hand them over.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 #include <cstring>
 

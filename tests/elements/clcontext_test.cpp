@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Whose choice of device an element takes.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 namespace clvideo::test {
 namespace {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "elements/fixture.h"
 #include "reference/debayer.h"
 #include "reference/rgb2yuv.h"
+#include "support/fixture.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The colours that clyuv2rgb gives for what its caps say.
-#include "elements/fixture.h"
 #include "image/format.h"
+#include "support/fixture.h"
 
 #include <clocale>
 #include <locale>

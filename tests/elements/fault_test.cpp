@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Video outlives a faulty driver.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 #include <thread>
 

@@ -9,13 +9,14 @@ element_tests = executable('element-tests',
   'buffers_test.cpp',
   'clcontext_test.cpp',
   'cldebayer_test.cpp',
+  'clhoggrad_test.cpp',
   'clyuv2rgb_test.cpp',
   'fault_test.cpp',
-  'fixture.cpp',
   'negotiation_test.cpp',
+  'resident_test.cpp',
   dependencies: support_dep,
   # The plugin's OpenCL calls must find support/driver.cpp first.
   export_dynamic: true)
 
 test('elements', element_tests, env: test_env, depends: [plugin, german_locale],
-  suite: 'elements', timeout: 600)
+  suite: 'elements', timeout: 1200)

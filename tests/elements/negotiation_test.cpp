@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Which caps link, and what the element says about time.
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 namespace clvideo::test {
 namespace {

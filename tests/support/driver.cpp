@@ -69,6 +69,17 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     return result;
 }
 
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices,
+                           void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+                           void *data, cl_int *error)
+{
+    // PoCL unloads its compiler with the last context, and takes a second to load it again.
+    [[maybe_unused]] static cl_context kept =
+        REAL(clCreateContext)(properties, count, devices, nullptr, nullptr, nullptr);
+    return REAL(clCreateContext)(properties, count, devices, notify, data, error);
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                       const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
                       void *data)

@@ -2,10 +2,11 @@ unit_tests = executable('unit-tests',
   'backends.cpp',
   'debayer_test.cpp',
   'device_test.cpp',
+  'hog_test.cpp',
   'row_bands_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
   'yuv2rgb_test.cpp',
   dependencies: support_dep)
 
-test('unit', unit_tests, env: test_env, suite: 'unit', timeout: 600)
+test('unit', unit_tests, env: test_env, suite: 'unit', timeout: 1200)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "elements/fixture.h"
+#include "support/fixture.h"
 
 namespace clvideo::test {
 

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "cpu/store_tuner.h"
+#include "hog/cpu.h"
+#include "schedule/operation.h"
+
+namespace clvideo::hog {
+
+// Takes the input's picture rectangle to an output of gradientGeometry(), blockGeometry(), or RGB.
+class Extractor final : public Operation {
+public:
+    explicit Extractor(const Parameters &parameters) : plan_(parameters) {}
+
+    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    std::unique_ptr<Launcher> compile(opencl::Context &context,
+                                      opencl::DeviceClass shape) const override;
+
+private:
+    const Plan plan_;
+    std::vector<Workspace> workspaces_;
+    cpu::StoreTuner stores_;
+};
+
+} // namespace clvideo::hog

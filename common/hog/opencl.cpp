@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "hog/opencl.h"
+
+#include "hog_cl.h"
+#include "opencl/context.h"
+#include "opencl/error.h"
+#include "opencl/growing_buffer.h"
+
+namespace clvideo::hog {
+namespace {
+
+using opencl::DeviceClass;
+
+// The sums between two passes are made for so many rows at a time that they fit in this.
+constexpr int kStripBytes = 4 << 20;
+
+class KernelLauncher final : public Launcher {
+public:
+    KernelLauncher(Plan plan, opencl::Context &context, DeviceClass shape)
+        : plan_(std::move(plan)), shape_(shape)
+    {
+        const Channels &in = plan_.in;
+        opencl::BuildOptions options;
+        options.define("OUTPUT", static_cast<int>(plan_.output))
+            .define("ROW_LOOP", shape == DeviceClass::RowLoop)
+            .define("SMALL_GPU", shape == DeviceClass::SmallGpu)
+            .define("CHANNELS", in.count)
+            .define("PIXEL_BYTES", in.pixelBytes);
+        const auto add = [&](const char *name, opencl::Extent group) {
+            kernels_.push_back(
+                context.kernel(kernels::hog, options, name,
+                               shape == DeviceClass::RowLoop ? opencl::Extent{} : group));
+        };
+
+        if (plan_.output == Output::Gradient) {
+            add("gradient", {64, 4});
+        } else if (plan_.output == Output::Blocks) {
+            add("sum_blocks", {32, 2});
+            if (shape == DeviceClass::SmallGpu)
+                add("finish_blocks", {32, 2});
+        } else {
+            add("count_cells", {32, 2});
+            add("draw_glyphs", {32, 4});
+        }
+    }
+
+    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+                 const opencl::DeviceImage &out) override
+    {
+        if (plan_.output != Output::Glyphs && (out.offsets[0] % 8 != 0 || out.offsets[1] % 2 != 0))
+            throw opencl::DeviceError("Downstream's buffer is not aligned for floats");
+
+        if (plan_.output == Output::Gradient) {
+            launch(queue, 0, in, out, {0, 0, out.width, out.height});
+        } else if (plan_.output == Output::Blocks) {
+            uploadOnce(queue, plan_.weights);
+            sumBlocks(queue, in, out);
+        } else {
+            uploadOnce(queue, plan_.sprites);
+            drawGlyphs(queue, in, out);
+        }
+    }
+
+private:
+    template <typename Value>
+    void uploadOnce(opencl::Queue &queue, const std::vector<Value> &values)
+    {
+        const size_t bytes = values.size() * sizeof(Value);
+        if (!table_.handle())
+            queue.write(table_.reserve(queue, bytes), bytes, values.data());
+    }
+
+    // Makes room for the sums of as many of the rows as a strip holds, and returns how many.
+    int reserveStrip(opencl::Queue &queue, int columns, int rows, int entryBytes)
+    {
+        const int rowBytes = columns * (plan_.bins + 2) * entryBytes;
+        const int stripRows = std::clamp(kStripBytes / rowBytes, 1, rows);
+        sums_.reserve(queue, static_cast<size_t>(stripRows) * rowBytes);
+        return stripRows;
+    }
+
+    void sumBlocks(opencl::Queue &queue, const opencl::DeviceImage &in,
+                   const opencl::DeviceImage &out)
+    {
+        const int stripRows = shape_ == DeviceClass::SmallGpu
+                                  ? reserveStrip(queue, out.width, out.height, sizeof(cl_float4))
+                                  : out.height;
+        for (int top = 0; top < out.height; top += stripRows) {
+            for (size_t pass = 0; pass < kernels_.size(); pass++)
+                launch(queue, pass, in, out,
+                       {0, top, out.width, std::min(stripRows, out.height - top)});
+        }
+    }
+
+    void drawGlyphs(opencl::Queue &queue, const opencl::DeviceImage &in,
+                    const opencl::DeviceImage &out)
+    {
+        const int size = plan_.cellSize;
+        const int cellsX = divideUp(out.width, size);
+        const int cellsY = divideUp(out.height, size);
+        const int stripRows = reserveStrip(queue, cellsX, cellsY, sizeof(cl_int));
+        for (int top = 0; top < cellsY; top += stripRows) {
+            launch(queue, 0, in, out, {0, top, cellsX, std::min(stripRows, cellsY - top)});
+            launch(queue, 1, in, out,
+                   {0, top * size, out.width, std::min(stripRows * size, out.height - top * size)});
+        }
+    }
+
+    void launch(opencl::Queue &queue, size_t pass, const opencl::DeviceImage &in,
+                const opencl::DeviceImage &out, Rect grid)
+    {
+        const Rect &picture = in.picture;
+        const int origin =
+            in.offsets[0] + picture.y * in.planes[0].stride + picture.x * plan_.in.pixelBytes;
+        const auto &channel = plan_.in.offsets;
+        const KeyScale keys = keyScale(plan_.gamma);
+        const auto &p = kAnglePolynomial;
+        const int last = out.planeCount - 1;
+        const RgbFormat *rgb = plan_.glyphFormat;
+
+        table_.reserve(queue, 0);
+        sums_.reserve(queue, 0);
+        kernels_[pass].setArguments(
+            in.buffers[0], table_.handle(), sums_.handle(), out.buffers[0], out.buffers[last],
+            cl_int4{{origin, in.planes[0].stride, picture.width - 1, picture.height - 1}},
+            cl_int4{{channel[0], channel[1], channel[2], plan_.gamma}},
+            cl_int4{{plan_.bins, plan_.isSigned, plan_.cellSize, plan_.spriteLength}},
+            cl_float4{{keys.scale, keys.offset, plan_.angleScale(), 0}},
+            cl_float4{{p[0], p[1], p[2], p[3]}},
+            cl_int4{
+                {out.offsets[0], out.planes[0].stride, out.offsets[last], out.planes[last].stride}},
+            cl_int4{{rgb ? rgb->pixelBytes : 0, rgb && rgb->fillerFirst, kGlyphKnee, 0}},
+            cl_int4{{grid.x, grid.y, grid.width, grid.height}});
+        queue.launch(kernels_[pass],
+                     {static_cast<size_t>(shape_ == DeviceClass::RowLoop ? 1 : grid.width),
+                      static_cast<size_t>(grid.height)});
+    }
+
+    const Plan plan_;
+    const DeviceClass shape_;
+    std::vector<opencl::Kernel> kernels_;
+    opencl::GrowingBuffer table_;
+    opencl::GrowingBuffer sums_;
+};
+
+} // namespace
+
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
+                                       opencl::DeviceClass shape)
+{
+    return std::make_unique<KernelLauncher>(plan, context, shape);
+}
+
+} // namespace clvideo::hog

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "hog/arithmetic.h"
+#include "schedule/operation.h"
+
+namespace clvideo::hog {
+
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
+                                       opencl::DeviceClass shape);
+
+} // namespace clvideo::hog

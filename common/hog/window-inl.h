@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From samples to each pixel's votes. Highway includes this once per target.
+#if defined(CLVIDEO_HOG_WINDOW_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_HOG_WINDOW_INL_H
+#undef CLVIDEO_HOG_WINDOW_INL_H
+#else
+#define CLVIDEO_HOG_WINDOW_INL_H
+#endif
+
+#include "cpu/channels.h"
+#include "cpu/lanes-inl.h"
+#include "hog/cpu.h"
+
+#include <algorithm>
+
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::hog::HWY_NAMESPACE {
+
+using namespace cpu::HWY_NAMESPACE;
+
+struct Slope {
+    F32 dx;
+    F32 dy;
+    I32 keyDx;
+    I32 keyDy;
+};
+
+// Three rows of a strip of the picture, moving down it. Each sample's root is taken once.
+template <int ChannelCount>
+class Window {
+public:
+    // The first advance() centres it on row `top`.
+    Window(const RowTask &task, int left, int count, int top)
+        : keyScale_(hn::Set(kF32, keyScale(task.plan.gamma).scale)),
+          keyOffset_(hn::Set(kF32, keyScale(task.plan.gamma).offset)), task_(task), left_(left),
+          count_(count), pitch_(Workspace::pitch(count)), nextRow_(top - 1),
+          above_(task.workspace.values.data()), centre_(above_ + ChannelCount * pitch_),
+          below_(centre_ + ChannelCount * pitch_)
+    {
+        advance();
+        advance();
+    }
+
+    HWY_INLINE void advance()
+    {
+        float *oldest = above_;
+        above_ = centre_;
+        centre_ = below_;
+        below_ = oldest;
+        load(task_, left_, count_, nextRow_++, below_);
+    }
+
+    // Of the steepest channel, for a vector of pixels from the strip's column x.
+    HWY_INLINE Slope at(ptrdiff_t x) const
+    {
+        Slope best = channelAt(x);
+        I32 most = steepness(best);
+        for (int channel = 1; channel < ChannelCount; channel++) {
+            const Slope next = channelAt(x + channel * pitch_);
+            const auto steeper = hn::Gt(steepness(next), most);
+            most = hn::Max(steepness(next), most);
+            best = {hn::IfThenElse(hn::RebindMask(kF32, steeper), next.dx, best.dx),
+                    hn::IfThenElse(hn::RebindMask(kF32, steeper), next.dy, best.dy),
+                    hn::IfThenElse(steeper, next.keyDx, best.keyDx),
+                    hn::IfThenElse(steeper, next.keyDy, best.keyDy)};
+        }
+        return best;
+    }
+
+private:
+    static int reflect(int index, int size)
+    {
+        return std::max(0, size - 1 - std::abs(size - 1 - std::abs(index)));
+    }
+
+    // Element 0 of each channel's row is the pixel to the left of the strip.
+    static HWY_NOINLINE void load(const RowTask &task, int left, int count, int y, float *values)
+    {
+        const Channels &channels = task.plan.in;
+        const Rect &picture = task.in.picture;
+        const int pitch = Workspace::pitch(count);
+        const int first = std::max(left - 1, 0);
+        const int end = std::min(left + count + 1, picture.width);
+        const uint8_t *row = task.in.row(0, picture.y + reflect(y, picture.height));
+        uint8_t *samples = task.workspace.samples.data();
+        cpu::splitChannels(channels, row + (picture.x + first) * channels.pixelBytes, end - first,
+                           samples + 1 + first - left, pitch);
+
+        const bool gamma = task.plan.gamma;
+        for (int channel = 0; channel < ChannelCount; channel++) {
+            for (const int outside : {left - 1, left + count})
+                samples[1 + outside - left] = samples[1 + reflect(outside, picture.width) - left];
+            for (ptrdiff_t x = 0; x < count + 2; x += kWideLanes) {
+                const auto bytes = hn::LoadU(hn::Rebind<uint8_t, DI32>(), samples + x);
+                const F32 value = hn::ConvertTo(kF32, hn::PromoteTo(kI32, bytes));
+                hn::Store(gamma ? hn::Sqrt(value) : value, kF32, values + x);
+            }
+            samples += pitch;
+            values += pitch;
+        }
+    }
+
+    static HWY_INLINE I32 steepness(const Slope &slope)
+    {
+        return hn::Add(hn::Mul(slope.keyDx, slope.keyDx), hn::Mul(slope.keyDy, slope.keyDy));
+    }
+
+    HWY_INLINE I32 key(F32 value) const
+    {
+        return hn::ConvertTo(kI32, hn::MulAdd(value, keyScale_, keyOffset_));
+    }
+
+    HWY_INLINE Slope channelAt(ptrdiff_t x) const
+    {
+        const F32 left = hn::LoadU(kF32, centre_ + x);
+        const F32 right = hn::LoadU(kF32, centre_ + x + 2);
+        const F32 above = hn::LoadU(kF32, above_ + x + 1);
+        const F32 below = hn::LoadU(kF32, below_ + x + 1);
+        return {hn::Sub(right, left), hn::Sub(below, above), hn::Sub(key(right), key(left)),
+                hn::Sub(key(below), key(above))};
+    }
+
+    F32 keyScale_, keyOffset_;
+    const RowTask &task_;
+    const int left_, count_, pitch_;
+    int nextRow_;
+    float *above_, *centre_, *below_;
+};
+
+struct Votes {
+    F32 lower;
+    F32 upper;
+    I32 slot;
+};
+
+// The votes along a window's row. From slope to votes is a longer chain than a processor looks
+// ahead, so three vectors are under way at once, each at another stage.
+template <typename Source>
+class Voter {
+public:
+    HWY_INLINE Voter(const Plan &plan, const Source &window, ptrdiff_t x)
+        : scale_(constant(plan.angleScale())), upperHalf_(constant(plan.angleScale() / 2)),
+          lowerHalf_(constant(plan.angleScale() * (plan.isSigned ? 1.5F : 0.5F))),
+          placed_(place(measure(window.at(x)))), measured_(measure(window.at(x + kWideLanes))),
+          window_(window), ahead_(x + kWideLanes)
+    {
+    }
+
+    HWY_INLINE Votes next()
+    {
+        const Votes votes = share(placed_);
+        placed_ = place(measured_);
+        measured_ = measure(window_.at(ahead_ += kWideLanes));
+        return votes;
+    }
+
+private:
+    struct Measured {
+        F32 magnitude;
+        F32 v;
+        F32 scale;    // Negative where the angle falls as v grows.
+        F32 vertical; // The position, plus a half, of straight up or down.
+    };
+
+    struct Placed {
+        F32 magnitude;
+        F32 position; // Plus a half.
+    };
+
+    static HWY_INLINE F32 constant(float value) { return hn::Set(kF32, value); }
+
+    HWY_INLINE Measured measure(const Slope &slope) const
+    {
+        const F32 square = hn::MulAdd(slope.dx, slope.dx, hn::Mul(slope.dy, slope.dy));
+        // One Newton step. The floor keeps flat pixels from 0 x infinity.
+        const F32 guess = hn::ApproximateReciprocalSqrt(hn::Max(square, constant(1e-12F)));
+        const F32 rough = hn::Mul(square, guess);
+        const F32 step = hn::MulAdd(rough, hn::Mul(guess, constant(-0.5F)), constant(1.5F));
+        const F32 lean = hn::Sub(hn::Abs(slope.dy), hn::Abs(slope.dx));
+        return {hn::Mul(rough, step), hn::Mul(hn::Mul(lean, guess), step),
+                hn::Xor(scale_, hn::And(hn::Xor(slope.dx, slope.dy), hn::SignBit(kF32))),
+                hn::IfThenElse(hn::Lt(slope.dy, hn::Zero(kF32)), lowerHalf_, upperHalf_)};
+    }
+
+    static HWY_INLINE Placed place(const Measured &pixels)
+    {
+        const F32 v2 = hn::Mul(pixels.v, pixels.v);
+        F32 sum = constant(kAnglePolynomial[3]);
+        for (int term = 2; term >= 0; term--)
+            sum = hn::MulAdd(sum, v2, constant(kAnglePolynomial[term]));
+        const F32 fromVertical = hn::MulAdd(sum, pixels.v, constant(-0.25F));
+        return {pixels.magnitude, hn::MulAdd(fromVertical, pixels.scale, pixels.vertical)};
+    }
+
+    static HWY_INLINE Votes share(const Placed &pixels)
+    {
+        // Adding this leaves the nearest integer in the lowest bits.
+        const F32 rounder = constant(0x1.8p23F);
+        const F32 rounded = hn::Add(pixels.position, rounder);
+        const F32 past = hn::Sub(pixels.position, hn::Sub(rounded, rounder));
+        const F32 half = hn::Mul(pixels.magnitude, constant(0.5F));
+        return {hn::NegMulAdd(past, pixels.magnitude, half),
+                hn::MulAdd(past, pixels.magnitude, half),
+                hn::BitCast(kI32, hn::Xor(rounded, rounder))};
+    }
+
+    F32 scale_, upperHalf_, lowerHalf_;
+    Placed placed_;
+    Measured measured_;
+    const Source &window_;
+    ptrdiff_t ahead_;
+};
+
+} // namespace clvideo::hog::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,371 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// HOG in OpenCL C 1.1, embedded profile. common/hog/arithmetic.h defines the arithmetic and its
+// terms; common/hog/opencl.cpp defines the macros for format and shape.
+//
+// Every sum has one work-item, which adds in a fixed order. So there are no atomics or barriers,
+// and the work-group size changes nothing.
+
+#define GRADIENT 0
+#define BLOCKS 1
+#define GLYPHS 2
+#define MAX_ENTRIES 66
+
+// frame:    the picture's offset, its stride, its last column and its last row
+// channels: the offsets of up to three in a pixel, and whether to take roots
+// cells:    bins, whether they are signed, the cell size, and the length of a sprite
+// scales:   the keys' scale and offset, and the angle's scale
+// places:   the offset and stride of each of the two outputs
+// look:     the glyphs' bytes per pixel, whether filler comes first, and the knee
+// grid:     the rectangle of pixels, cells or blocks to work on
+#define PARAMETERS                                                                                 \
+    __global const uchar *in, __global const void *table, __global void *scratch,                  \
+        __global uchar *out, __global uchar *out_bins, int4 frame, int4 channels, int4 cells,      \
+        float4 scales, float4 polynomial, int4 places, int4 look, int4 grid
+
+#if ROW_LOOP
+#define LANES 8
+#define FLOATS float8
+#define INTS int8
+#define TO_FLOATS convert_float8
+#define TO_INTS convert_int8
+#define SPILL(values, array) vstore8(values, 0, array)
+#define FIRST_COLUMN 0
+#define END_COLUMN grid.z
+#else
+#define LANES 1
+#define FLOATS float
+#define INTS int
+#define TO_FLOATS convert_float
+#define TO_INTS convert_int
+#define SPILL(values, array) ((array)[0] = (values))
+#define FIRST_COLUMN ((int)get_global_id(0))
+#define END_COLUMN (FIRST_COLUMN + 1)
+#endif
+
+#define OUTSIDE_GRID ((int)get_global_id(0) >= grid.z || (int)get_global_id(1) >= grid.w)
+#define REFLECT(index, last) max((last) - (int)abs((last) - (int)abs(index)), 0)
+
+FLOATS load_values(__global const uchar *row, int column, int last, int roots)
+{
+#if LANES == 1
+    const FLOATS values = row[REFLECT(column, last) * PIXEL_BYTES];
+#else
+    uchar8 samples;
+    // A vector's bytes reach up to two pixels past its last sample.
+    if (column >= 0 && column + LANES + 1 <= last) {
+        __global const uchar *from = row + column * PIXEL_BYTES;
+#if PIXEL_BYTES == 1
+        samples = vload8(0, from);
+#elif PIXEL_BYTES == 2
+        samples = vload16(0, from).even;
+#elif PIXEL_BYTES == 3
+        samples = (uchar8)(vload16(0, from).s0369, vload16(0, from + 12).s0369);
+#else
+        samples = (uchar8)(vload16(0, from).s048c, vload16(1, from).s048c);
+#endif
+    } else {
+        uchar each[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            each[lane] = row[REFLECT(column + lane, last) * PIXEL_BYTES];
+        samples = vload8(0, each);
+    }
+    const FLOATS values = TO_FLOATS(samples);
+#endif
+    return roots ? sqrt(values) : values;
+}
+
+#define KEY(value) TO_INTS((value)*scales.x + scales.y)
+
+typedef struct {
+    FLOATS lo;
+    FLOATS hi;
+} Pairs;
+
+// dx and dy of the steepest channel. For glyphs they are those of the keys.
+Pairs slope_at(__global const uchar *in, int4 frame, int4 channels, float4 scales, int column,
+               int row)
+{
+    __global const uchar *centre = in + frame.x + row * frame.y;
+    __global const uchar *top = in + frame.x + REFLECT(row - 1, frame.w) * frame.y;
+    __global const uchar *bottom = in + frame.x + REFLECT(row + 1, frame.w) * frame.y;
+    FLOATS dx = 0.0f;
+    FLOATS dy = 0.0f;
+    INTS most = -1;
+    int4 offsets = channels;
+    for (int channel = 0; channel < CHANNELS; channel++, offsets = offsets.yzxw) {
+        const FLOATS left = load_values(centre + offsets.x, column - 1, frame.z, channels.w);
+        const FLOATS right = load_values(centre + offsets.x, column + 1, frame.z, channels.w);
+        const FLOATS above = load_values(top + offsets.x, column, frame.z, channels.w);
+        const FLOATS below = load_values(bottom + offsets.x, column, frame.z, channels.w);
+        const INTS key_dx = KEY(right) - KEY(left);
+        const INTS key_dy = KEY(below) - KEY(above);
+        const INTS steepness = CHANNELS == 1 ? (INTS)(0) : key_dx * key_dx + key_dy * key_dy;
+        dx = steepness > most ? (OUTPUT == GLYPHS ? TO_FLOATS(key_dx) : right - left) : dx;
+        dy = steepness > most ? (OUTPUT == GLYPHS ? TO_FLOATS(key_dy) : below - above) : dy;
+        most = max(steepness, most);
+    }
+    const Pairs slope = {dx, dy};
+    return slope;
+}
+
+#if OUTPUT != GLYPHS
+
+// Returns the lower and the upper votes.
+Pairs vote(Pairs slope, int4 cells, float4 scales, float4 polynomial, INTS *slot)
+{
+    const FLOATS dx = slope.lo;
+    const FLOATS dy = slope.hi;
+    const FLOATS square = dx * dx + dy * dy;
+    const FLOATS inverse = rsqrt(square + 1e-12f);
+    const FLOATS v = (fabs(dy) - fabs(dx)) * inverse;
+    const FLOATS v2 = v * v;
+    const FLOATS from_vertical =
+        v * (polynomial.x + v2 * (polynomial.y + v2 * (polynomial.z + v2 * polynomial.w))) - 0.25f;
+    const FLOATS turned = dx < 0.0f ? -from_vertical : from_vertical;
+    const FLOATS angle = dy < 0.0f ? (cells.y ? 1.5f : 0.5f) - turned : 0.5f + turned;
+
+    const FLOATS position = angle * scales.z + 0.5f;
+    *slot = TO_INTS(position);
+    const FLOATS magnitude = square * inverse;
+    const FLOATS upper = magnitude * (position - TO_FLOATS(*slot));
+    const Pairs votes = {magnitude - upper, upper};
+    return votes;
+}
+
+#endif
+#if OUTPUT == GRADIENT
+
+__kernel void gradient(PARAMETERS)
+{
+    if (OUTSIDE_GRID)
+        return;
+    const int row = get_global_id(1);
+    __global float2 *votes = (__global float2 *)(out + places.x + row * places.y);
+    __global uchar2 *bins = (__global uchar2 *)(out_bins + places.z + row * places.w);
+
+    for (int column = FIRST_COLUMN; column < END_COLUMN; column += LANES) {
+        INTS slot;
+        const Pairs pairs = vote(slope_at(in, frame, channels, scales, column, row), cells, scales,
+                                 polynomial, &slot);
+        const INTS lower = (slot == 0 ? (INTS)(cells.x) : slot) - 1;
+        const INTS upper = slot == cells.x ? (INTS)(0) : slot;
+#if LANES == 1
+        votes[column] = (float2)(pairs.lo, pairs.hi);
+        bins[column] = (uchar2)((uchar)lower, (uchar)upper);
+#else
+        const float16 woven = ((float16)(pairs.lo, pairs.hi)).s08192a3b4c5d6e7f;
+        const uchar16 woven_bins = as_uchar16(convert_ushort8(lower | upper << 8));
+        if (column + LANES <= grid.z) {
+            vstore8(woven.lo, 0, (__global float *)(votes + column));
+            vstore8(woven.hi, 1, (__global float *)(votes + column));
+            vstore16(woven_bins, 0, (__global uchar *)(bins + column));
+            continue;
+        }
+        float each_vote[2 * LANES];
+        uchar each_bin[2 * LANES];
+        vstore8(woven.lo, 0, each_vote);
+        vstore8(woven.hi, 1, each_vote);
+        vstore16(woven_bins, 0, each_bin);
+        for (int lane = 0; column + lane < grid.z; lane++) {
+            votes[column + lane] = vload2(lane, each_vote);
+            bins[column + lane] = vload2(lane, each_bin);
+        }
+#endif
+    }
+}
+
+#elif OUTPUT == BLOCKS
+
+// An entry's sums for a block's four cells. A row loop keeps two blocks' at once, that which starts
+// in a column of cells and that which ends there. A small GPU has too few registers for even one.
+#if ROW_LOOP
+#define SUMS float8
+#define ENDING(sums) (sums).hi
+#else
+#define SUMS float4
+#define ENDING(sums) (sums)
+#endif
+#if SMALL_GPU
+#define SUMS_SPACE __global
+#define OWN_SUMS                                                                                   \
+    ((__global SUMS *)scratch + (get_global_id(1) * grid.z + get_global_id(0)) * (cells.x + 2))
+#else
+#define SUMS_SPACE __private
+#endif
+
+// L2-Hys.
+void store_block(SUMS_SPACE SUMS *sums, int bins, __global uchar *row, int column)
+{
+    ENDING(sums[1]) += ENDING(sums[bins + 1]);
+    ENDING(sums[bins]) += ENDING(sums[0]);
+
+    float4 squares = 0.0f;
+    for (int entry = 1; entry <= bins; entry++)
+        squares += ENDING(sums[entry]) * ENDING(sums[entry]);
+    const float scale = 1.0f / (sqrt(dot(squares, (float4)(1.0f))) + 0.4f * bins);
+
+    squares = 0.0f;
+    for (int entry = 1; entry <= bins; entry++) {
+        const float4 clipped = min(ENDING(sums[entry]) * scale, (float4)(0.2f));
+        ENDING(sums[entry]) = clipped;
+        squares += clipped * clipped;
+    }
+    const float rescale = 1.0f / (sqrt(dot(squares, (float4)(1.0f))) + 0.001f);
+
+    __global float *block = (__global float *)row + column * 4 * bins;
+    for (int bin = 0; bin < bins; bin++) {
+        const float4 values = ENDING(sums[bin + 1]) * rescale;
+        block[bin] = values.x;
+        block[bins + bin] = values.y;
+        block[2 * bins + bin] = values.z;
+        block[3 * bins + bin] = values.w;
+    }
+}
+
+__kernel void sum_blocks(PARAMETERS)
+{
+    if (OUTSIDE_GRID)
+        return;
+    __global const float4 *weights = (__global const float4 *)table;
+    const int size = cells.z;
+    const int block_row = grid.y + (int)get_global_id(1);
+#if SMALL_GPU
+    __global SUMS *sums = OWN_SUMS;
+#else
+    SUMS sums[MAX_ENTRIES];
+#endif
+    for (int entry = 0; entry < cells.x + 2; entry++)
+        sums[entry] = 0.0f;
+
+    for (int cell = FIRST_COLUMN; cell <= END_COLUMN; cell++) {
+        for (int row = 0; row < 2 * size; row++) {
+            const float2 down = row < size ? weights[row].lo : weights[row - size].hi;
+            for (int column = 0; column < size; column += LANES) {
+                INTS slot;
+                const Pairs pairs = vote(slope_at(in, frame, channels, scales, cell * size + column,
+                                                  block_row * size + row),
+                                         cells, scales, polynomial, &slot);
+                float lower[LANES];
+                float upper[LANES];
+                int slots[LANES];
+                SPILL(pairs.lo, lower);
+                SPILL(pairs.hi, upper);
+                SPILL(slot, slots);
+                for (int lane = 0; lane < min(LANES, size - column); lane++) {
+                    const float4 across = weights[column + lane];
+#if ROW_LOOP
+                    const SUMS weight = across.s00112233 * down.s01010101;
+#else
+                    const SUMS weight =
+                        (cell == FIRST_COLUMN ? across.xxyy : across.zzww) * down.xyxy;
+#endif
+                    sums[slots[lane]] += lower[lane] * weight;
+                    sums[slots[lane] + 1] += upper[lane] * weight;
+                }
+            }
+        }
+#if !SMALL_GPU
+        if (cell > FIRST_COLUMN)
+            store_block(sums, cells.x, out + places.x + block_row * places.y, cell - 1);
+#endif
+#if ROW_LOOP
+        for (int entry = 0; entry < cells.x + 2; entry++)
+            sums[entry] = (float8)((float4)(0.0f), sums[entry].lo);
+#endif
+    }
+}
+
+#if SMALL_GPU
+__kernel void finish_blocks(PARAMETERS)
+{
+    if (OUTSIDE_GRID)
+        return;
+    const int block_row = grid.y + (int)get_global_id(1);
+    store_block(OWN_SUMS, cells.x, out + places.x + block_row * places.y, FIRST_COLUMN);
+}
+#endif
+
+#else // GLYPHS
+
+__constant int cordic_angles[9] = {16384, 9672, 5110, 2594, 1302, 652, 326, 163, 81};
+
+#define NEGATED(value, sign) (((value) ^ (sign)) - (sign))
+
+// Leaves each bin's brightness in its entry.
+__kernel void count_cells(PARAMETERS)
+{
+    if (OUTSIDE_GRID)
+        return;
+    const int bins = cells.x;
+    const int size = cells.z;
+    const int top = (grid.y + (int)get_global_id(1)) * size;
+
+    for (int cell = FIRST_COLUMN; cell < END_COLUMN; cell++) {
+        __global int *counts =
+            (__global int *)scratch + (get_global_id(1) * grid.z + cell) * (bins + 2);
+        for (int entry = 0; entry < bins + 2; entry++)
+            counts[entry] = 0;
+
+        const int end = min((cell + 1) * size, frame.z + 1);
+        for (int row = top; row < min(top + size, frame.w + 1); row++) {
+            for (int column = cell * size; column < end; column += LANES) {
+                const Pairs slope = slope_at(in, frame, channels, scales, column, row);
+                const INTS leftwards = TO_INTS(slope.lo) >> 31;
+                INTS along = NEGATED(TO_INTS(slope.lo), leftwards) * 16;
+                INTS across = NEGATED(TO_INTS(slope.hi), leftwards) * 16;
+                INTS angle = leftwards & 65536;
+                for (int turn = 0; turn < 9; turn++) {
+                    const INTS side = across >> 31;
+                    const INTS turned = across - NEGATED(along >> turn, side);
+                    along += NEGATED(across >> turn, side);
+                    across = turned;
+                    angle += NEGATED(cordic_angles[turn], side);
+                }
+
+                int positions[LANES];
+                int magnitudes[LANES];
+                SPILL((((angle >> cells.y) & 65535) * bins >> 8) + 128, positions);
+                SPILL(along >> 8, magnitudes);
+                for (int lane = 0; lane < min(LANES, end - column); lane++) {
+                    const int upper = magnitudes[lane] * (positions[lane] & 255) >> 8;
+                    counts[positions[lane] >> 8] += magnitudes[lane] - upper;
+                    counts[(positions[lane] >> 8) + 1] += upper;
+                }
+            }
+        }
+
+        counts[1] += counts[bins + 1];
+        counts[bins] += counts[0];
+        int peak = 0;
+        for (int entry = 1; entry <= bins; entry++)
+            peak = max(peak, counts[entry]);
+        for (int entry = 1; entry <= bins; entry++)
+            counts[entry] = (counts[entry] << 8) / (peak + look.z * size * size);
+    }
+}
+
+__kernel void draw_glyphs(PARAMETERS)
+{
+    if (OUTSIDE_GRID)
+        return;
+    const int size = cells.z;
+    const int row = get_global_id(1);
+    const int first_cell = row / size * (frame.z / size + 1);
+
+    for (int column = FIRST_COLUMN; column < END_COLUMN; column++) {
+        __global const int *levels =
+            (__global const int *)scratch + (first_cell + column / size) * (cells.x + 2) + 1;
+        __global const ushort *lines =
+            (__global const ushort *)table + row % size * size + column % size;
+        int brightest = 0;
+        for (int bin = 0; bin < cells.x; bin++)
+            brightest = max(brightest, lines[bin * cells.w] * levels[bin]);
+
+        __global uchar *pixel = out + places.x + (grid.y + row) * places.y + column * look.x;
+        if (look.x == 4)
+            pixel[look.y ? 0 : 3] = 255;
+        vstore3((uchar3)((uchar)(brightest >> 16)), 0, pixel + look.y);
+    }
+}
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Between our elements a frame stays on the device.
+#include "support/fixture.h"
+
+#include <cstring>
+
+namespace clvideo::test {
+namespace {
+
+constexpr guint64 kFrames = 12;
+
+class Resident : public PathTest {
+protected:
+    using Counts = std::array<guint64, 3>;
+
+    static Counts transfers(const Pipeline &pipeline, const char *name)
+    {
+        const Stats stats = pipeline.stats(name);
+        EXPECT_EQ(stats["frames-opencl"], kFrames) << name;
+        return {stats["uploads"], stats["downloads"], stats["host-copies"]};
+    }
+
+    // Ends in a fakesink named "sink". BACKEND stands for each element's own.
+    static std::string chain(std::string description, const std::string &backend)
+    {
+        for (size_t at = 0; (at = description.find("BACKEND")) != std::string::npos;)
+            description.replace(at, std::strlen("BACKEND"), "backend=" + backend);
+        return "videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=1 num-buffers=" +
+               std::to_string(kFrames) + " ! " + description + " ! fakesink name=sink";
+    }
+
+    // Only the last frame is mapped.
+    static void expectResident(const std::string &description, guint64 firstDownloads = 0)
+    {
+        const Pipeline pipeline(chain(description, "opencl"));
+        const std::vector<uint8_t> last = pipeline.playForLastBuffer("sink");
+        const guint64 each = discrete() ? 1 : 0;
+        EXPECT_EQ(transfers(pipeline, "first"), (Counts{each * kFrames, each * firstDownloads, 0}));
+        EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, each, 0}));
+        EXPECT_EQ(pipeline.stats("second").text("import-route"), "pool");
+        EXPECT_EQ(static_cast<guint64>(driver().reads), each * (1 + firstDownloads));
+        EXPECT_TRUE(last == Pipeline(chain(description, "cpu")).playForLastBuffer("sink"));
+    }
+
+    const std::string glyphs = "clhoggrad name=second BACKEND ! video/x-raw";
+    const std::string yuv = videoCaps("NV12", 96, 64) + " ! clyuv2rgb name=first BACKEND";
+};
+
+TEST_P(Resident, ThroughTeeAndQueue)
+{
+    expectResident(yuv + " ! tee name=t ! queue ! fakesink t. ! queue ! " + glyphs);
+}
+
+TEST_P(Resident, ABranchThatMapsCostsOneDownloadAndNoUpload)
+{
+    expectResident(yuv + " ! tee name=t ! queue ! filesink location=/dev/null t. ! queue ! " +
+                       glyphs,
+                   kFrames);
+}
+
+TEST_P(Resident, FromBayer)
+{
+    expectResident(bayerCaps("rggb", 96, 64) + " ! cldebayer name=first BACKEND ! " + glyphs);
+}
+
+TEST_P(Resident, BlocksThatNobodyMapsStayOnTheDevice)
+{
+    const Pipeline pipeline(chain(
+        yuv + " ! queue ! clhoggrad name=second BACKEND ! application/x-hog-blocks", "opencl"));
+    EXPECT_EQ(pipeline.play(), "");
+    EXPECT_EQ(transfers(pipeline, "first"), (Counts{discrete() ? kFrames : 0, 0, 0}));
+    EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
+    EXPECT_EQ(driver().reads, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Resident, testing::Values(Path::Shared, Path::Discrete), pathName);
+
+} // namespace
+} // namespace clvideo::test

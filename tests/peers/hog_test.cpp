@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// clhoggrad against OpenCV itself, on photographs.
+#include "reference/hog.h"
+#include "support/fixture.h"
+#include "support/folder.h"
+#include "support/hog_buffer.h"
+#include "support/photo.h"
+
+#include <opencv2/objdetect.hpp>
+
+#include <sstream>
+
+namespace clvideo::test {
+namespace {
+
+cv::Mat photo(const std::string &name)
+{
+    return loadPhoto(std::string(g_getenv("CLVIDEO_TEST_PICTURES")) + "/" + name);
+}
+
+class OpenCvHog : public PathTest {
+protected:
+    static void compare(const cv::Mat &picture, const hog::Settings &settings)
+    {
+        SCOPED_TRACE(formatOf(picture) + hogProperties(settings));
+        const int size = settings.cellSize;
+        const cv::Size cell(size, size);
+        const cv::HOGDescriptor peer(cv::Size(picture.cols / size, picture.rows / size) * size,
+                                     cell * 2, cell, cell, settings.bins, 1, -1,
+                                     cv::HOGDescriptor::L2Hys, 0.2, settings.gamma, 64,
+                                     settings.isSigned);
+        const reference::Hog exact(imageOf(picture), formatOf(picture), settings);
+        const auto ours = [&](const char *caps) {
+            Harness harness(on("clhoggrad") + hogProperties(settings), capsOf(picture), caps);
+            std::vector<uint8_t> bytes = Mapping(harness.process(bufferOf(picture)).get()).bytes();
+            expectFrames(harness, 1);
+            return bytes;
+        };
+
+        std::vector<uint8_t> bytes = ours(kGradientCaps);
+        compareGradient(gradientImage(bytes.data(), bytes.size(), picture.cols, picture.rows), peer,
+                        picture, exact);
+        bytes = ours(kBlockCaps);
+        compareBlocks(blockImage(bytes.data(), bytes.size(), picture.cols, picture.rows, settings),
+                      peer, picture, exact);
+    }
+
+    static void compareGradient(const HostImage &ours, const cv::HOGDescriptor &peer,
+                                const cv::Mat &picture, const reference::Hog &exact)
+    {
+        cv::Mat votes;
+        cv::Mat bins;
+        peer.computeGradient(picture, votes, bins);
+        HostImage theirs = ours;
+        theirs.data = {votes.data, bins.data};
+        for (int index = 0; index < picture.cols * picture.rows; index++) {
+            const int x = index % picture.cols;
+            const int y = index / picture.cols;
+            const std::vector<double> found = reference::spreadVotes(ours, x, y, peer.nbins);
+            const std::vector<double> expected = reference::spreadVotes(theirs, x, y, peer.nbins);
+            // OpenCV's own angles are up to 0.01 degrees off, which is this share of a bin.
+            const double slack = 0.002 + peer.nbins / 18000.0;
+            const double magnitude = cv::sum(expected)[0];
+            for (int bin = 0; bin < peer.nbins && !exact.unsure(x, y); bin++)
+                ASSERT_NEAR(found.at(bin), expected.at(bin), slack * magnitude + 0.001) << index;
+        }
+    }
+
+    static void compareBlocks(const HostImage &ours, const cv::HOGDescriptor &peer,
+                              const cv::Mat &picture, const reference::Hog &exact)
+    {
+        std::vector<float> theirs;
+        peer.compute(picture, theirs);
+        const int length = 4 * peer.nbins;
+        int compared = 0;
+        for (int block = 0; block < ours.width * ours.height; block++) {
+            const int x = block / ours.height;
+            const int y = block % ours.height;
+            if (exact.blockUnsure(x, y))
+                continue;
+            compared++;
+            for (int index = 0; index < length; index++) {
+                ASSERT_NEAR(reference::floatAt(ours, x * length + index, y),
+                            theirs.at(block * length + index), 0.002)
+                    << reference::place(x, y);
+            }
+        }
+        EXPECT_GT(compared, 50);
+    }
+};
+
+TEST_P(OpenCvHog, GradientAndBlocksAgree)
+{
+    const cv::Mat colour = photo("fruits.jpg")(cv::Rect(100, 100, 301, 203)).clone();
+    cv::Mat grey;
+    cv::cvtColor(colour, grey, cv::COLOR_BGR2GRAY);
+    for (const hog::Settings &settings :
+         {hog::Settings{}, {18, true, true, 4}, {2, false, false, 5}, {64, false, false, 16}}) {
+        compare(grey, settings);
+        compare(colour, settings);
+    }
+}
+
+ON_EVERY_PATH(OpenCvHog);
+
+TEST(FindPeople, FindsWhatOpenCvFinds)
+{
+    cv::Mat picture;
+    cv::resize(photo("basketball1.png"), picture, {}, 0.28, 0.28, cv::INTER_AREA);
+    cv::copyMakeBorder(picture, picture, 16, 16, 32, 32, cv::BORDER_REPLICATE);
+    const Folder folder;
+    const std::string path = folder / "two people!.png";
+    savePng(picture, path);
+
+    cv::HOGDescriptor peer;
+    peer.setSVMDetector(cv::HOGDescriptor::getDefaultPeopleDetector());
+    std::vector<cv::Point> places;
+    std::vector<double> scores;
+    peer.detect(picture, places, scores, 0, {8, 8});
+    ASSERT_GE(places.size(), 2U);
+
+    std::array<const gchar *, 3> command = {g_getenv("CLVIDEO_TEST_FIND_PEOPLE"), path.c_str()};
+    gchar *output = nullptr;
+    gint status = -1;
+    ASSERT_TRUE(g_spawn_sync(nullptr, const_cast<gchar **>(command.data()), nullptr,
+                             G_SPAWN_DEFAULT, nullptr, nullptr, &output, nullptr, &status,
+                             nullptr));
+    std::istringstream lines(Ref<gchar>(output).get());
+    EXPECT_EQ(status, 0);
+
+    size_t count = 0;
+    int frame = 0;
+    cv::Point place;
+    for (double score = 0; lines >> frame >> place.x >> place.y >> score; count++) {
+        EXPECT_EQ(place, places.at(count));
+        EXPECT_NEAR(score, scores.at(count), 0.001);
+    }
+    EXPECT_EQ(count, places.size());
+}
+
+} // namespace
+} // namespace clvideo::test

@@ -1,0 +1,9 @@
+peer_tests = executable('peers-tests',
+  'hog_test.cpp',
+  dependencies: [support_dep, opencv_dep],
+  export_dynamic: true)
+
+test_env.set('CLVIDEO_TEST_PICTURES', get_option('opencv_data_dir'))
+test_env.set('CLVIDEO_TEST_FIND_PEOPLE', find_people.full_path())
+test('peers', peer_tests, env: test_env, depends: [plugin, find_people], suite: 'peers',
+  timeout: 1200)

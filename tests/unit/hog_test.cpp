@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "hog/extractor.h"
+#include "reference/hog.h"
+#include "support/driver.h"
+#include "unit/backends.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace clvideo::test {
+namespace {
+
+using hog::Output;
+
+// One of each arrangement of samples.
+const std::vector<std::string> kKernelFormats = {"GRAY8", "UYVY", "RGB", "xBGR"};
+const std::vector<std::string> kFormats = {"GRAY8", "NV12", "I420", "Y444", "YUY2", "UYVY",
+                                           "RGB",   "BGR",  "RGBA", "BGRx", "ARGB", "xBGR"};
+
+class Hog : public testing::Test {
+protected:
+    struct Case {
+        std::string format;
+        hog::Parameters parameters;
+        std::shared_ptr<TestFrame> in;
+    };
+
+    Case randomCase(const std::string &format, Output output, int mostWidth, int mostHeight)
+    {
+        Case made{format, {}, nullptr};
+        hog::Parameters &parameters = made.parameters;
+        parameters.bins = random.pick(std::array{2, 9, 9, 18, 64, random.between(3, 63)});
+        parameters.cellSize = std::min(random.pick(std::array{4, 8, 8, 32, random.between(5, 31)}),
+                                       std::min(mostWidth, mostHeight) / 2);
+        parameters.isSigned = random.coin();
+        parameters.gamma = random.coin();
+        parameters.output = output;
+        parameters.glyphFormat = findRgbFormat(random.pick(std::array{"BGRx", "ARGB", "RGB"}));
+
+        const int least = output == Output::Blocks ? 2 * parameters.cellSize : 1;
+        const auto side = [&](int most) {
+            return random.between(least, random.between(0, 4) == 0 ? least + 2 : most);
+        };
+        const Rect picture{random.between(0, 3), random.between(0, 1), side(mostWidth),
+                           side(mostHeight)};
+        const auto fill = [&](const auto &layout) {
+            parameters.in = Channels::of(layout);
+            Geometry geometry =
+                tightGeometry(layout, picture.x + picture.width, picture.y + picture.height);
+            geometry.picture = picture;
+            varyStrides(geometry, random.coin(), random);
+            made.in =
+                std::make_shared<TestFrame>(geometry, TestFrame::Placement{random.coin()}, random);
+        };
+        if (const YuvFormat *yuv = findYuvFormat(format))
+            fill(*yuv);
+        else
+            fill(*findRgbFormat(format));
+
+        // Faint noise has the ties, the flat pixels, and the roots that lie closest together.
+        const int mask = random.pick(std::array{255, 255, 15, 1});
+        const int base = random.coin() ? 0 : 255 - mask;
+        const HostImage &image = made.in->map();
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < image.planes[0].rowBytes; x++)
+                image.row(0, y)[x] = base + (image.row(0, y)[x] & mask);
+        }
+        return made;
+    }
+
+    static Geometry outputGeometry(const Case &each)
+    {
+        const hog::Parameters &parameters = each.parameters;
+        const Rect picture = each.in->geometry().picture;
+        if (parameters.output == Output::Gradient)
+            return hog::gradientGeometry(picture.width, picture.height);
+        if (parameters.output == Output::Glyphs)
+            return tightGeometry(*parameters.glyphFormat, picture.width, picture.height);
+        return hog::blockGeometry(parameters.blocksIn(picture.width),
+                                  parameters.blocksIn(picture.height), parameters.bins);
+    }
+
+    std::shared_ptr<TestFrame> run(const Variant &variant, const Case &each)
+    {
+        hog::Extractor extractor(each.parameters);
+        const TestFrame::Placement placement{random.coin(), 8 * random.between(16, 24)};
+        auto out = std::make_shared<TestFrame>(outputGeometry(each), placement, random);
+        each.in->unmap();
+        variant.run(extractor, each.in, out);
+        EXPECT_TRUE(out->onlyRowsChanged());
+        return out;
+    }
+
+    void check(const std::vector<Variant> &variants, const Case &each)
+    {
+        const hog::Parameters &parameters = each.parameters;
+        const Rect picture = each.in->geometry().picture;
+        SCOPED_TRACE(testing::Message()
+                     << each.format << " " << picture.width << "x" << picture.height << ", "
+                     << parameters.bins << " bins, cells of " << parameters.cellSize << ", signed "
+                     << parameters.isSigned << ", gamma " << parameters.gamma);
+        if (parameters.output == Output::Glyphs) {
+            hog::Extractor extractor(parameters);
+            agreedOutput(variants, extractor, each.in, outputGeometry(each), random);
+            return;
+        }
+
+        const reference::Hog expected(each.in->map(), each.format, parameters);
+        std::shared_ptr<TestFrame> first;
+        for (const Variant &variant : variants) {
+            SCOPED_TRACE(variant.name);
+            const std::shared_ptr<TestFrame> out = run(variant, each);
+            if (parameters.output == Output::Blocks) {
+                EXPECT_EQ(expected.blockMismatch(out->map()), "");
+                continue;
+            }
+            EXPECT_EQ(expected.gradientMismatch(out->map()), "");
+            first = first ? first : out;
+            expectSameChannels(out->map(), first->map(), parameters.bins);
+        }
+    }
+
+    // Where the reference lets either channel win, the backends must still agree.
+    static void expectSameChannels(const HostImage &a, const HostImage &b, int bins)
+    {
+        for (int index = 0; index < a.width * a.height; index++) {
+            const auto one = reference::spreadVotes(a, index % a.width, index / a.width, bins);
+            const auto other = reference::spreadVotes(b, index % a.width, index / a.width, bins);
+            ASSERT_EQ(one.size(), other.size());
+            const double magnitude = std::accumulate(one.begin(), one.end(), 0.0);
+            for (size_t bin = 0; bin < one.size(); bin++)
+                ASSERT_NEAR(one[bin], other[bin], 0.002 * magnitude + 0.001) << "pixel " << index;
+        }
+    }
+
+    static constexpr std::array kOutputs = {Output::Gradient, Output::Blocks, Output::Glyphs};
+    Random random;
+};
+
+TEST_F(Hog, SimdMatchesTheReference)
+{
+    for (const Output output : kOutputs) {
+        for (const std::string &format : kFormats) {
+            check(simdVariants(), randomCase(format, output, 150, 40));
+            check(simdVariants(), randomCase(format, output, 90, 70));
+        }
+        // Several strips.
+        for (int round = 0; round < 3; round++)
+            check(simdVariants(), randomCase(random.pick(kFormats), output, 1500, 14));
+    }
+}
+
+TEST_F(Hog, KernelsMatchTheReferenceAndSimd)
+{
+    std::vector<Variant> variants = kernelVariants();
+    variants.insert(variants.begin(), simdVariants().front());
+    for (const Output output : kOutputs) {
+        for (const std::string &format : kKernelFormats) {
+            for (int round = 0; round < 2; round++)
+                check(variants, randomCase(format, output, 45, 22));
+        }
+    }
+}
+
+TEST_F(Hog, LargeCellsAndManyStripsOnADevice)
+{
+    const std::vector<Variant> variants = allVariants();
+    for (const Output output : {Output::Blocks, Output::Glyphs}) {
+        Case each = randomCase("GRAY8", output, 64, 64);
+        for (const auto &[cellSize, width, height] : {std::array{32, 130, 70}, {4, 700, 380}}) {
+            each.parameters.bins = 64;
+            each.parameters.cellSize = cellSize;
+            each.in =
+                std::make_shared<TestFrame>(tightGeometry(*findYuvFormat("GRAY8"), width, height),
+                                            TestFrame::Placement{}, random);
+            check({variants.front(), variants[variants.size() - 2], variants.back()}, each);
+        }
+    }
+}
+
+TEST_F(Hog, WorkGroupSizeChangesNoBit)
+{
+    for (const Output output : kOutputs) {
+        const Case each = randomCase("GRAY8", output, 257, 64);
+        const Variant variant = kernelVariants().back();
+        const std::shared_ptr<TestFrame> usual = run(variant, each);
+        driver().maxWorkGroup = 6;
+        EXPECT_EQ(reference::mismatch(run(variant, each)->map(), usual->map()), "");
+        driver().reset();
+    }
+}
+
+TEST_F(Hog, KeysSurviveAnInexactRoot)
+{
+    const hog::KeyScale keys = hog::keyScale(true);
+    for (int sample = 0; sample < 256; sample++) {
+        const double key = std::sqrt(sample) * keys.scale + keys.offset;
+        EXPECT_GT(std::abs(key - std::round(key)), 0.028) << sample;
+        EXPECT_LT(key, 32768);
+    }
+}
+
+} // namespace
+} // namespace clvideo::test
