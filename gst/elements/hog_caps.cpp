@@ -126,7 +126,12 @@ Ref<GstCaps> hogSourceCaps()
                               hog::kMaxCellSize, nullptr);
         }
         GValue either = G_VALUE_INIT;
-        gst_value_deserialize(g_value_init(&either, GST_TYPE_LIST), "{false,true}");
+        g_value_init(&either, GST_TYPE_LIST);
+        for (const bool isSigned : {false, true}) {
+            GValue each = G_VALUE_INIT;
+            g_value_set_boolean(g_value_init(&each, G_TYPE_BOOLEAN), isSigned);
+            gst_value_list_append_and_take_value(&either, &each);
+        }
         gst_structure_take_value(structure, "signed", &either);
         gst_structure_set(structure, "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1,
                           nullptr);
