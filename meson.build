@@ -11,6 +11,7 @@ gst_deps = [
   dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system'),
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
 ]
+analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system', required: false)
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
   fallback: ['highway', 'highway_dep'])
 threads_dep = dependency('threads')
@@ -24,6 +25,7 @@ endif
 add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_58',
   '-DCLVIDEO_VERSION="@0@"'.format(meson.project_version()),
+  '-DCLVIDEO_ANALYTICS=@0@'.format(analytics_dep.found().to_int()),
   # cl_int4 and its kin carry alignment attributes, and are passed through templates.
   '-Wno-ignored-attributes',
   '-Wshadow',

@@ -11,6 +11,8 @@ gboolean registerElements(GstPlugin *plugin)
     return gst_element_register(plugin, "clcontext", GST_RANK_NONE, gst_cl_context_get_type()) &&
            gst_element_register(plugin, "cldebayer", GST_RANK_NONE, gst_cl_debayer_get_type()) &&
            gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&
+           gst_element_register(plugin, "cltemplatematch", GST_RANK_NONE,
+                                gst_cl_template_match_get_type()) &&
            gst_element_register(plugin, "clyuv2rgb", GST_RANK_NONE, gst_cl_yuv2rgb_get_type());
 }
 

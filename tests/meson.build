@@ -15,6 +15,7 @@ if check_dep.found()
   rig = static_library('rig',
     'reference/debayer.cpp',
     'reference/hog.cpp',
+    'reference/match.cpp',
     'reference/pixels.cpp',
     'reference/rgb2yuv.cpp',
     'reference/yuv2rgb.cpp',

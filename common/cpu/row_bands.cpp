@@ -33,10 +33,10 @@ int RowBands::workers(int rows, size_t rowCost) const
     return std::max(1, static_cast<int>(std::min(worthwhile, allowed)));
 }
 
-void RowBands::dispatch(int rows, int workers, const void *work, Invoke invoke)
+void RowBands::dispatch(int rows, int workers, int bandRows, const void *work, Invoke call)
 {
-    if (workers == 1) {
-        invoke(work, {0, 0, rows});
+    if (workers <= 1) {
+        call(work, {0, 0, rows});
         return;
     }
     for (int worker = static_cast<int>(helpers_.size()) + 1; worker < workers; worker++)
@@ -44,10 +44,10 @@ void RowBands::dispatch(int rows, int workers, const void *work, Invoke invoke)
 
     std::unique_lock lock(mutex_);
     work_ = work;
-    invoke_ = invoke;
+    invoke_ = call;
     workers_ = workers;
     rows_ = rows;
-    bandRows_ = roundUp(divideUp(rows, workers * kBandsPerWorker), 2);
+    bandRows_ = bandRows != 0 ? bandRows : roundUp(divideUp(rows, workers * kBandsPerWorker), 2);
     nextRow_ = 0;
     posted_.notify_all();
     takeBands(lock, 0);

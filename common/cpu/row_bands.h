@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -33,14 +35,39 @@ public:
     template <typename Work>
     void run(int rows, int workers, const Work &work)
     {
-        dispatch(rows, workers, &work,
-                 [](const void *erased, Band band) { (*static_cast<const Work *>(erased))(band); });
+        dispatch(rows, workers, 0, &work, invoke<Work>);
+    }
+
+    // Calls work(worker, index) for each index below `count`, and rethrows what one throws.
+    template <typename Work>
+    void each(int count, int workers, const Work &work)
+    {
+        std::exception_ptr failure;
+        const auto guarded = [&](Band band) {
+            try {
+                for (int index = band.begin; index < band.end; index++)
+                    work(band.worker, index);
+            } catch (...) {
+                const std::lock_guard lock(mutex_);
+                failure = std::current_exception();
+            }
+        };
+        dispatch(count, std::min(workers, count), 1, &guarded, invoke<decltype(guarded)>);
+        if (failure)
+            std::rethrow_exception(failure);
     }
 
 private:
     using Invoke = void (*)(const void *, Band);
 
-    void dispatch(int rows, int workers, const void *work, Invoke invoke);
+    template <typename Work>
+    static void invoke(const void *work, Band band)
+    {
+        (*static_cast<const Work *>(work))(band);
+    }
+
+    // With no bandRows, each worker gets a few bands.
+    void dispatch(int rows, int workers, int bandRows, const void *work, Invoke call);
     void takeBands(std::unique_lock<std::mutex> &lock, int worker);
     void help(int worker);
 

@@ -47,7 +47,7 @@ void Demosaicer::balance(Frame &in, Levels levels, Settings &settings) const
     }
 }
 
-void Demosaicer::beginFrame(Frame &in, const Warn &warn)
+bool Demosaicer::beginFrame(Frame &in, const Warn &warn)
 {
     Settings settings = controls_->settings();
     const Levels levels = usableLevels(settings, warn);
@@ -55,6 +55,7 @@ void Demosaicer::beginFrame(Frame &in, const Warn &warn)
         balance(in, levels, settings);
     tuning_ = tune(parameters_, settings, levels);
     controls_->setInUse({settings.gains, std::abs(in.geometry().planes[0].stride)});
+    return true;
 }
 
 void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)

@@ -16,7 +16,7 @@ public:
     {
     }
 
-    void beginFrame(Frame &in, const Warn &warn) override;
+    bool beginFrame(Frame &in, const Warn &warn) override;
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Context &context,
                                       opencl::DeviceClass shape) const override;

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 namespace clvideo {
 
 enum class Matrix { Bt601, Bt709, Bt2020, Smpte240m, Fcc };
@@ -24,5 +27,8 @@ struct LumaWeights {
 };
 
 LumaWeights lumaWeights(Matrix matrix);
+
+// The real-number formula, rounded.
+std::array<uint8_t, 3> ycbcrOf(uint8_t red, uint8_t green, uint8_t blue, Colorimetry colorimetry);
 
 } // namespace clvideo

@@ -37,14 +37,17 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     device.name = handle.getInfo<CL_DEVICE_NAME>();
     device.type = handle.getInfo<CL_DEVICE_TYPE>();
     device.maxAllocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    device.computeUnits = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    if (handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") !=
+        std::string::npos)
+        device.hasPtxDot = handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 7;
 
     cl_bool sharesRam = CL_FALSE;
     handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &sharesRam);
     device.memory = sharesRam ? MemoryStrategy::Shared : MemoryStrategy::Discrete;
     if (device.type & CL_DEVICE_TYPE_GPU) {
-        const bool large =
-            handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE" &&
-            (!sharesRam || handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() >= kLargeGpuComputeUnits);
+        const bool large = handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE" &&
+                           (!sharesRam || device.computeUnits >= kLargeGpuComputeUnits);
         device.deviceClass = large ? DeviceClass::LargeGpu : DeviceClass::SmallGpu;
         // A graphics card moves a frame in the time that a few thread wake-ups take.
         if (large && !sharesRam)

@@ -30,6 +30,8 @@ struct Device {
     DeviceClass deviceClass = DeviceClass::RowLoop;
     MemoryStrategy memory = MemoryStrategy::Shared;
     uint64_t maxAllocation = 0;
+    unsigned computeUnits = 1;
+    bool hasPtxDot = false; // NVIDIA's dp4a instruction, through inline assembly.
     // For a driver that finishes compiling a kernel in its first launch.
     std::chrono::milliseconds firstLaunchAllowance{0};
     // How long a wait polls before it sleeps.

@@ -80,7 +80,7 @@ void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_pt
     settle(outLoans, &opencl::Storage::Loan::complete);
 }
 
-Route DeviceRunner::run(const Operation &operation, const std::shared_ptr<Frame> &in,
+Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
                         const std::shared_ptr<Frame> &out)
 {
     launch_->launcher->update(operation);
@@ -92,6 +92,7 @@ Route DeviceRunner::run(const Operation &operation, const std::shared_ptr<Frame>
         throw;
     }
     launch_->unbind();
+    launch_->launcher->collect(operation);
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
     if (launch_->out.staged())

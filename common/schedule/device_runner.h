@@ -22,7 +22,7 @@ public:
 
     // Returns when the kernels have finished. After opencl::DeviceTimeout, the driver keeps both
     // frames, and may still write to `out`.
-    Route run(const Operation &operation, const std::shared_ptr<Frame> &in,
+    Route run(Operation &operation, const std::shared_ptr<Frame> &in,
               const std::shared_ptr<Frame> &out);
 
 private:

@@ -34,4 +34,15 @@ public:
     virtual const HostImage &map() = 0;
 };
 
+// The output of an operation that only looks.
+class NoFrame final : public Frame {
+public:
+    const Geometry &geometry() const override { return image_; }
+    Residence residence(int /*plane*/) const override { return {}; }
+    const HostImage &map() override { return image_; }
+
+private:
+    HostImage image_;
+};
+
 } // namespace clvideo

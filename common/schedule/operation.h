@@ -38,14 +38,18 @@ public:
     // Runs on a lane.
     virtual void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                          const opencl::DeviceImage &out) = 0;
+
+    // After a frame, on the caller's thread: gives the Operation results that are not pixels.
+    virtual void collect(Operation & /*operation*/) {}
 };
 
 class Operation {
 public:
     virtual ~Operation() = default;
 
-    // Called once for each frame, however many backends then try it.
-    virtual void beginFrame(Frame & /*in*/, const Warn & /*warn*/) {}
+    // Called once for each frame, however many backends then try it. Returns false if there is
+    // nothing to do, which only an operation without an output frame may.
+    virtual bool beginFrame(Frame & /*in*/, const Warn & /*warn*/) { return true; }
 
     virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
 

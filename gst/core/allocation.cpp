@@ -63,8 +63,11 @@ Request parseRequest(GstQuery *query)
 
 } // namespace
 
-bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allocator, gsize size)
+bool proposeMemory(GstQuery *query, GstAllocator *allocator, gsize size)
 {
+    if (gst_query_get_n_allocation_pools(query) > 0 || parseRequest(query).allocator)
+        return true;
+
     Request request;
     gboolean needsPool = FALSE;
     gst_query_parse_allocation(query, &request.caps, &needsPool);
@@ -78,6 +81,13 @@ bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allo
     }
     gst_query_add_allocation_pool(query, pool.get(), request.size, 0, 0);
     gst_query_add_allocation_param(query, allocator, nullptr);
+    return true;
+}
+
+bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allocator, gsize size)
+{
+    if (!proposeMemory(query, allocator, size))
+        return false;
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
     gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
 

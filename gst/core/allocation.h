@@ -6,7 +6,10 @@
 
 namespace clvideo {
 
-// Offers upstream our pool and allocator, and the metas that we read or that `downstream` takes.
+// Offers upstream our pool and allocator, unless the query has some.
+bool proposeMemory(GstQuery *query, GstAllocator *allocator, gsize size);
+
+// Offers those, and the metas that we read or that `downstream` takes.
 bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allocator, gsize size);
 
 // Leaves a configured pool first in the query: downstream's if it will do, else ours.

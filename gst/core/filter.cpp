@@ -8,6 +8,7 @@
 #include "core/property.h"
 #include "core/stats.h"
 #include "core/video_caps.h"
+#include "core/writable.h"
 
 #include <utility>
 #include <vector>
@@ -191,6 +192,7 @@ gboolean stop(GstBaseTransform *transform)
 {
     FilterState &state = stateOf(transform);
     state.stream.reset();
+    stopRecycling(state.allocator.get());
     state.inCaps.reset();
     state.outCaps.reset();
     return TRUE;
@@ -204,7 +206,10 @@ GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, G
         const Ref<GstCaps> possible(gst_pad_get_pad_template_caps(pad));
         const Ref<GstCaps> own(
             gst_caps_intersect_full(caps, possible.get(), GST_CAPS_INTERSECT_FIRST));
-        Ref<GstCaps> other = classOf(transform).other_caps(self(transform), direction, own.get());
+        Ref<GstCaps> other =
+            classOf(transform).annotate
+                ? wholeFramesOf(own.get())
+                : classOf(transform).other_caps(self(transform), direction, own.get());
         return filter ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
                       : other.release();
     });
@@ -213,7 +218,7 @@ GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, G
 GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                     GstCaps *otherCaps)
 {
-    if (direction != GST_PAD_SINK)
+    if (direction != GST_PAD_SINK || classOf(transform).annotate)
         return parentClass().fixate_caps(transform, direction, caps, otherCaps);
 
     Ref<GstCaps> choices(otherCaps);
@@ -238,9 +243,18 @@ void configure(GstBaseTransform *transform)
     const GstClVideoFilterClass &klass = classOf(transform);
     GstClVideoFilter *filter = self(transform);
     state.stale = false;
-    state.stream->configure(
-        {klass.describe(filter, state.inCaps.get()), klass.describe(filter, state.outCaps.get()),
-         klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
+
+    Setup setup;
+    setup.in = klass.describe(filter, state.inCaps.get());
+    setup.operation = klass.create_operation(filter, state.inCaps.get(), state.outCaps.get());
+    if (klass.annotate) {
+        setup.annotate = [filter, operation = setup.operation](Ref<GstBuffer> buffer) {
+            return classOf(filter).annotate(filter, *operation, std::move(buffer));
+        };
+    } else {
+        setup.out = klass.describe(filter, state.outCaps.get());
+    }
+    state.stream->configure(std::move(setup));
 }
 
 gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
@@ -254,7 +268,7 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
         state.inCaps.reset(gst_caps_ref(in));
         state.outCaps.reset(gst_caps_ref(out));
         const bool passes = classOf(transform).passes_equal_caps && gst_caps_is_equal(in, out);
-        gst_base_transform_set_passthrough(transform, passes);
+        gst_base_transform_set_passthrough(transform, passes || classOf(transform).annotate);
         if (!passes)
             configure(transform);
         return TRUE;
@@ -264,8 +278,11 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 gboolean proposeAllocationUpstream(GstBaseTransform *transform, GstQuery *downstream,
                                    GstQuery *query)
 {
-    if (!downstream)
-        return parentClass().propose_allocation(transform, downstream, query);
+    // Where buffers pass through, downstream's wishes come first.
+    const bool passedOn =
+        !downstream && parentClass().propose_allocation(transform, nullptr, query);
+    if (!downstream && !classOf(transform).annotate)
+        return passedOn;
 
     GstCaps *caps = nullptr;
     gst_query_parse_allocation(query, &caps, nullptr);
@@ -273,7 +290,9 @@ gboolean proposeAllocationUpstream(GstBaseTransform *transform, GstQuery *downst
         return FALSE;
     try {
         const gsize size = classOf(transform).describe(self(transform), caps)->size();
-        return proposeAllocation(query, downstream, stateOf(transform).allocator.get(), size);
+        GstAllocator *allocator = stateOf(transform).allocator.get();
+        return downstream ? proposeAllocation(query, downstream, allocator, size)
+                          : proposeMemory(query, allocator, size);
     } catch (const std::exception &error) {
         GST_INFO_OBJECT(transform, "no pool for %" GST_PTR_FORMAT ": %s", caps, error.what());
         return FALSE;
@@ -326,7 +345,7 @@ GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
     Ref<GstBuffer> input(std::exchange(transform->queued_buf, nullptr));
     if (!state.stream)
         return GST_FLOW_NOT_NEGOTIATED;
-    if (gst_base_transform_is_passthrough(transform)) {
+    if (gst_base_transform_is_passthrough(transform) && !classOf(transform).annotate) {
         state.stream->notePassthrough();
         *output = input.release();
         return GST_FLOW_OK;
@@ -426,6 +445,14 @@ void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *si
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
 {
     filter->state->stale = true;
+}
+
+Ref<GstBuffer> gst_clvideo_filter_own_pixels(GstClVideoFilter *filter, Ref<GstBuffer> buffer)
+{
+    if (pixelsAreOwn(buffer.get()))
+        return buffer;
+    filter->state->account->hostCopies++;
+    return copyPixels(buffer.get(), filter->state->allocator.get());
 }
 
 void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text)

@@ -28,6 +28,11 @@ struct GstClVideoFilterClass {
     std::shared_ptr<clvideo::Operation> (*create_operation)(GstClVideoFilter *filter,
                                                             const GstCaps *in, const GstCaps *out);
 
+    // Set by an element that passes its video on, and whose Operation has no output frame. Returns
+    // the buffer with the findings on it. Such an element needs neither of the next two.
+    clvideo::Ref<GstBuffer> (*annotate)(GstClVideoFilter *filter, clvideo::Operation &operation,
+                                        clvideo::Ref<GstBuffer> buffer);
+
     // What the other pad can have, given `caps` on the pad of this direction.
     clvideo::Ref<GstCaps> (*other_caps)(GstClVideoFilter *filter, GstPadDirection direction,
                                         const GstCaps *caps);
@@ -45,6 +50,10 @@ void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *si
 
 // A property has changed, and the next frame needs a new Operation. Any thread may call this.
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);
+
+// For annotate(): the buffer, or a copy whose pixels nobody else sees.
+clvideo::Ref<GstBuffer> gst_clvideo_filter_own_pixels(GstClVideoFilter *filter,
+                                                      clvideo::Ref<GstBuffer> buffer);
 
 // Warns of a bad setting. gst-launch sets properties before there is a bus, so the warning may have
 // to wait until the element starts.

@@ -3,12 +3,14 @@
 
 #include "core/messages.h"
 #include "opencl/host_block.h"
+#include "opencl/spares.h"
 
 using namespace clvideo;
 
 struct GstClVideoAllocator {
     GstAllocator parent;
     std::shared_ptr<opencl::Account> owner;
+    opencl::Spares spares;
 };
 
 struct GstClVideoAllocatorClass {
@@ -40,7 +42,11 @@ try {
 
     const gsize total = params->prefix + size + params->padding;
     auto memory = std::make_unique<Memory>();
-    memory->storage = std::make_shared<opencl::Storage>(total, self(allocator)->owner);
+    // Only fresh memory has the zeros that a prefix or padding may be asked to hold.
+    if (total == size)
+        memory->storage = self(allocator)->spares.take(total);
+    if (!memory->storage)
+        memory->storage = std::make_shared<opencl::Storage>(total, self(allocator)->owner);
     gst_memory_init(memory.get(), params->flags, allocator, nullptr, total, params->align,
                     params->prefix, size);
     return memory.release();
@@ -50,9 +56,12 @@ try {
     return nullptr;
 }
 
-void release(GstAllocator * /*allocator*/, GstMemory *memory)
+void release(GstAllocator *allocator, GstMemory *memory)
 {
-    delete static_cast<Memory *>(memory);
+    const std::unique_ptr<Memory> owned(static_cast<Memory *>(memory));
+    // A part lets go of the whole before it is freed itself, so either may be the last.
+    if (owned->storage.use_count() == 1)
+        self(allocator)->spares.offer(std::move(owned->storage));
 }
 
 gpointer map(GstMemory *memory, GstMapInfo *info, gsize /*maxsize*/)
@@ -85,6 +94,7 @@ GstMemory *sharePart(GstMemory *memory, gssize offset, gssize size)
 
 void finalize(GObject *object)
 {
+    std::destroy_at(&self(object)->spares);
     std::destroy_at(&self(object)->owner);
     G_OBJECT_CLASS(gst_clvideo_allocator_parent_class)->finalize(object);
 }
@@ -101,6 +111,7 @@ static void gst_clvideo_allocator_class_init(GstClVideoAllocatorClass *klass)
 static void gst_clvideo_allocator_init(GstClVideoAllocator *self)
 {
     new (&self->owner) std::shared_ptr<opencl::Account>();
+    new (&self->spares) opencl::Spares();
     self->parent.mem_type = "ClVideoMemory";
     self->parent.mem_map_full = map;
     self->parent.mem_unmap_full = unmap;
@@ -115,6 +126,11 @@ Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner)
         gst_object_ref_sink(g_object_new(gst_clvideo_allocator_get_type(), nullptr));
     self(allocator)->owner = std::move(owner);
     return Ref<GstAllocator>(GST_ALLOCATOR(allocator));
+}
+
+void stopRecycling(GstAllocator *allocator)
+{
+    self(allocator)->spares.close();
 }
 
 opencl::Storage *storageOf(GstMemory *memory)

@@ -10,6 +10,9 @@ namespace clvideo {
 // Transfers of its memories count on `owner`, whoever sets them off.
 Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner);
 
+// Until this call, the allocator keeps a few freed memories for reuse.
+void stopRecycling(GstAllocator *allocator);
+
 // Null for memory that is not ours.
 opencl::Storage *storageOf(GstMemory *memory);
 

@@ -82,9 +82,13 @@ GstFlowReturn Stream::convert(const Scheduler::Settings &settings, Ref<GstBuffer
     in_->assign(std::move(input), layout);
     sawWholeFrame_ = true;
     badInARow_ = 0;
-    setup_.operation->beginFrame(*in_, [this](const std::string &text) {
+    const bool hasWork = setup_.operation->beginFrame(*in_, [this](const std::string &text) {
         postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
     });
+    if (!setup_.out) {
+        *output = inspect(settings, hasWork).release();
+        return GST_FLOW_OK;
+    }
 
     do {
         const GstFlowReturn flow = acquireOutput(!layout.cropped);
@@ -96,6 +100,20 @@ GstFlowReturn Stream::convert(const Scheduler::Settings &settings, Ref<GstBuffer
     losingFrames_ = false;
     *output = out_->release().release();
     return GST_FLOW_OK;
+}
+
+Ref<GstBuffer> Stream::inspect(const Scheduler::Settings &settings, bool hasWork)
+{
+    if (!hasWork)
+        return in_->release();
+    while (scheduler_.process(settings, in_, noOutput_) == Scheduler::Outcome::NeedsNewOutput)
+        continue;
+
+    account_->hostCopies += int{in_->joined()};
+    losingFrames_ = false;
+    Ref<GstBuffer> buffer(gst_buffer_ref(in_->buffer()));
+    empty(in_);
+    return setup_.annotate(std::move(buffer));
 }
 
 GstFlowReturn Stream::acquireOutput(bool keepCropMeta)

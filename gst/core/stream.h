@@ -11,8 +11,10 @@ namespace clvideo {
 // What an element makes of its caps and properties.
 struct Setup {
     std::unique_ptr<BufferFormat> in;
-    std::unique_ptr<BufferFormat> out;
+    std::unique_ptr<BufferFormat> out; // Null if the operation only looks, and the input goes on.
     std::shared_ptr<Operation> operation;
+    // Without `out`: returns the input, with what the operation found in it.
+    std::function<Ref<GstBuffer>(Ref<GstBuffer>)> annotate;
 };
 
 // Turns an element's input buffers into output buffers, from its first caps until it stops.
@@ -37,6 +39,7 @@ public:
 private:
     GstFlowReturn convert(const Scheduler::Settings &settings, Ref<GstBuffer> input,
                           GstBuffer **output);
+    Ref<GstBuffer> inspect(const Scheduler::Settings &settings, bool hasWork);
     GstFlowReturn acquireOutput(bool keepCropMeta);
     GstFlowReturn dropBadBuffer(const std::string &why);
     GstFlowReturn dropLostFrame(const std::string &why);
@@ -47,6 +50,7 @@ private:
     Setup setup_;
     std::shared_ptr<BufferFrame> in_;
     std::shared_ptr<BufferFrame> out_;
+    const std::shared_ptr<Frame> noOutput_ = std::make_shared<NoFrame>();
     Scheduler scheduler_;
 
     bool sawWholeFrame_ = false;

@@ -77,13 +77,22 @@ Ref<GstCaps> analysisCaps()
     return templateCaps("video/x-raw", names);
 }
 
+Ref<GstCaps> wholeFramesOf(const GstCaps *caps)
+{
+    Ref<GstCaps> kept(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        if (!storesFieldsApart(gst_caps_get_structure(caps, index)))
+            gst_caps_append(kept.get(), gst_caps_copy_nth(caps, index));
+    }
+    return kept;
+}
+
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
 {
+    const Ref<GstCaps> whole = wholeFramesOf(from);
     const Ref<GstCaps> loosened(gst_caps_new_empty());
-    for (guint index = 0; index < gst_caps_get_size(from); index++) {
-        if (storesFieldsApart(gst_caps_get_structure(from, index)))
-            continue;
-        GstStructure *structure = gst_structure_copy(gst_caps_get_structure(from, index));
+    for (guint index = 0; index < gst_caps_get_size(whole.get()); index++) {
+        GstStructure *structure = gst_structure_copy(gst_caps_get_structure(whole.get(), index));
         gst_structure_set_name(structure, gst_structure_get_name(first(to)));
         gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site", nullptr);
         gst_caps_append_structure(loosened.get(), structure);

@@ -29,6 +29,9 @@ Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int
 // The formats that have Channels.
 Ref<GstCaps> analysisCaps();
 
+// Less those that store each field in a buffer of its own.
+Ref<GstCaps> wholeFramesOf(const GstCaps *caps);
+
 // The sizes, rates and so on that `from` allows, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
 

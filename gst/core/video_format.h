@@ -19,6 +19,7 @@ public:
     // Throws std::invalid_argument.
     explicit VideoFormat(const GstCaps *caps);
 
+    const GstVideoInfo &info() const { return info_; }
     // One of these is null.
     const YuvFormat *yuv() const { return yuv_; }
     const RgbFormat *rgb() const { return rgb_; }

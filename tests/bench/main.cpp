@@ -58,6 +58,7 @@ try {
     bench::raceYuv2Rgb(races);
     bench::raceDebayer(races);
     bench::raceHog(races, options);
+    bench::raceMatch(races, options);
     return 0;
 } catch (const std::exception &error) {
     std::cerr << "clvideo-bench: " << error.what() << "\n";

@@ -17,6 +17,11 @@ constexpr int kSettlingFrames = 4;
 constexpr int kFramesPerTurn = 24;
 // A slow contender has fewer frames in its turn, and none to settle.
 constexpr double kMillisecondsPerTurn = 250;
+// A slow race ends after fewer turns.
+constexpr int kFewestTurns = 3;
+constexpr std::chrono::seconds kTimePerRace(8);
+
+using Clock = std::chrono::steady_clock;
 
 // One load from each cache line is what it takes to bring a frame to the core.
 void readAll(const HostImage &image)
@@ -35,7 +40,8 @@ std::unique_ptr<Contender> checked(const Entry &entry, int ring)
 {
     std::unique_ptr<Contender> contender = entry.make(ring);
     // Twice round the ring, so that every buffer has been set up.
-    for (int frame = 0; frame < 2 * ring + 2; frame++)
+    const auto enough = Clock::now() + std::chrono::milliseconds(250 * ring);
+    for (int frame = 0; frame < 2 * ring + 2 && Clock::now() < enough; frame++)
         contender->run([](const HostImage &) {});
     contender->run([&](const HostImage &image) {
         const std::string error = entry.check(image);
@@ -54,15 +60,15 @@ std::vector<double> medianMilliseconds(const std::vector<Entry> &entries, Settin
     const Contender::Look look = setting == Setting::Read ? readAll : [](const HostImage &) {};
 
     std::vector<std::vector<double>> times(entries.size());
-    for (int turn = 0; turn < kTurns; turn++) {
+    const auto end = Clock::now() + kTimePerRace;
+    for (int turn = 0; turn < kFewestTurns || (turn < kTurns && Clock::now() < end); turn++) {
         for (size_t index = 0; index < entries.size(); index++) {
             double spent = 0;
             for (int frame = -kSettlingFrames;
                  frame < kFramesPerTurn && spent < kMillisecondsPerTurn; frame++) {
-                const auto start = std::chrono::steady_clock::now();
+                const auto start = Clock::now();
                 contenders[index]->run(look);
-                const std::chrono::duration<double, std::milli> took =
-                    std::chrono::steady_clock::now() - start;
+                const std::chrono::duration<double, std::milli> took = Clock::now() - start;
                 spent += took.count();
                 if (frame >= 0 || spent >= kMillisecondsPerTurn)
                     times[index].push_back(took.count());
@@ -79,11 +85,24 @@ std::vector<double> medianMilliseconds(const std::vector<Entry> &entries, Settin
     return medians;
 }
 
+void printRow(const std::string &title, Setting setting, double ours, const std::string &peer,
+              double theirs, double target)
+{
+    const double ratio = theirs / ours;
+    std::printf("%-52s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
+                std::array{"warm", "cold", "read"}.at(static_cast<size_t>(setting)), ours,
+                peer.c_str(), theirs, ratio);
+    if (target != 0)
+        std::printf("  %.3gx %s", target, ratio >= target ? "met" : "MISSED");
+    std::printf("\n");
+    static_cast<void>(std::fflush(stdout));
+}
+
 } // namespace
 
 Races::Races(std::string filter) : filter_(std::move(filter))
 {
-    std::printf("%-46s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
+    std::printf("%-52s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
                 "ratio", "target");
 }
 
@@ -104,16 +123,23 @@ void Races::run(const std::string &title, const Entry &ours, const std::vector<E
     for (const Setting setting : settings) {
         const std::vector<double> times = medianMilliseconds(entries, setting);
         for (size_t index = 0; index < peers.size(); index++) {
-            const Entry &peer = peers[index];
-            const double ratio = times[index] / times.back();
-            std::printf("%-46s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
-                        std::array{"warm", "cold", "read"}.at(static_cast<size_t>(setting)),
-                        times.back(), peer.name.c_str(), times[index], ratio);
-            if (peer.target != 0)
-                std::printf("  %.3gx %s", peer.target, ratio >= peer.target ? "met" : "MISSED");
-            std::printf("\n");
+            printRow(title, setting, times.back(), peers[index].name, times[index],
+                     peers[index].target);
         }
-        static_cast<void>(std::fflush(stdout));
+    }
+}
+
+void Races::runAgainst(const Entry &peer, const std::vector<Entry> &ours)
+{
+    std::vector<Entry> entries = {peer};
+    std::copy_if(ours.begin(), ours.end(), std::back_inserter(entries),
+                 [&](const Entry &entry) { return entry.name.find(filter_) != std::string::npos; });
+    if (entries.size() == 1)
+        return;
+    const std::vector<double> times = medianMilliseconds(entries, Setting::Warm);
+    for (size_t index = 1; index < entries.size(); index++) {
+        printRow(entries[index].name, Setting::Warm, times[index], peer.name, times[0],
+                 entries[index].target);
     }
 }
 

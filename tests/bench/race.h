@@ -36,7 +36,7 @@ struct Entry {
     std::function<std::unique_ptr<Contender>(int)> make;
     // Says what is wrong with a result, or nothing.
     std::function<std::string(const HostImage &)> check;
-    double target = 0; // For a peer: how many times as fast ours should be, if it matters.
+    double target = 0; // How many times as fast ours should be, if it matters.
 };
 
 struct Options {
@@ -55,6 +55,8 @@ public:
     // Throws if a result is wrong, before anything is timed.
     void run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,
              const std::vector<Setting> &settings = {Setting::Warm, Setting::Cold, Setting::Read});
+    // Several of ours against one peer, warm. Each has its own title as its name, and its target.
+    void runAgainst(const Entry &peer, const std::vector<Entry> &ours);
 
 private:
     std::string filter_;
@@ -63,6 +65,7 @@ private:
 void raceYuv2Rgb(Races &races);
 void raceDebayer(Races &races);
 void raceHog(Races &races, const Options &options);
+void raceMatch(Races &races, const Options &options);
 
 // Prints the colour PSNR of each demosaicing method on the pictures in a folder.
 void scoreQuality(const std::string &folder);

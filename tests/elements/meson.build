@@ -10,11 +10,13 @@ element_tests = executable('element-tests',
   'clcontext_test.cpp',
   'cldebayer_test.cpp',
   'clhoggrad_test.cpp',
+  'cltemplatematch_test.cpp',
   'clyuv2rgb_test.cpp',
   'fault_test.cpp',
   'negotiation_test.cpp',
   'resident_test.cpp',
-  dependencies: support_dep,
+  'template_files_test.cpp',
+  dependencies: [support_dep, analytics_dep],
   # The plugin's OpenCL calls must find support/driver.cpp first.
   export_dynamic: true)
 

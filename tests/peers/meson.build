@@ -1,5 +1,6 @@
 peer_tests = executable('peers-tests',
   'hog_test.cpp',
+  'match_test.cpp',
   dependencies: [support_dep, opencv_dep],
   export_dynamic: true)
 

@@ -90,22 +90,29 @@ std::string Stats::text(const char *name) const
     return value;
 }
 
-std::vector<std::string> Messages::take(GstMessageType type)
+std::vector<Ref<GstMessage>> Messages::pop(GstMessageType type)
 {
     while (GstMessage *message = gst_bus_pop(bus_.get()))
         kept_.emplace_back(message);
 
-    std::vector<std::string> texts;
+    std::vector<Ref<GstMessage>> found;
     for (Ref<GstMessage> &message : kept_) {
-        if (GST_MESSAGE_TYPE(message.get()) != type)
-            continue;
+        if (GST_MESSAGE_TYPE(message.get()) == type)
+            found.push_back(std::move(message));
+    }
+    kept_.erase(std::remove(kept_.begin(), kept_.end(), nullptr), kept_.end());
+    return found;
+}
+
+std::vector<std::string> Messages::take(GstMessageType type)
+{
+    std::vector<std::string> texts;
+    for (const Ref<GstMessage> &message : pop(type)) {
         GError *error = nullptr;
         (type == GST_MESSAGE_ERROR ? gst_message_parse_error
                                    : gst_message_parse_warning)(message.get(), &error, nullptr);
         texts.emplace_back(Ref<GError>(error)->message);
-        message.reset();
     }
-    kept_.erase(std::remove(kept_.begin(), kept_.end(), nullptr), kept_.end());
     return texts;
 }
 

@@ -34,11 +34,13 @@ private:
     Ref<GstStructure> structure_;
 };
 
-// Pops the texts of a bus's messages of one type, and keeps the others for later.
+// Pops a bus's messages of one type, and keeps the others for later.
 class Messages {
 public:
     explicit Messages(Ref<GstBus> bus) : bus_(std::move(bus)) {}
 
+    std::vector<Ref<GstMessage>> pop(GstMessageType type);
+    // The texts of warnings or errors.
     std::vector<std::string> take(GstMessageType type);
 
 private:
@@ -60,6 +62,7 @@ public:
     GstHarness *get() const { return harness_; }
     GstElement *element() const { return element_.get(); }
     Stats stats() const { return Stats(element()); }
+    Messages &messages() { return messages_; }
     std::vector<std::string> warnings() { return messages_.take(GST_MESSAGE_WARNING); }
     std::vector<std::string> errors() { return messages_.take(GST_MESSAGE_ERROR); }
 

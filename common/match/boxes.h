@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "match/query.h"
+
+namespace clvideo::match {
+
+// Outlines each hit, just inside its edges: in red, or in white on a grey frame.
+void drawBoxes(const HostImage &frame, const RgbFormat &format, const std::vector<Hit> &hits);
+void drawBoxes(const HostImage &frame, const YuvFormat &format, Colorimetry colorimetry,
+               const std::vector<Hit> &hits);
+
+} // namespace clvideo::match

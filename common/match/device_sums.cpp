@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "match/device_sums.h"
+
+#include "match_cl.h"
+
+#include <cmath>
+
+namespace clvideo::match {
+namespace {
+
+using opencl::DeviceClass;
+
+// A launch adds at most this many words to a position, so that its sums fit 32 bits.
+constexpr int64_t kMaxSpan = 16384;
+static_assert(kMaxSpan * 4 * 255 * 255 <= UINT32_MAX);
+
+struct Tuning {
+    int lanes; // A work-item takes this many positions across,
+    int rows;  // and this many down.
+    int sumBytes;
+    int64_t wordsPerUnit; // Keeps a launch to tens of milliseconds on the slowest of the class.
+};
+
+Tuning tuningFor(DeviceClass shape)
+{
+    if (shape == DeviceClass::SmallGpu)
+        return {1, 1, 2 << 20, 1 << 19};
+    if (shape == DeviceClass::LargeGpu)
+        return {1, 8, 64 << 20, 1 << 26};
+    return {16, 2, 4 << 20, 1 << 24};
+}
+
+int fieldsFor(const Parameters &parameters)
+{
+    if (parameters.method == Method::Mismatch)
+        return 1;
+    const bool centred =
+        parameters.method == Method::Ccoeff || parameters.method == Method::CcoeffNormed;
+    return 4 + (centred ? parameters.in.count : 0);
+}
+
+opencl::BuildOptions optionsFor(const Parameters &parameters, const opencl::Device &device,
+                                DeviceClass shape)
+{
+    const Tuning tuning = tuningFor(shape);
+    return opencl::BuildOptions()
+        .define("METHOD", static_cast<int>(parameters.method))
+        .define("CHANNELS", parameters.in.count)
+        .define("FIELDS", fieldsFor(parameters))
+        .define("LANES", tuning.lanes)
+        .define("ROWS", tuning.rows)
+        .define("ROW_LOOP", shape == DeviceClass::RowLoop)
+        .define("PTX_DOT", device.hasPtxDot && tuning.lanes == 1);
+}
+
+opencl::Extent groupFor(DeviceClass shape, size_t x, size_t y)
+{
+    return shape == DeviceClass::RowLoop ? opencl::Extent{} : opencl::Extent{x, y};
+}
+
+template <typename Value>
+void upload(opencl::Queue &queue, opencl::GrowingBuffer &buffer, const std::vector<Value> &values)
+{
+    const size_t bytes = values.size() * sizeof(Value);
+    queue.write(buffer.reserve(queue, bytes), bytes, values.data());
+}
+
+cl_uint low(int64_t value)
+{
+    return static_cast<cl_uint>(value);
+}
+
+} // namespace
+
+DeviceSums::DeviceSums(const Parameters &parameters, opencl::Context &context, DeviceClass shape)
+    : channels_(parameters.in), shape_(shape), fields_(fieldsFor(parameters)),
+      batch_(std::min(tuningFor(shape).sumBytes / (4 * fields_ * kCellPositions), 32768)),
+      wordsPerLaunch_(tuningFor(shape).wordsPerUnit * context.device().computeUnits),
+      itemsPerCell_(kCellPositions / (tuningFor(shape).lanes * tuningFor(shape).rows)),
+      options_(optionsFor(parameters, context.device(), shape)),
+      pack_(context.kernel(kernels::match, options_, "pack_frame", groupFor(shape, 64, 2))),
+      sum_(context.kernel(kernels::match, options_, "sum_windows", groupFor(shape, 32, 2))),
+      boundColumns_(
+          context.kernel(kernels::match, options_, "bound_columns", groupFor(shape, kCell, 4))),
+      boundCells_(context.kernel(kernels::match, options_, "bound_cells", groupFor(shape, 64, 1)))
+{
+}
+
+void DeviceSums::load(opencl::Queue &queue, const Query &query, const opencl::DeviceImage &in)
+{
+    query_ = &query;
+    if (patterns_ != query.patterns || tolerance_ != query.settings.tolerance) {
+        patterns_ = query.patterns;
+        tolerance_ = query.settings.tolerance;
+        table_ = ColumnTable(*patterns_, query.method, tolerance_);
+        upload(queue, columns_, table_.columns);
+        upload(queue, words_, table_.words);
+    }
+
+    // The margins are for positions that only fill up a cell.
+    const Rect &area = query.area;
+    pitch_ = roundUp(area.width + kCell, kCell) | kCell;
+    const int rows = area.height + kCell;
+    frame_.reserve(queue, sizeof(cl_uint) * pitch_ * rows);
+    const int origin = in.offsets[0] + (in.picture.y + area.y) * in.planes[0].stride +
+                       (in.picture.x + area.x) * channels_.pixelBytes;
+    const auto &offsets = channels_.offsets;
+    pack_.setArguments(in.buffers[0], frame_.handle(),
+                       cl_int4{{origin, in.planes[0].stride, area.width - 1, area.height - 1}},
+                       cl_int4{{offsets[0], offsets[1], offsets[2], channels_.pixelBytes}},
+                       cl_int2{{pitch_, rows}});
+    queue.launch(pack_, {static_cast<size_t>(shape_ == DeviceClass::RowLoop ? 1 : pitch_),
+                         static_cast<size_t>(rows)});
+}
+
+void DeviceSums::sum(opencl::Queue &queue, Cells cells, bool listed)
+{
+    const int across = query_->positions((*patterns_)[cells.pattern]).inUnitsOf(kCell).width;
+    const int64_t span = std::min(kMaxSpan, wordsPerLaunch_ / kCellPositions / cells.count);
+    sums_.reserve(queue, sizeof(cl_uint) * kCellPositions * fields_ * cells.count);
+    list_.reserve(queue, 0);
+
+    const int start = table_.starts[cells.pattern];
+    const int end = table_.starts[cells.pattern + 1];
+    for (int first = start, next = start; first < end; first = next) {
+        int64_t words = table_.columns[next++].length;
+        while (next < end && words + table_.columns[next].length <= span)
+            words += table_.columns[next++].length;
+        sum_.setArguments(frame_.handle(), columns_.handle(), words_.handle(), list_.handle(),
+                          sums_.handle(), cl_int4{{cells.first, cells.count, listed, across}},
+                          cl_int4{{first, next, first != start, cells.ceiling}}, pitch_);
+        queue.launch(sum_, {static_cast<size_t>(itemsPerCell_), static_cast<size_t>(cells.count)});
+    }
+}
+
+void DeviceSums::bound(opencl::Queue &queue, Cells cells)
+{
+    const Pattern &pattern = (*patterns_)[cells.pattern];
+    const Size positions = query_->positions(pattern);
+    const int64_t norm = query_->method == Method::CcoeffNormed ? pattern.spread : pattern.squares;
+    const auto scale = static_cast<float>(norm == 0 ? 0 : 1 / std::sqrt(static_cast<double>(norm)));
+    const auto count = static_cast<size_t>(cells.count);
+
+    columnBounds_.reserve(queue, sizeof(float) * kCell * count);
+    boundColumns_.setArguments(
+        sums_.handle(), columnBounds_.handle(),
+        cl_int4{{cells.first, cells.count, positions.width, positions.height}},
+        cl_uint4{
+            {low(pattern.sums[0]), low(pattern.sums[1]), low(pattern.sums[2]), low(pattern.count)}},
+        cl_uint2{{low(pattern.squares), low(pattern.squares >> 32)}}, scale);
+    queue.launch(boundColumns_, {kCell, count});
+
+    cellBounds_.reserve(queue, sizeof(float) * count);
+    boundCells_.setArguments(columnBounds_.handle(), cellBounds_.handle(), cells.count);
+    queue.launch(boundCells_, {count, 1});
+}
+
+void DeviceSums::survey(opencl::Queue &queue, Cells cells, float *bounds)
+{
+    // Enough cells to keep the device busy, and as few launches for each as that allows.
+    const int64_t words = std::min<int64_t>((*patterns_)[cells.pattern].count, 1024);
+    const auto step =
+        static_cast<int>(std::clamp<int64_t>(wordsPerLaunch_ / kCellPositions / words, 1, batch_));
+    for (int done = 0; done < cells.count; done += step) {
+        const Cells part{cells.pattern, cells.ceiling, cells.first + done,
+                         std::min(step, cells.count - done)};
+        sum(queue, part, false);
+        bound(queue, part);
+        queue.read(cellBounds_.buffer(), sizeof(float) * part.count, bounds + done);
+    }
+}
+
+void DeviceSums::setList(opencl::Queue &queue, const std::vector<int> &cells)
+{
+    upload(queue, list_, cells);
+}
+
+void DeviceSums::fetch(opencl::Queue &queue, Cells cells, uint32_t *sums)
+{
+    sum(queue, cells, true);
+    queue.read(sums_.buffer(), sizeof(cl_uint) * kCellPositions * fields_ * cells.count, sums);
+}
+
+} // namespace clvideo::match

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "match/ceiling.h"
+#include "match/search.h"
+#include "match/windows.h"
+
+namespace clvideo::match {
+namespace {
+
+// The sides of the squares that are tried before single positions, from small to large.
+constexpr std::array<int, 2> kSides = {4, 8};
+constexpr int kTop = kSides.size() - 1;
+
+class MismatchSearch final : public Search {
+public:
+    void run(const Query &query, const Planes &frame, cpu::RowBands &bands,
+             Findings &findings) override
+    {
+        adopt(query);
+        findLevels(frame, bands);
+
+        // Selecting is serial, so each thread takes a pattern of its own.
+        const size_t pixels = frame.size().area();
+        const int threads = bands.workers(frame.size().height, frame.size().width * size_t{16});
+        lanes_.resize(std::max<size_t>(lanes_.size(), threads));
+        for (size_t first = 0; first < items_.size(); first += threads) {
+            const int count = std::min(threads, static_cast<int>(items_.size() - first));
+            for (int lane = 0; lane < count; lane++)
+                lanes_[lane].item = &items_[first + lane];
+            while (surveyLanes(query, count, pixels, bands))
+                bands.each(count, count,
+                           [&](int, int lane) { select(query, frame, lanes_[lane]); });
+            for (int lane = 0; lane < count; lane++)
+                report(query, *items_[first + lane].pattern, lanes_[lane].selector.hits(),
+                       findings);
+        }
+    }
+
+private:
+    struct Item {
+        const Pattern *pattern;
+        std::vector<Stretch> stretches;
+        Ceiling ceiling;
+    };
+
+    struct Lane {
+        Item *item = nullptr; // Null once it has its hits.
+        std::vector<int> survey;
+        Selector selector;
+    };
+
+    void adopt(const Query &query)
+    {
+        if (patterns_ == query.patterns && tolerance_ == query.settings.tolerance)
+            return;
+        patterns_ = query.patterns;
+        tolerance_ = query.settings.tolerance;
+        items_.clear();
+        for (const Pattern &pattern : *patterns_)
+            items_.push_back({&pattern, stretchesOf(pattern, tolerance_), Ceiling(pattern)});
+    }
+
+    void findLevels(const Planes &frame, cpu::RowBands &bands)
+    {
+        const Size size = frame.size();
+        const int workers = bands.workers(size.height, size_t{4} * size.width * frame.count());
+        for (size_t level = 0; level < kSides.size(); level++) {
+            levels_[level].reshape(size, 2 * frame.count());
+            bands.run(size.height, workers, [&](cpu::Band band) {
+                findExtremes(level == 0 ? frame : levels_[level - 1],
+                             level == 0 ? 1 : kSides[level - 1], levels_[level], kSides[level],
+                             band);
+            });
+        }
+    }
+
+    // Bounds the largest squares, for each lane that is not done. Returns whether there was one.
+    bool surveyLanes(const Query &query, int count, size_t pixels, cpu::RowBands &bands)
+    {
+        bool any = false;
+        for (int index = 0; index < count; index++) {
+            Lane &lane = lanes_[index];
+            if (!lane.item)
+                continue;
+            any = true;
+            const Item &item = *lane.item;
+            const Size squares = query.positions(*item.pattern).inUnitsOf(kSides[kTop]);
+            const MismatchJob job{levels_[kTop], item.pattern->channels, item.stretches,
+                                  item.ceiling.value(query)};
+            lane.survey.resize(squares.area());
+            bands.run(squares.height, bands.workers(8, pixels), [&](cpu::Band band) {
+                for (int y = band.begin; y < band.end; y++) {
+                    countMismatches(job, 0, y * kSides[kTop], kSides[kTop], squares.width,
+                                    &lane.survey[size_t{1} * y * squares.width]);
+                }
+            });
+        }
+        return any;
+    }
+
+    void select(const Query &query, const Planes &frame, Lane &lane) const
+    {
+        if (!lane.item)
+            return;
+        Item &item = *lane.item;
+        Selector &selector = lane.selector;
+        const int ceiling = item.ceiling.value(query);
+        selector.start(query, *item.pattern, -ceiling);
+
+        const int side = kSides[kTop];
+        const Size squares = selector.positions().inUnitsOf(side);
+        const int *count = lane.survey.data();
+        for (int y = 0; y < squares.height; y++) {
+            for (int x = 0; x < squares.width; x++, count++) {
+                if (*count <= ceiling)
+                    selector.addBound({-1.0 * *count, x * side, y * side, side});
+            }
+        }
+        selector.settleBy([&](Block block) { refine(block, item, ceiling, frame, selector); });
+        if (!item.ceiling.raise(query, selector))
+            lane.item = nullptr;
+    }
+
+    void refine(Block block, const Item &item, int ceiling, const Planes &frame,
+                Selector &selector) const
+    {
+        const auto level = std::find(kSides.begin(), kSides.end(), block.side) - kSides.begin() - 1;
+        const int side = level < 0 ? 1 : kSides[level];
+        const MismatchJob job{level < 0 ? frame : levels_[level], item.pattern->channels,
+                              item.stretches, ceiling};
+        for (int y = block.y; y < block.y + block.side; y += side) {
+            for (int x = block.x; x < block.x + block.side; x += side) {
+                Block part(0, x, y, side);
+                if (!selector.firstFree(part))
+                    continue;
+                int count = 0;
+                countMismatches(job, x, y, 0, 1, &count);
+                part.merit = -count;
+                if (side == 1)
+                    selector.addExact(part);
+                else
+                    selector.addBound(part);
+            }
+        }
+    }
+
+    std::shared_ptr<const Patterns> patterns_;
+    int tolerance_ = 0;
+    std::vector<Item> items_;
+    std::array<Planes, kSides.size()> levels_;
+    std::vector<Lane> lanes_;
+};
+
+} // namespace
+
+std::unique_ptr<Search> makeMismatchSearch()
+{
+    return std::make_unique<MismatchSearch>();
+}
+
+} // namespace clvideo::match

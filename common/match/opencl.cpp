@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The device returns one bound for each cell, and then the sums of the cells that the selectors ask
+// for. So it needs no atomics, and no map of scores crosses the bus.
+#include "match/opencl.h"
+
+#include "match/ceiling.h"
+#include "match/device_sums.h"
+#include "match/matcher.h"
+#include "match/score.h"
+
+namespace clvideo::match {
+namespace {
+
+constexpr int kFirstRequest = 4;
+// For all patterns together, which bounds the host's memory.
+constexpr int kMaxRequest = 2048;
+
+class KernelLauncher final : public Launcher {
+public:
+    KernelLauncher(const Parameters &parameters, opencl::Context &context,
+                   opencl::DeviceClass shape)
+        : device_(parameters, context, shape)
+    {
+    }
+
+    void update(const Operation &operation) override
+    {
+        const Query &query = static_cast<const Matcher &>(operation).query();
+        if (query.patterns != query_.patterns) {
+            items_.clear();
+            for (const Pattern &pattern : *query.patterns)
+                items_.push_back({&pattern, Ceiling(pattern)});
+        }
+        query_ = query;
+    }
+
+    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+                 const opencl::DeviceImage & /*out*/) override
+    {
+        for (Item &item : items_) {
+            item.selector.start(query_, *item.pattern, query_.floor());
+            item.searching = item.selector.positions().area() > 0;
+        }
+        if (searching())
+            device_.load(queue, query_, in);
+        while (searching()) {
+            survey(queue);
+            for (int request = kFirstRequest; fetch(queue, request);)
+                request = std::min(2 * request, kMaxRequest);
+            for (Item &item : items_)
+                item.searching &= counting() && item.ceiling.raise(query_, item.selector);
+        }
+    }
+
+    void collect(Operation &operation) override
+    {
+        Findings &findings = static_cast<Matcher &>(operation).findings();
+        findings.clear();
+        for (const Item &item : items_)
+            report(query_, *item.pattern, item.selector.hits(), findings);
+    }
+
+private:
+    struct Item {
+        const Pattern *pattern;
+        Ceiling ceiling;
+        bool searching = false;
+        DeviceSums::Cells cells{};
+        std::vector<float> bounds{};
+        Selector selector{};
+    };
+
+    bool counting() const { return query_.method == Method::Mismatch; }
+    bool searching() const
+    {
+        return std::any_of(items_.begin(), items_.end(),
+                           [](const Item &item) { return item.searching; });
+    }
+
+    void survey(opencl::Queue &queue)
+    {
+        for (size_t index = 0; index < items_.size(); index++) {
+            Item &item = items_[index];
+            if (!item.searching)
+                continue;
+            item.bounds.resize(item.selector.positions().inUnitsOf(kCell).area());
+            item.cells = {index, item.ceiling.value(query_), 0,
+                          static_cast<int>(item.bounds.size())};
+            device_.survey(queue, item.cells, item.bounds.data());
+        }
+        queue.finish();
+        for (Item &item : items_) {
+            if (!item.searching)
+                continue;
+            item.selector.start(query_, *item.pattern,
+                                counting() ? -item.cells.ceiling : query_.floor());
+            item.selector.addCellBounds(item.bounds.data());
+        }
+    }
+
+    // Gets up to `request` cells for each selector that needs any. Returns whether one did.
+    bool fetch(opencl::Queue &queue, int request)
+    {
+        request =
+            std::min({request, device_.batch(), kMaxRequest / static_cast<int>(items_.size())});
+        list_.clear();
+        for (Item &item : items_) {
+            item.cells.first = static_cast<int>(list_.size());
+            item.cells.count = 0;
+            if (!item.searching || item.selector.settle())
+                continue;
+            const int across = item.selector.positions().inUnitsOf(kCell).width;
+            for (; item.cells.count < request; item.cells.count++) {
+                const std::optional<Block> cell = item.selector.takeBound();
+                if (!cell)
+                    break;
+                list_.push_back(cell->y / kCell * across + cell->x / kCell);
+            }
+        }
+        if (list_.empty())
+            return false;
+
+        const size_t cellWords = size_t{kCellPositions} * device_.fields();
+        sums_.resize(list_.size() * cellWords);
+        device_.setList(queue, list_);
+        for (const Item &item : items_) {
+            if (item.cells.count > 0)
+                device_.fetch(queue, item.cells, &sums_[item.cells.first * cellWords]);
+        }
+        queue.finish();
+        for (Item &item : items_) {
+            for (int at = item.cells.first; at < item.cells.first + item.cells.count; at++)
+                addCell(item, list_[at], &sums_[at * cellWords]);
+        }
+        return true;
+    }
+
+    double meritAt(const Pattern &pattern, const uint32_t *sums) const
+    {
+        const auto field = [&](ptrdiff_t index) { return int64_t{sums[index * kCellPositions]}; };
+        if (counting())
+            return -static_cast<double>(field(0));
+        WindowSums window{field(0) | field(1) << 32, field(2) | field(3) << 32};
+        for (int channel = 0; channel < device_.fields() - 4; channel++)
+            window.sums[channel] = field(4 + channel);
+        return meritOf(query_.method, pattern, window);
+    }
+
+    bool uniform(const uint32_t *sums) const
+    {
+        for (int field = 0; field < device_.fields(); field++, sums += kCellPositions) {
+            if (!std::equal(sums + 1, sums + kCellPositions, sums))
+                return false;
+        }
+        return true;
+    }
+
+    void addCell(Item &item, int cell, const uint32_t *sums) const
+    {
+        Selector &selector = item.selector;
+        const int across = selector.positions().inUnitsOf(kCell).width;
+        const int left = cell % across * kCell;
+        const int top = cell / across * kCell;
+        if (uniform(sums)) {
+            selector.addExact({meritAt(*item.pattern, sums), left, top, kCell});
+            return;
+        }
+        for (int y = top; y < top + kCell; y++, sums += kCell) {
+            for (uint32_t bits = selector.freeBits(left, y, kCell); bits != 0; bits &= bits - 1) {
+                const int x = __builtin_ctz(bits);
+                selector.addExact({meritAt(*item.pattern, sums + x), left + x, y, 1});
+            }
+        }
+    }
+
+    DeviceSums device_;
+    Query query_;
+    std::vector<Item> items_;
+    std::vector<int> list_;
+    std::vector<uint32_t> sums_;
+};
+
+} // namespace
+
+std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Context &context,
+                                       opencl::DeviceClass shape)
+{
+    return std::make_unique<KernelLauncher>(parameters, context, shape);
+}
+
+} // namespace clvideo::match

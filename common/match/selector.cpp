@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "match/selector.h"
+
+#include "match/score.h"
+
+#include <tuple>
+
+namespace clvideo::match {
+namespace {
+
+constexpr int kWordBits = 32;
+
+// A block's corner comes first of its positions in raster order, so this orders ties too.
+struct After {
+    bool operator()(const Block &a, const Block &b) const
+    {
+        return std::tie(a.merit, b.y, b.x) < std::tie(b.merit, a.y, a.x);
+    }
+};
+
+void push(std::vector<Block> &heap, Block block)
+{
+    heap.push_back(block);
+    std::push_heap(heap.begin(), heap.end(), After());
+}
+
+Block pop(std::vector<Block> &heap)
+{
+    std::pop_heap(heap.begin(), heap.end(), After());
+    const Block block = heap.back();
+    heap.pop_back();
+    return block;
+}
+
+uint32_t lowBits(int count)
+{
+    return count >= kWordBits ? ~0U : (1U << count) - 1;
+}
+
+} // namespace
+
+void Selector::start(const Query &query, const Pattern &pattern, double floor)
+{
+    positions_ = query.positions(pattern);
+    floor_ = floor;
+    wanted_ = query.wanted();
+    wordsPerRow_ = divideUp(positions_.width, kWordBits);
+    covered_.assign(size_t{1} * wordsPerRow_ * positions_.height, 0);
+    bounds_.clear();
+    exact_.clear();
+    hits_.clear();
+
+    const auto overlaps = [&](int dx, int dy) {
+        const double shared = (pattern.width - dx) * (pattern.height - dy);
+        return shared / (pattern.width * pattern.height) > query.settings.maxOverlap;
+    };
+    reach_.clear();
+    for (int dy = 0, dx = pattern.width - 1; overlaps(0, dy); dy++) {
+        while (!overlaps(dx, dy))
+            dx--;
+        reach_.push_back(dx);
+    }
+    if (reach_.empty())
+        reach_.push_back(0);
+}
+
+void Selector::addBound(Block block)
+{
+    if (block.merit >= floor_)
+        push(bounds_, block);
+}
+
+void Selector::addCellBounds(const float *bounds)
+{
+    for (int y = 0; y < positions_.height; y += kCell) {
+        for (int x = 0; x < positions_.width; x += kCell, bounds++) {
+            if (*bounds >= floor_)
+                bounds_.emplace_back(*bounds, x, y, kCell);
+        }
+    }
+    std::make_heap(bounds_.begin(), bounds_.end(), After());
+}
+
+void Selector::addExact(Block block)
+{
+    if (block.merit < floor_)
+        return;
+    push(exact_, block);
+    if (wanted_ == 1)
+        floor_ = block.merit;
+}
+
+uint32_t Selector::freeBits(int x, int y, int side) const
+{
+    if (x >= positions_.width || y >= positions_.height)
+        return 0;
+    const uint32_t word = covered_[size_t{1} * y * wordsPerRow_ + x / kWordBits];
+    return ~word >> x % kWordBits & lowBits(std::min(side, positions_.width - x));
+}
+
+std::optional<Block> Selector::firstFree(Block block) const
+{
+    const int left = block.x & -block.side;
+    for (int y = block.y; y < (block.y & -block.side) + block.side; y++) {
+        if (const uint32_t bits = freeBits(left, y, block.side))
+            return Block(block.merit, left + __builtin_ctz(bits), y, block.side);
+    }
+    return std::nullopt;
+}
+
+void Selector::dropCoveredBounds()
+{
+    while (!bounds_.empty() && !firstFree(bounds_.front()))
+        pop(bounds_);
+}
+
+std::optional<Block> Selector::takeBound()
+{
+    dropCoveredBounds();
+    if (bounds_.empty() || bounds_.front().merit < floor_)
+        return std::nullopt;
+    return pop(bounds_);
+}
+
+bool Selector::settle()
+{
+    while (!full()) {
+        dropCoveredBounds();
+        if (!bounds_.empty() && (exact_.empty() || After()(exact_.front(), bounds_.front())))
+            return false;
+        if (exact_.empty())
+            break;
+
+        // A block gives up its positions one by one, each in its turn among the other blocks'.
+        const Block block = pop(exact_);
+        const std::optional<Block> next = firstFree(block);
+        if (next && next->x == block.x && next->y == block.y)
+            keep(block);
+        if (next && block.side > 1)
+            push(exact_, *next);
+    }
+    return true;
+}
+
+void Selector::keep(Block hit)
+{
+    hits_.push_back(hit);
+    const int rows = static_cast<int>(reach_.size());
+    for (int y = std::max(0, hit.y - rows + 1); y < std::min(positions_.height, hit.y + rows);
+         y++) {
+        const int reach = reach_[std::abs(y - hit.y)];
+        cover(y, std::max(0, hit.x - reach), std::min(positions_.width, hit.x + reach + 1));
+    }
+}
+
+void Selector::cover(int y, int left, int right)
+{
+    uint32_t *row = &covered_[size_t{1} * y * wordsPerRow_];
+    for (int x = left - left % kWordBits; x < right; x += kWordBits)
+        row[x / kWordBits] |= lowBits(right - x) & ~lowBits(std::max(0, left - x));
+}
+
+void report(const Query &query, const Pattern &pattern, const std::vector<Block> &hits,
+            Findings &findings)
+{
+    findings.truncated |= hits.size() > query.share();
+    for (size_t index = 0; index < std::min(hits.size(), query.share()); index++) {
+        const Block &hit = hits[index];
+        findings.hits.push_back({&pattern, query.area.x + hit.x, query.area.y + hit.y,
+                                 resultOf(query.method, hit.merit)});
+    }
+}
+
+} // namespace clvideo::match

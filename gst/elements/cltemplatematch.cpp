@@ -1,0 +1,335 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// cltemplatematch: finds pictures in video. See docs/cltemplatematch.md.
+#include "core/filter.h"
+#include "core/number_array.h"
+#include "core/property.h"
+#include "core/video_caps.h"
+#include "core/video_format.h"
+#include "core/writable.h"
+#include "elements/elements.h"
+#include "elements/match_report.h"
+#include "elements/template_list.h"
+#include "match/boxes.h"
+#include "match/matcher.h"
+
+#include <cmath>
+
+using namespace clvideo;
+using match::Method;
+using Values = match::Controls::Values;
+
+struct TemplateMatchState {
+    const std::shared_ptr<match::Controls> controls = std::make_shared<match::Controls>();
+    std::atomic<Method> method{match::Parameters().method};
+    std::atomic<bool> display{true};
+
+    // The streaming thread's.
+    std::optional<VideoFormat> format;
+    Colorimetry colorimetry;
+};
+
+struct GstClTemplateMatch {
+    GstClVideoFilter parent;
+    TemplateMatchState *state;
+};
+
+struct GstClTemplateMatchClass {
+    GstClVideoFilterClass parent;
+};
+
+G_DEFINE_TYPE(GstClTemplateMatch, gst_cl_template_match, gst_clvideo_filter_get_type())
+
+namespace {
+
+using State = TemplateMatchState;
+
+enum Property : guint {
+    kTemplate = 1,
+    kTemplates,
+    kMethod,
+    kDisplay,
+    kRegion,
+    kTolerance,
+    kThreshold,
+    kMaxMatches,
+    kMaxOverlap,
+};
+
+GstClVideoFilter *filterOf(gpointer object)
+{
+    return static_cast<GstClVideoFilter *>(object);
+}
+
+State &stateOf(gpointer object)
+{
+    return *static_cast<GstClTemplateMatch *>(object)->state;
+}
+
+GType methodType()
+{
+    static constexpr GEnumValue kValues[] = {
+        enumValue(Method::Sqdiff, "sqdiff", "Sum of squared differences; lower is better"),
+        enumValue(Method::SqdiffNormed, "sqdiff-normed", "1 less the normed squared difference"),
+        enumValue(Method::Ccorr, "ccorr", "Cross-correlation"),
+        enumValue(Method::CcorrNormed, "ccorr-normed", "Normed cross-correlation"),
+        enumValue(Method::Ccoeff, "ccoeff", "Cross-correlation without the means"),
+        enumValue(Method::CcoeffNormed, "ccoeff-normed", "Correlation coefficient"),
+        enumValue(Method::Mismatch, "mismatch", "Pixels beyond the tolerance; lower is better"),
+        {},
+    };
+    return enumType<Method>("GstClVideoMatchMethod", kValues);
+}
+
+void setFiles(GObject *object, const GValue *value)
+{
+    std::vector<std::string> files;
+    const auto add = [&](const GValue *file) {
+        const gchar *name = g_value_get_string(file);
+        if (name && *name)
+            files.emplace_back(name);
+    };
+    if (G_VALUE_HOLDS_STRING(value))
+        add(value);
+    for (guint index = 0; GST_VALUE_HOLDS_ARRAY(value) && index < gst_value_array_get_size(value);
+         index++)
+        add(gst_value_array_get_value(value, index));
+    replaceTemplates(filterOf(object), *stateOf(object).controls, files);
+}
+
+void setRegion(GObject *object, const GValue *value)
+{
+    const std::vector<double> numbers = numbersIn(value).value_or(std::vector<double>{NAN});
+    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
+    if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
+                             !std::all_of(numbers.begin(), numbers.end(), usable))) {
+        gst_clvideo_filter_warn(filterOf(object),
+                                "region takes four numbers, <x,y,width,height>, or none for the "
+                                "whole frame. These " +
+                                    std::to_string(gst_value_array_get_size(value)) +
+                                    " values are ignored");
+        return;
+    }
+    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
+    std::optional<Rect> region;
+    if (std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; }))
+        region = Rect{at(0), at(1), at(2), at(3)};
+    stateOf(object).controls->edit([&](Values &values) { values.settings.region = region; });
+}
+
+void setSetting(match::Settings &settings, guint id, const GValue *value)
+{
+    if (id == kTolerance)
+        settings.tolerance = static_cast<int>(g_value_get_uint(value));
+    else if (id == kMaxMatches)
+        settings.maxMatches = g_value_get_uint(value);
+    else
+        (id == kThreshold ? settings.threshold : settings.maxOverlap) = g_value_get_double(value);
+}
+
+void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*spec*/)
+{
+    guarded(object, [&] {
+        State &state = stateOf(object);
+        switch (id) {
+        case kTemplate:
+        case kTemplates:
+            setFiles(object, value);
+            break;
+        case kMethod:
+            state.method = static_cast<Method>(g_value_get_enum(value));
+            gst_clvideo_filter_reconfigure(filterOf(object));
+            break;
+        case kDisplay:
+            state.display = g_value_get_boolean(value);
+            break;
+        case kRegion:
+            setRegion(object, value);
+            break;
+        default:
+            state.controls->edit([&](Values &values) { setSetting(values.settings, id, value); });
+        }
+    });
+}
+
+template <typename Item>
+void append(GValue *array, GType type, void (*set)(GValue *, Item), Item item)
+{
+    GValue entry = G_VALUE_INIT;
+    set(g_value_init(&entry, type), item);
+    gst_value_array_append_and_take_value(array, &entry);
+}
+
+void getValue(const Values &values, guint id, GValue *value)
+{
+    const match::Settings &settings = values.settings;
+    switch (id) {
+    case kTemplate:
+        g_value_set_string(value, values.files.empty() ? nullptr : values.files.front().c_str());
+        break;
+    case kTemplates:
+        for (const std::string &file : values.files)
+            append(value, G_TYPE_STRING, g_value_set_string, file.c_str());
+        break;
+    case kRegion:
+        if (const std::optional<Rect> &region = settings.region) {
+            for (const int number : {region->x, region->y, region->width, region->height})
+                append(value, G_TYPE_INT, g_value_set_int, number);
+        }
+        break;
+    case kTolerance:
+    case kMaxMatches:
+        g_value_set_uint(value, id == kTolerance ? settings.tolerance : settings.maxMatches);
+        break;
+    default:
+        g_value_set_double(value, id == kThreshold ? settings.threshold : settings.maxOverlap);
+    }
+}
+
+void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/)
+{
+    const State &state = stateOf(object);
+    if (id == kMethod)
+        g_value_set_enum(value, static_cast<gint>(state.method.load()));
+    else if (id == kDisplay)
+        g_value_set_boolean(value, state.display);
+    else
+        state.controls->edit([&](const Values &values) { getValue(values, id, value); });
+}
+
+void installProperties(GObjectClass *klass)
+{
+    const match::Settings defaults;
+    const auto install = [&](Property id, GParamSpec *spec) {
+        g_object_class_install_property(klass, id, spec);
+    };
+    install(kTemplate,
+            g_param_spec_string("template", "Template",
+                                "An image file to look for, in place of all other templates",
+                                nullptr, kAnyState));
+    install(kTemplates,
+            gst_param_spec_array(
+                "templates", "Templates", "Image files to look for: <a.png,b.png>",
+                g_param_spec_string("file", "File", "An image file", nullptr, kAnyState),
+                kAnyState));
+    install(kMethod, g_param_spec_enum("method", "Method", "How a position is scored", methodType(),
+                                       static_cast<gint>(match::Parameters().method), kAnyState));
+    install(kDisplay, g_param_spec_boolean("display", "Display", "Draw a box around each hit", TRUE,
+                                           kAnyState));
+    install(kRegion, gst_param_spec_array("region", "Region",
+                                          "<x,y,width,height> that a hit must lie inside "
+                                          "(empty = the whole frame)",
+                                          nullptr, kAnyState));
+    install(kTolerance, g_param_spec_uint("tolerance", "Tolerance",
+                                          "For mismatch: how far a channel may be off", 0, 255,
+                                          defaults.tolerance, kAnyState));
+    install(kThreshold,
+            g_param_spec_double("threshold", "Threshold",
+                                "The worst result that is a hit (the default = no test)",
+                                -G_MAXDOUBLE, G_MAXDOUBLE, defaults.threshold, kAnyState));
+    install(kMaxMatches,
+            g_param_spec_uint("max-matches", "Most matches", "Best hits per template (0 = all)", 0,
+                              G_MAXUINT, defaults.maxMatches, kAnyState));
+    install(kMaxOverlap,
+            g_param_spec_double("max-overlap", "Most overlap",
+                                "The part of its area that a hit may share with a better one", 0, 1,
+                                defaults.maxOverlap, kAnyState));
+}
+
+gboolean onAddTemplate(GstClVideoFilter *filter, const gchar *name, GstSample *sample)
+{
+    return guarded(filter, false, [&] {
+        return addTemplate(filter, *stateOf(filter).controls, name ? name : "", sample);
+    });
+}
+
+void onClearTemplates(GstClVideoFilter *filter)
+{
+    guarded(filter, [&] { replaceTemplates(filter, *stateOf(filter).controls, {}); });
+}
+
+void installSignals(GType type)
+{
+    constexpr auto kAction = static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION);
+    g_signal_new_class_handler("add-template", type, kAction, G_CALLBACK(onAddTemplate), nullptr,
+                               nullptr, nullptr, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, GST_TYPE_SAMPLE);
+    g_signal_new_class_handler("clear-templates", type, kAction, G_CALLBACK(onClearTemplates),
+                               nullptr, nullptr, nullptr, G_TYPE_NONE, 0);
+}
+
+std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstCaps *caps)
+{
+    return std::make_unique<VideoFormat>(caps);
+}
+
+std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
+                                           const GstCaps * /*out*/)
+{
+    State &state = stateOf(filter);
+    state.colorimetry = colorimetryOf(in);
+    return std::make_shared<match::Matcher>(
+        match::Parameters{state.format.emplace(in).channels(), state.colorimetry, state.method},
+        state.controls);
+}
+
+Ref<GstBuffer> draw(const VideoFormat &format, Colorimetry colorimetry, Ref<GstBuffer> buffer,
+                    const std::vector<match::Hit> &hits)
+{
+    const BufferLayout layout = format.layoutOf(buffer.get());
+    BufferFrame frame(Access::Write);
+    frame.assign(std::move(buffer), layout);
+    if (format.yuv())
+        match::drawBoxes(frame.map(), *format.yuv(), colorimetry, hits);
+    else
+        match::drawBoxes(frame.map(), *format.rgb(), hits);
+    return frame.release();
+}
+
+Ref<GstBuffer> annotate(GstClVideoFilter *filter, Operation &operation, Ref<GstBuffer> buffer)
+{
+    const State &state = stateOf(filter);
+    auto &matcher = static_cast<match::Matcher &>(operation);
+    const match::Findings &findings = matcher.findings();
+    if (!findings.hits.empty()) {
+        if (state.display && state.format) {
+            buffer = draw(*state.format, state.colorimetry,
+                          gst_clvideo_filter_own_pixels(filter, std::move(buffer)), findings.hits);
+        }
+        buffer = withOwnMetas(std::move(buffer));
+        addMatchMetas(buffer.get(), matcher.query().method, findings.hits);
+    }
+    postMatches(&filter->parent, buffer.get(), findings);
+    return buffer;
+}
+
+void finalize(GObject *object)
+{
+    delete &stateOf(object);
+    G_OBJECT_CLASS(gst_cl_template_match_parent_class)->finalize(object);
+}
+
+} // namespace
+
+static void gst_cl_template_match_class_init(GstClTemplateMatchClass *klass)
+{
+    GObjectClass *object = G_OBJECT_CLASS(klass);
+    object->set_property = setProperty;
+    object->get_property = getProperty;
+    object->finalize = finalize;
+    installProperties(object);
+    installSignals(G_TYPE_FROM_CLASS(klass));
+
+    gst_element_class_set_static_metadata(
+        GST_ELEMENT_CLASS(klass), "Template matcher", "Filter/Analyzer/Video",
+        "Finds every place where templates appear, with OpenCL or SIMD", kElementAuthor);
+
+    GstClVideoFilterClass &filter = klass->parent;
+    gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), analysisCaps().get());
+    filter.describe = describe;
+    filter.create_operation = createOperation;
+    filter.annotate = annotate;
+}
+
+static void gst_cl_template_match_init(GstClTemplateMatch *self)
+{
+    self->state = new State();
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "elements/template_loader.h"
+
+#include "core/buffer_frame.h"
+#include "core/video_caps.h"
+#include "core/video_format.h"
+#include "cpu/channels.h"
+#include "cpu/row_bands.h"
+#include "yuv2rgb/converter.h"
+
+#include <cerrno>
+
+namespace clvideo {
+namespace {
+
+void checkSize(int width, int height)
+{
+    if (std::max(width, height) > match::kMaxTemplateSide) {
+        const std::string limit = std::to_string(match::kMaxTemplateSide);
+        throw std::runtime_error("it is " + std::to_string(width) + "x" + std::to_string(height) +
+                                 ", and the limit is " + limit + "x" + limit);
+    }
+}
+
+Ref<GdkPixbuf> decode(const std::string &path)
+{
+    int width = 0;
+    int height = 0;
+    if (g_file_test(path.c_str(), G_FILE_TEST_IS_DIR)) // gdk-pixbuf would call it empty.
+        throw std::runtime_error(g_strerror(EISDIR));
+    if (gdk_pixbuf_get_file_info(path.c_str(), &width, &height))
+        checkSize(width, height);
+
+    GError *error = nullptr;
+    const Ref<GdkPixbuf> stored(gdk_pixbuf_new_from_file(path.c_str(), &error));
+    if (!stored)
+        throw std::runtime_error(Ref<GError>(error)->message);
+    return Ref<GdkPixbuf>(gdk_pixbuf_apply_embedded_orientation(stored.get()));
+}
+
+std::shared_ptr<match::Template> opaque(const std::string &name, int width, int height)
+{
+    checkSize(width, height);
+    auto picture = std::make_shared<match::Template>();
+    // Messages hold only UTF-8, and a file's name need not be.
+    picture->name = Ref<gchar>(g_utf8_make_valid(name.c_str(), -1)).get();
+    picture->width = width;
+    picture->height = height;
+    picture->rgba.assign(size_t{4} * width * height, 255);
+    return picture;
+}
+
+// `alpha` is the byte of a pixel that has it, if one does.
+void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels,
+             std::optional<int> alpha, match::Template &picture)
+{
+    bool shows = false;
+    size_t index = 0;
+    for (int y = 0; y < picture.height; y++) {
+        const uint8_t *pixel = pixels + y * stride;
+        for (int x = 0; x < picture.width; x++, index++, pixel += channels.pixelBytes) {
+            for (int channel = 0; channel < 3; channel++)
+                picture.rgba[4 * index + 2 - channel] = pixel[channels.offsets[channel]];
+            if (alpha)
+                picture.rgba[4 * index + 3] = pixel[*alpha];
+            shows |= picture.shows(index);
+        }
+    }
+    if (!shows)
+        throw std::runtime_error("it is wholly transparent");
+}
+
+void copyYuv(const HostImage &image, const YuvFormat &format, const GstCaps *caps,
+             match::Template &picture)
+{
+    const RgbFormat *rgba = findRgbFormat("RGBA");
+    HostImage out;
+    out.width = picture.width;
+    out.height = picture.height;
+    out.planeCount = 1;
+    out.planes[0] = rgba->tightPlane(picture.width, picture.height);
+    out.data[0] = picture.rgba.data();
+    picture.colorimetry = colorimetryOf(caps);
+    cpu::RowBands bands;
+    yuv2rgb::Converter({&format, rgba, picture.colorimetry, yuv2rgb::Resampler::Nearest, {}})
+        .runOnCpu(image, out, bands);
+
+    const Channels luma = Channels::of(format);
+    picture.luma.resize(picture.rgba.size() / 4);
+    for (int y = 0; y < picture.height; y++) {
+        cpu::splitChannels(
+            luma, image.row(0, image.picture.y + y) + ptrdiff_t{image.picture.x} * luma.pixelBytes,
+            picture.width, &picture.luma[size_t{1} * y * picture.width], 0);
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const match::Template> loadTemplate(const std::string &path)
+{
+    const Ref<GdkPixbuf> pixbuf = decode(path);
+    const auto picture =
+        opaque(path, gdk_pixbuf_get_width(pixbuf.get()), gdk_pixbuf_get_height(pixbuf.get()));
+    const bool alpha = gdk_pixbuf_get_has_alpha(pixbuf.get());
+    copyRgb(gdk_pixbuf_read_pixels(pixbuf.get()), gdk_pixbuf_get_rowstride(pixbuf.get()),
+            Channels::of(*findRgbFormat(alpha ? "RGBA" : "RGB")),
+            alpha ? std::optional(3) : std::nullopt, *picture);
+    return picture;
+}
+
+std::shared_ptr<const match::Template> templateFromSample(const std::string &name,
+                                                          GstSample *sample)
+{
+    GstBuffer *buffer = sample ? gst_sample_get_buffer(sample) : nullptr;
+    const GstCaps *caps = sample ? gst_sample_get_caps(sample) : nullptr;
+    if (!buffer || !caps || !gst_caps_is_fixed(caps))
+        throw std::runtime_error("its sample needs a buffer and fixed caps");
+    const VideoFormat format(caps);
+    const GstVideoInfo &info = format.info();
+    if (GST_VIDEO_INFO_COMP_DEPTH(&info, 0) != 8)
+        throw std::runtime_error(std::string("its format is ") + GST_VIDEO_INFO_NAME(&info) +
+                                 ", and a template has 8 bits a channel");
+
+    const auto picture = opaque(name, info.width, info.height);
+    BufferFrame frame(Access::Read);
+    frame.assign(Ref<GstBuffer>(gst_buffer_ref(buffer)), format.layoutOf(buffer));
+    const HostImage &image = frame.map();
+    if (format.yuv()) {
+        copyYuv(image, *format.yuv(), caps, *picture);
+    } else {
+        const Channels channels = format.channels();
+        const int filler = format.rgb()->fillerFirst ? 0 : 3;
+        copyRgb(image.row(0, image.picture.y) + ptrdiff_t{image.picture.x} * channels.pixelBytes,
+                image.planes[0].stride, channels,
+                GST_VIDEO_INFO_HAS_ALPHA(&info) ? std::optional(filler) : std::nullopt, *picture);
+    }
+    return picture;
+}
+
+} // namespace clvideo

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Template matching by trying every position.
+#pragma once
+
+#include "match/controls.h"
+#include "reference/pixels.h"
+
+#include <ostream>
+
+namespace clvideo::reference {
+
+struct Match {
+    unsigned index = 0;
+    int x = 0;
+    int y = 0;
+    double result = 0;
+
+    bool operator==(const Match &other) const
+    {
+        return index == other.index && x == other.x && y == other.y && result == other.result;
+    }
+};
+using Matches = std::vector<Match>;
+
+std::ostream &operator<<(std::ostream &stream, const Match &match);
+
+// Searches frame.picture. It knows no limit on the number of hits.
+Matches searchAll(const HostImage &frame, const std::string &format, Colorimetry colorimetry,
+                  const match::Templates &templates, match::Method method,
+                  const match::Settings &settings);
+
+// A template that is a copy of part of frame.picture. From YUV it is grey, and has the luma.
+std::shared_ptr<match::Template> cutOut(const HostImage &frame, const std::string &format,
+                                        Colorimetry colorimetry, Rect area);
+
+} // namespace clvideo::reference
