@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Between our elements a frame stays on the device.
 #include "support/fixture.h"
+#include "support/matches.h"
 
 #include <cstring>
 
@@ -71,6 +72,21 @@ TEST_P(Resident, BlocksThatNobodyMapsStayOnTheDevice)
     EXPECT_EQ(transfers(pipeline, "first"), (Counts{discrete() ? kFrames : 0, 0, 0}));
     EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
     EXPECT_EQ(driver().reads, 0);
+}
+
+TEST_P(Resident, ThroughAMatcherThatOnlyLooks)
+{
+    const Pipeline pipeline(chain(yuv +
+                                      " ! tee name=t ! queue ! fakesink t. ! queue ! "
+                                      "cltemplatematch name=matcher BACKEND display=false ! " +
+                                      glyphs,
+                                  "opencl"));
+    const std::string caps = videoCaps("RGB", 8, 8);
+    ASSERT_TRUE(addTemplate(pipeline.element("matcher").get(), "any", noise(caps).get(), caps));
+    EXPECT_EQ(pipeline.play(), "");
+    EXPECT_EQ(transfers(pipeline, "first"), (Counts{discrete() ? kFrames : 0, 0, 0}));
+    EXPECT_EQ(transfers(pipeline, "matcher"), (Counts{0, 0, 0}));
+    EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Resident, testing::Values(Path::Shared, Path::Discrete), pathName);
