@@ -185,6 +185,9 @@ void raceMatch(Races &races, const Options &options)
         for (int method = 0; method <= kMismatch; method++)
             entries.push_back(scene.ours(title + kMethods.at(method), "cpu", method, 16, 1));
         for (const int most : {1, 16}) {
+            // Ranking the poor positions of larger templates takes many seconds a frame.
+            if (most > 1 && side > 48)
+                continue;
             entries.push_back(scene.ours(title + "no threshold, best " + std::to_string(most),
                                          "cpu", kMismatch, most, 1, false, false));
         }
