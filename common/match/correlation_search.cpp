@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "match/exact_tiles.h"
 #include "match/search.h"
 #include "match/selector.h"
 #include "match/survey.h"
@@ -15,16 +16,18 @@ constexpr size_t kWorkspaceBytes = size_t{256} << 20;
 // Takes one pattern's bounds down to exact merits, where the selector asks.
 class Refiner {
 public:
-    Refiner(Method method, const Planes &frame, const Subject &subject, Selector &selector)
-        : method_(method), frame_(frame), subject_(subject), selector_(selector)
+    Refiner(Method method, const Planes &frame, const Group &group, const Subject &subject,
+            Selector &selector)
+        : method_(method), frame_(frame), subject_(subject), selector_(selector),
+          exact_(method, frame, *subject.pattern, group)
     {
     }
 
-    void operator()(Block block) const
+    void refine(Block block)
     {
-        if (block.side == 1 || (block.side == kCell && flat(block))) {
-            const Pattern &pattern = *subject_.pattern;
-            block.merit = meritOf(method_, pattern, sumWindow(frame_, pattern, block.x, block.y));
+        const double *known = exact_.merits(block.x, block.y);
+        if (block.side == 1 || (block.side == kCell && !known && flat(block))) {
+            block.merit = known ? *known : sumAlone(block.x, block.y);
             selector_.addExact(block);
             return;
         }
@@ -36,6 +39,12 @@ public:
     }
 
 private:
+    double sumAlone(int x, int y)
+    {
+        exact_.charge(x, y);
+        return meritOf(method_, *subject_.pattern, sumWindow(frame_, *subject_.pattern, x, y));
+    }
+
     // Ties cannot be told apart by bounds, and flat areas are full of them.
     bool flat(Block cell) const
     {
@@ -50,10 +59,13 @@ private:
     {
         const size_t cell = size_t{1} * (top / kCell) * subject_.cells.width + left / kCell;
         const float *bounds = subject_.bounds + cell * kCellPositions + left % kCell;
-        std::optional<float> highest;
+        std::optional<double> highest;
         for (int y = top; y < top + side; y++) {
-            for (uint32_t bits = selector_.freeBits(left, y, side); bits != 0; bits &= bits - 1) {
-                const float bound = bounds[y % kCell * kCell + __builtin_ctz(bits)];
+            uint32_t bits = selector_.freeBits(left, y, side);
+            const double *known = bits != 0 ? exact_.merits(left, y) : nullptr;
+            for (; bits != 0; bits &= bits - 1) {
+                const int x = __builtin_ctz(bits);
+                const double bound = known ? known[x] : bounds[y % kCell * kCell + x];
                 highest = std::max(bound, highest.value_or(bound));
             }
         }
@@ -65,6 +77,7 @@ private:
     const Planes &frame_;
     const Subject &subject_;
     Selector &selector_;
+    ExactTiles exact_;
 };
 
 class CorrelationSearch final : public Search {
@@ -152,7 +165,8 @@ private:
             Selector &selector = workers_[worker].selector;
             selector.start(query, *subject.pattern, query.floor());
             selector.addCellBounds(subject.cellBounds);
-            selector.settleBy(Refiner(query.method, frame, subject, selector));
+            Refiner refiner(query.method, frame, group, subject, selector);
+            selector.settleBy([&](Block block) { refiner.refine(block); });
             hits_[group.members[member]] = selector.hits();
         });
     }

@@ -103,8 +103,8 @@ void setRegion(GObject *object, const GValue *value)
     if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
                              !std::all_of(numbers.begin(), numbers.end(), usable))) {
         gst_clvideo_filter_warn(filterOf(object),
-                                "region takes four numbers, <x,y,width,height>, or none for the "
-                                "whole frame. These " +
+                                "region takes four numbers, <x,y,width,height>, with no negative "
+                                "size, or none for the whole frame. These " +
                                     std::to_string(gst_value_array_get_size(value)) +
                                     " values are ignored");
         return;

@@ -29,6 +29,9 @@ Make calling(const std::function<void()> &call)
     return [call](int) { return std::make_unique<Caller>(call); };
 }
 
+// The analyser loses track of a std::function that goes into an aggregate.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
+
 // Six squares of a photograph, and frames of it that each have their own noise.
 class Scene {
 public:
@@ -159,6 +162,8 @@ private:
     std::array<cv::Mat, 3> frames_;
 };
 
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
+
 } // namespace
 
 void raceMatch(Races &races, const Options &options)
@@ -193,6 +198,15 @@ void raceMatch(Races &races, const Options &options)
         }
         // Plain correlation is OpenCV's fastest method.
         races.runAgainst(scene.openCv(2), entries);
+    }
+
+    // Every position of a blank wall is about as good as any other.
+    cv::Mat wall(kFrame, CV_8UC3);
+    cv::randu(wall, 249, 252);
+    for (const int side : {16, 48, 256}) {
+        const Scene scene(wall, side, false);
+        const std::string title = "cltemplatematch CPU wall, " + std::to_string(side);
+        races.runAgainst(scene.openCv(3), {scene.ours(title, "cpu", 3, 16, 1)});
     }
 
     const std::string title = "cltemplatematch OpenCL, ";

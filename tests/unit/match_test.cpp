@@ -193,6 +193,19 @@ TEST_P(Match, LargeBrightTemplates)
     }
 }
 
+// So many exact scores are taken by whole tiles.
+TEST_P(Match, EveryPositionInOrder)
+{
+    for (const auto &[format, scene] :
+         {std::pair{"GRAY8", Scene::Stripes}, {"BGR", Scene::Faint}}) {
+        Case made = makeCase(format, 170, 110, scene);
+        made.templates = {randomTemplate(made, 27, 21)};
+        made.settings.maxMatches = 0;
+        made.settings.maxOverlap = 1;
+        check(simdVariants(), made);
+    }
+}
+
 TEST_P(Match, OneMatcherFollowsChangingScenesAndSettings)
 {
     const auto controls = std::make_shared<match::Controls>();
