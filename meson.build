@@ -14,9 +14,11 @@ gst_deps = [
 analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system', required: false)
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
   fallback: ['highway', 'highway_dep'])
+glib_dep = dependency('glib-2.0', include_type: 'system')
 threads_dep = dependency('threads')
 
 cpp = meson.get_compiler('cpp')
+dl_dep = cpp.find_library('dl')
 opencl_deps = [dependency('OpenCL', include_type: 'system')]
 if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_deps)
   opencl_deps += subproject('opencl-clhpp').get_variable('opencl_clhpp_dep')

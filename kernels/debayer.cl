@@ -197,12 +197,12 @@ uchar chroma(uint adds, uint subtracts)
 #endif
 
 // A pixel of up to eight bytes, as two little-endian words.
-void store_pixel(__global uchar *out, int aligned, uint low, uint high)
+void store_pixel(OUT_SPACE uchar *out, int aligned, uint low, uint high)
 {
 #if PIXEL_BYTES >= 4
     if (aligned) {
         for (int word = 0; word < PIXEL_BYTES / 4; word++)
-            ((__global uint *)out)[word] = word ? high : low;
+            ((OUT_SPACE uint *)out)[word] = word ? high : low;
         return;
     }
 #endif
@@ -228,12 +228,20 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
     if (cell_y >= grid.y + margin)
         return;
     const int out_y = mapping.y + 2 * cell_y * mapping.w;
+    const int first = SPAN_START - margin;
+    const int end = SPAN_END(grid.x + 2 * margin) - margin;
+    OR_PREVIOUS(out_u, out);
+    OR_PREVIOUS(out_v, out_u);
+#if DSP && DOES(STORE)
+    __local uint stage[2][SPAN * PIXEL_BYTES / 2];
+    const int left = (mapping.x + 2 * (mapping.z < 0 ? 1 - end : first)) & ~1;
+#endif
 
 #if ROW_LOOP
-    for (int cell_x = -margin; cell_x < grid.x + margin; cell_x++) {
+    for (int cell_x = first; cell_x < end; cell_x++) {
 #else
-    const int cell_x = (int)get_global_id(0) - margin;
-    if (cell_x < grid.x + margin) {
+    const int cell_x = first;
+    if (cell_x < end) {
 #endif
         const int out_x = mapping.x + 2 * cell_x * mapping.z;
         __global ushort *cell =
@@ -328,15 +336,27 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
     const uint4 low = FILLER_FIRST ? bytes << 8 | 0xff : bytes | 0xff000000u;
 #endif
 
+#if DSP
+    __local uchar *top = (__local uchar *)stage + (corner.x - left) * PIXEL_BYTES;
+    const int down = sizeof stage[0];
+#else
     __global uchar *top = out + offsets.x + corner.y * strides.x + corner.x * PIXEL_BYTES;
+    const int down = strides.x;
+#endif
     store_pixel(top, offsets.w, low.x, high.x);
     if (whole.x)
         store_pixel(top + PIXEL_BYTES, offsets.w, low.y, high.y);
     if (whole.y)
-        store_pixel(top + strides.x, offsets.w, low.z, high.z);
+        store_pixel(top + down, offsets.w, low.z, high.z);
     if (whole.x && whole.y)
-        store_pixel(top + strides.x + PIXEL_BYTES, offsets.w, low.w, high.w);
+        store_pixel(top + down + PIXEL_BYTES, offsets.w, low.w, high.w);
 #endif // STORE
 #endif // The steps from INTERPOLATE on
     }
+
+#if DSP && DOES(STORE)
+    const int bytes = min(2 * (end - first), picture.z - left) * PIXEL_BYTES;
+    for (int y = out_y & ~1; y < min((out_y | 1) + 1, picture.w); y++)
+        send(out + offsets.x + y * strides.x + left * PIXEL_BYTES, stage[y & 1], bytes);
+#endif
 }

@@ -29,8 +29,6 @@
 #define TO_FLOATS convert_float8
 #define TO_INTS convert_int8
 #define SPILL(values, array) vstore8(values, 0, array)
-#define FIRST_COLUMN 0
-#define END_COLUMN grid.z
 #else
 #define LANES 1
 #define FLOATS float
@@ -38,9 +36,9 @@
 #define TO_FLOATS convert_float
 #define TO_INTS convert_int
 #define SPILL(values, array) ((array)[0] = (values))
-#define FIRST_COLUMN ((int)get_global_id(0))
-#define END_COLUMN (FIRST_COLUMN + 1)
 #endif
+#define FIRST_COLUMN SPAN_START
+#define END_COLUMN (ROW_LOOP ? SPAN_END(grid.z) : FIRST_COLUMN + 1)
 
 #define OUTSIDE_GRID ((int)get_global_id(0) >= grid.z || (int)get_global_id(1) >= grid.w)
 #define REFLECT(index, last) max((last) - (int)abs((last) - (int)abs(index)), 0)
@@ -140,25 +138,35 @@ __kernel void gradient(PARAMETERS)
     if (OUTSIDE_GRID)
         return;
     const int row = get_global_id(1);
-    __global float2 *votes = (__global float2 *)(out + places.x + row * places.y);
-    __global uchar2 *bins = (__global uchar2 *)(out_bins + places.z + row * places.w);
+    OR_PREVIOUS(out_bins, out);
+    __global float2 *vote_row = (__global float2 *)(out + places.x + row * places.y) + FIRST_COLUMN;
+    __global uchar2 *bin_row =
+        (__global uchar2 *)(out_bins + places.z + row * places.w) + FIRST_COLUMN;
+#if DSP
+    __local float2 votes[SPAN];
+    __local uchar2 bins[SPAN];
+#else
+    __global float2 *votes = vote_row;
+    __global uchar2 *bins = bin_row;
+#endif
 
     for (int column = FIRST_COLUMN; column < END_COLUMN; column += LANES) {
+        const int at = column - FIRST_COLUMN;
         INTS slot;
         const Pairs pairs = vote(slope_at(in, frame, channels, scales, column, row), cells, scales,
                                  polynomial, &slot);
         const INTS lower = (slot == 0 ? (INTS)(cells.x) : slot) - 1;
         const INTS upper = slot == cells.x ? (INTS)(0) : slot;
 #if LANES == 1
-        votes[column] = (float2)(pairs.lo, pairs.hi);
-        bins[column] = (uchar2)((uchar)lower, (uchar)upper);
+        votes[at] = (float2)(pairs.lo, pairs.hi);
+        bins[at] = (uchar2)((uchar)lower, (uchar)upper);
 #else
         const float16 woven = ((float16)(pairs.lo, pairs.hi)).s08192a3b4c5d6e7f;
         const uchar16 woven_bins = as_uchar16(convert_ushort8(lower | upper << 8));
         if (column + LANES <= grid.z) {
-            vstore8(woven.lo, 0, (__global float *)(votes + column));
-            vstore8(woven.hi, 1, (__global float *)(votes + column));
-            vstore16(woven_bins, 0, (__global uchar *)(bins + column));
+            vstore8(woven.lo, 0, (OUT_SPACE float *)(votes + at));
+            vstore8(woven.hi, 1, (OUT_SPACE float *)(votes + at));
+            vstore16(woven_bins, 0, (OUT_SPACE uchar *)(bins + at));
             continue;
         }
         float each_vote[2 * LANES];
@@ -167,11 +175,15 @@ __kernel void gradient(PARAMETERS)
         vstore8(woven.hi, 1, each_vote);
         vstore16(woven_bins, 0, each_bin);
         for (int lane = 0; column + lane < grid.z; lane++) {
-            votes[column + lane] = vload2(lane, each_vote);
-            bins[column + lane] = vload2(lane, each_bin);
+            votes[at + lane] = vload2(lane, each_vote);
+            bins[at + lane] = vload2(lane, each_bin);
         }
 #endif
     }
+#if DSP
+    send(vote_row, votes, (END_COLUMN - FIRST_COLUMN) * sizeof(float2));
+    send(bin_row, bins, (END_COLUMN - FIRST_COLUMN) * sizeof(uchar2));
+#endif
 }
 
 #elif OUTPUT == BLOCKS
@@ -351,6 +363,12 @@ __kernel void draw_glyphs(PARAMETERS)
     const int size = cells.z;
     const int row = get_global_id(1);
     const int first_cell = row / size * (frame.z / size + 1);
+    __global uchar *target = out + places.x + (grid.y + row) * places.y + FIRST_COLUMN * look.x;
+#if DSP
+    __local uchar pixels[4 * SPAN];
+#else
+    __global uchar *pixels = target;
+#endif
 
     for (int column = FIRST_COLUMN; column < END_COLUMN; column++) {
         __global const int *levels =
@@ -361,11 +379,14 @@ __kernel void draw_glyphs(PARAMETERS)
         for (int bin = 0; bin < cells.x; bin++)
             brightest = max(brightest, lines[bin * cells.w] * levels[bin]);
 
-        __global uchar *pixel = out + places.x + (grid.y + row) * places.y + column * look.x;
+        OUT_SPACE uchar *pixel = pixels + (column - FIRST_COLUMN) * look.x;
         if (look.x == 4)
             pixel[look.y ? 0 : 3] = 255;
         vstore3((uchar3)((uchar)(brightest >> 16)), 0, pixel + look.y);
     }
+#if DSP
+    send(target, pixels, (END_COLUMN - FIRST_COLUMN) * look.x);
+#endif
 }
 
 #endif

@@ -4,7 +4,6 @@
 //   METHOD, CHANNELS   as in match/parameters.h
 //   FIELDS             the sums that a position has
 //   LANES, ROWS        the positions that a work-item takes, across and down
-//   ROW_LOOP           whether a work-item packs a whole row
 //   PTX_DOT            whether NVIDIA's dot product of bytes is there
 
 #define SQDIFF 0
@@ -26,10 +25,10 @@ typedef uint Lanes;
 #define ONE_IF(test) ((uint)(test))
 #define ALL(test) (test)
 #else
-typedef uint16 Lanes;
-#define LOAD(from) vload16(0, from)
-#define STORE(value, to) vstore16(value, 0, to)
-#define ONE_IF(test) (-as_uint16(test))
+typedef JOIN(uint, LANES) Lanes;
+#define LOAD(from) JOIN(vload, LANES)(0, from)
+#define STORE(value, to) JOIN(vstore, LANES)(value, 0, to)
+#define ONE_IF(test) (-JOIN(as_uint, LANES)(test))
 #define ALL(test) all(test)
 #endif
 
@@ -44,8 +43,13 @@ __kernel void pack_frame(__global const uchar *in, __global uint *frame,
     if (y >= size.y)
         return;
     __global const uchar *row = in + (source.s0 + min(y, source.s3) * source.s1);
-    const int end = ROW_LOOP ? size.x : min(size.x, (int)get_global_id(0) + 1);
-    for (int x = get_global_id(0); x < end; x++) {
+    __global uint *target = frame + y * size.x + SPAN_START;
+#if DSP
+    __local uint packed[SPAN];
+#else
+    __global uint *packed = target;
+#endif
+    for (int x = SPAN_START; x < SPAN_END(size.x); x++) {
         __global const uchar *pixel = row + min(x, source.s2) * bytes.s3;
         uint word = pixel[bytes.s0];
 #if CHANNELS == 3
@@ -55,8 +59,11 @@ __kernel void pack_frame(__global const uchar *in, __global uint *frame,
         for (int next = 1; next < 4; next++)
             word |= (uint)row[min(x + next, source.s2) * bytes.s3 + bytes.s0] << 8 * next;
 #endif
-        frame[y * size.x + x] = word;
+        packed[x - SPAN_START] = word;
     }
+#if DSP
+    send(target, packed, (SPAN_END(size.x) - SPAN_START) * sizeof(uint));
+#endif
 }
 
 #if METHOD == MISMATCH
@@ -92,7 +99,8 @@ void sum_columns(__global const uint *corner, int pitch, __global const uint4 *c
             for (int r = 0; r < ROWS; r++) {
                 seen[r] = r + 1 < ROWS ? seen[(r + 1) % ROWS] : LOAD(from);
                 const Lanes inside = (seen[r] + range.s0) & (range.s1 - seen[r]);
-                misses[r] += ONE_IF((~inside & GUARDS) != (Lanes)0);
+                // Not a comparison, whose vector result Oclgrind 21.10 widens wrongly.
+                misses[r] += min(~inside & GUARDS, (Lanes)1);
             }
         }
     }

@@ -96,7 +96,7 @@ int convert_pixel(__global const uchar *luma_row, __global const uchar *a_row,
     return PIXEL(int, luma, a, b);
 }
 
-void store_pixel(__global uchar *out, int pixel)
+void store_pixel(OUT_SPACE uchar *out, int pixel)
 {
     out[0] = (uchar)pixel;
     out[1] = (uchar)(pixel >> 8);
@@ -110,9 +110,6 @@ void store_pixel(__global uchar *out, int pixel)
 
 // LANES pixels at a time, by words.
 #if LANES > 1
-
-#define JOIN_(a, b) a##b
-#define JOIN(a, b) JOIN_(a, b)
 
 #define WORD_1 uchar
 #define WORD_2 ushort
@@ -175,15 +172,15 @@ lanes load_chromas(__global const uchar *row, int shift, int x, int2 lean, int4 
 }
 
 // Stores eight pixels. NVIDIA's vstore writes word by word, so aligned rows go through a cast.
-void store_eight(__global uchar *out, int aligned, int8 pixels)
+void store_eight(OUT_SPACE uchar *out, int aligned, int8 pixels)
 {
     const uint8 p = as_uint8(pixels);
 #if PIXEL_BYTES == 4
     if (aligned) {
-        ((__global uint4 *)out)[0] = p.lo;
-        ((__global uint4 *)out)[1] = p.hi;
+        ((OUT_SPACE uint4 *)out)[0] = p.lo;
+        ((OUT_SPACE uint4 *)out)[1] = p.hi;
     } else {
-        vstore8(p, 0, (__global uint *)out);
+        vstore8(p, 0, (OUT_SPACE uint *)out);
     }
 #elif PIXEL_BYTES == 3
     const uchar16 lo = as_uchar16(p.lo);
@@ -191,28 +188,28 @@ void store_eight(__global uchar *out, int aligned, int8 pixels)
     const uint4 head = as_uint4((uchar16)(lo.s01245689, lo.sacde, hi.s0124));
     const uint2 tail = as_uint2(hi.s5689acde);
     if (aligned) {
-        ((__global uint2 *)out)[0] = head.lo;
-        ((__global uint2 *)out)[1] = head.hi;
-        ((__global uint2 *)out)[2] = tail;
+        ((OUT_SPACE uint2 *)out)[0] = head.lo;
+        ((OUT_SPACE uint2 *)out)[1] = head.hi;
+        ((OUT_SPACE uint2 *)out)[2] = tail;
     } else {
-        vstore4(head, 0, (__global uint *)out);
-        vstore2(tail, 2, (__global uint *)out);
+        vstore4(head, 0, (OUT_SPACE uint *)out);
+        vstore2(tail, 2, (OUT_SPACE uint *)out);
     }
 #else
     const uint4 words = as_uint4(convert_ushort8(p));
     if (aligned)
-        *(__global uint4 *)out = words;
+        *(OUT_SPACE uint4 *)out = words;
     else
-        vstore4(words, 0, (__global uint *)out);
+        vstore4(words, 0, (OUT_SPACE uint *)out);
 #endif
 }
 
-void store_lanes(__global uchar *out, int aligned, lanes pixels)
+void store_lanes(OUT_SPACE uchar *out, int aligned, lanes pixels)
 {
 #if LANES == 8
     store_eight(out, aligned, pixels);
 #elif PIXEL_BYTES == 4
-    vstore16(pixels, 0, (__global int *)out);
+    vstore16(pixels, 0, (OUT_SPACE int *)out);
 #else
     store_eight(out, 0, pixels.lo);
     store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
@@ -231,6 +228,8 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
     const int out_y = get_global_id(1);
     if (out_y >= picture.w)
         return;
+    OR_PREVIOUS(a_plane, luma_plane);
+    OR_PREVIOUS(b_plane, a_plane);
 
     const int y = picture.y + out_y;
     const int3 tap = chroma_rows(y, interlaced, chroma.y, chroma.w);
@@ -241,9 +240,16 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
     const int3 lean = (int3)((tap.y - tap.x) * strides.s12, tap.z);
 
     // This work-item's pixels, as columns of the stored frame.
-    int x = picture.x + get_global_id(0) * LANES;
-    const int end = ROW_LOOP ? picture.x + picture.z : min(x + LANES, picture.x + picture.z);
-    __global uchar *out = out_plane + rows.s3 + (x - picture.x) * PIXEL_BYTES;
+    const int first = get_global_id(0) * (ROW_LOOP ? SPAN : LANES);
+    const int end = picture.x + min(first + (ROW_LOOP ? SPAN : LANES), picture.z);
+    int x = picture.x + first;
+    __global uchar *target = out_plane + rows.s3 + first * PIXEL_BYTES;
+#if DSP
+    __local uint4 stage[SPAN * PIXEL_BYTES / 16];
+    __local uchar *out = (__local uchar *)stage;
+#else
+    __global uchar *out = target;
+#endif
 
 #if LANES > 1
     // Interpolation reads one chroma sample beyond each end of a vector.
@@ -262,4 +268,7 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
 #endif
     for (; x < end; x++, out += PIXEL_BYTES)
         store_pixel(out, convert_pixel(luma_row, a_row, b_row, x, lean, chroma, gains, biases));
+#if DSP
+    send(target, stage, (end - picture.x - first) * PIXEL_BYTES);
+#endif
 }

@@ -20,27 +20,40 @@ if check_dep.found()
     'reference/rgb2yuv.cpp',
     'reference/yuv2rgb.cpp',
     'support/harness.cpp',
+    'support/pipeline.cpp',
+    'support/subjects.cpp',
     include_directories: [tests_inc, adapter_inc, engine_inc],
     dependencies: [gst_deps, check_dep])
   rig_dep = declare_dependency(
     link_with: rig,
     include_directories: [tests_inc, adapter_inc, engine_inc],
     dependencies: [gst_deps, check_dep])
+  subdir('device-sim')
 endif
 
 if check_dep.found() and gtest_dep.found()
   support = static_library('test-support',
     'support/fixture.cpp',
-    'support/driver.cpp',
     'support/main.cpp',
     'support/random.cpp',
     dependencies: [rig_dep, engine_dep, gtest_dep])
   support_dep = declare_dependency(
     link_whole: support,
-    dependencies: [rig_dep, engine_dep, gtest_dep, cpp.find_library('dl')])
+    dependencies: [rig_dep, engine_dep, gtest_dep, sim_dep])
 
   subdir('unit')
   subdir('elements')
+
+  foreach device, path : {'vivante': 'Shared', 'c66x': 'Shared', 'mali': 'Shared',
+      'discrete-gpu': 'Discrete'}
+    as_device = ['CLVIDEO_SIM=' + device]
+    test(device + ' kernels', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
+      args: [as_device, unit_tests, '--gtest_filter=*Kernels*'])
+    test(device + ' elements', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
+      args: [as_device, element_tests, '--gtest_filter=*@0@-*Comma*'.format(path)],
+      depends: plugin)
+  endforeach
+
   if get_option('peers').enabled()
     subdir('peers')
   endif

@@ -198,17 +198,25 @@ try {
         throw std::runtime_error("usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]");
     const Source source = sourceFor(argc == 3 ? argv[2] : nullptr);
 
-    // offload, unlike opencl, still gives a picture where the driver is broken.
     Ref<GstSample> frame;
-    for (const char *backend : {"auto", "cpu", "offload"}) {
+    for (const char *backend : {"auto", "cpu", "opencl"}) {
         Run run(source, backend);
-        Ref<GstSample> last = run.play();
+        Ref<GstSample> last;
+        try {
+            last = run.play();
+        } catch (const std::runtime_error &error) {
+            // A missing or broken driver still leaves a picture.
+            if (!g_str_equal(backend, "opencl"))
+                throw;
+            std::printf("backend=opencl did not run: %s\n", error.what());
+            continue;
+        }
         run.report(backend);
         if (frame && bytesOf(frame.get()) != bytesOf(last.get()))
             throw std::runtime_error("the backends gave different pixels");
         frame = std::move(last);
     }
-    std::printf("All three gave the same pixels\n");
+    std::printf("All that ran gave the same pixels\n");
     savePng(frame.get(), argv[1]);
     return 0;
 } catch (const std::exception &error) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/checkpoint.h"
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstddef>
@@ -20,10 +22,13 @@ struct Band {
 // Shares a frame's rows between the calling thread and helpers that start on first need.
 class RowBands {
 public:
-    RowBands() = default;
+    explicit RowBands(Checkpoint checkpoint = [] {}) : checkpoint_(std::move(checkpoint)) {}
     RowBands(const RowBands &) = delete;
     RowBands &operator=(const RowBands &) = delete;
     ~RowBands();
+
+    // For work that can take seconds, but not within run(). Throws Interrupted.
+    void checkpoint() const { checkpoint_(); }
 
     // 0 is one thread per core.
     void setThreadLimit(unsigned threads) { limit_ = threads; }
@@ -71,6 +76,7 @@ private:
     void takeBands(std::unique_lock<std::mutex> &lock, int worker);
     void help(int worker);
 
+    const Checkpoint checkpoint_;
     const unsigned cores_ = std::thread::hardware_concurrency();
     unsigned limit_ = 0;
     std::vector<std::thread> helpers_;

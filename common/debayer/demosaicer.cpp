@@ -75,10 +75,46 @@ void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBan
     });
 }
 
-std::unique_ptr<Launcher> Demosaicer::compile(opencl::Context &context,
-                                              opencl::DeviceClass shape) const
+std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(parameters_, context, shape);
+    return makeLauncher(parameters_, builder);
+}
+
+std::vector<Probe> Demosaicer::probes() const
+{
+    constexpr int kHeight = 13;
+    Settings allStages;
+    allStages.pattern = Pattern::Bggr;
+    allStages.blackLevel = 9;
+    allStages.gains = {1.7, 1, 1.3};
+    allStages.matrix = {1.5, -0.3, -0.2, -0.25, 1.4, -0.15, 0.05, -0.45, 1.4};
+    allStages.gamma = Gamma::Srgb;
+
+    std::vector<Probe> probes;
+    for (const int width : kProbeWidths) {
+        const auto controls = std::make_shared<Controls>();
+        if (!probes.empty())
+            controls->change([&](Settings &settings) { settings = allStages; });
+        probes.push_back({std::make_shared<Demosaicer>(parameters_, controls),
+                          tightGeometry(parameters_.in->rowBytes(width), width, kHeight),
+                          parameters_.rgb ? tightGeometry(*parameters_.rgb, width, kHeight)
+                                          : tightGeometry(*parameters_.yuv, width, kHeight)});
+    }
+    return probes;
+}
+
+std::string Demosaicer::kind() const
+{
+    return "debayer " + std::to_string(static_cast<int>(parameters_.method)) + " " +
+           parameters_.in->suffix + " " +
+           (parameters_.rgb ? parameters_.rgb->name : parameters_.yuv->name);
+}
+
+std::unique_ptr<Operation> Demosaicer::snapshot() const
+{
+    auto twin = std::make_unique<Demosaicer>(parameters_, controls_);
+    twin->tuning_ = tuning_;
+    return twin;
 }
 
 } // namespace clvideo::debayer

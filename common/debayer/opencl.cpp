@@ -3,7 +3,7 @@
 
 #include "debayer/demosaicer.h"
 #include "debayer_cl.h"
-#include "opencl/context.h"
+#include "opencl/builder.h"
 #include "opencl/growing_buffer.h"
 
 namespace clvideo::debayer {
@@ -45,10 +45,10 @@ std::vector<Pass> passesFor(Method method, opencl::DeviceClass shape)
 }
 
 // Only what the pass depends on, so that formats share programs.
-opencl::BuildOptions buildOptions(const Parameters &parameters, const Pass &pass, bool rowLoop)
+opencl::BuildOptions buildOptions(const Parameters &parameters, const Pass &pass)
 {
     opencl::BuildOptions options;
-    options.define("STEPS", pass.steps).define("PART", pass.part).define("ROW_LOOP", rowLoop);
+    options.define("STEPS", pass.steps).define("PART", pass.part);
     if (pass.steps & kLevel) {
         const RawFormat &in = *parameters.in;
         int high = 0;
@@ -81,15 +81,14 @@ opencl::BuildOptions buildOptions(const Parameters &parameters, const Pass &pass
 
 class PassLauncher final : public Launcher {
 public:
-    PassLauncher(const Parameters &parameters, opencl::Context &context, opencl::DeviceClass shape)
-        : rowLoop_(shape == opencl::DeviceClass::RowLoop),
-          stripCells_(shape == opencl::DeviceClass::LargeGpu ? 1 << 22 : 1 << 18),
-          passes_(passesFor(parameters.method, shape))
+    PassLauncher(const Parameters &parameters, opencl::Builder &builder)
+        : shape_(builder.shape()),
+          stripCells_(shape_.deviceClass == opencl::DeviceClass::LargeGpu ? 1 << 22 : 1 << 18),
+          passes_(passesFor(parameters.method, shape_.deviceClass))
     {
-        const opencl::Extent group = rowLoop_ ? opencl::Extent{1, 1} : opencl::Extent{32, 4};
         for (const Pass &pass : passes_) {
-            kernels_.push_back(context.kernel(
-                kernels::debayer, buildOptions(parameters, pass, rowLoop_), "debayer", group));
+            kernels_.push_back(builder.kernel(kernels::debayer, buildOptions(parameters, pass),
+                                              "debayer", {32, 4}));
         }
         const YuvWeights w(parameters.colorimetry);
         weights_ = {{w.y[0], w.y[1], w.y[2], static_cast<cl_ushort>(w.lumaOffset), w.u[0], w.u[1],
@@ -157,11 +156,11 @@ private:
             cl_int4{{out.offsets[0], out.offsets[u], out.offsets[last], out.rowsAligned(4)}},
             cl_int4{{out.planes[0].stride, out.planes[u].stride, out.planes[last].stride, 0}},
             weights_);
-        queue.launch(kernels_[index], {static_cast<size_t>(rowLoop_ ? 1 : grid.s[0] + 2 * margin),
+        queue.launch(kernels_[index], {shape_.columns(grid.s[0] + 2 * margin),
                                        static_cast<size_t>(grid.s[1] + 2 * margin)});
     }
 
-    const bool rowLoop_;
+    const opencl::Shape shape_;
     const int stripCells_;
     const std::vector<Pass> passes_;
     std::vector<opencl::Kernel> kernels_;
@@ -175,10 +174,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Context &context,
-                                       opencl::DeviceClass shape)
+std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Builder &builder)
 {
-    return std::make_unique<PassLauncher>(parameters, context, shape);
+    return std::make_unique<PassLauncher>(parameters, builder);
 }
 
 } // namespace clvideo::debayer

@@ -4,7 +4,47 @@
 #include "cpu/row_bands.h"
 #include "hog/opencl.h"
 
+#include <cmath>
+
 namespace clvideo::hog {
+namespace {
+
+// Floats may differ: twice what each backend may be off.
+constexpr float kTolerance = 0.004F;
+
+const float *floatsIn(const HostImage &image, int y)
+{
+    return reinterpret_cast<const float *>(image.row(0, y));
+}
+
+bool blocksAgree(const HostImage &first, const HostImage &second, int y)
+{
+    const float *values = floatsIn(first, y);
+    return std::equal(values, values + first.planes[0].rowBytes / sizeof(float),
+                      floatsIn(second, y),
+                      [](float a, float b) { return std::abs(a - b) <= kTolerance; });
+}
+
+// An angle on the edge between two bins may name either pair, so votes are compared bin by bin.
+bool votesAgree(const HostImage &first, const HostImage &second, int y)
+{
+    for (int x = 0; x < 2 * first.width; x += 2) {
+        const auto share = [&](const HostImage &image, uint8_t bin) {
+            const float *votes = floatsIn(image, y) + x;
+            const uint8_t *bins = image.row(1, y) + x;
+            return (bins[0] == bin ? votes[0] : 0) + (bins[1] == bin ? votes[1] : 0);
+        };
+        const float limit = kTolerance * (floatsIn(second, y)[x] + floatsIn(second, y)[x + 1] + 1);
+        for (const uint8_t bin : {first.row(1, y)[x], first.row(1, y)[x + 1], second.row(1, y)[x],
+                                  second.row(1, y)[x + 1]}) {
+            if (!(std::abs(share(first, bin) - share(second, bin)) <= limit))
+                return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
 
 void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
 {
@@ -26,10 +66,50 @@ void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     });
 }
 
-std::unique_ptr<Launcher> Extractor::compile(opencl::Context &context,
-                                             opencl::DeviceClass shape) const
+std::unique_ptr<Launcher> Extractor::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(plan_, context, shape);
+    return makeLauncher(plan_, builder);
+}
+
+std::vector<Probe> Extractor::probes() const
+{
+    const int height = 3 * plan_.cellSize + 1;
+    std::vector<Probe> probes;
+    for (const int width : kProbeWidths) {
+        const Geometry out =
+            plan_.output == Output::Gradient ? gradientGeometry(width, height)
+            : plan_.output == Output::Blocks
+                ? blockGeometry(plan_.blocksIn(width), plan_.blocksIn(height), plan_.bins)
+                : tightGeometry(*plan_.glyphFormat, width, height);
+        probes.push_back(
+            {snapshot(), tightGeometry(width * plan_.in.pixelBytes, width, height), out});
+    }
+    return probes;
+}
+
+std::string Extractor::kind() const
+{
+    std::string text = "hog";
+    for (const int number : {static_cast<int>(plan_.output), plan_.in.count, plan_.in.pixelBytes,
+                             plan_.bins, plan_.cellSize, int{plan_.gamma}})
+        text += " " + std::to_string(number);
+    return text;
+}
+
+std::unique_ptr<Operation> Extractor::snapshot() const
+{
+    return std::make_unique<Extractor>(static_cast<const Parameters &>(plan_));
+}
+
+bool Extractor::agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const
+{
+    if (plan_.output == Output::Glyphs)
+        return Operation::agrees(out, twin, twins);
+    for (int y = 0; y < out.height; y++) {
+        if (!(plan_.output == Output::Blocks ? blocksAgree : votesAgree)(out, twins, y))
+            return false;
+    }
+    return true;
 }
 
 } // namespace clvideo::hog

@@ -2,41 +2,37 @@
 #include "hog/opencl.h"
 
 #include "hog_cl.h"
-#include "opencl/context.h"
+#include "opencl/builder.h"
 #include "opencl/error.h"
 #include "opencl/growing_buffer.h"
 
 namespace clvideo::hog {
 namespace {
 
-using opencl::DeviceClass;
-
 // The sums between two passes are made for so many rows at a time that they fit in this.
 constexpr int kStripBytes = 4 << 20;
 
 class KernelLauncher final : public Launcher {
 public:
-    KernelLauncher(Plan plan, opencl::Context &context, DeviceClass shape)
-        : plan_(std::move(plan)), shape_(shape)
+    KernelLauncher(Plan plan, opencl::Builder &builder)
+        : plan_(std::move(plan)), shape_(builder.shape()),
+          small_(shape_.deviceClass == opencl::DeviceClass::SmallGpu)
     {
         const Channels &in = plan_.in;
         opencl::BuildOptions options;
         options.define("OUTPUT", static_cast<int>(plan_.output))
-            .define("ROW_LOOP", shape == DeviceClass::RowLoop)
-            .define("SMALL_GPU", shape == DeviceClass::SmallGpu)
+            .define("SMALL_GPU", small_)
             .define("CHANNELS", in.count)
             .define("PIXEL_BYTES", in.pixelBytes);
         const auto add = [&](const char *name, opencl::Extent group) {
-            kernels_.push_back(
-                context.kernel(kernels::hog, options, name,
-                               shape == DeviceClass::RowLoop ? opencl::Extent{} : group));
+            kernels_.push_back(builder.kernel(kernels::hog, options, name, group));
         };
 
         if (plan_.output == Output::Gradient) {
             add("gradient", {64, 4});
         } else if (plan_.output == Output::Blocks) {
             add("sum_blocks", {32, 2});
-            if (shape == DeviceClass::SmallGpu)
+            if (small_)
                 add("finish_blocks", {32, 2});
         } else {
             add("count_cells", {32, 2});
@@ -82,9 +78,8 @@ private:
     void sumBlocks(opencl::Queue &queue, const opencl::DeviceImage &in,
                    const opencl::DeviceImage &out)
     {
-        const int stripRows = shape_ == DeviceClass::SmallGpu
-                                  ? reserveStrip(queue, out.width, out.height, sizeof(cl_float4))
-                                  : out.height;
+        const int stripRows =
+            small_ ? reserveStrip(queue, out.width, out.height, sizeof(cl_float4)) : out.height;
         for (int top = 0; top < out.height; top += stripRows) {
             for (size_t pass = 0; pass < kernels_.size(); pass++)
                 launch(queue, pass, in, out,
@@ -132,12 +127,12 @@ private:
             cl_int4{{rgb ? rgb->pixelBytes : 0, rgb && rgb->fillerFirst, kGlyphKnee, 0}},
             cl_int4{{grid.x, grid.y, grid.width, grid.height}});
         queue.launch(kernels_[pass],
-                     {static_cast<size_t>(shape_ == DeviceClass::RowLoop ? 1 : grid.width),
-                      static_cast<size_t>(grid.height)});
+                     {shape_.columns(grid.width), static_cast<size_t>(grid.height)});
     }
 
     const Plan plan_;
-    const DeviceClass shape_;
+    const opencl::Shape shape_;
+    const bool small_;
     std::vector<opencl::Kernel> kernels_;
     opencl::GrowingBuffer table_;
     opencl::GrowingBuffer sums_;
@@ -145,10 +140,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
-                                       opencl::DeviceClass shape)
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder)
 {
-    return std::make_unique<KernelLauncher>(plan, context, shape);
+    return std::make_unique<KernelLauncher>(plan, builder);
 }
 
 } // namespace clvideo::hog

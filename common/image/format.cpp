@@ -42,6 +42,24 @@ uint8_t *RgbFormat::store(uint8_t first, uint8_t green, uint8_t last, uint8_t *o
     return out;
 }
 
+Geometry tightGeometry(int rowBytes, int width, int height)
+{
+    return {width, height, {0, 0, width, height}, false, 1, {{{rowBytes, rowBytes, height}}}};
+}
+
+Geometry tightGeometry(const YuvFormat &format, int width, int height)
+{
+    Geometry geometry{width, height, {0, 0, width, height}, false, format.planeCount};
+    for (int plane = 0; plane < format.planeCount; plane++)
+        geometry.planes[plane] = format.tightPlane(plane, width, height);
+    return geometry;
+}
+
+Geometry tightGeometry(const RgbFormat &format, int width, int height)
+{
+    return tightGeometry(width * format.pixelBytes, width, height);
+}
+
 const std::vector<YuvFormat> &yuvFormats()
 {
     static const std::vector<YuvFormat> formats = {

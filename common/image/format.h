@@ -54,6 +54,11 @@ struct RgbFormat {
 // 16 bits a channel, in native byte order.
 inline constexpr RgbFormat kArgb64 = {"ARGB64", 8, false, true};
 
+// Whole frames with no padding.
+Geometry tightGeometry(int rowBytes, int width, int height);
+Geometry tightGeometry(const YuvFormat &format, int width, int height);
+Geometry tightGeometry(const RgbFormat &format, int width, int height);
+
 const std::vector<YuvFormat> &yuvFormats();
 // Those of up to 8 bits a channel, in order of preference.
 const std::vector<RgbFormat> &rgbFormats();

@@ -162,6 +162,7 @@ private:
 
         bands.each(members, threads, [&](int worker, int member) {
             const Subject &subject = subjects_[group.members[member]];
+            bands.checkpoint();
             Selector &selector = workers_[worker].selector;
             selector.start(query, *subject.pattern, query.floor());
             selector.addCellBounds(subject.cellBounds);

@@ -27,6 +27,8 @@ Tuning tuningFor(DeviceClass shape)
         return {1, 1, 2 << 20, 1 << 19};
     if (shape == DeviceClass::LargeGpu)
         return {1, 8, 64 << 20, 1 << 26};
+    if (shape == DeviceClass::Dsp)
+        return {2, 2, 4 << 20, 1 << 21};
     return {16, 2, 4 << 20, 1 << 24};
 }
 
@@ -49,13 +51,7 @@ opencl::BuildOptions optionsFor(const Parameters &parameters, const opencl::Devi
         .define("FIELDS", fieldsFor(parameters))
         .define("LANES", tuning.lanes)
         .define("ROWS", tuning.rows)
-        .define("ROW_LOOP", shape == DeviceClass::RowLoop)
         .define("PTX_DOT", device.hasPtxDot && tuning.lanes == 1);
-}
-
-opencl::Extent groupFor(DeviceClass shape, size_t x, size_t y)
-{
-    return shape == DeviceClass::RowLoop ? opencl::Extent{} : opencl::Extent{x, y};
 }
 
 template <typename Value>
@@ -72,17 +68,18 @@ cl_uint low(int64_t value)
 
 } // namespace
 
-DeviceSums::DeviceSums(const Parameters &parameters, opencl::Context &context, DeviceClass shape)
-    : channels_(parameters.in), shape_(shape), fields_(fieldsFor(parameters)),
-      batch_(std::min(tuningFor(shape).sumBytes / (4 * fields_ * kCellPositions), 32768)),
-      wordsPerLaunch_(tuningFor(shape).wordsPerUnit * context.device().computeUnits),
-      itemsPerCell_(kCellPositions / (tuningFor(shape).lanes * tuningFor(shape).rows)),
-      options_(optionsFor(parameters, context.device(), shape)),
-      pack_(context.kernel(kernels::match, options_, "pack_frame", groupFor(shape, 64, 2))),
-      sum_(context.kernel(kernels::match, options_, "sum_windows", groupFor(shape, 32, 2))),
-      boundColumns_(
-          context.kernel(kernels::match, options_, "bound_columns", groupFor(shape, kCell, 4))),
-      boundCells_(context.kernel(kernels::match, options_, "bound_cells", groupFor(shape, 64, 1)))
+DeviceSums::DeviceSums(const Parameters &parameters, opencl::Builder &builder)
+    : channels_(parameters.in), shape_(builder.shape()), fields_(fieldsFor(parameters)),
+      batch_(
+          std::min(tuningFor(shape_.deviceClass).sumBytes / (4 * fields_ * kCellPositions), 32768)),
+      wordsPerLaunch_(tuningFor(shape_.deviceClass).wordsPerUnit * builder.device().computeUnits),
+      itemsPerCell_(kCellPositions /
+                    (tuningFor(shape_.deviceClass).lanes * tuningFor(shape_.deviceClass).rows)),
+      options_(optionsFor(parameters, builder.device(), shape_.deviceClass)),
+      pack_(builder.kernel(kernels::match, options_, "pack_frame", {64, 2})),
+      sum_(builder.kernel(kernels::match, options_, "sum_windows", {32, 2})),
+      boundColumns_(builder.kernel(kernels::match, options_, "bound_columns", {kCell, 4})),
+      boundCells_(builder.kernel(kernels::match, options_, "bound_cells", {64, 1}))
 {
 }
 
@@ -109,8 +106,7 @@ void DeviceSums::load(opencl::Queue &queue, const Query &query, const opencl::De
                        cl_int4{{origin, in.planes[0].stride, area.width - 1, area.height - 1}},
                        cl_int4{{offsets[0], offsets[1], offsets[2], channels_.pixelBytes}},
                        cl_int2{{pitch_, rows}});
-    queue.launch(pack_, {static_cast<size_t>(shape_ == DeviceClass::RowLoop ? 1 : pitch_),
-                         static_cast<size_t>(rows)});
+    queue.launch(pack_, {shape_.columns(pitch_), static_cast<size_t>(rows)});
 }
 
 void DeviceSums::sum(opencl::Queue &queue, Cells cells, bool listed)

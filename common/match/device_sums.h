@@ -3,7 +3,7 @@
 
 #include "match/columns.h"
 #include "match/query.h"
-#include "opencl/context.h"
+#include "opencl/builder.h"
 #include "opencl/growing_buffer.h"
 
 namespace clvideo::match {
@@ -20,7 +20,7 @@ public:
         int count;
     };
 
-    DeviceSums(const Parameters &parameters, opencl::Context &context, opencl::DeviceClass shape);
+    DeviceSums(const Parameters &parameters, opencl::Builder &builder);
 
     // A cell's sums are this many runs of kCellPositions words: the count of mismatches, or the low
     // and high words of products and of squares, and then each channel's sum.
@@ -42,7 +42,7 @@ private:
     void bound(opencl::Queue &queue, Cells cells);
 
     const Channels channels_;
-    const opencl::DeviceClass shape_;
+    const opencl::Shape shape_;
     const int fields_;
     const int batch_;
     const int64_t wordsPerLaunch_;

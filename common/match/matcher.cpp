@@ -4,6 +4,8 @@
 #include "match/opencl.h"
 #include "schedule/frame.h"
 
+#include <random>
+
 namespace clvideo::match {
 namespace {
 
@@ -16,6 +18,18 @@ Rect within(const Rect &region, int width, int height)
     const int top = clip(region.y, 0, height);
     return {left, top, clip(region.x, region.width, width) - left,
             clip(region.y, region.height, height) - top};
+}
+
+std::shared_ptr<const Template> noiseTemplate(int width, int height, bool holes)
+{
+    auto made = std::make_shared<Template>();
+    made->width = width;
+    made->height = height;
+    made->rgba.resize(size_t{4} * width * height);
+    std::minstd_rand random(width);
+    for (size_t at = 0; at < made->rgba.size(); at++)
+        made->rgba[at] = at % 4 == 3 && !holes ? 255 : static_cast<uint8_t>(random() >> 23);
+    return made;
 }
 
 } // namespace
@@ -52,10 +66,61 @@ void Matcher::runOnCpu(const HostImage &in, const HostImage & /*out*/, cpu::RowB
     search_->run(query_, planes_, bands, findings_);
 }
 
-std::unique_ptr<Launcher> Matcher::compile(opencl::Context &context,
-                                           opencl::DeviceClass shape) const
+std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(parameters_, context, shape);
+    return makeLauncher(parameters_, builder);
+}
+
+std::vector<Probe> Matcher::probes() const
+{
+    constexpr int kWidth = kProbeWidths.back();
+    constexpr int kHeight = 37;
+    const auto controls = std::make_shared<Controls>();
+    controls->edit([](Controls::Values &values) {
+        values.settings.tolerance = 100;
+        values.settings.maxMatches = 8;
+        values.templates = std::make_shared<Templates>(
+            Templates{noiseTemplate(9, 7, true), noiseTemplate(20, 18, false)});
+    });
+    return {{std::make_shared<Matcher>(parameters_, controls),
+             tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight),
+             {}}};
+}
+
+std::string Matcher::kind() const
+{
+    return "match " + std::to_string(static_cast<int>(parameters_.method)) + " " +
+           std::to_string(parameters_.in.count) + " " + std::to_string(parameters_.in.pixelBytes);
+}
+
+std::unique_ptr<Operation> Matcher::snapshot() const
+{
+    auto twin = std::make_unique<Matcher>(parameters_, controls_);
+    twin->query_ = query_;
+    return twin;
+}
+
+bool Matcher::agrees(const HostImage & /*out*/, const Operation &twin,
+                     const HostImage & /*twins*/) const
+{
+    const std::vector<Hit> &others = static_cast<const Matcher &>(twin).findings_.hits;
+    return std::equal(findings_.hits.begin(), findings_.hits.end(), others.begin(), others.end(),
+                      [](const Hit &a, const Hit &b) {
+                          return a.pattern == b.pattern && a.x == b.x && a.y == b.y &&
+                                 a.result == b.result;
+                      });
+}
+
+double Matcher::load() const
+{
+    double pixels = 1;
+    for (const Pattern &pattern : *query_.patterns)
+        pixels += static_cast<double>(query_.positions(pattern).area()) *
+                  static_cast<double>(pattern.count);
+    // With a threshold, a count of mismatches mostly ends early.
+    const bool early =
+        query_.method == Method::Mismatch && query_.settings.threshold != kNoThreshold;
+    return early ? pixels / 16 : pixels;
 }
 
 } // namespace clvideo::match

@@ -28,7 +28,7 @@ public:
                 lanes_[lane].item = &items_[first + lane];
             while (surveyLanes(query, count, pixels, bands))
                 bands.each(count, count,
-                           [&](int, int lane) { select(query, frame, lanes_[lane]); });
+                           [&](int, int lane) { select(query, frame, bands, lanes_[lane]); });
             for (int lane = 0; lane < count; lane++)
                 report(query, *items_[first + lane].pattern, lanes_[lane].selector.hits(),
                        findings);
@@ -97,7 +97,8 @@ private:
         return any;
     }
 
-    void select(const Query &query, const Planes &frame, Lane &lane) const
+    void select(const Query &query, const Planes &frame, const cpu::RowBands &bands,
+                Lane &lane) const
     {
         if (!lane.item)
             return;
@@ -115,7 +116,12 @@ private:
                     selector.addBound({-1.0 * *count, x * side, y * side, side});
             }
         }
-        selector.settleBy([&](Block block) { refine(block, item, ceiling, frame, selector); });
+        uint8_t refined = 0;
+        selector.settleBy([&](Block block) {
+            if (refined++ == 0)
+                bands.checkpoint();
+            refine(block, item, ceiling, frame, selector);
+        });
         if (!item.ceiling.raise(query, selector))
             lane.item = nullptr;
     }

@@ -17,9 +17,8 @@ constexpr int kMaxRequest = 2048;
 
 class KernelLauncher final : public Launcher {
 public:
-    KernelLauncher(const Parameters &parameters, opencl::Context &context,
-                   opencl::DeviceClass shape)
-        : device_(parameters, context, shape)
+    KernelLauncher(const Parameters &parameters, opencl::Builder &builder)
+        : device_(parameters, builder)
     {
     }
 
@@ -182,10 +181,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Context &context,
-                                       opencl::DeviceClass shape)
+std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Builder &builder)
 {
-    return std::make_unique<KernelLauncher>(parameters, context, shape);
+    return std::make_unique<KernelLauncher>(parameters, builder);
 }
 
 } // namespace clvideo::match

@@ -7,7 +7,6 @@
 namespace clvideo::match {
 
 // It serves a Matcher.
-std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Context &context,
-                                       opencl::DeviceClass shape);
+std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Builder &builder);
 
 } // namespace clvideo::match

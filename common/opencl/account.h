@@ -17,6 +17,8 @@ public:
     std::atomic<uint64_t> downloads{0};
     std::atomic<uint64_t> hostCopies{0};
     std::atomic<uint64_t> imports{0};
+    // Outputs that someone needed on the host, whatever our elements chose.
+    std::atomic<uint64_t> mappedOutside{0};
 
     std::chrono::milliseconds timeout() const { return std::chrono::milliseconds(timeoutMs); }
 

@@ -7,7 +7,7 @@ namespace clvideo::opencl {
 
 std::shared_ptr<Context> Context::open(const Device &device)
 {
-    // The only process-wide state. A hung lane keeps its context alive, and so listed here.
+    // A hung lane keeps its context alive, and so listed here.
     static std::mutex mutex;
     static std::map<std::pair<cl_device_id, MemoryStrategy>, std::weak_ptr<Context>> table;
 
@@ -25,34 +25,6 @@ std::shared_ptr<Context> Context::open(const Device &device)
 }
 
 Context::Context(Device device) : device_(std::move(device)), context_(device_.handle) {}
-
-cl::Program Context::program(const char *source, const BuildOptions &options)
-{
-    const std::lock_guard lock(programsMutex_);
-    cl::Program &entry = programs_[{source, options.text()}];
-    if (!entry()) {
-        // The constructors that also build would ask for OpenCL C 2.0.
-        const cl::Program fresh(context_, source, false);
-        fresh.build({device_.handle}, options.text().c_str());
-        entry = fresh;
-    }
-    return entry;
-}
-
-Kernel Context::kernel(const char *source, const BuildOptions &options, const char *name,
-                       Extent group)
-{
-    try {
-        return {program(source, options), device_.handle, name, group};
-    } catch (const cl::BuildError &error) {
-        std::string message = describeFailure(error.what(), error.err());
-        for (const auto &[handle, log] : error.getBuildLog())
-            message += "\n" + log;
-        throw DeviceError(message);
-    } catch (const cl::Error &error) {
-        throw DeviceError(describeFailure(error.what(), error.err()));
-    }
-}
 
 std::unique_ptr<Lane> Context::takeLane()
 {

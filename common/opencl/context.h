@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/device.h"
 #include "opencl/lane.h"
+#include "opencl/programs.h"
 
 #include <map>
 #include <mutex>
@@ -19,9 +19,7 @@ public:
     explicit Context(Device device);
 
     const Device &device() const { return device_; }
-
-    // Builds the program on first use. `source` must have static storage.
-    Kernel kernel(const char *source, const BuildOptions &options, const char *name, Extent group);
+    Programs &programs() { return programs_; }
 
     // Runs the job to its end. Callers never wait for each other's lane, so one element's download
     // overlaps another's upload. After a DeviceTimeout, all calls fail until the driver returns.
@@ -31,15 +29,12 @@ public:
     void retire(Job job, Timeout timeout) noexcept;
 
 private:
-    cl::Program program(const char *source, const BuildOptions &options);
     std::unique_ptr<Lane> takeLane();
     void recover();
 
     const Device device_;
     const cl::Context context_;
-
-    std::mutex programsMutex_;
-    std::map<std::pair<const char *, std::string>, cl::Program> programs_;
+    Programs programs_{context_, device_};
 
     std::mutex lanesMutex_;
     std::vector<std::unique_ptr<Lane>> idleLanes_;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device.h"
 
+#include "base/background.h"
 #include "opencl/error.h"
+#include "opencl/ti_start_up.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,9 +11,6 @@
 
 namespace clvideo::opencl {
 namespace {
-
-// Integrated GPUs with fewer compute units than this are those of phones and boards.
-constexpr cl_uint kLargeGpuComputeUnits = 17;
 
 std::string environment(const char *name)
 {
@@ -35,6 +34,11 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     device.handle = handle;
     device.index = std::move(index);
     device.name = handle.getInfo<CL_DEVICE_NAME>();
+    device.vendor = handle.getInfo<CL_DEVICE_VENDOR>();
+    device.identity =
+        device.vendor + "\n" + device.name + "\n" + handle.getInfo<CL_DEVICE_VERSION>() + "\n" +
+        handle.getInfo<CL_DRIVER_VERSION>() + "\n" + platform.getInfo<CL_PLATFORM_VERSION>();
+    device.fullProfile = handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE";
     device.type = handle.getInfo<CL_DEVICE_TYPE>();
     device.maxAllocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     device.computeUnits = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -44,15 +48,9 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
 
     cl_bool sharesRam = CL_FALSE;
     handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &sharesRam);
-    device.memory = sharesRam ? MemoryStrategy::Shared : MemoryStrategy::Discrete;
-    if (device.type & CL_DEVICE_TYPE_GPU) {
-        const bool large = handle.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE" &&
-                           (!sharesRam || device.computeUnits >= kLargeGpuComputeUnits);
-        device.deviceClass = large ? DeviceClass::LargeGpu : DeviceClass::SmallGpu;
-        // A graphics card moves a frame in the time that a few thread wake-ups take.
-        if (large && !sharesRam)
-            device.pollTime = std::chrono::microseconds(400);
-    }
+    device.sharesRam = sharesRam != CL_FALSE;
+    device.profile = &profileFor(device);
+    device.memory = device.profile->memory;
     // PoCL generates a kernel's machine code once it knows the work-group size.
     if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language")
         device.firstLaunchAllowance = std::chrono::seconds(30);
@@ -64,6 +62,7 @@ std::vector<Device> listDevices()
     // PoCL 3 reports no devices to a thread that asks while another is starting it.
     static std::mutex startUp;
     const std::lock_guard lock(startUp);
+    const TiStartUp ti;
 
     std::vector<cl::Platform> platforms;
     try {
@@ -85,6 +84,8 @@ std::vector<Device> listDevices()
             continue; // A driver without its hardware must not hide the others.
         }
     }
+    static std::once_flag first;
+    std::call_once(first, background::guardHandlersSoFar);
     return devices;
 }
 
@@ -126,18 +127,22 @@ const Device &selectDevice(const std::vector<Device> &devices, const std::string
     throw DeviceError(message);
 }
 
-Device findDevice(const std::string &selector)
+Wish::Wish(const std::string &named)
+    : selector(named.empty() ? environment("GST_CLVIDEO_DEVICE") : named),
+      memory(environment("GST_CLVIDEO_MEMORY"))
 {
-    Device device = selectDevice(listDevices(),
-                                 selector.empty() ? environment("GST_CLVIDEO_DEVICE") : selector);
+}
 
-    const std::string memory = environment("GST_CLVIDEO_MEMORY");
-    if (memory == "shared")
-        device.memory = MemoryStrategy::Shared;
-    else if (memory == "discrete")
+Device findDevice(const Wish &wish)
+{
+    if (!wish.memory.empty() && wish.memory != "shared" && wish.memory != "discrete")
+        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + wish.memory + "\"; use shared or discrete");
+
+    Device device = selectDevice(listDevices(), wish.selector);
+    if (wish.memory == "discrete")
         device.memory = MemoryStrategy::Discrete;
-    else if (!memory.empty())
-        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + memory + "\"; use shared or discrete");
+    else if (wish.memory == "shared" && device.memory == MemoryStrategy::Discrete)
+        device.memory = MemoryStrategy::Shared;
     return device;
 }
 

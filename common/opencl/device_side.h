@@ -17,25 +17,34 @@ public:
                                               std::shared_ptr<HostBlock> block);
     virtual ~DeviceSide() = default;
 
+    // Whether host() is good only while the driver has it mapped. Then nobody may have the bytes
+    // mapped when a kernel needs a hand-over: a job of its own, which a hung kernel cannot hold up.
+    virtual bool lendsHost() const { return false; }
+    virtual bool needsHandingOver() const { return false; }
+    virtual void handOver(Queue & /*queue*/) {}
+
     // Before a kernel uses buffer(). With `upload`, the host has bytes that the device lacks.
     virtual void acquire(Queue &queue, bool upload) = 0;
     // After a kernel that only read.
-    virtual void afterRead(Queue &queue) = 0;
+    virtual void afterRead(Queue & /*queue*/) {}
 
+    // What the next user, host or kernel, will do.
+    void intend(Access access) { intent_ = access; }
     // Makes the host's bytes current, after the device has written.
     virtual void fetch(Queue &queue) = 0;
-    // Whether the host must call prepareHost() before it writes, current though its bytes are.
+    // Whether the host must first call prepareHost(), current though its bytes are.
     virtual bool needsPreparing() const = 0;
     virtual void prepareHost(Queue &queue) = 0;
 
     virtual void release(Queue &queue) = 0;
 
-    // Where the host has the bytes. Only fetch() and prepareHost() can move them.
+    // Where the host has the bytes, if anywhere.
     virtual uint8_t *host() const = 0;
     cl_mem buffer() const { return buffer_(); }
 
 protected:
     cl::Buffer buffer_;
+    Access intent_ = Access::Write;
 };
 
 } // namespace clvideo::opencl

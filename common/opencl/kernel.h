@@ -35,22 +35,31 @@ struct Extent {
 // A kernel, with the largest work-group within `wanted` that it can run with.
 class Kernel {
 public:
-    Kernel(const cl::Program &program, const cl::Device &device, const char *name, Extent wanted);
+    // With `distinct`, a buffer that repeats the one before it is passed as null.
+    Kernel(const cl::Program &program, const cl::Device &device, const char *name, Extent wanted,
+           bool distinct);
 
     template <typename... Arguments>
     void setArguments(const Arguments &...arguments)
     {
         cl_uint index = 0;
-        // A buffer's argument is its handle, so that sizeof is right for a cl_mem too.
-        // NOLINTNEXTLINE(bugprone-sizeof-expression)
-        (kernel_.setArg(index++, sizeof(Arguments), &arguments), ...);
+        cl_mem previous = nullptr;
+        (set(index++, arguments, previous), ...);
     }
 
     const cl::Kernel &handle() const { return kernel_; }
     Extent group() const { return group_; }
 
 private:
+    template <typename Value>
+    void set(cl_uint index, const Value &value, cl_mem & /*previous*/)
+    {
+        kernel_.setArg(index, sizeof value, &value);
+    }
+    void set(cl_uint index, cl_mem buffer, cl_mem &previous);
+
     cl::Kernel kernel_;
+    bool distinct_;
     Extent group_;
 };
 

@@ -14,6 +14,7 @@ std::exception_ptr execute(const Job &job, Queue &queue)
 {
     std::exception_ptr failure;
     try {
+        queue.pace(nullptr);
         job.run(job.object.get(), queue);
         queue.finish();
         return nullptr;
@@ -46,7 +47,7 @@ void poll(std::unique_lock<std::mutex> &lock, const std::atomic<bool> &flag, boo
 
 struct Lane::State {
     State(const cl::Context &context, const Device &device)
-        : queue(context, device.handle), pollTime(device.pollTime)
+        : queue(context, device.handle), pollTime(device.profile->pollTime)
     {
     }
 

@@ -22,6 +22,10 @@ void Queue::launch(const Kernel &kernel, Extent items)
     handle().enqueueNDRangeKernel(kernel.handle(), cl::NullRange,
                                   {roundUp(items.x, group.x), roundUp(items.y, group.y)},
                                   {group.x, group.y}, nullptr, nextEvent());
+    if (checkpoint_) {
+        finish();
+        (*checkpoint_)();
+    }
 }
 
 void Queue::write(const cl::Buffer &buffer, size_t bytes, const void *from)
@@ -48,10 +52,10 @@ void Queue::readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to
                                    nullptr, nextEvent());
 }
 
-void *Queue::map(const cl::Buffer &buffer, size_t bytes)
+void *Queue::map(const cl::Buffer &buffer, size_t bytes, Access access)
 {
-    return handle().enqueueMapBuffer(buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                     nullptr, nextEvent());
+    const cl_map_flags flags = CL_MAP_READ | (access == Access::Write ? CL_MAP_WRITE : 0);
+    return handle().enqueueMapBuffer(buffer, CL_FALSE, flags, 0, bytes, nullptr, nextEvent());
 }
 
 void Queue::unmap(const cl::Buffer &buffer, void *pointer)

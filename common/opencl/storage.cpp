@@ -5,6 +5,8 @@
 #include "opencl/device_side.h"
 #include "opencl/error.h"
 
+#include <utility>
+
 namespace clvideo::opencl {
 namespace {
 
@@ -31,12 +33,12 @@ uint8_t *Storage::map(Access access)
     const std::lock_guard lock(mutex_);
     // A writer may change just part of the frame, so it needs the rest as a reader does.
     if (!hostCurrent_)
-        fetch();
-    else if (access == Access::Write && readers_ + writers_ == 0)
-        prepareHost();
+        fetch(access);
+    else if (side_ && readers_ + writers_ == 0)
+        prepareHost(access);
 
     if (access == Access::Write)
-        deviceCurrent_ = false;
+        deviceCurrent_ = blank_ = false;
     (access == Access::Write ? writers_ : readers_)++;
     return host_;
 }
@@ -52,37 +54,93 @@ void Storage::discard()
     const std::lock_guard lock(mutex_);
     if (sideLost_ && readers_ + writers_ == 0)
         resetToHost();
-    hostCurrent_ = true;
-    deviceCurrent_ = false;
+    hostCurrent_ = blank_ = true;
+    deviceCurrent_ = output_ = false;
 }
 
-void Storage::fetch()
+bool Storage::onHost()
+{
+    const std::lock_guard lock(mutex_);
+    return hostCurrent_;
+}
+
+void Storage::markAsOutput()
+{
+    const std::lock_guard lock(mutex_);
+    output_ = true;
+    mappedOutside_ = false;
+}
+
+const Account *Storage::maker()
+{
+    const std::lock_guard lock(mutex_);
+    return output_ ? owner_.get() : nullptr;
+}
+
+void Storage::noteOutsideMap(Access access)
+{
+    const std::lock_guard lock(mutex_);
+    if (output_ && !std::exchange(mappedOutside_, true))
+        owner_->mappedOutside++;
+    output_ &= access == Access::Read;
+}
+
+void Storage::fetch(Access access)
 {
     if (sideLost_)
         throw DeviceError("The frame was only on a device that has stopped answering");
     try {
-        context_->run(Job::of<&DeviceSide::fetch>(side_), owner_->timeout());
+        side_->intend(access);
+        runOnSide(Job::of<&DeviceSide::fetch>(side_));
     } catch (const DeviceError &error) {
         sideLost_ = true;
         owner_->reportFault(error.what());
         throw;
     }
-    followSide();
     hostCurrent_ = true;
     if (isDiscrete(*context_))
         owner_->downloads++;
 }
 
-void Storage::prepareHost()
+void Storage::prepareHost(Access access)
 {
-    if (!side_ || sideLost_ || !side_->needsPreparing())
-        return;
     try {
-        context_->run(Job::of<&DeviceSide::prepareHost>(side_), owner_->timeout());
-        followSide();
+        if (!sideLost_) {
+            side_->intend(access);
+            if (side_->needsPreparing())
+                runOnSide(Job::of<&DeviceSide::prepareHost>(side_));
+            followSide();
+            return;
+        }
     } catch (const DeviceError &) {
-        sideLost_ = true; // The host's bytes are good, and the writer can do without a device.
+        sideLost_ = true;
     }
+
+    // The host can do without a device, as long as it has the bytes or needs none.
+    if (!side_->lendsHost() || (host_ && access == Access::Read))
+        return;
+    if (!host_ && !blank_)
+        throw DeviceError("The frame was in the memory of a device that has failed");
+    resetToHost(blank_ ? nullptr : host_);
+}
+
+void Storage::runOnSide(Job job)
+{
+    try {
+        context_->run(std::move(job), owner_->timeout());
+    } catch (const DeviceTimeout &) {
+        sideLost_ = true;
+        if (side_->lendsHost() && !block_)
+            host_ = nullptr;
+        throw;
+    } catch (const DeviceError &) {
+        // Where the driver's copy cannot be mapped, the block still has the bytes.
+        if (side_->host() || !block_)
+            followSide();
+        sideLost_ = true;
+        throw;
+    }
+    followSide();
 }
 
 void Storage::followSide()
@@ -92,12 +150,15 @@ void Storage::followSide()
         block_.reset();
 }
 
-void Storage::resetToHost()
+void Storage::resetToHost(const uint8_t *contents)
 {
-    block_ = std::make_shared<HostBlock>(size_);
+    const auto block = std::make_shared<HostBlock>(size_);
+    if (contents)
+        std::memcpy(block->data(), contents, size_);
+    block_ = block;
     host_ = block_->data();
     retireSide();
-    sideLost_ = false;
+    sideLost_ = deviceCurrent_ = false;
 }
 
 void Storage::retireSide()
@@ -120,6 +181,16 @@ Storage::Loan::Loan(Storage &storage, const std::shared_ptr<Context> &context, A
         storage.side_ = DeviceSide::create(context->device().memory, storage.block_);
         storage.context_ = context;
     }
+    DeviceSide &side = *storage.side_;
+    side.intend(access);
+    if (access == Access::Read && side.needsHandingOver()) {
+        if (mapped)
+            return;
+        storage.runOnSide(Job::of<&DeviceSide::handOver>(storage.side_));
+    } else if (access == Access::Write && side.lendsHost()) {
+        storage.host_ = nullptr;
+        storage.block_.reset();
+    }
     storage_ = &storage;
     lock_ = std::move(lock);
 }
@@ -131,7 +202,7 @@ void Storage::Loan::complete()
     // Whoever keeps a writable map open can write again without telling.
     storage_->deviceCurrent_ = storage_->writers_ == 0;
     if (access_ == Access::Write)
-        storage_->hostCurrent_ = false;
+        storage_->hostCurrent_ = storage_->blank_ = false;
 }
 
 } // namespace clvideo::opencl

@@ -12,6 +12,7 @@ namespace clvideo::opencl {
 class Context;
 class DeviceSide;
 class HostBlock;
+struct Job;
 
 // The bytes of one pool memory, and where they are current. It starts as host memory, and gains a
 // device side when a kernel first needs it: so one pool serves every backend. Thread-safe.
@@ -32,12 +33,22 @@ public:
 
     // The contents no longer matter, so nobody need fetch them.
     void discard();
+    // Whether a map would move no bytes.
+    bool onHost();
+
+    // What elements learn of their neighbours. The contents are now a result of the owner's:
+    void markAsOutput();
+    // the owner, for as long as that is so, else null;
+    const Account *maker();
+    // and someone who is none of our elements has mapped it.
+    void noteOutsideMap(Access access);
 
 private:
-    void fetch();
-    void prepareHost();
+    void fetch(Access access);
+    void prepareHost(Access access);
+    void runOnSide(Job job);
     void followSide();
-    void resetToHost();
+    void resetToHost(const uint8_t *contents = nullptr);
     void retireSide();
 
     const size_t size_;
@@ -46,12 +57,15 @@ private:
     // Lanes never take this lock, so a hung driver holds it for no longer than the timeout.
     std::mutex mutex_;
     std::shared_ptr<HostBlock> block_;
-    uint8_t *host_ = nullptr;
+    uint8_t *host_ = nullptr; // Null while the driver's memory is not mapped.
     std::shared_ptr<Context> context_;
     std::shared_ptr<DeviceSide> side_;
     bool hostCurrent_ = true;
     bool deviceCurrent_ = false;
     bool sideLost_ = false; // The driver may still be using side_, or has broken it.
+    bool blank_ = true;     // Nothing has been written since discard().
+    bool output_ = false;
+    bool mappedOutside_ = false;
     int readers_ = 0;
     int writers_ = 0;
 };
@@ -61,7 +75,7 @@ class Storage::Loan {
 public:
     Loan() = default;
     // The loan is empty if the storage belongs to another context or cannot leave the host.
-    // Access::Write means that the launch replaces the contents.
+    // Access::Write means that the launch replaces the contents. Throws DeviceError.
     Loan(Storage &storage, const std::shared_ptr<Context> &context, Access access);
 
     explicit operator bool() const { return storage_ != nullptr; }

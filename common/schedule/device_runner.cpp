@@ -20,11 +20,13 @@ void settle(Loans &loans, void (opencl::Storage::Loan::*outcome)())
 // All that a lane touches.
 struct DeviceRunner::Launch {
     std::unique_ptr<Launcher> launcher;
+    Checkpoint pace;
     Binding in{Access::Read};
     Binding out{Access::Write};
 
     void run(opencl::Queue &queue)
     {
+        queue.pace(pace ? &pace : nullptr);
         const opencl::DeviceImage &source = in.acquire(queue);
         launcher->enqueue(queue, source, out.acquire(queue));
         in.release(queue);
@@ -40,36 +42,25 @@ struct DeviceRunner::Launch {
     void release(opencl::Queue & /*queue*/) { launcher.reset(); }
 };
 
-DeviceRunner::DeviceRunner(const opencl::Device &device, std::shared_ptr<opencl::Account> account)
-    : context_(opencl::Context::open(device)), account_(std::move(account)),
-      launch_(std::make_shared<Launch>())
+DeviceRunner::DeviceRunner(std::shared_ptr<opencl::Context> context,
+                           std::unique_ptr<Launcher> launcher)
+    : context_(std::move(context)), launch_(std::make_shared<Launch>())
 {
+    launch_->launcher = std::move(launcher);
 }
 
 DeviceRunner::~DeviceRunner()
 {
     if (launch_)
-        context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)),
-                         account_->timeout());
-}
-
-void DeviceRunner::load(const Operation &operation, opencl::DeviceClass shape)
-{
-    launch_->launcher = operation.compile(*context_, shape);
-    firstLaunch_ = true;
+        context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)), timeout_);
 }
 
 void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
 {
-    opencl::Timeout timeout = account_->timeout();
-    if (firstLaunch_ && timeout != opencl::Timeout::zero())
-        timeout += context_->device().firstLaunchAllowance;
-    firstLaunch_ = false;
-
     Loans inLoans = launch_->in.bind(in, context_);
     Loans outLoans = launch_->out.bind(out, context_);
     try {
-        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout);
+        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_);
     } catch (const opencl::DeviceTimeout &) {
         settle(inLoans, &opencl::Storage::Loan::abandon);
         settle(outLoans, &opencl::Storage::Loan::abandon);
@@ -81,8 +72,13 @@ void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_pt
 }
 
 Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
-                        const std::shared_ptr<Frame> &out)
+                        const std::shared_ptr<Frame> &out, opencl::Account &account,
+                        const Checkpoint &pace)
 {
+    if (!launch_)
+        throw opencl::DeviceTimeout("The driver has not returned from an earlier launch");
+    timeout_ = account.timeout();
+    launch_->pace = pace;
     launch_->launcher->update(operation);
     try {
         launch(in, out);
@@ -96,10 +92,10 @@ Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
     if (launch_->out.staged())
-        (discrete ? account_->downloads : account_->hostCopies)++;
+        (discrete ? account.downloads : account.hostCopies)++;
     if (!launch_->in.staged())
         return Route::Pool;
-    (discrete ? account_->uploads : account_->hostCopies)++;
+    (discrete ? account.uploads : account.hostCopies)++;
     return discrete ? Route::Upload : Route::Copy;
 }
 

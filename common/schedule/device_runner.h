@@ -2,28 +2,29 @@
 #pragma once
 
 #include "opencl/account.h"
-#include "opencl/device.h"
+#include "opencl/context.h"
 #include "schedule/frame.h"
 #include "schedule/operation.h"
 #include "schedule/route.h"
 
 namespace clvideo {
 
-// Runs one element's frames on a device. Once it has thrown opencl::DeviceError it is spent.
+// Runs frames through a launcher. Once it has timed out it is spent.
 class DeviceRunner {
 public:
-    DeviceRunner(const opencl::Device &device, std::shared_ptr<opencl::Account> account);
+    DeviceRunner(std::shared_ptr<opencl::Context> context, std::unique_ptr<Launcher> launcher);
     DeviceRunner(const DeviceRunner &) = delete;
     DeviceRunner &operator=(const DeviceRunner &) = delete;
     ~DeviceRunner();
 
-    // Compiles, so it may take long.
-    void load(const Operation &operation, opencl::DeviceClass shape);
+    const opencl::Context &context() const { return *context_; }
 
     // Returns when the kernels have finished. After opencl::DeviceTimeout, the driver keeps both
-    // frames, and may still write to `out`.
+    // frames, and may still write to `out`. With `pace`, launches go one by one, and each passes
+    // it.
     Route run(Operation &operation, const std::shared_ptr<Frame> &in,
-              const std::shared_ptr<Frame> &out);
+              const std::shared_ptr<Frame> &out, opencl::Account &account,
+              const Checkpoint &pace = {});
 
 private:
     struct Launch;
@@ -31,9 +32,8 @@ private:
     void launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out);
 
     std::shared_ptr<opencl::Context> context_;
-    std::shared_ptr<opencl::Account> account_;
     std::shared_ptr<Launch> launch_;
-    bool firstLaunch_ = true;
+    opencl::Timeout timeout_ = std::chrono::seconds(2);
 };
 
 } // namespace clvideo

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace clvideo {
 
@@ -14,10 +15,9 @@ namespace cpu {
 class RowBands;
 }
 namespace opencl {
-class Context;
+class Builder;
 class Queue;
 struct DeviceImage;
-enum class DeviceClass;
 } // namespace opencl
 
 class Frame;
@@ -43,6 +43,16 @@ public:
     virtual void collect(Operation & /*operation*/) {}
 };
 
+// A small frame of noise, and an operation for it that the same launcher serves.
+struct Probe {
+    std::shared_ptr<Operation> operation;
+    Geometry in;
+    Geometry out;
+};
+
+// A probe's two widths: one that vectors suit, and one that they do not.
+inline constexpr std::array kProbeWidths = {160, 75};
+
 class Operation {
 public:
     virtual ~Operation() = default;
@@ -53,10 +63,23 @@ public:
 
     virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
 
-    // Builds the kernels that suit a class of device. Any class's kernels run on any device, and
-    // give the CPU's bytes. May take long; throws opencl::DeviceError.
-    virtual std::unique_ptr<Launcher> compile(opencl::Context &context,
-                                              opencl::DeviceClass shape) const = 0;
+    // A twin that has begun the same frame, for another thread to run.
+    virtual std::unique_ptr<Operation> snapshot() const = 0;
+    // Whether this and a twin got the same result. By default, the same bytes.
+    virtual bool agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const;
+
+    // The begun frame's work, in any unit, if settings can change it severalfold.
+    virtual double load() const { return 1; }
+    virtual bool timeDependsOnPixels() const { return false; }
+
+    // Any thread may call these three while frames run.
+
+    // May take long; throws opencl::DeviceError.
+    virtual std::unique_ptr<Launcher> compile(opencl::Builder &builder) const = 0;
+    // Between them they run every kernel.
+    virtual std::vector<Probe> probes() const = 0;
+    // Tells apart operations that may differ in speed.
+    virtual std::string kind() const = 0;
 };
 
 } // namespace clvideo

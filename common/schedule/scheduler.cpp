@@ -3,11 +3,13 @@
 
 #include "opencl/error.h"
 #include "opencl/host_block.h"
-#include "opencl/storage.h"
-#include "schedule/device_runner.h"
 
 namespace clvideo {
 namespace {
+
+// Short streams and small frames would not repay the compiling of other shapes.
+constexpr uint64_t kFramesBeforeTuning = 64;
+constexpr int kPixelsWorthTuning = 1 << 16;
 
 bool fits(const Frame &frame, const opencl::Device &device)
 {
@@ -23,112 +25,177 @@ bool fits(const Frame &frame, const opencl::Device &device)
     return true;
 }
 
-// Why Policy::Auto prefers the CPU to this device, or null if it does not.
-const char *objection(const opencl::Device &device)
+bool onHost(const Frame &frame)
 {
-    if (device.type & CL_DEVICE_TYPE_CPU) {
-        return "The OpenCL device is this same CPU, where the SIMD path is faster. "
-               "Set backend=opencl to use it anyway";
-    }
-    if (device.deviceClass != opencl::DeviceClass::LargeGpu) {
-        return "DSPs and small GPUs are often slower than the SIMD path. "
-               "Set backend=offload to use this one and keep the CPU free";
-    }
-    return nullptr;
+    opencl::Storage *storage = frame.residence(0).storage;
+    return !storage || storage->onHost();
 }
 
 } // namespace
 
-Scheduler::Scheduler(std::string deviceSelector, std::shared_ptr<opencl::Account> account,
-                     std::shared_ptr<Statistics> statistics, Warn warn)
-    : deviceSelector_(std::move(deviceSelector)), account_(std::move(account)),
-      statistics_(std::move(statistics)), warn_(std::move(warn))
+Scheduler::Scheduler(const Place &place, const std::shared_ptr<opencl::Account> &account,
+                     const std::shared_ptr<Statistics> &statistics, Warn warn,
+                     Checkpoint checkpoint)
+    : account_(account), statistics_(statistics), warn_(std::move(warn)),
+      checkpoint_(std::move(checkpoint)), bands_(checkpoint_),
+      outfitter_(place, account, statistics), referee_(*account, *statistics)
 {
 }
-
-Scheduler::~Scheduler() = default;
 
 void Scheduler::setOperation(std::shared_ptr<Operation> operation)
 {
     operation_ = std::move(operation);
-    loaded_ = false;
+    outfitter_.reset();
+    startOver();
 }
 
-void Scheduler::findDevice(Policy policy)
+void Scheduler::startOver()
 {
-    try {
-        device_ = std::make_unique<opencl::Device>(opencl::findDevice(deviceSelector_));
-        statistics_->setDevice(device_->name);
-    } catch (const opencl::NoDevice &error) {
-        fault_ = error.what();
-    } catch (const opencl::DeviceError &error) {
-        fault_ = error.what();
-        if (policy != Policy::OpenCl)
-            warn_(fault_);
-    }
+    outfitter_.callOffTrial();
+    referee_.reset();
+    frames_ = 0;
+    tuningSent_ = settled_ = false;
 }
 
-Scheduler::Decision Scheduler::decide(Policy policy, const Frame &in, const Frame &out)
+void Scheduler::fail(Policy policy, const std::exception &error)
 {
-    if (policy == Policy::Cpu)
-        return {Backend::Cpu, "backend=cpu was set"};
-
-    if (!device_ && fault_.empty())
-        findDevice(policy);
-    if (!fault_.empty())
-        return {Backend::Cpu, fault_};
-    if (!fits(in, *device_) || !fits(out, *device_))
-        return {Backend::Cpu, "The frame is larger than the device's largest allocation"};
-
-    if (policy == Policy::OpenCl)
-        return {Backend::OpenCl, "backend=opencl was set"};
-    if (policy == Policy::Offload)
-        return {Backend::OpenCl, "backend=offload was set, and the device works"};
-    if (const char *reason = objection(*device_))
-        return {Backend::Cpu, reason};
-    return {Backend::OpenCl, "The device is a large GPU. Set backend=cpu to compare"};
+    const std::string device = statistics_->frames().device;
+    fault_ = (device.empty() ? "" : "OpenCL failed on " + device + ": ") + error.what();
+    statistics_->setReason(fault_);
+    outfitter_.giveUp();
+    if (policy != Policy::OpenCl && !dynamic_cast<const opencl::NoDevice *>(&error))
+        warn_(fault_);
 }
 
-Route Scheduler::runOnDevice(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
-{
+void Scheduler::hearNews(Policy policy, const Work &work)
+try {
     if (const std::string fault = account_->fault(); !fault.empty())
         throw opencl::DeviceError(fault);
-    if (!runner_)
-        runner_ = std::make_unique<DeviceRunner>(*device_, account_);
-    if (!loaded_)
-        runner_->load(*operation_, device_->deviceClass);
-    loaded_ = true;
-    return runner_->run(*operation_, in, out);
+    if (policy == Policy::OpenCl && !outfitter_.kit()) {
+        if (outfitter_.idle())
+            outfitter_.prepare(operation_, work);
+        outfitter_.await(checkpoint_);
+    }
+    if (const std::optional<Outfitter::News> news = outfitter_.poll())
+        referee_.learn(news->cpu, news->device, Clock::now());
+} catch (const opencl::DeviceError &error) {
+    // A stream that runs on the device finds out for itself whether that has failed.
+    const bool onlyATrial = outfitter_.kit() && account_->fault().empty();
+    if (!onlyATrial || (policy != Policy::OpenCl && !referee_.onDevice()))
+        fail(policy, error);
+    else
+        referee_.postponeTrials(Clock::now());
+}
+
+std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame &out) const
+{
+    if (policy == Policy::Cpu)
+        return "backend=cpu was set";
+    if (!fault_.empty())
+        return fault_;
+    if (!outfitter_.kit())
+        return "OpenCL is starting, and its kernels are being compiled, in the background";
+    const opencl::Device &device = outfitter_.kit()->runner->context().device();
+    if (!fits(in, device) || !fits(out, device))
+        return "The frame is larger than the device's largest allocation";
+    return {};
+}
+
+bool Scheduler::wantsTuning(const Work &work) const
+{
+    return !tuningSent_ && !outfitter_.kit()->tuned && referee_.deviceMatters() &&
+           work.in.picture.width * work.in.picture.height >= kPixelsWorthTuning;
+}
+
+void Scheduler::sendErrand(const Settings &settings, const Work &work, Frame &in)
+{
+    using Errand = Outfitter::Errand;
+    const std::optional<Backend> trial = referee_.dueTrial(Clock::now());
+    const bool tuning = !trial && wantsTuning(work);
+    // A frame is never fetched for a trial's sake.
+    const bool needsPixels = operation_->timeDependsOnPixels();
+    const bool possible = !needsPixels || onHost(in);
+    settled_ |= referee_.decided() && !(tuning && possible);
+    if (!possible || !(trial || (tuning && frames_ >= kFramesBeforeTuning)))
+        return;
+
+    tuningSent_ |= tuning;
+    const Errand errand = tuning                  ? Errand::Tune
+                          : trial == Backend::Cpu ? Errand::TimeCpu
+                                                  : Errand::TimeDevice;
+    outfitter_.send(
+        operation_, work,
+        {errand, referee_.budget(), settings.threads, needsPixels ? &in.map() : nullptr});
+}
+
+Route Scheduler::run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+                     const std::shared_ptr<Frame> &out)
+{
+    Referee::Lap lap{backend, 0, {}, background::busy(), !onHost(*in)};
+    Route route = Route::Host;
+    if (backend == Backend::Cpu) {
+        const HostImage &source = in->map();
+        const HostImage &result = out->map();
+        bands_.setThreadLimit(threads);
+        lap.time = timeOf([&] { operation_->runOnCpu(source, result, bands_); });
+    } else {
+        DeviceRunner &runner = *outfitter_.kit()->runner;
+        lap.time = timeOf([&] { route = runner.run(*operation_, in, out, *account_); });
+    }
+
+    lap.end = Clock::now();
+    if (opencl::Storage *storage = in->residence(0).storage)
+        lap.maker = storage->maker();
+    if (opencl::Storage *storage = out->residence(0).storage)
+        storage->markAsOutput();
+    referee_.record(lap);
+    frames_++;
+    return route;
 }
 
 Scheduler::Outcome Scheduler::process(const Settings &settings, const std::shared_ptr<Frame> &in,
                                       const std::shared_ptr<Frame> &out)
 {
-    const Decision decision = decide(settings.policy, *in, *out);
-
-    if (decision.backend == Backend::Cpu) {
-        if (settings.policy == Policy::OpenCl) {
-            statistics_->setReason(decision.reason);
-            throw opencl::DeviceError(std::string(decision.reason));
-        }
-        bands_.setThreadLimit(settings.threads);
-        operation_->runOnCpu(in->map(), out->map(), bands_);
-        statistics_->countFrame(Backend::Cpu, Route::Host, decision.reason);
-        return Outcome::Done;
+    const Policy policy = settings.policy;
+    const Work work(*operation_, *in, *out);
+    if (work.load > 2 * load_ || 2 * work.load < load_) {
+        load_ = work.load;
+        startOver();
     }
+    if (policy == Policy::Cpu)
+        outfitter_.callOffTrial();
+    else if (fault_.empty())
+        hearNews(policy, work);
 
+    const std::string_view hindrance = obstacle(policy, *in, *out);
+    const bool usable = hindrance.empty();
+    if (policy == Policy::OpenCl && !usable) {
+        statistics_->setReason(hindrance);
+        throw opencl::DeviceError(std::string(hindrance));
+    }
+    const Backend backend = referee_.decide(
+        {policy, settings.period, usable ? &outfitter_.kit()->runner->context() : nullptr});
+    reason_ = usable ? referee_.reason() : hindrance;
+    const bool settled = settled_ && referee_.informed();
+
+    Route route = Route::None;
     try {
-        statistics_->countFrame(Backend::OpenCl, runOnDevice(in, out), decision.reason);
-        return Outcome::Done;
+        route = run(backend, settings.threads, in, out);
     } catch (const opencl::DeviceError &error) {
-        runner_.reset();
-        fault_ = "OpenCL failed on " + device_->name + ": " + error.what();
-        statistics_->setReason(fault_);
-        if (settings.policy == Policy::OpenCl)
+        fail(policy, error);
+        if (policy == Policy::OpenCl)
             throw opencl::DeviceError(fault_);
-        warn_(fault_);
         return Outcome::NeedsNewOutput;
     }
+
+    // After the frame, since loading a driver holds up other threads that start or load anything.
+    const bool starting = policy != Policy::Cpu && fault_.empty() && !outfitter_.kit();
+    if (starting && outfitter_.idle())
+        outfitter_.prepare(operation_, work);
+    else if (usable && outfitter_.idle())
+        sendErrand(settings, work, *in);
+    statistics_->countFrame(backend, route, reason_, usable ? settled : !starting);
+    return Outcome::Done;
 }
 
 } // namespace clvideo

@@ -2,18 +2,10 @@
 #pragma once
 
 #include "cpu/row_bands.h"
-#include "schedule/frame.h"
-#include "schedule/operation.h"
-#include "schedule/statistics.h"
+#include "schedule/outfitter.h"
+#include "schedule/referee.h"
 
 namespace clvideo {
-
-class DeviceRunner;
-namespace opencl {
-struct Device;
-}
-
-enum class Policy { Auto, Offload, OpenCl, Cpu };
 
 // Runs each of an element's frames on the right backend, and records why.
 // It lasts for one run of the element, and belongs to its streaming thread.
@@ -22,6 +14,7 @@ public:
     struct Settings {
         Policy policy = Policy::Auto;
         unsigned threads = 0;
+        double period = 0; // The milliseconds between a live stream's frames; 0 if it is not live.
     };
 
     enum class Outcome {
@@ -30,39 +23,42 @@ public:
         NeedsNewOutput,
     };
 
-    Scheduler(std::string deviceSelector, std::shared_ptr<opencl::Account> account,
-              std::shared_ptr<Statistics> statistics, Warn warn);
-    Scheduler(const Scheduler &) = delete;
-    Scheduler &operator=(const Scheduler &) = delete;
-    ~Scheduler();
+    // Waits for the compiler, and long searches, pass `checkpoint`.
+    Scheduler(const Place &place, const std::shared_ptr<opencl::Account> &account,
+              const std::shared_ptr<Statistics> &statistics, Warn warn, Checkpoint checkpoint);
 
     void setOperation(std::shared_ptr<Operation> operation);
 
-    // Throws LostFrame, and under Policy::OpenCl opencl::DeviceError.
+    // Throws LostFrame, Interrupted, and under Policy::OpenCl opencl::DeviceError.
     Outcome process(const Settings &settings, const std::shared_ptr<Frame> &in,
                     const std::shared_ptr<Frame> &out);
 
 private:
-    struct Decision {
-        Backend backend;
-        std::string_view reason;
-    };
+    void startOver();
+    void hearNews(Policy policy, const Work &work);
+    // Empty if the device can take the frame.
+    std::string_view obstacle(Policy policy, const Frame &in, const Frame &out) const;
+    void fail(Policy policy, const std::exception &error);
+    Route run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+              const std::shared_ptr<Frame> &out);
+    void sendErrand(const Settings &settings, const Work &work, Frame &in);
+    bool wantsTuning(const Work &work) const;
 
-    Decision decide(Policy policy, const Frame &in, const Frame &out);
-    void findDevice(Policy policy);
-    Route runOnDevice(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out);
-
-    const std::string deviceSelector_;
     const std::shared_ptr<opencl::Account> account_;
     const std::shared_ptr<Statistics> statistics_;
     const Warn warn_;
+    const Checkpoint checkpoint_;
 
     std::shared_ptr<Operation> operation_;
     cpu::RowBands bands_;
+    Outfitter outfitter_;
+    Referee referee_;
 
-    std::unique_ptr<opencl::Device> device_;
-    std::unique_ptr<DeviceRunner> runner_;
-    bool loaded_ = false;
+    double load_ = 0;
+    uint64_t frames_ = 0;
+    bool tuningSent_ = false;
+    bool settled_ = false;
+    std::string reason_;
     std::string fault_; // Once set, OpenCL stays off for the rest of the run.
 };
 

@@ -18,7 +18,12 @@ public:
         Backend backend = Backend::Cpu;
         Route route = Route::None;
         std::string device;
+        std::string profile;
+        std::string shape;
         std::string reason = "No frame has been processed yet";
+        bool settled = false;
+        double cpuMs = 0; // These two are 0 until they are measured.
+        double openClMs = 0;
         uint64_t onCpu = 0;
         uint64_t onOpenCl = 0;
         uint64_t dropped = 0;
@@ -30,10 +35,24 @@ public:
         return frames_;
     }
 
-    void setDevice(const std::string &name)
+    void setDevice(const std::string &name, const char *profile)
     {
         const std::lock_guard lock(mutex_);
         frames_.device = name;
+        frames_.profile = profile;
+    }
+
+    void setShape(const std::string &name)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.shape = name;
+    }
+
+    void setTimes(double cpuMs, double openClMs)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.cpuMs = cpuMs;
+        frames_.openClMs = openClMs;
     }
 
     void setReason(std::string_view reason)
@@ -42,11 +61,12 @@ public:
         frames_.reason = reason;
     }
 
-    void countFrame(Backend backend, Route route, std::string_view reason)
+    void countFrame(Backend backend, Route route, std::string_view reason, bool settled)
     {
         const std::lock_guard lock(mutex_);
         frames_.backend = backend;
         frames_.route = route;
+        frames_.settled = settled;
         frames_.reason = reason;
         (backend == Backend::Cpu ? frames_.onCpu : frames_.onOpenCl)++;
     }

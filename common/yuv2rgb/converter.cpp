@@ -22,10 +22,32 @@ void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     });
 }
 
-std::unique_ptr<Launcher> Converter::compile(opencl::Context &context,
-                                             opencl::DeviceClass shape) const
+std::unique_ptr<Launcher> Converter::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(plan_, context, shape);
+    return makeLauncher(plan_, builder);
+}
+
+std::vector<Probe> Converter::probes() const
+{
+    constexpr int kHeight = 11;
+    std::vector<Probe> probes;
+    for (const int width : kProbeWidths) {
+        probes.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
+                          tightGeometry(*plan_.parameters.out, width, kHeight)});
+    }
+    probes.back().in.interlaced = true;
+    return probes;
+}
+
+std::string Converter::kind() const
+{
+    return std::string("yuv2rgb ") + plan_.parameters.in->name + " " + plan_.parameters.out->name +
+           (plan_.parameters.interpolates() ? " linear" : "");
+}
+
+std::unique_ptr<Operation> Converter::snapshot() const
+{
+    return std::make_unique<Converter>(plan_.parameters);
 }
 
 } // namespace clvideo::yuv2rgb

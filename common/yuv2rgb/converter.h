@@ -13,8 +13,10 @@ public:
     explicit Converter(const Parameters &parameters) : plan_(parameters) {}
 
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
-    std::unique_ptr<Launcher> compile(opencl::Context &context,
-                                      opencl::DeviceClass shape) const override;
+    std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
+    std::vector<Probe> probes() const override;
+    std::string kind() const override;
+    std::unique_ptr<Operation> snapshot() const override;
 
 private:
     const Plan plan_;

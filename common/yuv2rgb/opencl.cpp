@@ -1,38 +1,26 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "yuv2rgb/opencl.h"
 
-#include "opencl/context.h"
+#include "opencl/builder.h"
 #include "yuv2rgb_cl.h"
 
 namespace clvideo::yuv2rgb {
 namespace {
 
-struct Shape {
-    int lanes;    // Pixels converted at once.
-    bool rowLoop; // Whether a work-item goes on to the end of its row.
-    opencl::Extent group;
-};
-
-Shape shapeFor(opencl::DeviceClass deviceClass)
+// Pixels converted at once. A DSP's vectors have 64 bits.
+int lanesFor(opencl::DeviceClass deviceClass)
 {
-    switch (deviceClass) {
-    case opencl::DeviceClass::SmallGpu:
-        return {1, false, {32, 2}};
-    case opencl::DeviceClass::LargeGpu:
-        return {8, false, {32, 4}};
-    case opencl::DeviceClass::RowLoop:
-        break;
-    }
-    return {16, true, {1, 1}};
+    if (deviceClass == opencl::DeviceClass::SmallGpu)
+        return 1;
+    return deviceClass == opencl::DeviceClass::RowLoop ? 16 : 8;
 }
 
-opencl::BuildOptions buildOptions(const Plan &plan, const Shape &shape)
+opencl::BuildOptions buildOptions(const Plan &plan, int lanes)
 {
     const YuvFormat &in = *plan.parameters.in;
     const RgbFormat &out = *plan.parameters.out;
     opencl::BuildOptions options;
-    options.define("LANES", shape.lanes)
-        .define("ROW_LOOP", shape.rowLoop)
+    options.define("LANES", lanes)
         .define("DEPTH", in.depth)
         .define("LUMA_WORD", in.y.wordBytes)
         .define("LUMA_SHIFT", in.y.shift)
@@ -49,10 +37,10 @@ opencl::BuildOptions buildOptions(const Plan &plan, const Shape &shape)
 
 class KernelLauncher final : public Launcher {
 public:
-    KernelLauncher(const Plan &plan, opencl::Context &context, const Shape &shape)
-        : plan_(plan), shape_(shape),
-          kernel_(
-              context.kernel(kernels::yuv2rgb, buildOptions(plan, shape), "yuv2rgb", shape.group))
+    KernelLauncher(const Plan &plan, opencl::Builder &builder)
+        : plan_(plan), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
+          kernel_(builder.kernel(kernels::yuv2rgb, buildOptions(plan, lanes_), "yuv2rgb",
+                                 {32, lanes_ == 1 ? 2U : 4U}))
     {
     }
 
@@ -82,22 +70,22 @@ public:
             cl_int4{{plan_.firstBias, plan_.greenBias, plan_.lastBias, plan_.lumaGain}},
             cl_int{in.interlaced}, cl_int{vectors});
 
-        const size_t columns = shape_.rowLoop ? 1 : divideUp(picture.width, shape_.lanes);
-        queue.launch(kernel_, {columns, static_cast<size_t>(picture.height)});
+        queue.launch(kernel_,
+                     {shape_.columns(picture.width, lanes_), static_cast<size_t>(picture.height)});
     }
 
 private:
     const Plan plan_;
-    const Shape shape_;
+    const opencl::Shape shape_;
+    const int lanes_;
     opencl::Kernel kernel_;
 };
 
 } // namespace
 
-std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
-                                       opencl::DeviceClass shape)
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder)
 {
-    return std::make_unique<KernelLauncher>(plan, context, shapeFor(shape));
+    return std::make_unique<KernelLauncher>(plan, builder);
 }
 
 } // namespace clvideo::yuv2rgb

@@ -6,7 +6,6 @@
 
 namespace clvideo::yuv2rgb {
 
-std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Context &context,
-                                       opencl::DeviceClass shape);
+std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder);
 
 } // namespace clvideo::yuv2rgb

@@ -85,10 +85,11 @@ Frame::Residence BufferFrame::residence(int plane) const
 
 const HostImage &BufferFrame::map()
 {
-    const GstMapFlags flags = access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE;
+    const int access = access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE;
     for (; mappedPlanes_ < image_.planeCount; mappedPlanes_++) {
         Place &place = places_[mappedPlanes_];
-        if (!gst_memory_map(place.memory, &place.mapping, flags))
+        const int flags = access | (storageOf(place.memory) ? kMapForCpuPath : 0);
+        if (!gst_memory_map(place.memory, &place.mapping, static_cast<GstMapFlags>(flags)))
             throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
         image_.data[mappedPlanes_] = place.mapping.data + place.offset;
     }

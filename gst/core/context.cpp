@@ -84,18 +84,22 @@ Ref<GstContext> choiceOf(GstElement *chooser)
 
 } // namespace
 
-Ref<GstContext> newContext(const std::string &device, const std::string &cacheDirectory)
+Ref<GstContext> newContext(const Place &place)
 {
     Ref<GstContext> context(gst_context_new(kContextType, TRUE));
     gst_structure_set(gst_context_writable_structure(context.get()), "device", G_TYPE_STRING,
-                      device.c_str(), "cache-dir", G_TYPE_STRING, cacheDirectory.c_str(), nullptr);
+                      place.device.c_str(), "cache-dir", G_TYPE_STRING,
+                      place.cacheDirectory.c_str(), nullptr);
     return context;
 }
 
-std::string deviceOf(const GstContext *context)
+Place placeOf(const GstContext *context)
 {
-    const gchar *device = gst_structure_get_string(gst_context_get_structure(context), "device");
-    return device ? device : "";
+    const auto field = [&](const char *name) {
+        const gchar *text = gst_structure_get_string(gst_context_get_structure(context), name);
+        return text ? text : "";
+    };
+    return {field("device"), field("cache-dir")};
 }
 
 guint pipelineId(GstElement *element)
@@ -120,20 +124,22 @@ void askForContext(GstElement *element)
                              gst_message_new_need_context(GST_OBJECT(element), kContextType));
 }
 
-Ref<GstContext> choosePipelineContext(GstElement *element)
+Ref<GstContext> pipelineContext(GstElement *element)
 {
     Ref<GstElement> chooser = nearestLinkedChooser(element);
     if (!chooser)
         chooser = anyChooser(element);
-    Ref<GstContext> context = chooser ? choiceOf(chooser.get()) : newContext("", "");
+    return chooser ? choiceOf(chooser.get()) : newContext({});
+}
 
+void announceContext(GstElement *element, const Ref<GstContext> &context)
+{
     // Bins hand an announced context to their children just as they do the application's.
     gst_structure_set(gst_context_writable_structure(context.get()), "origin", G_TYPE_UINT,
                       pipelineId(element), nullptr);
     gst_element_set_context(element, context.get());
     gst_element_post_message(
         element, gst_message_new_have_context(GST_OBJECT(element), gst_context_ref(context.get())));
-    return context;
 }
 
 bool answerContextQuery(GstElement *element, GstQuery *query)

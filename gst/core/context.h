@@ -4,8 +4,7 @@
 #pragma once
 
 #include "core/ref.h"
-
-#include <string>
+#include "schedule/place.h"
 
 // An element that chooses for its neighbours.
 struct GstClVideoChooserInterface {
@@ -19,8 +18,8 @@ namespace clvideo {
 
 constexpr const char *kContextType = "gst.clvideo.context";
 
-Ref<GstContext> newContext(const std::string &device, const std::string &cacheDirectory);
-std::string deviceOf(const GstContext *context);
+Ref<GstContext> newContext(const Place &place);
+Place placeOf(const GstContext *context);
 
 // A number for the element's pipeline. Unlike its address, no later pipeline gets the same.
 guint pipelineId(GstElement *element);
@@ -31,9 +30,9 @@ bool announcedIn(const GstContext *context, guint pipeline);
 // Gives the application its chance to call gst_element_set_context().
 void askForContext(GstElement *element);
 
-// Takes the choice of the nearest linked chooser, else of any in the pipeline, else the default,
-// and announces it.
-Ref<GstContext> choosePipelineContext(GstElement *element);
+// The choice of the nearest linked chooser, else of any in the pipeline, else the default.
+Ref<GstContext> pipelineContext(GstElement *element);
+void announceContext(GstElement *element, const Ref<GstContext> &context);
 
 // Answers a query for our context with the one that the element holds, if any.
 bool answerContextQuery(GstElement *element, GstQuery *query);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/filter.h"
 
+#include "base/background.h"
 #include "core/allocation.h"
 #include "core/context.h"
 #include "core/memory.h"
@@ -70,8 +71,9 @@ GstBaseTransformClass &parentClass()
 GType backendType()
 {
     static constexpr GEnumValue kValues[] = {
-        enumValue(Policy::Auto, "auto", "Whichever of the CPU and OpenCL suits this machine"),
-        enumValue(Policy::Offload, "offload", "OpenCL whenever it works, to keep the CPU free"),
+        enumValue(Policy::Auto, "auto", "Whichever of the CPU and OpenCL is faster here"),
+        enumValue(Policy::Offload, "offload",
+                  "OpenCL whenever it works and keeps up, to keep the CPU free"),
         enumValue(Policy::OpenCl, "opencl", "OpenCL, or an error"),
         enumValue(Policy::Cpu, "cpu", "The CPU, with no OpenCL call at all"),
         {},
@@ -150,28 +152,40 @@ void setContext(GstElement *element, GstContext *context)
     GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
 }
 
-std::string chooseDevice(GstElement *element)
+Place choosePlace(GstElement *element)
 {
     FilterState &state = stateOf(element);
     // An element that has moved still holds what it announced in its last pipeline.
     const guint pipeline = pipelineId(element);
     const guint former = std::exchange(state.pipeline, pipeline);
-    for (const bool asked : {false, true}) {
-        if (asked)
-            askForContext(element);
+    const auto applications = [&]() -> std::optional<Place> {
         const ObjectLock lock(element);
-        if (!state.device.empty())
-            return state.device;
         const GstContext *context = state.lastContext.get();
-        if (context && !announcedIn(context, pipeline) && !announcedIn(context, former))
-            return deviceOf(context);
+        if (!context || announcedIn(context, pipeline) || announcedIn(context, former))
+            return std::nullopt;
+        return placeOf(context);
+    };
+    const std::string own = [&] {
+        const ObjectLock lock(element);
+        return state.device;
+    }();
+
+    if (own.empty() && !applications())
+        askForContext(element);
+    std::optional<Place> place = applications();
+    if (!place) {
+        const Ref<GstContext> context = pipelineContext(element);
+        if (own.empty())
+            announceContext(element, context);
+        place = placeOf(context.get());
     }
-    return deviceOf(choosePipelineContext(element).get());
+    return {own.empty() ? place->device : own, place->cacheDirectory};
 }
 
 gboolean start(GstBaseTransform *transform)
 {
     return guarded(transform, FALSE, [&] {
+        background::guardThisThread();
         FilterState &state = stateOf(transform);
         std::vector<std::string> warnings;
         {
@@ -262,7 +276,7 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
     return guarded(transform, FALSE, [&] {
         FilterState &state = stateOf(transform);
         if (!state.stream) {
-            state.stream = std::make_unique<Stream>(transform, chooseDevice(GST_ELEMENT(transform)),
+            state.stream = std::make_unique<Stream>(transform, choosePlace(GST_ELEMENT(transform)),
                                                     state.account, state.statistics);
         }
         state.inCaps.reset(gst_caps_ref(in));
@@ -428,6 +442,7 @@ static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
 
 static void gst_clvideo_filter_init(GstClVideoFilter *self)
 {
+    background::guardThisThread();
     self->state = new FilterState();
     gst_base_transform_set_gap_aware(&self->parent, TRUE);
 }

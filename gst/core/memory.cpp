@@ -66,7 +66,10 @@ void release(GstAllocator *allocator, GstMemory *memory)
 
 gpointer map(GstMemory *memory, GstMapInfo *info, gsize /*maxsize*/)
 try {
-    return static_cast<Memory *>(memory)->storage->map(accessOf(info));
+    opencl::Storage &storage = *static_cast<Memory *>(memory)->storage;
+    if (!(info->flags & kMapForCpuPath))
+        storage.noteOutsideMap(accessOf(info));
+    return storage.map(accessOf(info));
 } catch (const std::exception &error) {
     GST_ERROR_OBJECT(memory->allocator, "cannot map: %s", error.what());
     return nullptr;

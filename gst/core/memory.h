@@ -13,6 +13,9 @@ Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner);
 // Until this call, the allocator keeps a few freed memories for reuse.
 void stopRecycling(GstAllocator *allocator);
 
+// For maps of our memory alone: the CPU path makes this one, and a kernel would not have.
+constexpr int kMapForCpuPath = GST_MAP_FLAG_LAST << 8;
+
 // Null for memory that is not ours.
 opencl::Storage *storageOf(GstMemory *memory);
 

@@ -40,6 +40,11 @@ Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Acc
     text("backend", frames.backend == Backend::Cpu ? "cpu" : "opencl");
     text("device", frames.device.c_str());
     text("reason", frames.reason.c_str());
+    text("profile", frames.profile.c_str());
+    text("kernel-shape", frames.shape.c_str());
+    gst_structure_set(stats.get(), "settled", G_TYPE_BOOLEAN, gboolean{frames.settled}, nullptr);
+    count("cpu-time", static_cast<guint64>(frames.cpuMs * GST_MSECOND));
+    count("opencl-time", static_cast<guint64>(frames.openClMs * GST_MSECOND));
     text("simd", cpu::simdTargetName());
     text("import-route", routeName(frames.route));
     count("frames-cpu", frames.onCpu);

@@ -12,6 +12,8 @@ namespace clvideo {
 namespace {
 
 constexpr int kMaxBadInARow = 30;
+// For a camera whose caps name none.
+constexpr int kUsualFrameRate = 30;
 
 // A frame that a hung launch still holds is left to it, with its buffer and mapping.
 Ref<GstBuffer> empty(std::shared_ptr<BufferFrame> &frame)
@@ -41,28 +43,66 @@ private:
     std::shared_ptr<BufferFrame> &frame_;
 };
 
+// A stop flushes too.
+void giveUpIfFlushing(GstPad *pad)
+{
+    const ObjectLock lock(pad);
+    if (GST_PAD_IS_FLUSHING(pad))
+        throw Interrupted();
+}
+
+// The milliseconds between the frames that come to the pad, or 0 unless their source is live.
+double livePeriod(GstPad *pad)
+{
+    const Ref<GstQuery> query(gst_query_new_latency());
+    gboolean live = FALSE;
+    if (gst_pad_peer_query(pad, query.get()))
+        gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
+    const Ref<GstCaps> caps(gst_pad_get_current_caps(pad));
+    if (!live || !caps)
+        return 0;
+
+    gint frames = 0;
+    gint seconds = 1;
+    gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "framerate", &frames,
+                               &seconds);
+    return frames > 0 ? 1000.0 * seconds / frames : 1000.0 / kUsualFrameRate;
+}
+
 } // namespace
 
-Stream::Stream(GstBaseTransform *element, const std::string &deviceSelector,
+Stream::Stream(GstBaseTransform *element, const Place &place,
                const std::shared_ptr<opencl::Account> &account,
                const std::shared_ptr<Statistics> &statistics)
     : element_(element), account_(account), statistics_(statistics),
-      scheduler_(deviceSelector, account, statistics, [element](const std::string &fault) {
-          postWarning(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
-                      fault + ". Going on with the CPU");
-      })
+      scheduler_(
+          place, account, statistics, [this](const std::string &fault) { warnOfFault(fault); },
+          [element] { giveUpIfFlushing(element->sinkpad); })
 {
+}
+
+void Stream::warnOfFault(const std::string &fault)
+{
+    // The one warning covers the frames that are lost with the device.
+    losingFrames_ = true;
+    postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
+                fault + ". Going on with the CPU");
 }
 
 void Stream::configure(Setup setup)
 {
     setup_ = std::move(setup);
+    period_.reset();
     scheduler_.setOperation(setup_.operation);
 }
 
-GstFlowReturn Stream::process(const Scheduler::Settings &settings, Ref<GstBuffer> input,
+GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input,
                               GstBuffer **output)
 {
+    if (settings.policy == Policy::Offload && !period_)
+        period_ = livePeriod(element_->sinkpad);
+    settings.period = period_.value_or(0);
+
     const EmptyOnExit emptyIn(in_);
     const EmptyOnExit emptyOut(out_);
     try {
@@ -71,6 +111,8 @@ GstFlowReturn Stream::process(const Scheduler::Settings &settings, Ref<GstBuffer
         return dropBadBuffer(error.what());
     } catch (const LostFrame &error) {
         return dropLostFrame(error.what());
+    } catch (const Interrupted &) {
+        return GST_FLOW_FLUSHING;
     }
 }
 

@@ -21,7 +21,7 @@ struct Setup {
 // It belongs to the streaming thread.
 class Stream {
 public:
-    Stream(GstBaseTransform *element, const std::string &deviceSelector,
+    Stream(GstBaseTransform *element, const Place &place,
            const std::shared_ptr<opencl::Account> &account,
            const std::shared_ptr<Statistics> &statistics);
 
@@ -29,8 +29,7 @@ public:
     gsize outputSize() const { return setup_.out->size(); }
 
     // Throws when the stream cannot go on, unless it has posted the error itself.
-    GstFlowReturn process(const Scheduler::Settings &settings, Ref<GstBuffer> input,
-                          GstBuffer **output);
+    GstFlowReturn process(Scheduler::Settings settings, Ref<GstBuffer> input, GstBuffer **output);
     void notePassthrough() { sawWholeFrame_ = true; }
 
     // Posts an error if buffers came and none of them was whole.
@@ -40,6 +39,7 @@ private:
     GstFlowReturn convert(const Scheduler::Settings &settings, Ref<GstBuffer> input,
                           GstBuffer **output);
     Ref<GstBuffer> inspect(const Scheduler::Settings &settings, bool hasWork);
+    void warnOfFault(const std::string &fault);
     GstFlowReturn acquireOutput(bool keepCropMeta);
     GstFlowReturn dropBadBuffer(const std::string &why);
     GstFlowReturn dropLostFrame(const std::string &why);
@@ -53,6 +53,7 @@ private:
     const std::shared_ptr<Frame> noOutput_ = std::make_shared<NoFrame>();
     Scheduler scheduler_;
 
+    std::optional<double> period_; // See Scheduler::Settings.
     bool sawWholeFrame_ = false;
     int badInARow_ = 0;
     std::string lastComplaint_;

@@ -59,7 +59,7 @@ void finalize(GObject *object)
 GstContext *choice(GstElement *element)
 {
     const ObjectLock lock(element);
-    return newContext(self(element)->device, self(element)->cacheDirectory).release();
+    return newContext({self(element)->device, self(element)->cacheDirectory}).release();
 }
 
 gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
@@ -92,7 +92,8 @@ static void gst_cl_context_class_init(GstClContextClass *klass)
     g_object_class_install_property(
         object, kCacheDirectory,
         g_param_spec_string("cache-dir", "Cache directory",
-                            "Where compiled kernels may be kept; this release keeps none on disk",
+                            "Where compiled kernels are kept (empty = GST_CLVIDEO_CACHE_DIR, else "
+                            "gst-clvideo in the user's cache directory)",
                             "", kUpToReady));
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);

@@ -65,6 +65,8 @@ public:
         look(layout_.at(test::Mapping(outputs_[slot].get()).data()));
     }
 
+    bool settled() const override { return backend_.empty() || harness_.stats().settled(); }
+
     void verifyPath() const override
     {
         if (backend_.empty())

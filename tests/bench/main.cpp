@@ -14,8 +14,8 @@ namespace {
 void describeMachine()
 {
     const std::string caps = test::videoCaps("UYVY", 16, 16);
-    test::Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-    harness.process(harness.pooledBuffer());
+    test::Harness harness("clyuv2rgb backend=opencl", caps, "video/x-raw");
+    harness.push(harness.pooledBuffer());
     const test::Stats stats = harness.stats();
     std::cout << "SIMD: " << stats.text("simd")
               << "\nOpenCL: " << stats.text(stats.text("backend") == "opencl" ? "device" : "reason")

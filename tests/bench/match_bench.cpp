@@ -15,18 +15,24 @@ constexpr std::array kMethods = {"sqdiff", "sqdiff-normed", "ccorr",   "ccorr-no
 constexpr int kMismatch = 6;
 
 // A contender whose result is not a frame.
-Make calling(const std::function<void()> &call)
+Make calling(const std::function<void()> &call, const std::function<bool()> &ready = {})
 {
     struct Caller final : Contender {
-        explicit Caller(std::function<void()> function) : call(std::move(function)) {}
+        bool settled() const override { return !ready || ready(); }
         void run(const Look &look) override
         {
             call();
             look({});
         }
         std::function<void()> call;
+        std::function<bool()> ready;
     };
-    return [call](int) { return std::make_unique<Caller>(call); };
+    return [call, ready](int) {
+        auto caller = std::make_unique<Caller>();
+        caller->call = call;
+        caller->ready = ready;
+        return caller;
+    };
 }
 
 // The analyser loses track of a std::function that goes into an aggregate.
@@ -76,7 +82,14 @@ public:
                 return std::string("it took another backend");
             return mismatch(run->found, frames_[first ? 0 : run->frame], method);
         };
-        return {title, calling(call), check, target};
+        // A device that takes seconds a frame would take many minutes to reach its tuning.
+        const auto ready = [run, end = std::make_shared<gint64>(0)] {
+            *end = *end != 0 ? *end : g_get_monotonic_time() + 40 * G_TIME_SPAN_SECOND;
+            const test::Stats stats = run->harness->stats();
+            return stats.settled() ||
+                   (g_get_monotonic_time() > *end && stats["frames-opencl"] < 64);
+        };
+        return {title, calling(call, ready), check, target};
     }
 
     // OpenCV has no mismatch, and its squared difference is the nearest.

@@ -11,3 +11,11 @@ executable('clvideo-bench',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
   dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep])
+
+# Apart from the other, so that no simulated device comes near a real figure.
+executable('clvideo-auto-bench',
+  'auto_bench.cpp',
+  'race.cpp',
+  'soak.cpp',
+  dependencies: [rig_dep, sim_dep, highway_dep],
+  export_dynamic: true)

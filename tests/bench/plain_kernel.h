@@ -11,7 +11,8 @@ namespace clvideo::bench {
 class PlainKernel {
 public:
     PlainKernel(const std::string &path, const char *name)
-        : device_(opencl::findDevice("").handle), context_(device_), queue_(context_, device_)
+        : device_(opencl::findDevice(opencl::Wish("")).handle), context_(device_),
+          queue_(context_, device_)
     {
         std::ifstream file(path);
         if (!file)

@@ -43,6 +43,8 @@ std::unique_ptr<Contender> checked(const Entry &entry, int ring)
     const auto enough = Clock::now() + std::chrono::milliseconds(250 * ring);
     for (int frame = 0; frame < 2 * ring + 2 && Clock::now() < enough; frame++)
         contender->run([](const HostImage &) {});
+    while (!contender->settled())
+        contender->run([](const HostImage &) {});
     contender->run([&](const HostImage &image) {
         const std::string error = entry.check(image);
         if (!error.empty())
@@ -89,7 +91,7 @@ void printRow(const std::string &title, Setting setting, double ours, const std:
               double theirs, double target)
 {
     const double ratio = theirs / ours;
-    std::printf("%-52s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
+    std::printf("%-56s %-5s %8.3f  %-24s %8.3f %6.2fx", title.c_str(),
                 std::array{"warm", "cold", "read"}.at(static_cast<size_t>(setting)), ours,
                 peer.c_str(), theirs, ratio);
     if (target != 0)
@@ -102,7 +104,7 @@ void printRow(const std::string &title, Setting setting, double ours, const std:
 
 Races::Races(std::string filter) : filter_(std::move(filter))
 {
-    std::printf("%-52s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
+    std::printf("%-56s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
                 "ratio", "target");
 }
 

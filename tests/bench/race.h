@@ -26,6 +26,8 @@ public:
 
     // Processes one frame, and shows the result in host memory.
     virtual void run(const Look &look) = 0;
+    // Whether it has finished trying things in the background.
+    virtual bool settled() const { return true; }
     // Throws if the frames so far did not take the path that the row claims.
     virtual void verifyPath() const {}
 };
@@ -66,6 +68,9 @@ void raceYuv2Rgb(Races &races);
 void raceDebayer(Races &races);
 void raceHog(Races &races, const Options &options);
 void raceMatch(Races &races, const Options &options);
+
+// Runs so many small frames through faults, caps changes and seeks. Throws if one goes astray.
+void soak(uint64_t frames);
 
 // Prints the colour PSNR of each demosaicing method on the pictures in a folder.
 void scoreQuality(const std::string &folder);

@@ -26,21 +26,20 @@ TEST_P(Allocation, OurPoolsNeedNoCopyAndNoAllocationOnceWarm)
 {
     Harness harness(on("clyuv2rgb"), caps, "video/x-raw");
     std::set<const uint8_t *> addresses;
-    int warmBuffers = 0;
     for (int frame = 0; frame < 20; frame++) {
         const Ref<GstBuffer> in = noise(caps);
         const Ref<GstBuffer> out = harness.process(pooledCopy(harness, in));
         ASSERT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
         addresses.insert(Mapping(out.get()).data());
         if (frame == 1)
-            warmBuffers = driver().buffers;
+            driver().buffers = driver().writes = driver().reads = 0;
     }
-    EXPECT_EQ(addresses.size(), 1U);
-    EXPECT_EQ(driver().buffers, warmBuffers);
+    // The driver's own memory may move from map to map.
+    EXPECT_TRUE(addresses.size() == 1 || driver().identity);
+    EXPECT_EQ(driver().buffers, 0);
     EXPECT_EQ(transfers(harness.stats()), ifDiscrete(20, 20));
-    // The first upload goes with the buffer's creation.
-    EXPECT_EQ(driver().writes, discrete() ? 19 : 0);
-    EXPECT_EQ(driver().reads, discrete() ? 20 : 0);
+    EXPECT_EQ(driver().writes, discrete() ? 18 : 0);
+    EXPECT_EQ(driver().reads, discrete() ? 18 : 0);
     EXPECT_EQ(harness.stats().text("import-route"), onDevice() ? "pool" : "host");
     expectFrames(harness, 20);
 }

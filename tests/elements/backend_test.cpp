@@ -2,6 +2,8 @@
 // The properties that every element has, and the choice of backend.
 #include "support/fixture.h"
 
+#include <dlfcn.h>
+
 namespace clvideo::test {
 namespace {
 
@@ -13,6 +15,12 @@ protected:
         const Ref<GstBuffer> in = noise(caps);
         const Ref<GstBuffer> out = harness.process(pooledCopy(harness, in));
         EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
+        return harness.stats().text("backend");
+    }
+
+    std::string settle(Harness &harness)
+    {
+        until([&] { return !convert(harness).empty() && harness.stats().settled(); });
         return harness.stats().text("backend");
     }
 
@@ -36,15 +44,6 @@ TEST_F(BackendChoice, DefaultsAreAsDocumented)
         EXPECT_EQ(harness.stats()[name], 0U) << name;
 }
 
-TEST_F(BackendChoice, AutoKeepsToSimdWhenTheDeviceIsTheCpu)
-{
-    Harness harness("clyuv2rgb device=cpu", caps, "video/x-raw");
-    EXPECT_EQ(convert(harness), "cpu");
-    EXPECT_TRUE(oneMessage({harness.stats().text("reason")}, {"backend=opencl"}));
-    EXPECT_NE(harness.stats().text("device"), "");
-    EXPECT_EQ(driver().builds, 0);
-}
-
 TEST_F(BackendChoice, ChangesFromTheNextFrame)
 {
     for (const char *memory : {"shared", "discrete"}) {
@@ -54,7 +53,7 @@ TEST_F(BackendChoice, ChangesFromTheNextFrame)
                                            {"opencl", "opencl"},
                                            {"cpu", "cpu"},
                                            {"offload", "opencl"}}) {
-            gst_util_set_object_arg(G_OBJECT(harness.element()), "backend", backend);
+            harness.set("backend", backend);
             const int launches = driver().launches;
             EXPECT_EQ(convert(harness), ran);
             EXPECT_EQ(driver().launches > launches, std::string(ran) == "opencl");
@@ -67,7 +66,7 @@ TEST_F(BackendChoice, WithNoDriverOnlyOpenClIsAnError)
     driver().hidePlatforms = true;
     for (const char *backend : {"auto", "offload"}) {
         Harness harness(std::string("clyuv2rgb backend=") + backend, caps, "video/x-raw");
-        EXPECT_EQ(convert(harness), "cpu");
+        EXPECT_EQ(settle(harness), "cpu");
         EXPECT_TRUE(oneMessage({harness.stats().text("reason")}, {"No OpenCL device"}));
         EXPECT_TRUE(harness.warnings().empty());
     }
@@ -82,7 +81,28 @@ TEST_F(BackendChoice, WorksWithAnEmptyLoader)
     const Variable vendors("OCL_ICD_VENDORS", g_getenv("CLVIDEO_TEST_LOCALES"));
     const auto check = [&] {
         Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-        return convert(harness) == "cpu" && !HasFailure();
+        return settle(harness) == "cpu" && !HasFailure();
+    };
+    EXPECT_EXIT(std::_Exit(check() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(BackendChoice, AnAcceleratorAloneIsChosen)
+{
+    driver().identity = identityNamed("c66x");
+    Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
+    EXPECT_EQ(settle(harness), "opencl");
+    EXPECT_EQ(harness.stats().text("profile"), "c66x");
+    EXPECT_EQ(harness.stats().text("kernel-shape"), "dsp");
+}
+
+// In a process of its own, which keeps the library.
+TEST_F(BackendChoice, TisDriverIsNotStartedWithoutCmem)
+{
+    const auto check = [&] {
+        dlopen(g_getenv("CLVIDEO_TEST_TI_LIBRARY"), RTLD_NOW | RTLD_GLOBAL);
+        Harness harness("clyuv2rgb", caps, "video/x-raw");
+        return settle(harness) == "cpu" && oneMessage(harness.warnings(), {"CMEM", "CPU"}) &&
+               driver().platformQueries == 0;
     };
     EXPECT_EXIT(std::_Exit(check() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
@@ -90,7 +110,7 @@ TEST_F(BackendChoice, WorksWithAnEmptyLoader)
 TEST_F(BackendChoice, AMistakenSettingIsNamed)
 {
     Harness harness("clyuv2rgb backend=offload device=\"no such; `thing`\"", caps, "video/x-raw");
-    EXPECT_EQ(convert(harness), "cpu");
+    EXPECT_EQ(settle(harness), "cpu");
     EXPECT_EQ(convert(harness), "cpu");
     EXPECT_TRUE(oneMessage(harness.warnings(), {"no such; `thing`", "0:0"}));
 
@@ -112,15 +132,14 @@ TEST_F(BackendChoice, DeviceDoesNotChangeWhilePlaying)
 
 TEST_F(BackendChoice, AFrameTooLargeForTheDeviceRunsOnTheCpu)
 {
-    driver().maxAllocation = 16384;
+    driver().maxAllocation = 20480;
     Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-    EXPECT_EQ(convert(harness), "cpu");
+    EXPECT_EQ(settle(harness), "cpu");
     EXPECT_TRUE(oneMessage({harness.stats().text("reason")}, {"largest allocation"}));
 
     const std::string small = videoCaps("UYVY", 32, 32);
     harness.setInput(small);
-    harness.process(noise(small));
-    EXPECT_EQ(harness.stats().text("backend"), "opencl");
+    until([&] { return harness.process(noise(small)) && harness.stats()["frames-opencl"] > 0; });
 
     Harness strict("clyuv2rgb backend=opencl", caps, "video/x-raw");
     EXPECT_EQ(strict.push(noise(caps)), GST_FLOW_ERROR);

@@ -12,8 +12,7 @@ class ClContext : public ElementTest {
 protected:
     static std::string chain(const std::string &middle)
     {
-        return " videotestsrc num-buffers=1 ! " + videoCaps("UYVY", 64, 48) + " ! " + middle +
-               " ! fakesink ";
+        return " videotestsrc ! " + videoCaps("UYVY", 64, 48) + " ! " + middle + " ! fakesink ";
     }
 
     static std::string converter(const std::string &name)
@@ -21,10 +20,19 @@ protected:
         return " clyuv2rgb backend=offload name=" + name + " ";
     }
 
+    // Until each converter has found its device, or that there is none.
+    static void play(const Pipeline &pipeline)
+    {
+        gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+        for (const char *name : {"a", "b"})
+            until([&] { return !pipeline.element(name) || pipeline.stats(name).settled(); });
+        gst_element_set_state(pipeline.get(), GST_STATE_NULL);
+    }
+
     static std::string choiceOf(const Pipeline &pipeline, const char *name)
     {
         const Stats stats = pipeline.stats(name);
-        if (stats["frames-opencl"] == 1)
+        if (stats["frames-opencl"] > 0)
             return "a real device";
         const std::string reason = stats.text("reason");
         const size_t start = reason.find('"') + 1;
@@ -34,7 +42,7 @@ protected:
     static std::string choiceIn(const std::string &description)
     {
         const Pipeline pipeline(description);
-        EXPECT_EQ(pipeline.play(), "");
+        play(pipeline);
         return choiceOf(pipeline, "a");
     }
 
@@ -81,7 +89,7 @@ TEST_F(ClContext, BranchesKeepTheirOwnChoice)
     const Pipeline pipeline(chain("clcontext device=left !" + converter("a")) +
                             chain("clcontext device=right !" + converter("b")));
     for (int run = 0; run < 2; run++) {
-        ASSERT_EQ(pipeline.play(), "");
+        play(pipeline);
         EXPECT_EQ(choiceOf(pipeline, "a"), "left");
         EXPECT_EQ(choiceOf(pipeline, "b"), "right");
     }
@@ -97,19 +105,19 @@ TEST_F(ClContext, AnElementsOwnDeviceBindsNoOther)
 TEST_F(ClContext, TheApplicationOutranksClcontext)
 {
     const Pipeline first(chain("clcontext device=first !" + converter("a")));
-    ASSERT_EQ(first.play(), "");
+    play(first);
     const Ref<GstContext> announced(gst_element_get_context(first.get(), kType));
     ASSERT_NE(announced, nullptr);
 
     const Pipeline second(chain("clcontext device=second !" + converter("a")) +
                           chain(converter("b") + "device=own"));
     gst_element_set_context(second.get(), announced.get());
-    ASSERT_EQ(second.play(), "");
+    play(second);
     EXPECT_EQ(choiceOf(second, "a"), "first");
     EXPECT_EQ(choiceOf(second, "b"), "own");
 
     gst_element_set_context(first.get(), contextFor("by-hand").get());
-    ASSERT_EQ(first.play(), "");
+    play(first);
     EXPECT_EQ(choiceOf(first, "a"), "by-hand");
 }
 
@@ -118,11 +126,11 @@ TEST_F(ClContext, AnElementThatMovesFollowsItsNewPipeline)
     const Pipeline first(chain("clcontext device=first") + "( name=moving " +
                          chain(converter("a")) + ")");
     const Pipeline second(chain("clcontext device=second"));
-    ASSERT_EQ(first.play(), "");
+    play(first);
     const Ref<GstElement> moving = first.element("moving");
     gst_bin_remove(GST_BIN(first.get()), moving.get());
     gst_bin_add(GST_BIN(second.get()), moving.get());
-    ASSERT_EQ(second.play(), "");
+    play(second);
     EXPECT_EQ(choiceOf(second, "a"), "second");
 }
 
@@ -137,7 +145,7 @@ TEST_F(ClContext, TheApplicationMayAnswerOnTheBus)
     };
     gst_bus_set_sync_handler(Ref<GstBus>(gst_element_get_bus(pipeline.get())).get(), answer,
                              context.get(), nullptr);
-    ASSERT_EQ(pipeline.play(), "");
+    play(pipeline);
     EXPECT_EQ(choiceOf(pipeline, "a"), "asked");
 }
 

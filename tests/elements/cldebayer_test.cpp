@@ -79,7 +79,7 @@ protected:
 
     static void set(const Harness &harness, const char *name, const char *value)
     {
-        gst_util_set_object_arg(G_OBJECT(harness.element()), name, value);
+        harness.set(name, value);
     }
 };
 

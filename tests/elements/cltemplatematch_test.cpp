@@ -236,10 +236,10 @@ TEST_P(TemplateMatch, RegionAndCropKeepThePicturesCoordinates)
     EXPECT_NE(gst_buffer_get_video_meta(out.get()), nullptr);
     EXPECT_EQ(reference::sample(Mapping(out.get()).image(caps), info, 1, 37, 23), 32);
 
-    gst_util_set_object_arg(G_OBJECT(harness.element()), "region", "<1,2,3>");
+    harness.set("region", "<1,2,3>");
     EXPECT_TRUE(oneMessage(harness.warnings(), {"region", "3 values"}));
     EXPECT_EQ(search(harness, frame).size(), 1U);
-    gst_util_set_object_arg(G_OBJECT(harness.element()), "region", "<>");
+    harness.set("region", "<>");
     EXPECT_EQ(search(harness, frame).size(), 2U);
     expectFrames(harness, 3);
 }

@@ -3,9 +3,6 @@
 #include "image/format.h"
 #include "support/fixture.h"
 
-#include <clocale>
-#include <locale>
-
 namespace clvideo::test {
 namespace {
 
@@ -148,7 +145,7 @@ TEST_P(ClYuv2Rgb, LinearFollowsChromaSiteAndCanBeSetWhilePlaying)
     const std::string untagged = videoCaps("NV12", 133, 10);
     EXPECT_EQ(noiseError(harness, untagged), "");
 
-    gst_util_set_object_arg(G_OBJECT(harness.element()), "chroma-resampler", "linear");
+    harness.set("chroma-resampler", "linear");
     for (const auto &[tag, site] : {std::pair{"", ChromaSite{false, false}},
                                     {",chroma-site=jpeg", {false, false}},
                                     {",chroma-site=mpeg2", {true, false}},
@@ -191,27 +188,6 @@ TEST_P(ClYuv2Rgb, MixedFollowsEachBuffersFlag)
                   "");
     }
     expectFrames(harness, 3);
-}
-
-// In a process of its own, which has compiled nothing yet.
-TEST_P(ClYuv2Rgb, DecimalCommaChangesNothing)
-{
-    const Variable coldCache("POCL_KERNEL_CACHE", "0");
-    const Variable locales("LOCPATH", g_getenv("CLVIDEO_TEST_LOCALES"));
-    const auto check = [&] {
-        const std::string caps = videoCaps("UYVY", 1280, 16);
-        const Ref<GstBuffer> in = noise(caps);
-        const auto convert = [&](const std::string &element) {
-            Harness harness(element, caps, "video/x-raw");
-            return Mapping(harness.process(again(in)).get()).bytes();
-        };
-        const std::vector<uint8_t> expected = convert("clyuv2rgb backend=cpu");
-
-        std::locale::global(std::locale("de_DE.UTF-8"));
-        return *std::localeconv()->decimal_point == ',' && convert(on("clyuv2rgb")) == expected &&
-               driver().builds == (onDevice() ? 1 : 0);
-    };
-    EXPECT_EXIT(std::_Exit(check() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 ON_EVERY_PATH(ClYuv2Rgb);

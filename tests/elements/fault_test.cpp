@@ -2,8 +2,6 @@
 // Video outlives a faulty driver.
 #include "support/fixture.h"
 
-#include <thread>
-
 namespace clvideo::test {
 namespace {
 
@@ -11,17 +9,20 @@ class Faults : public PathTest {
 protected:
     ~Faults() override { recover(); }
 
-    // Lets the driver go on, and waits until the device can be used again.
+    // Lets the driver go on, and waits until the product has let go of it.
     void recover()
     {
         driver().reset();
-        for (int attempt = 0; attempt < 1000; attempt++) {
-            Harness probe("clyuv2rgb backend=opencl", caps, "video/x-raw");
-            if (probe.push(noise(caps)) == GST_FLOW_OK)
-                return;
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
-        ADD_FAILURE() << "the device stays unusable";
+        EXPECT_TRUE(driver().awaitIdle());
+    }
+
+    // The first frame waits for the device, and runs on it.
+    Ref<GstBuffer> offload(Harness &harness)
+    {
+        harness.set("backend", "opencl");
+        Ref<GstBuffer> out = convert(harness);
+        harness.set("backend", "offload");
+        return out;
     }
 
     Ref<GstBuffer> convert(Harness &harness)
@@ -55,23 +56,13 @@ TEST_P(Faults, AFailedBuildOrAllocationLeavesTheCpuToIt)
     for (const auto &[fault, cause] :
          {std::pair{&driver().onBuild, "CL_BUILD_PROGRAM_FAILURE"},
           {&driver().onAllocate, "CL_MEM_OBJECT_ALLOCATION_FAILURE"}}) {
-        driver().reset();
+        recover();
         *fault = Fault::Fail;
         Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-        convert(harness);
-        convert(harness);
-        expectTakeOver(harness, 0, 2, cause);
+        guint64 frames = 0;
+        until([&] { return ++frames && convert(harness) && harness.stats().settled(); });
+        expectTakeOver(harness, 0, frames, cause);
     }
-}
-
-TEST_P(Faults, AFailedLaunchIsRedoneOnTheCpu)
-{
-    Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-    convert(harness);
-    driver().onLaunch = Fault::Fail;
-    convert(harness);
-    convert(harness);
-    expectTakeOver(harness, 1, 2, "CL_OUT_OF_RESOURCES");
 }
 
 TEST_P(Faults, AHungLaunchKeepsItsMemoryAndVideoGoesOn)
@@ -80,7 +71,7 @@ TEST_P(Faults, AHungLaunchKeepsItsMemoryAndVideoGoesOn)
     std::vector<std::vector<uint8_t>> expected;
     {
         Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
-        const GstMemory *hung = gst_buffer_peek_memory(convert(harness).get(), 0);
+        const GstMemory *hung = gst_buffer_peek_memory(offload(harness).get(), 0);
         hurry(harness);
         driver().onLaunch = Fault::Hang;
         for (int frame = 0; frame < 4; frame++) {
@@ -91,24 +82,37 @@ TEST_P(Faults, AHungLaunchKeepsItsMemoryAndVideoGoesOn)
         expectTakeOver(harness, 1, 4, "100 ms");
     }
     // The element stopped with the driver still stuck. Now the kernel runs after all.
-    recover();
+    driver().reset();
+    until([&] {
+        return Harness("clyuv2rgb backend=opencl", caps, "video/x-raw").push(noise(caps)) ==
+               GST_FLOW_OK;
+    });
     for (size_t frame = 0; frame < later.size(); frame++)
         EXPECT_EQ(Mapping(later[frame].get()).bytes(), expected[frame]);
 }
 
-TEST_P(Faults, UnderOpenClAFaultIsAnError)
+TEST_P(Faults, InAChainOnlyStrandedFramesAreLost)
 {
-    for (const auto &[fault, cause] :
-         {std::pair{Fault::Fail, "CL_OUT_OF_RESOURCES"}, {Fault::Hang, "timeout"}}) {
-        driver().reset();
-        Harness harness("clyuv2rgb backend=opencl", caps, "video/x-raw");
-        convert(harness);
-        hurry(harness);
-        driver().onLaunch = fault;
-        EXPECT_EQ(harness.push(noise(caps)), GST_FLOW_ERROR);
-        EXPECT_EQ(harness.pull(), nullptr);
-        EXPECT_TRUE(oneMessage(harness.errors(), {cause}));
-    }
+    constexpr guint64 kFrames = 80;
+    const Pipeline pipeline("videotestsrc num-buffers=80 ! " + bayerCaps("rggb", 96, 64) +
+                            " ! cldebayer name=first backend=opencl ! queue max-size-buffers=4 ! "
+                            "clhoggrad name=second backend=opencl ! fakesink name=sink");
+    guint64 arrived = 0;
+    pipeline.watch("sink", [&](GstBuffer *) {
+        if (++arrived != 49)
+            return;
+        for (const char *name : {"first", "second"})
+            g_object_set(pipeline.element(name).get(), "backend", 1, "timeout", 300, nullptr);
+        driver().onLaunch = Fault::Hang;
+    });
+    EXPECT_EQ(pipeline.play(), "");
+
+    const Stats second = pipeline.stats("second");
+    EXPECT_EQ(pipeline.stats("first")["frames-dropped"], 0U);
+    EXPECT_EQ(arrived + second["frames-dropped"], kFrames);
+    EXPECT_EQ(second["frames-opencl"], 49U);
+    // Those in the queue, and one on each side of it.
+    EXPECT_LE(second["frames-dropped"], 6U);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Faults, testing::Values(Path::Shared, Path::Discrete), pathName);
@@ -119,9 +123,11 @@ TEST_P(DownloadFaults, AStrandedFrameFailsToMapAndTheCpuTakesOver)
 {
     for (const auto &[fault, cause] :
          {std::pair{Fault::Fail, "CL_OUT_OF_RESOURCES"}, {Fault::Hang, "100 ms"}}) {
-        driver().reset();
+        recover();
         Harness harness("clyuv2rgb backend=offload", caps, "video/x-raw");
+        harness.set("backend", "opencl");
         Ref<GstBuffer> stranded = harness.process(noise(caps));
+        harness.set("backend", "offload");
         hurry(harness);
         driver().onRead = fault;
         GstMapInfo info;

@@ -7,18 +7,21 @@ element_tests = executable('element-tests',
   'allocation_test.cpp',
   'backend_test.cpp',
   'buffers_test.cpp',
+  'cache_test.cpp',
+  'choice_test.cpp',
   'clcontext_test.cpp',
   'cldebayer_test.cpp',
   'clhoggrad_test.cpp',
   'cltemplatematch_test.cpp',
   'clyuv2rgb_test.cpp',
+  'endurance_test.cpp',
+  'every_element_test.cpp',
   'fault_test.cpp',
   'negotiation_test.cpp',
   'resident_test.cpp',
   'template_files_test.cpp',
   dependencies: [support_dep, analytics_dep],
-  # The plugin's OpenCL calls must find support/driver.cpp first.
   export_dynamic: true)
 
-test('elements', element_tests, env: test_env, depends: [plugin, german_locale],
+test('elements', element_tests, env: test_env, depends: [plugin, german_locale, ti_library],
   suite: 'elements', timeout: 1200)

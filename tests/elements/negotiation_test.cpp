@@ -100,6 +100,7 @@ TEST_F(Negotiation, DownstreamMayChangeItsMind)
 TEST_F(Negotiation, NoLatencyIsAddedAndLateFramesAreDropped)
 {
     Harness harness("clyuv2rgb backend=cpu", caps, "video/x-raw");
+    harness.setLive(true);
     gst_harness_set_upstream_latency(harness.get(), 7 * GST_MSECOND);
     EXPECT_EQ(gst_harness_query_latency(harness.get()), 7 * GST_MSECOND);
 

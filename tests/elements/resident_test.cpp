@@ -9,6 +9,8 @@ namespace clvideo::test {
 namespace {
 
 constexpr guint64 kFrames = 12;
+// The two elements' self-checks read back two frames each.
+constexpr guint64 kProbes = 4;
 
 class Resident : public PathTest {
 protected:
@@ -39,7 +41,7 @@ protected:
         EXPECT_EQ(transfers(pipeline, "first"), (Counts{each * kFrames, each * firstDownloads, 0}));
         EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, each, 0}));
         EXPECT_EQ(pipeline.stats("second").text("import-route"), "pool");
-        EXPECT_EQ(static_cast<guint64>(driver().reads), each * (1 + firstDownloads));
+        EXPECT_EQ(static_cast<guint64>(driver().reads), each * (kProbes + 1 + firstDownloads));
         EXPECT_TRUE(last == Pipeline(chain(description, "cpu")).playForLastBuffer("sink"));
     }
 
@@ -71,7 +73,7 @@ TEST_P(Resident, BlocksThatNobodyMapsStayOnTheDevice)
     EXPECT_EQ(pipeline.play(), "");
     EXPECT_EQ(transfers(pipeline, "first"), (Counts{discrete() ? kFrames : 0, 0, 0}));
     EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
-    EXPECT_EQ(driver().reads, 0);
+    EXPECT_EQ(static_cast<guint64>(driver().reads), discrete() ? kProbes : 0);
 }
 
 TEST_P(Resident, ThroughAMatcherThatOnlyLooks)

@@ -32,10 +32,7 @@ protected:
                 greyAt(at / 3 % kWidth, at / 3 / kWidth);
     }
 
-    void set(const char *property, const std::string &text) const
-    {
-        gst_util_set_object_arg(G_OBJECT(harness.element()), property, text.c_str());
-    }
+    void set(const char *property, const std::string &text) const { harness.set(property, text); }
 
     std::string copy(const std::string &from, const std::string &name, gsize most = G_MAXSIZE) const
     {

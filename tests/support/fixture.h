@@ -1,25 +1,31 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "device-sim/driver.h"
 #include "reference/yuv2rgb.h"
-#include "support/driver.h"
 #include "support/environment.h"
+#include "support/folder.h"
 #include "support/harness.h"
+#include "support/pipeline.h"
 #include "support/random.h"
 
 namespace clvideo::test {
 
-// Starts and ends with a healthy driver.
+// Starts with a healthy driver and an empty cache, and must end with no OpenCL object left.
 class ElementTest : public testing::Test {
 protected:
     ElementTest() { driver().reset(); }
-    ~ElementTest() override { driver().reset(); }
+    ~ElementTest() override;
 
     Ref<GstBuffer> noise(size_t size);
     // System memory, of the size that video caps call for.
     Ref<GstBuffer> noise(const std::string &caps) { return noise(videoInfo(caps).size); }
 
     Random random;
+    const Folder cache;
+
+private:
+    Variable cacheVariable_{"GST_CLVIDEO_CACHE_DIR", cache.path()};
 };
 
 enum class Path { Cpu, Shared, Discrete };
@@ -67,31 +73,11 @@ std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
                             const Ref<GstBuffer> &out, const std::string &outCaps,
                             reference::YuvSettings settings = {});
 
+// Repeats the step, with pauses, until it returns true. Throws if it does not within minutes.
+void until(const std::function<bool()> &step);
+
 // For EXPECT_TRUE: there is exactly one message, and it holds each of the parts.
 testing::AssertionResult oneMessage(const std::vector<std::string> &messages,
                                     const std::vector<std::string> &parts);
-
-// A whole pipeline, as gst-launch would build it.
-class Pipeline {
-public:
-    explicit Pipeline(const std::string &description);
-    Pipeline(const Pipeline &) = delete;
-    Pipeline &operator=(const Pipeline &) = delete;
-    ~Pipeline() { gst_element_set_state(get(), GST_STATE_NULL); }
-
-    GstElement *get() const { return pipeline_.get(); }
-    Ref<GstElement> element(const char *name) const;
-    Stats stats(const char *name) const { return Stats(element(name).get()); }
-
-    // Plays to the end and stops. Returns the error, if there was one.
-    std::string play() const;
-    // Of the last buffer that the sink of this name got while playing.
-    std::vector<uint8_t> playForLastBuffer(const char *sink) const;
-
-private:
-    std::string playToEnd() const;
-
-    Ref<GstElement> pipeline_;
-};
 
 } // namespace clvideo::test

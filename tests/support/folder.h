@@ -5,12 +5,13 @@
 
 #include <glib/gstdio.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace clvideo::test {
 
-// A temporary folder of plain files, for a scope.
+// A temporary folder, for a scope.
 class Folder {
 public:
     Folder() : path_(Ref<gchar>(g_dir_make_tmp("clvideo-XXXXXX", nullptr)).get()) {}
@@ -18,9 +19,8 @@ public:
     Folder &operator=(const Folder &) = delete;
     ~Folder()
     {
-        for (const std::string &file : files())
-            g_remove(file.c_str());
-        g_rmdir(path_.c_str());
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
     }
 
     const std::string &path() const { return path_; }
@@ -29,10 +29,8 @@ public:
     std::vector<std::string> files() const
     {
         std::vector<std::string> paths;
-        const std::unique_ptr<GDir, void (*)(GDir *)> listing(g_dir_open(path_.c_str(), 0, nullptr),
-                                                              g_dir_close);
-        while (const gchar *name = listing ? g_dir_read_name(listing.get()) : nullptr)
-            paths.push_back(*this / name);
+        for (const auto &entry : std::filesystem::directory_iterator(path_))
+            paths.push_back(entry.path());
         return paths;
     }
 

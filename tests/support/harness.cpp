@@ -18,6 +18,18 @@ GstPadProbeReturn answerQuery(GstPad * /*pad*/, GstPadProbeInfo *info, gpointer 
     return GST_PAD_PROBE_HANDLED;
 }
 
+GstPadProbeReturn answerLatency(GstPad * /*pad*/, GstPadProbeInfo *info, gpointer live)
+{
+    GstQuery *query = GST_PAD_PROBE_INFO_QUERY(info);
+    if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && (info->type & GST_PAD_PROBE_TYPE_PULL)) {
+        GstClockTime least = 0;
+        GstClockTime most = 0;
+        gst_query_parse_latency(query, nullptr, &least, &most);
+        gst_query_set_latency(query, *static_cast<bool *>(live), least, most);
+    }
+    return GST_PAD_PROBE_OK;
+}
+
 Ref<GstElement> subjectOf(GstElement *bin)
 {
     if (GstElement *named = gst_bin_get_by_name(GST_BIN(bin), "it"))
@@ -90,6 +102,11 @@ std::string Stats::text(const char *name) const
     return value;
 }
 
+bool Stats::settled() const
+{
+    return g_value_get_boolean(gst_structure_get_value(structure_.get(), "settled"));
+}
+
 std::vector<Ref<GstMessage>> Messages::pop(GstMessageType type)
 {
     while (GstMessage *message = gst_bus_pop(bus_.get()))
@@ -123,6 +140,8 @@ Harness::Harness(const std::string &description, const std::string &inCaps,
 {
     gst_pad_add_probe(harness_->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answerQuery, &answer_,
                       nullptr);
+    gst_pad_add_probe(harness_->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, answerLatency, &live_,
+                      nullptr);
     gst_harness_set_sink_caps_str(harness_, outCaps.c_str());
     if (!inCaps.empty())
         setInput(inCaps);
@@ -141,6 +160,12 @@ void Harness::dropPool()
     if (pool_)
         gst_buffer_pool_set_active(pool_.get(), FALSE);
     pool_.reset();
+}
+
+void Harness::set(const char *property, std::string text) const
+{
+    // GStreamer 1.14 writes into the text of an array.
+    gst_util_set_object_arg(G_OBJECT(element()), property, text.data());
 }
 
 void Harness::setInput(const std::string &caps)

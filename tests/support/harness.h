@@ -29,6 +29,7 @@ public:
     guint64 operator[](const char *name) const;
     double number(const char *name) const; // A uint or a double.
     std::string text(const char *name) const;
+    bool settled() const;
 
 private:
     Ref<GstStructure> structure_;
@@ -66,6 +67,10 @@ public:
     std::vector<std::string> warnings() { return messages_.take(GST_MESSAGE_WARNING); }
     std::vector<std::string> errors() { return messages_.take(GST_MESSAGE_ERROR); }
 
+    // As gst-launch would set it.
+    void set(const char *property, std::string text) const;
+    // Whether the input passes for a camera's. The element asks after new caps.
+    void setLive(bool live) { live_ = live; }
     void setInput(const std::string &caps);
     std::string outputCaps() const;
 
@@ -86,6 +91,7 @@ private:
     void dropPool();
 
     AnswerAllocation answer_;
+    bool live_ = false;
     GstHarness *harness_;
     Ref<GstElement> element_;
     Messages messages_;

@@ -3,9 +3,10 @@
 
 #include "cpu/row_bands.h"
 #include "cpu/simd.h"
+#include "device-sim/driver.h"
+#include "opencl/builder.h"
 #include "reference/pixels.h"
 #include "schedule/device_runner.h"
-#include "support/driver.h"
 
 #include <hwy/targets.h>
 
@@ -35,22 +36,28 @@ std::vector<Variant> kernelVariants()
 {
     using opencl::DeviceClass;
     using opencl::MemoryStrategy;
-    const auto variant = [](const char *name, DeviceClass shape, MemoryStrategy memory) {
-        opencl::Device device = opencl::findDevice("");
+    opencl::Device device = opencl::findDevice(opencl::Wish(""));
+    const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
         device.memory = memory;
-        const auto runner =
-            std::make_shared<DeviceRunner>(device, std::make_shared<opencl::Account>());
-        return Variant{name,
-                       [=](Operation &operation, const FramePointer &in, const FramePointer &out) {
-                           const int before = driver().launches;
-                           runner->load(operation, shape);
-                           runner->run(operation, in, out);
-                           EXPECT_GT(driver().launches, before);
-                       }};
+        const opencl::Shape shape{deviceClass};
+        return Variant{
+            shape.name() + " kernel",
+            [shape, context = opencl::Context::open(device)](
+                Operation &operation, const FramePointer &in, const FramePointer &out) {
+                const int before = driver().launches;
+                opencl::Builder builder(*context, shape, nullptr, [] {});
+                opencl::Account account;
+                DeviceRunner(context, operation.compile(builder)).run(operation, in, out, account);
+                EXPECT_GT(driver().launches, before);
+            }};
     };
-    return {variant("row-loop kernel", DeviceClass::RowLoop, MemoryStrategy::Shared),
-            variant("small-GPU kernel", DeviceClass::SmallGpu, MemoryStrategy::Shared),
-            variant("large-GPU kernel", DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
+    // A simulated device refuses the shapes that are not meant for it.
+    if (driver().identity)
+        return {variant(device.profile->classes.front(), device.memory)};
+    return {variant(DeviceClass::Dsp, MemoryStrategy::DriverOwned),
+            variant(DeviceClass::RowLoop, MemoryStrategy::Shared),
+            variant(DeviceClass::SmallGpu, MemoryStrategy::Shared),
+            variant(DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
 }
 
 std::vector<Variant> allVariants()

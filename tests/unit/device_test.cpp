@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device.h"
 #include "opencl/error.h"
+#include "opencl/ti_start_up.h"
+#include "support/folder.h"
 
+#include <dlfcn.h>
+#include <glib.h>
 #include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
 
 namespace clvideo::test {
 namespace {
@@ -58,6 +65,53 @@ TEST(DeviceChoice, AMissListsWhatThereIs)
                                    "pthread-cortex-a15, 1:0 TI Multicore C66 DSP, 2:0 Vivante "
                                    "OpenCL Device, 2:1 Mali-T628");
     }
+}
+
+TEST(DeviceChoice, EachFamilyHasItsProfile)
+{
+    constexpr cl_device_type kGpu = CL_DEVICE_TYPE_GPU;
+    for (const auto &[traits, profile] : std::vector<std::pair<opencl::Traits, std::string>>{
+             {{"Vivante OpenCL Device", "Vivante Corporation", kGpu, false, true, 4}, "vivante"},
+             {{"TI Multicore C66 DSP", "Texas Instruments", CL_DEVICE_TYPE_ACCELERATOR}, "c66x"},
+             {{"Mali-G78", "ARM", kGpu, true, true, 24}, "mali"},
+             {{"NVIDIA H100", "NVIDIA Corporation", kGpu, true, false, 132}, "discrete-gpu"},
+             {{"Iris Xe", "Intel", kGpu, true, true, 96}, "integrated-gpu"},
+             {{"Adreno", "Qualcomm", kGpu, true, true, 2}, "small-gpu"},
+             {{"pthread", "AMD", CL_DEVICE_TYPE_CPU}, "cores"}})
+        EXPECT_EQ(opencl::profileFor(traits).name, profile);
+}
+
+void startTi()
+{
+    const Folder board;
+    const std::string &root = board.path();
+    const auto write = [&](const std::string &folder, const char *file, const char *text) {
+        std::filesystem::create_directories(root + folder);
+        std::ofstream(root + folder + file) << text << "\n";
+    };
+    void *library = dlopen(g_getenv("CLVIDEO_TEST_TI_LIBRARY"), RTLD_NOW | RTLD_GLOBAL);
+    const auto take = reinterpret_cast<void (*)(int)>(dlsym(library, "clvideo_take_signal"));
+
+    EXPECT_THROW(opencl::TiStartUp{root}, opencl::DeviceError);
+    write("/dev/", "cmem", "");
+    write("/proc/1/", "comm", "init");
+    EXPECT_NE(opencl::tiObstacle(root).find("ti-mctd"), std::string::npos);
+    write("/proc/7/", "comm", "ti-mctd");
+    {
+        const opencl::TiStartUp starting(root);
+        take(SIGTERM);
+        take(SIGINT);
+        // The application sets its own meanwhile.
+        static_cast<void>(std::signal(SIGINT, SIG_IGN));
+    }
+    EXPECT_EQ(std::signal(SIGTERM, SIG_DFL), SIG_DFL);
+    EXPECT_EQ(std::signal(SIGINT, SIG_DFL), SIG_IGN);
+}
+
+// In a process of its own, which keeps the library.
+TEST(TiStartUp, NeedsModuleAndDaemonAndGivesSignalsBack)
+{
+    EXPECT_EXIT((startTi(), std::_Exit(HasFailure() ? 1 : 0)), testing::ExitedWithCode(0), "");
 }
 
 } // namespace

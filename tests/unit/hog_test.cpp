@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "device-sim/driver.h"
 #include "hog/extractor.h"
 #include "reference/hog.h"
-#include "support/driver.h"
 #include "unit/backends.h"
 
 #include <cmath>

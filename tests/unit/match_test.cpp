@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "device-sim/driver.h"
 #include "match/matcher.h"
 #include "reference/match.h"
-#include "support/driver.h"
 #include "unit/backends.h"
 
 namespace clvideo::test {

@@ -1,13 +1,16 @@
 unit_tests = executable('unit-tests',
   'backends.cpp',
+  'cache_test.cpp',
   'debayer_test.cpp',
   'device_test.cpp',
   'hog_test.cpp',
   'match_test.cpp',
+  'referee_test.cpp',
   'row_bands_test.cpp',
+  'scheduler_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
   'yuv2rgb_test.cpp',
   dependencies: support_dep)
 
-test('unit', unit_tests, env: test_env, suite: 'unit', timeout: 1200)
+test('unit', unit_tests, env: test_env, depends: ti_library, suite: 'unit', timeout: 1200)

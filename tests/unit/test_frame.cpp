@@ -68,19 +68,6 @@ bool TestFrame::onlyRowsChanged()
     return true;
 }
 
-Geometry tightGeometry(const YuvFormat &format, int width, int height)
-{
-    Geometry geometry{width, height, {0, 0, width, height}, false, format.planeCount};
-    for (int plane = 0; plane < format.planeCount; plane++)
-        geometry.planes[plane] = format.tightPlane(plane, width, height);
-    return geometry;
-}
-
-Geometry tightGeometry(const RgbFormat &format, int width, int height)
-{
-    return {width, height, {0, 0, width, height}, false, 1, {format.tightPlane(width, height)}};
-}
-
 void varyStrides(Geometry &geometry, bool aligned, Random &random)
 {
     for (int index = 0; index < geometry.planeCount; index++) {

@@ -42,9 +42,6 @@ private:
     bool mapped_ = false;
 };
 
-Geometry tightGeometry(const YuvFormat &format, int width, int height);
-Geometry tightGeometry(const RgbFormat &format, int width, int height);
-
 // Gives the planes padding, which is whole words if `aligned`, and turns some upside down.
 void varyStrides(Geometry &geometry, bool aligned, Random &random);
 

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/builder.h"
+
+#include "opencl/error.h"
+
+namespace clvideo::opencl {
+
+std::string Shape::name() const
+{
+    constexpr std::array kClasses = {"small-gpu", "large-gpu", "row-loop", "dsp"};
+    constexpr std::array kGroups = {"", ", half groups", ", double groups", ", flat groups"};
+    return std::string(kClasses.at(static_cast<size_t>(deviceClass))) +
+           kGroups.at(static_cast<size_t>(group));
+}
+
+// A kernel whose group has one row may not expect more.
+Extent Builder::reshape(Extent group) const
+{
+    if (shape_.loops())
+        return {};
+    size_t &side = group.y > 1 ? group.y : group.x;
+    if (shape_.group == Shape::Group::Half)
+        side /= 2;
+    else if (shape_.group == Shape::Group::Double)
+        side *= 2;
+    else if (shape_.group == Shape::Group::Flat)
+        return {group.x * group.y, 1};
+    return group;
+}
+
+Kernel Builder::kernel(const char *source, BuildOptions options, const char *name, Extent group)
+try {
+    const bool dsp = shape_.deviceClass == DeviceClass::Dsp;
+    options.define("ROW_LOOP", shape_.loops()).define("SPAN", shape_.span()).define("DSP", dsp);
+    const bool distinct = dsp || device().profile->distinctArguments;
+    if (distinct)
+        options.define("DISTINCT", 1);
+    const std::string key = digest({"program", device().identity, options.text(), source});
+    Kernel kernel(context_.programs().get({source, options.text(), key}, cache_, checkpoint_),
+                  device().handle, name, reshape(group), distinct);
+    fingerprint_ = digest({fingerprint_, key, name, std::to_string(kernel.group().x),
+                           std::to_string(kernel.group().y)});
+    return kernel;
+} catch (const cl::BuildError &error) {
+    std::string message = describeFailure(error.what(), error.err());
+    for (const auto &[handle, log] : error.getBuildLog())
+        message += "\n" + log;
+    throw DeviceError(message);
+} catch (const cl::Error &error) {
+    throw DeviceError(describeFailure(error.what(), error.err()));
+}
+
+} // namespace clvideo::opencl

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/context.h"
+#include "opencl/kernel.h"
+
+namespace clvideo::opencl {
+
+// One way to run an operation's kernels. Every shape gives the same result, on any device that
+// can hold it.
+struct Shape {
+    // Changes to the work-group that each kernel asks for. Row loops always have one work-item.
+    enum class Group { Usual, Half, Double, Flat };
+
+    DeviceClass deviceClass = DeviceClass::RowLoop;
+    Group group = Group::Usual;
+
+    bool loops() const
+    {
+        return deviceClass == DeviceClass::RowLoop || deviceClass == DeviceClass::Dsp;
+    }
+    // The work-items across a row of so many units, if one that does not loop takes `each`.
+    size_t columns(int units, int each = 1) const
+    {
+        return divideUp(units, loops() ? span() : each);
+    }
+    // The most units that a work-item loops over: a row, or what fits in local memory.
+    int span() const { return deviceClass == DeviceClass::Dsp ? 512 : 2 * kMaxDimension; }
+
+    std::string name() const;
+};
+
+// Makes the kernels of one operation, in one shape. Failures are thrown as DeviceError.
+class Builder {
+public:
+    // The cache may be null.
+    Builder(Context &context, Shape shape, Cache *cache, Checkpoint checkpoint)
+        : context_(context), shape_(shape), cache_(cache), checkpoint_(std::move(checkpoint))
+    {
+    }
+
+    const Device &device() const { return context_.device(); }
+    Shape shape() const { return shape_; }
+
+    // Adds the shape's macros, which kernels/prelude.cl lists. May take long.
+    Kernel kernel(const char *source, BuildOptions options, const char *name, Extent group);
+
+    // A digest of the kernels so far, their work-groups, the device and its driver.
+    const std::string &fingerprint() const { return fingerprint_; }
+
+private:
+    Extent reshape(Extent group) const;
+
+    Context &context_;
+    const Shape shape_;
+    Cache *const cache_;
+    const Checkpoint checkpoint_;
+    std::string fingerprint_;
+};
+
+} // namespace clvideo::opencl

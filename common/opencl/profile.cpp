@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/profile.h"
+
+namespace clvideo::opencl {
+namespace {
+
+using Class = DeviceClass;
+using Memory = MemoryStrategy;
+
+// Integrated GPUs with fewer compute units than this are those of phones and boards.
+constexpr unsigned kLargeGpuComputeUnits = 17;
+
+struct Profiles {
+    // A kernel may have 512 instructions, and the CPU reads the driver's own buffers slowly.
+    Profile vivante{"vivante", Memory::Shared, {Class::SmallGpu}};
+    // These two copy memory that they did not allocate, at every launch.
+    Profile c66x{"c66x", Memory::DriverOwned, {Class::Dsp, Class::RowLoop}, true};
+    Profile mali{"mali", Memory::DriverOwned, {Class::SmallGpu, Class::LargeGpu}};
+    // A graphics card moves a frame in the time that a few thread wake-ups take.
+    Profile discrete{"discrete-gpu",
+                     Memory::Discrete,
+                     {Class::LargeGpu, Class::SmallGpu},
+                     false,
+                     std::chrono::microseconds(400)};
+    Profile largeGpu{"integrated-gpu", Memory::Shared, {Class::LargeGpu, Class::SmallGpu}};
+    Profile smallGpu{"small-gpu", Memory::Shared, {Class::SmallGpu, Class::LargeGpu}};
+    Profile cores{"cores", Memory::Shared, {Class::RowLoop, Class::LargeGpu}};
+    Profile card{"card", Memory::Discrete, {Class::RowLoop, Class::LargeGpu}};
+};
+
+} // namespace
+
+const Profile &profileFor(const Traits &device)
+{
+    // Never destroyed, since other threads may still run during exit.
+    static const Profiles &profiles = *new Profiles();
+    const auto says = [&](const char *word) {
+        return (device.vendor + " " + device.name).find(word) != std::string::npos;
+    };
+    if (says("Vivante"))
+        return profiles.vivante;
+    if (says("C66"))
+        return profiles.c66x;
+    if (says("Mali"))
+        return profiles.mali;
+    if (!(device.type & CL_DEVICE_TYPE_GPU))
+        return device.sharesRam ? profiles.cores : profiles.card;
+    if (!device.sharesRam)
+        return profiles.discrete;
+    const bool large = device.fullProfile && device.computeUnits >= kLargeGpuComputeUnits;
+    return large ? profiles.largeGpu : profiles.smallGpu;
+}
+
+} // namespace clvideo::opencl

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What we know of families of devices, which OpenCL does not tell.
+#pragma once
+
+#include "opencl/cl.h"
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace clvideo::opencl {
+
+// Decides the shape of a kernel. The arithmetic is the same for all.
+enum class DeviceClass {
+    SmallGpu, // Short kernels and few registers.
+    LargeGpu, // Many work-items, with wide accesses side by side.
+    RowLoop,  // A few cores that each loop over rows.
+    Dsp,      // The same, with output gathered in local memory for DMA.
+};
+
+enum class MemoryStrategy {
+    Shared,      // The device works on the host's memory.
+    DriverOwned, // The host works on the driver's memory, while it has it mapped.
+    Discrete,    // Frames travel to the device's own memory.
+};
+
+struct Profile {
+    const char *name;
+    MemoryStrategy memory;
+    std::vector<DeviceClass> classes; // Those worth trying, the likeliest first.
+    bool distinctArguments = false;   // Whether no two of a kernel's may be one buffer.
+    // How long a wait polls before it sleeps.
+    std::chrono::microseconds pollTime{0};
+};
+
+// What a driver says of a device.
+struct Traits {
+    std::string name;
+    std::string vendor;
+    cl_device_type type = 0;
+    bool fullProfile = true;
+    bool sharesRam = true;
+    unsigned computeUnits = 1;
+};
+
+const Profile &profileFor(const Traits &device);
+
+} // namespace clvideo::opencl

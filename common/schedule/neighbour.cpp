@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "schedule/neighbour.h"
+
+#include <mutex>
+
+namespace clvideo {
+namespace {
+
+// A change must gain this much. That doubles with each change back or forth, so noise soon stops
+// causing any, and it halves again after so many calm choices.
+constexpr double kMargin = 0.05;
+constexpr int kMostSwitches = 5;
+constexpr int kCalmChoices = 256;
+
+std::mutex mutex;
+
+std::vector<Neighbour *> &everyone()
+{
+    static auto &list = *new std::vector<Neighbour *>();
+    return list;
+}
+
+void remove(std::vector<Neighbour *> &list, const Neighbour *member)
+{
+    list.erase(std::find(list.begin(), list.end(), member));
+}
+
+} // namespace
+
+Neighbour::Neighbour(const void *name) : name_(name)
+{
+    const std::lock_guard lock(mutex);
+    everyone().push_back(this);
+}
+
+Neighbour::~Neighbour()
+{
+    const std::lock_guard lock(mutex);
+    remove(everyone(), this);
+    if (maker_)
+        remove(maker_->readers_, this);
+    for (Neighbour *reader : readers_)
+        reader->maker_ = nullptr;
+}
+
+void Neighbour::follow(const void *maker)
+{
+    if (maker_ && maker_->name_ == maker)
+        return;
+    if (maker_)
+        remove(maker_->readers_, this);
+    maker_ = nullptr;
+
+    const auto found = std::find_if(everyone().begin(), everyone().end(),
+                                    [&](const Neighbour *each) { return each->name_ == maker; });
+    if (found == everyone().end())
+        return;
+    // An application can feed output back in.
+    for (const Neighbour *above = *found; above; above = above->maker_) {
+        if (above == this)
+            return;
+    }
+    (*found)->readers_.push_back(this);
+    maker_ = *found;
+}
+
+// An element whose backend is set measures nothing. The same bytes cost about the same either way.
+double Neighbour::upload() const
+{
+    return costs_.device.upload == 0 && maker_ ? maker_->costs_.device.download
+                                               : costs_.device.upload;
+}
+
+double Neighbour::download() const
+{
+    double time = costs_.device.download;
+    for (const Neighbour *reader : readers_)
+        time = time == 0 ? reader->costs_.device.upload : time;
+    return time;
+}
+
+bool Neighbour::sharesContextWithMaker() const
+{
+    return maker_ && maker_->costs_.context == costs_.context;
+}
+
+double Neighbour::weight(Backend backend, double margin) const
+{
+    return backend == choice_ ? 1 : 1 + margin;
+}
+
+void Neighbour::solve(double margin)
+{
+    double fromHost = 0; // Our readers' time, if our output is on the host,
+    double resident = 0; // if it is on the device and they all stay there,
+    double either = 0;   // and if it is on both.
+    for (Neighbour *reader : readers_) {
+        reader->solve(margin);
+        const double stays = reader->sharesContextWithMaker() ? reader->onDevice_ : kBarred;
+        fromHost += std::min(reader->onCpu_, reader->uploading_);
+        resident += stays;
+        either += std::min({reader->onCpu_, reader->uploading_, stays});
+    }
+
+    const double device = weight(Backend::OpenCl, margin);
+    const double keeping = resident + device * download() * costs_.mapped;
+    const double fetching = either + device * download();
+    keepsOutput_ = keeping <= fetching;
+    onCpu_ = weight(Backend::Cpu, margin) * costs_.cpu + fromHost;
+    onDevice_ = device * costs_.device.kernel + std::min(keeping, fetching);
+    uploading_ = onDevice_ + device * upload();
+}
+
+// Returns whether anyone who had a choice changed it.
+bool Neighbour::assign(Backend backend)
+{
+    const bool free = costs_.cpu != kBarred && costs_.device.kernel != kBarred;
+    bool changed = choice_.exchange(backend) != backend && free;
+    for (Neighbour *reader : readers_) {
+        const bool fed = backend == Backend::OpenCl && reader->sharesContextWithMaker();
+        const bool device = (fed && keepsOutput_) ||
+                            (fed ? reader->onDevice_ : reader->uploading_) < reader->onCpu_;
+        changed |= reader->assign(device ? Backend::OpenCl : Backend::Cpu);
+    }
+    return changed;
+}
+
+void Neighbour::offer(const Costs &costs, const void *maker)
+{
+    const std::lock_guard lock(mutex);
+    costs_ = costs;
+    follow(maker);
+
+    Neighbour *root = this;
+    while (root->maker_)
+        root = root->maker_;
+    root->solve(kMargin * (1 << std::max(0, root->switches_ - 1)));
+    if (root->assign(root->uploading_ < root->onCpu_ ? Backend::OpenCl : Backend::Cpu)) {
+        root->switches_ = std::min(root->switches_ + 1, kMostSwitches);
+        root->calm_ = 0;
+    } else if (++root->calm_ == kCalmChoices) {
+        root->switches_ = std::max(root->switches_ - 1, 0);
+        root->calm_ = 0;
+    }
+}
+
+double Neighbour::timeOnDevice(const DeviceTimes &times) const
+{
+    const std::lock_guard lock(mutex);
+    const auto resident = [](const Neighbour *reader, const Neighbour *other) {
+        return reader->sharesContextWithMaker() && other->choice_ == Backend::OpenCl;
+    };
+    const bool kept = std::all_of(readers_.begin(), readers_.end(),
+                                  [&](const Neighbour *each) { return resident(each, each); });
+    return times.kernel + (resident(this, maker_) ? 0 : times.upload) +
+           times.download * (kept ? costs_.mapped : 1);
+}
+
+} // namespace clvideo

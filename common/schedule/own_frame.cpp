@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "schedule/own_frame.h"
+
+#include <algorithm>
+#include <random>
+
+namespace clvideo {
+
+OwnFrame::OwnFrame(const Geometry &geometry, Access access, bool pooled,
+                   const std::shared_ptr<opencl::Account> &owner)
+    : access_(access), pooled_(pooled), image_{geometry}
+{
+    constexpr size_t kPlaneAlignment = 16;
+    size_t size = 0;
+    for (int plane = 0; plane < image_.planeCount; plane++) {
+        size = roundUp(size, kPlaneAlignment);
+        offsets_[plane] = size - image_.planes[plane].lowest();
+        size += image_.planes[plane].span();
+    }
+    storage_ = std::make_unique<opencl::Storage>(size, owner);
+}
+
+Frame::Residence OwnFrame::residence(int plane) const
+{
+    return {pooled_ ? storage_.get() : nullptr, offsets_[plane]};
+}
+
+void OwnFrame::mapFor(Access access)
+{
+    unmap();
+    uint8_t *bytes = storage_->map(access);
+    mapped_ = access;
+    for (int plane = 0; plane < image_.planeCount; plane++)
+        image_.data[plane] = bytes + offsets_[plane];
+}
+
+const HostImage &OwnFrame::map()
+{
+    if (!mapped_)
+        mapFor(access_);
+    return image_;
+}
+
+void OwnFrame::unmap()
+{
+    if (mapped_)
+        storage_->unmap(*mapped_);
+    mapped_.reset();
+}
+
+void OwnFrame::paint(int noiseBits)
+{
+    mapFor(Access::Write);
+    std::minstd_rand random;
+    for (int plane = 0; plane < image_.planeCount; plane++) {
+        for (int y = 0; y < image_.planes[plane].rows; y++) {
+            uint8_t *row = image_.row(plane, y);
+            for (int x = 0; x < image_.planes[plane].rowBytes; x++)
+                row[x] = static_cast<uint8_t>((x + y) / 8 + (random() >> (31 - noiseBits)));
+        }
+    }
+    unmap();
+}
+
+void OwnFrame::copy(const HostImage &source)
+{
+    mapFor(Access::Write);
+    for (int plane = 0; plane < image_.planeCount; plane++) {
+        for (int y = 0; y < image_.planes[plane].rows; y++)
+            std::copy_n(source.row(plane, y), image_.planes[plane].rowBytes, image_.row(plane, y));
+    }
+    unmap();
+}
+
+void OwnFrame::touch()
+{
+    mapFor(Access::Write);
+    unmap();
+}
+
+void OwnFrame::recycle()
+{
+    unmap();
+    storage_->discard();
+}
+
+} // namespace clvideo

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "schedule/workshop.h"
+
+#include "cpu/row_bands.h"
+#include "opencl/error.h"
+
+namespace clvideo {
+namespace {
+
+using opencl::Shape;
+
+struct Winner {
+    Shape shape;
+    std::array<char, kDigestLength> fingerprint;
+};
+
+} // namespace
+
+Workshop::Workshop(Site &site, const Operation &operation, const Work &work,
+                   opencl::Timeout timeout, const Checkpoint &checkpoint)
+    : operation_(operation), work_(work), timeout_(timeout), checkpoint_(checkpoint),
+      cache_(site.cache), context_(site.open(checkpoint))
+{
+}
+
+std::string Workshop::key(const char *topic, const std::string &subject) const
+{
+    return digest({topic, CLVIDEO_VERSION, device().identity,
+                   std::to_string(static_cast<int>(device().memory)), operation_.kind(), subject});
+}
+
+std::string Workshop::shapeKey() const
+{
+    return key("shape", std::to_string(work_.in.picture.width) + "x" +
+                            std::to_string(work_.in.picture.height));
+}
+
+std::string Workshop::timesKey(const Kit &kit) const
+{
+    return key("times", kit.fingerprint + work_.key());
+}
+
+bool Workshop::passesProbes(DeviceRunner &runner) const
+{
+    const auto account = std::make_shared<opencl::Account>();
+    cpu::RowBands bands;
+    bands.setThreadLimit(1);
+    for (const Probe &probe : operation_.probes()) {
+        checkpoint_();
+        // Each probe may be the first to launch some kernel.
+        const bool limited = timeout_ != opencl::Timeout::zero();
+        account->timeoutMs = static_cast<unsigned>(std::min<int64_t>(
+            limited ? (timeout_ + device().firstLaunchAllowance).count() : 0, UINT32_MAX));
+
+        const auto in = std::make_shared<OwnFrame>(probe.in, Access::Read, true, account);
+        const auto out = std::make_shared<OwnFrame>(probe.out, Access::Read, true, account);
+        OwnFrame expected(probe.out, Access::Write, true, account);
+        in->paint(8);
+        probe.operation->beginFrame(*in, [](const std::string &) {});
+        const std::unique_ptr<Operation> twin = probe.operation->snapshot();
+        twin->runOnCpu(in->map(), expected.map(), bands);
+        in->unmap();
+
+        runner.run(*probe.operation, in, out, *account);
+        if (!probe.operation->agrees(out->map(), *twin, expected.map()))
+            return false;
+    }
+    return true;
+}
+
+void Workshop::check(const Kit &kit)
+{
+    const std::string entry = key("check", kit.fingerprint);
+    const std::optional<bool> known = cache_.loadRecord<bool>(entry);
+    // A driver that compiles in a first launch must not get to do so on a real frame.
+    const bool warm = device().firstLaunchAllowance.count() == 0;
+    const bool passed = known && (warm || !*known) ? *known : passesProbes(*kit.runner);
+    if (known != passed)
+        cache_.storeRecord(entry, passed);
+    if (!passed) {
+        throw opencl::WrongResult("Its " + kit.shape.name() +
+                                  " kernels failed their self-check: the result differs from the "
+                                  "CPU's. Try another version of the driver");
+    }
+}
+
+Kit Workshop::make(Shape shape)
+{
+    opencl::Builder builder(*context_, shape, &cache_, checkpoint_);
+    std::unique_ptr<Launcher> launcher = operation_.compile(builder);
+    Kit kit{shape, builder.fingerprint(),
+            std::make_shared<DeviceRunner>(context_, std::move(launcher))};
+    check(kit);
+    return kit;
+}
+
+Kit Workshop::firstKit()
+{
+    const std::optional<Winner> winner = cache_.loadRecord<Winner>(shapeKey());
+    std::vector<Shape> shapes;
+    if (winner)
+        shapes.push_back(winner->shape);
+    for (const opencl::DeviceClass deviceClass : device().profile->classes)
+        shapes.push_back({deviceClass});
+
+    std::exception_ptr firstFailure;
+    for (const Shape shape : shapes) {
+        try {
+            Kit kit = make(shape);
+            kit.tuned =
+                winner && kit.fingerprint.compare(0, kDigestLength, winner->fingerprint.data(),
+                                                  kDigestLength) == 0;
+            return kit;
+        } catch (const opencl::DeviceTimeout &) {
+            throw;
+        } catch (const opencl::DeviceError &) {
+            if (!firstFailure)
+                firstFailure = std::current_exception();
+        }
+    }
+    std::rethrow_exception(firstFailure);
+}
+
+Kit Workshop::tune(Shape first, Trial &trial, double budget)
+{
+    Kit best = make(first);
+    const auto challenge = [&](Shape shape) {
+        try {
+            Kit kit = make(shape);
+            // The kernel's own limit can make two work-groups the same.
+            if (kit.fingerprint != best.fingerprint &&
+                trial.beats(*kit.runner, *best.runner, budget, checkpoint_))
+                best = std::move(kit);
+        } catch (const opencl::DeviceTimeout &) {
+            throw;
+        } catch (const opencl::DeviceError &) {
+            // The device cannot hold this shape, or gets it wrong.
+        }
+    };
+    for (const opencl::DeviceClass deviceClass : device().profile->classes)
+        challenge({deviceClass});
+    for (const auto group : {Shape::Group::Half, Shape::Group::Double, Shape::Group::Flat}) {
+        if (!best.shape.loops())
+            challenge({best.shape.deviceClass, group});
+    }
+
+    Winner winner{best.shape, {}};
+    best.fingerprint.copy(winner.fingerprint.data(), kDigestLength);
+    cache_.storeRecord(shapeKey(), winner);
+    best.tuned = true;
+    return best;
+}
+
+DeviceTimes Workshop::measure(const Kit &kit, Trial &trial, double budget)
+{
+    const DeviceTimes times = trial.onDevice(*kit.runner, budget, checkpoint_);
+    cache_.storeRecord(timesKey(kit), times);
+    return times;
+}
+
+std::optional<DeviceTimes> Workshop::lastMeasured(const Kit &kit) const
+{
+    return cache_.loadRecord<DeviceTimes>(timesKey(kit));
+}
+
+} // namespace clvideo

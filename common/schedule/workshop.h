@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/builder.h"
+#include "schedule/site.h"
+#include "schedule/trial.h"
+
+namespace clvideo {
+
+// An operation's kernels in one shape, built and checked.
+struct Kit {
+    opencl::Shape shape;
+    std::string fingerprint;
+    std::shared_ptr<DeviceRunner> runner;
+    bool tuned = false; // Whether the shape has been measured against the others.
+};
+
+// Makes and measures kits, and remembers what it learns in the cache. All of it may take long, and
+// belongs in the background. Failures are thrown as opencl::DeviceError.
+class Workshop {
+public:
+    Workshop(Site &site, const Operation &operation, const Work &work, opencl::Timeout timeout,
+             const Checkpoint &checkpoint);
+
+    const opencl::Device &device() const { return context_->device(); }
+
+    // The shape that won before, or else the first of the profile's that works.
+    Kit firstKit();
+    // Throws opencl::WrongResult if its kernels fail their self-check.
+    Kit make(opencl::Shape shape);
+    // Races the other classes of kernel, and then the winner's other work-groups.
+    Kit tune(opencl::Shape first, Trial &trial, double budget);
+
+    DeviceTimes measure(const Kit &kit, Trial &trial, double budget);
+    std::optional<DeviceTimes> lastMeasured(const Kit &kit) const;
+
+private:
+    void check(const Kit &kit);
+    bool passesProbes(DeviceRunner &runner) const;
+    std::string key(const char *topic, const std::string &subject) const;
+    std::string shapeKey() const;
+    std::string timesKey(const Kit &kit) const;
+
+    const Operation &operation_;
+    const Work &work_;
+    const opencl::Timeout timeout_;
+    const Checkpoint &checkpoint_;
+    Cache &cache_;
+    const std::shared_ptr<opencl::Context> context_;
+};
+
+} // namespace clvideo

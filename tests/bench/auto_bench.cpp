@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// How well backend=auto chooses. See tools/bench for its usage.
+#include "bench/race.h"
+#include "device-sim/driver.h"
+#include "support/folder.h"
+#include "support/pipeline.h"
+#include "support/subjects.h"
+
+#include <hwy/targets.h>
+
+#include <iostream>
+#include <random>
+
+using namespace clvideo;
+using namespace clvideo::test;
+
+namespace {
+
+constexpr int kWidth = 1920;
+constexpr int kHeight = 1080;
+constexpr const char *kFirstFrame = "--first-frame";
+
+using Clock = std::chrono::steady_clock;
+
+double millisecondsSince(Clock::time_point start)
+{
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+// One frame of noise, which counts as written anew each time, and an output that is mapped.
+class Runner final : public bench::Contender {
+public:
+    Runner(const Subject &subject, const std::string &properties)
+        : harness_(subject.start(properties, kWidth, kHeight)), input_(harness_->pooledBuffer())
+    {
+        if (g_str_equal(subject.name, "cltemplatematch"))
+            harness_->set("display", "false");
+        const Mapping bytes(input_.get(), GST_MAP_WRITE);
+        std::generate_n(bytes.data(), bytes.size(), std::minstd_rand());
+    }
+
+    void run(const Look &look) override
+    {
+        static_cast<void>(Mapping(input_.get(), GST_MAP_WRITE));
+        const Ref<GstBuffer> out = harness_->process(Ref<GstBuffer>(gst_buffer_ref(input_.get())));
+        harness_->messages().pop(GST_MESSAGE_ELEMENT);
+        const Mapping bytes(out.get());
+        const int stride = static_cast<int>(bytes.size() / kHeight);
+        look(rawImage(bytes.data(), kWidth, kHeight, stride));
+    }
+
+    bool settled() const override { return harness_->stats().settled(); }
+
+    void verifyPath() const override
+    {
+        if (const std::vector<std::string> warnings = harness_->warnings(); !warnings.empty())
+            throw std::runtime_error(warnings.front());
+    }
+
+private:
+    std::unique_ptr<Harness> harness_;
+    Ref<GstBuffer> input_;
+};
+
+void raceBackends(bench::Races &races, const std::string &device, const std::string &properties)
+{
+    for (const Subject &subject : kSubjects) {
+        // All must give the bytes of the first.
+        std::string expected;
+        const auto check = [&](const HostImage &image) {
+            const std::string bytes(image.data[0], image.row(0, image.height));
+            expected = expected.empty() ? bytes : expected;
+            return bytes == expected ? "" : "its pixels differ";
+        };
+        const auto entry = [&](const std::string &backend) {
+            const std::string all = "backend=" + backend + " " + properties;
+            return bench::Entry{
+                "backend=" + backend,
+                [&subject, all](int) { return std::make_unique<Runner>(subject, all); }, check,
+                1 / 1.1};
+        };
+        races.run("auto, " + device + ", " + subject.name, entry("auto"),
+                  {entry("cpu"), entry("opencl")}, {bench::Setting::Warm});
+    }
+    driver().awaitIdle();
+    driver().reset();
+}
+
+// From making the element to reading its output, in a process that has not yet used OpenCL.
+double firstFrame(const std::string &self, size_t subject, const std::string &backend)
+{
+    std::array<double, 5> times{};
+    for (double &time : times) {
+        const Folder cold;
+        const std::string index = std::to_string(subject);
+        std::array<const char *, 6> words = {self.c_str(), kFirstFrame, index.c_str(),
+                                             backend.c_str(), cold.path().c_str()};
+        gchar *output = nullptr;
+        gint status = -1;
+        g_spawn_sync(nullptr, const_cast<gchar **>(words.data()), nullptr, {}, nullptr, nullptr,
+                     &output, nullptr, &status, nullptr);
+        const Ref<gchar> text(output);
+        if (status != 0)
+            throw std::runtime_error("a first frame failed");
+        time = std::stod(output);
+    }
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+void runLiveOnASlowDevice()
+{
+    constexpr guint64 kFrames = 1200;
+    driver().identity = identityNamed("c66x");
+    driver().buildMs = 30'000;
+    driver().launchMs = 452;
+    guint64 arrived = 0;
+    guint64 late = 0;
+    GstClockTimeDiff longest = 0;
+    const Pipeline pipeline("videotestsrc is-live=true pattern=black num-buffers=" +
+                            std::to_string(kFrames) + " ! " + videoCaps("UYVY", kWidth, kHeight) +
+                            " ! clyuv2rgb name=it ! fakesink name=sink sync=true qos=true");
+    pipeline.watch("sink", [&](GstBuffer *frame) {
+        const Ref<GstObject> clock(GST_OBJECT(gst_element_get_clock(pipeline.get())));
+        const GstClockTimeDiff age =
+            GST_CLOCK_DIFF(gst_element_get_base_time(pipeline.get()) + GST_BUFFER_PTS(frame),
+                           gst_clock_get_time(GST_CLOCK(clock.get())));
+        longest = std::max(longest, age);
+        late += age > static_cast<GstClockTimeDiff>(GST_BUFFER_DURATION(frame));
+        arrived++;
+    });
+    if (const std::string error = pipeline.play(); !error.empty())
+        throw std::runtime_error(error);
+    std::cout << "live 1080p30, simulated 30 s compile and 452 ms kernel: " << kFrames - arrived
+              << " lost and " << late << " late of " << kFrames << ", the oldest "
+              << longest / GST_MSECOND << " ms after capture, "
+              << pipeline.stats("it")["frames-opencl"] << " on the device\n    "
+              << pipeline.stats("it").text("reason") << std::endl;
+    driver().awaitIdle();
+    driver().reset();
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+try {
+    gst_init(nullptr, nullptr);
+    if (argc == 5 && g_str_equal(argv[1], kFirstFrame)) {
+        g_setenv("GST_CLVIDEO_CACHE_DIR", argv[4], TRUE);
+        const Clock::time_point start = Clock::now();
+        Runner runner(kSubjects.at(std::stoul(argv[2])), std::string("backend=") + argv[3]);
+        runner.run([&](const HostImage &) { std::cout << millisecondsSince(start) << "\n"; });
+        return 0;
+    }
+
+    const std::string filter = argc > 1 ? argv[1] : "";
+    const auto wanted = [&](const std::string &title) {
+        return title.find(filter) != std::string::npos;
+    };
+    // Each part starts cold.
+    const auto part = [](const std::function<void()> &run) {
+        const Folder cache;
+        g_setenv("GST_CLVIDEO_CACHE_DIR", cache.path().c_str(), TRUE);
+        run();
+    };
+
+    bench::Races races(filter);
+    part([&] { raceBackends(races, "the real device", ""); });
+    part([&] {
+        driver().identity = identityNamed("c66x");
+        driver().launchMs = 20;
+        raceBackends(races, "simulated slow DSP", "");
+    });
+    // No simulation can speed a device up. Here the CPU path is held to scalar code instead.
+    part([&] {
+        hwy::DisableTargets(~(HWY_SCALAR | HWY_EMU128));
+        raceBackends(races, "simulated slow CPU", "n-threads=1");
+        hwy::DisableTargets(0);
+    });
+
+    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    for (size_t index = 0; index < kSubjects.size() && wanted("first frame"); index++) {
+        std::cout << "first frame, cold cache, " << kSubjects[index].name << ": auto "
+                  << firstFrame(self, index, "auto") << " ms, cpu "
+                  << firstFrame(self, index, "cpu") << " ms" << std::endl;
+    }
+    if (wanted("live"))
+        part(runLiveOnASlowDevice);
+    if (wanted("soak"))
+        part([] { bench::soak(1'000'000); });
+    return 0;
+} catch (const std::exception &error) {
+    std::cerr << "clvideo-auto-bench: " << error.what() << "\n";
+    return 1;
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "device-sim/driver.h"
+
+#include <cstdlib>
+#include <thread>
+
+namespace clvideo::test {
+
+Driver &driver()
+{
+    // Never destroyed: background work may still call during exit.
+    static Driver &instance = *new Driver();
+    return instance;
+}
+
+namespace {
+
+// A call that the layer leaves alone, so that the linker keeps the loader.
+[[gnu::used]] const auto kLoaders = &clFlush;
+
+const Identity *defaultIdentity()
+{
+    static const Identity *const chosen = identityNamed(std::getenv("CLVIDEO_SIM"));
+    return chosen;
+}
+
+} // namespace
+
+Driver::Driver() : identity(defaultIdentity()) {}
+
+void Driver::resetCounts()
+{
+    for (std::atomic<int> *count : {&platformQueries, &builds, &binaries, &foreignBinaries,
+                                    &buffers, &launches, &writes, &reads})
+        *count = 0;
+    bytesToDevice = bytesToHost = 0;
+}
+
+void Driver::reset()
+{
+    resetCounts();
+    identity = defaultIdentity();
+    hidePlatforms = lost = false;
+    maxAllocation = maxWorkGroup = memoryCap = 0;
+    driverRelease = buildMs = launchMs = transferMs = 0;
+    wrongWhen = slowWhen = nullptr;
+    for (std::atomic<Fault> *fault : {&onStart, &onBuild, &onAllocate, &onLaunch, &onRead})
+        release(*fault);
+}
+
+void Driver::release(std::atomic<Fault> &fault)
+{
+    const std::lock_guard lock(mutex_);
+    fault = Fault::None;
+    released_.notify_all();
+}
+
+bool Driver::awaitIdle() const
+{
+    // A thread that has only just started holds nothing yet.
+    constexpr int kQuietSteps = 5;
+    constexpr int kMostSteps = 60'000;
+    for (int step = 0, quiet = 0; step < kMostSteps; step++) {
+        quiet = references == 0 ? quiet + 1 : 0;
+        if (quiet == kQuietSteps)
+            return true;
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return false;
+}
+
+bool Driver::admit(const std::atomic<Fault> &fault)
+{
+    if (fault == Fault::Hang) {
+        std::unique_lock lock(mutex_);
+        hung_++;
+        released_.wait(lock, [&] { return fault != Fault::Hang; });
+        hung_--;
+    }
+    return fault != Fault::Fail && !lost;
+}
+
+} // namespace clvideo::test

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Programs, kernels and launches.
+#include "device-sim/instructions.h"
+#include "device-sim/layer.h"
+
+#include <glib.h>
+
+#include <map>
+#include <set>
+
+using namespace clvideo::test;
+
+namespace {
+
+struct Program {
+    std::string source; // Empty if it came as a binary.
+    std::string options;
+};
+
+struct Argument {
+    size_t size;
+    cl_mem buffer;
+};
+
+struct Kernel {
+    std::string options;
+    std::map<cl_uint, Argument> arguments;
+};
+
+// A handle that is used again gets a new entry.
+struct State {
+    std::mutex mutex;
+    std::map<cl_program, Program> programs;
+    std::map<cl_kernel, Kernel> kernels;
+    std::set<size_t> binaries;
+    // As in PoCL, a release waits for any build.
+    std::mutex compiler;
+};
+
+State &state()
+{
+    static State &instance = *new State();
+    return instance;
+}
+
+size_t hashOf(const unsigned char *bytes, size_t size)
+{
+    return std::hash<std::string_view>()({reinterpret_cast<const char *>(bytes), size});
+}
+
+cl_program remember(cl_program program, std::string source)
+{
+    const std::lock_guard lock(state().mutex);
+    state().programs[program] = {std::move(source), ""};
+    return held(program);
+}
+
+// Outside comments.
+bool mentions(const std::string &source, const std::string &word)
+{
+    const std::string pattern = "^((?!//).)*\\b" + word + "\\b";
+    return g_regex_match_simple(pattern.c_str(), source.c_str(), G_REGEX_MULTILINE, {});
+}
+
+size_t groupLimit()
+{
+    const Identity *identity = driver().identity;
+    return driver().maxWorkGroup != 0 ? driver().maxWorkGroup.load()
+           : identity                 ? identity->kernelGroup
+                                      : SIZE_MAX;
+}
+
+bool fits(const Identity &identity, cl_kernel kernel, const Program &program, const char *name)
+{
+    cl_ulong local = 0;
+    REAL(clGetKernelWorkGroupInfo)
+    (kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local, &local, nullptr);
+    if (identity.instructions == 0 || program.source.empty())
+        return local <= identity.localMemory;
+
+    const int estimate = estimateInstructions(program.source, program.options, name);
+    if (estimate > identity.instructions) {
+        g_printerr("%s has about %d instructions with %s\n", name, estimate,
+                   program.options.c_str());
+        return false;
+    }
+    driver().mostInstructions = std::max<int>(driver().mostInstructions, estimate);
+    return local <= identity.localMemory;
+}
+
+cl_int inspect(const Identity &identity, const Kernel &kernel, const size_t *global)
+{
+    if (identity.globalSize != 0 && std::max(global[0], global[1]) > identity.globalSize)
+        return CL_INVALID_GLOBAL_WORK_SIZE;
+    std::set<cl_mem> seen;
+    size_t bytes = 0;
+    for (const auto &[index, argument] : kernel.arguments) {
+        bytes += argument.size;
+        if (!argument.buffer)
+            continue;
+        if (seen.insert(argument.buffer).second ? !admitToKernel(argument.buffer)
+                                                : identity.distinctArguments)
+            return CL_INVALID_KERNEL_ARGS;
+    }
+    return identity.argumentBytes != 0 && bytes > identity.argumentBytes ? CL_OUT_OF_RESOURCES
+                                                                         : CL_SUCCESS;
+}
+
+} // namespace
+
+// OpenCL's headers name these parameters otherwise.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *error)
+{
+    return remember(REAL(clCreateProgramWithSource)(context, count, strings, lengths, error),
+                    strings[0]);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *error)
+{
+    driver().binaries++;
+    {
+        const std::lock_guard lock(state().mutex);
+        driver().foreignBinaries += state().binaries.count(hashOf(binaries[0], lengths[0])) == 0;
+    }
+    return remember(REAL(clCreateProgramWithBinary)(context, count, devices, lengths, binaries,
+                                                    statuses, error),
+                    "");
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, void *value,
+                        size_t *needed)
+{
+    const cl_int result = REAL(clGetProgramInfo)(program, name, size, value, needed);
+    if (name == CL_PROGRAM_BINARIES && value && result == CL_SUCCESS) {
+        size_t length = 0;
+        REAL(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, nullptr);
+        const std::lock_guard lock(state().mutex);
+        state().binaries.insert(hashOf(*static_cast<unsigned char **>(value), length));
+    }
+    return result;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                      void *data)
+{
+    std::unique_lock lock(state().mutex);
+    state().programs.at(program).options = options;
+    const std::string source = state().programs.at(program).source;
+    lock.unlock();
+
+    std::string all = options + std::string(driver().strict ? " -cl-std=CL1.1 -Werror" : "");
+    if (source.empty())
+        return REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
+
+    const std::lock_guard turn(state().compiler);
+    driver().builds++;
+    bool refused = !driver().admit(driver().onBuild);
+    if (const Identity *identity = driver().identity) {
+        for (const char *word : identity->lacks)
+            refused |= mentions(source, word);
+    }
+    dawdle(driver().buildMs);
+    // A real failure, so that there is a real log.
+    all += refused ? " -Dget_global_id=sabotaged" : "";
+    return REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
+}
+
+cl_int clRetainProgram(cl_program program)
+{
+    return REAL(clRetainProgram)(held(program));
+}
+
+cl_int clReleaseProgram(cl_program program)
+{
+    cl_uint holders = 0;
+    REAL(clGetProgramInfo)(program, CL_PROGRAM_REFERENCE_COUNT, sizeof holders, &holders, nullptr);
+    std::unique_lock turn(state().compiler, std::defer_lock);
+    if (holders == 1)
+        turn.lock();
+    const cl_int result = REAL(clReleaseProgram)(program);
+    driver().references--;
+    return result;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
+{
+    cl_kernel kernel = REAL(clCreateKernel)(program, name, error);
+    std::unique_lock lock(state().mutex);
+    const Program built = state().programs.at(program);
+    state().kernels[kernel] = {built.options, {}};
+    lock.unlock();
+
+    const Identity *identity = driver().identity;
+    if (!kernel || !identity || fits(*identity, kernel, built, name))
+        return held(kernel);
+    REAL(clReleaseKernel)(kernel);
+    return refuse<cl_kernel>(CL_OUT_OF_RESOURCES, error);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t size, void *value,
+                                size_t *needed)
+{
+    const cl_int result = REAL(clGetKernelWorkGroupInfo)(kernel, device, name, size, value, needed);
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && value)
+        *static_cast<size_t *>(value) = std::min(*static_cast<size_t *>(value), groupLimit());
+    return result;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    // Our kernels' buffers come first, and no other argument of that size does.
+    const std::lock_guard lock(state().mutex);
+    std::map<cl_uint, Argument> &arguments = state().kernels.at(kernel).arguments;
+    const bool buffer = size == sizeof(cl_mem) && (index == 0 || arguments[index - 1].size == size);
+    arguments[index] = {size, buffer ? *static_cast<const cl_mem *>(value) : nullptr};
+    return REAL(clSetKernelArg)(kernel, index, size, value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              cl_uint waits, const cl_event *waitList, cl_event *event)
+{
+    if (!driver().admit(driver().onLaunch))
+        return failureOr(CL_OUT_OF_RESOURCES);
+    if (local[0] * local[1] > groupLimit())
+        return CL_INVALID_WORK_GROUP_SIZE;
+
+    std::array<size_t, 2> items = {global[0], global[1]};
+    int delay = driver().launchMs;
+    {
+        const std::lock_guard lock(state().mutex);
+        const Kernel &known = state().kernels.at(kernel);
+        const Identity *identity = driver().identity;
+        if (const cl_int refusal = identity ? inspect(*identity, known, global) : CL_SUCCESS)
+            return refusal;
+        const char *wrong = driver().wrongWhen;
+        if (wrong && known.options.find(wrong) != std::string::npos && items[1] > local[1])
+            items[1] -= local[1];
+        if (const char *slow = driver().slowWhen;
+            slow && known.options.find(slow) == std::string::npos)
+            delay = 0;
+    }
+    dawdle(delay);
+    driver().launches++;
+    return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items.data(),
+                                                 local, waits, waitList, event),
+                    event);
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

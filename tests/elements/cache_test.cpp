@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The disk cache saves time, and can never spoil a picture.
+#include "support/fixture.h"
+
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+namespace clvideo::test {
+namespace {
+
+class DiskCache : public ElementTest {
+protected:
+    // One whole run, as in a new process. Returns how many programs came from source.
+    int run(const std::string &before = "", const std::string &more = "")
+    {
+        driver().resetCounts();
+        {
+            const std::string caps = videoCaps("UYVY", 128, 48);
+            Harness harness(before + "clyuv2rgb name=it backend=opencl " + more, caps,
+                            "video/x-raw");
+            const Ref<GstBuffer> in = noise(caps);
+            const Ref<GstBuffer> out = harness.process(again(in));
+            EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
+            EXPECT_TRUE(harness.warnings().empty());
+        }
+        EXPECT_TRUE(driver().awaitIdle());
+        return driver().builds;
+    }
+};
+
+TEST_F(DiskCache, AWarmStartCompilesNothing)
+{
+    EXPECT_EQ(run(), 1);
+    EXPECT_EQ(run(), 0);
+    EXPECT_EQ(driver().binaries, 1);
+}
+
+TEST_F(DiskCache, ANewDriverGetsNoOldBinary)
+{
+    run();
+    driver().driverRelease = 2;
+    EXPECT_EQ(run(), 1);
+    EXPECT_EQ(driver().binaries, 0);
+}
+
+TEST_F(DiskCache, NoDamagedFileReachesTheDriver)
+{
+    run();
+    const std::vector<std::function<void(std::string &)>> damages = {
+        [](std::string &bytes) { bytes.clear(); }, [](std::string &bytes) { bytes.pop_back(); },
+        [](std::string &bytes) { bytes.resize(bytes.size() / 2); },
+        [](std::string &bytes) { bytes.back() ^= 1; },
+        [&](std::string &bytes) { bytes[random.between(0, bytes.size() - 1)] ^= 8; }};
+    for (const auto &damage : damages) {
+        for (const std::string &path : cache.files()) {
+            std::ifstream file(path);
+            std::string bytes(std::istreambuf_iterator<char>(file), {});
+            damage(bytes);
+            std::ofstream(path) << bytes;
+        }
+        EXPECT_EQ(run(), 1);
+        EXPECT_EQ(driver().binaries, 0);
+    }
+    EXPECT_EQ(run(), 0);
+    EXPECT_EQ(driver().foreignBinaries, 0);
+}
+
+TEST_F(DiskCache, ClcontextNamesTheFolder)
+{
+    for (const char *more : {"", "device=0:0"}) {
+        const Folder other;
+        run("clcontext cache-dir=" + other.path() + " ! ", more);
+        EXPECT_FALSE(other.files().empty());
+        EXPECT_TRUE(cache.files().empty());
+    }
+}
+
+TEST_F(DiskCache, AFolderThatCannotBeWrittenCostsOnlyTime)
+{
+    std::ofstream(cache / "file") << "in the way";
+    const Variable place("GST_CLVIDEO_CACHE_DIR", cache / "file/folder");
+    EXPECT_EQ(run(), 1);
+    EXPECT_EQ(run(), 1);
+}
+
+// In a process of its own, since GLib reads these only once.
+TEST_F(DiskCache, WorksWithNoHome)
+{
+    const Variable home("HOME", "");
+    const Variable userCache("XDG_CACHE_HOME", "/dev/null/nowhere");
+    const Variable driversCache("POCL_CACHE_DIR", cache.path());
+    g_unsetenv("HOME");
+    const auto homeless = [&] {
+        g_unsetenv("GST_CLVIDEO_CACHE_DIR");
+        return run() == 1 && !HasFailure();
+    };
+    EXPECT_EXIT(std::_Exit(homeless() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(DiskCache, FourProcessesFillItAtOnce)
+{
+    if (const char *folder = g_getenv("CLVIDEO_TEST_SHARED_CACHE")) {
+        const Variable place("GST_CLVIDEO_CACHE_DIR", folder);
+        EXPECT_LE(run(), 1);
+        return;
+    }
+    const Variable folder("CLVIDEO_TEST_SHARED_CACHE", cache.path());
+    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    const auto child = [&] {
+        std::array<const char *, 3> words = {self.c_str(), "--gtest_filter=*FourProcesses*"};
+        gint status = -1;
+        g_spawn_sync(nullptr, const_cast<gchar **>(words.data()), nullptr,
+                     G_SPAWN_STDOUT_TO_DEV_NULL, nullptr, nullptr, nullptr, nullptr, &status,
+                     nullptr);
+        return status;
+    };
+    std::array<std::future<gint>, 4> children;
+    for (std::future<gint> &each : children)
+        each = std::async(std::launch::async, child);
+    for (std::future<gint> &each : children)
+        EXPECT_EQ(each.get(), 0);
+    EXPECT_EQ(run(), 0);
+    EXPECT_EQ(cache.files().size(), 2U);
+}
+
+} // namespace
+} // namespace clvideo::test

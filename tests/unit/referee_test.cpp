@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The choice of backend, on made-up times.
+#include "schedule/referee.h"
+#include "support/random.h"
+
+namespace clvideo::test {
+namespace {
+
+const int kContext = 0;
+
+// An element whose trials tell the truth.
+struct Player {
+    Backend frame(double noise = 1)
+    {
+        const Backend backend = referee.decide(terms);
+        const double time = noise * (backend == Backend::Cpu ? cpu : device.kernel + device.upload);
+        now += std::chrono::milliseconds(33);
+        referee.record({backend, time, now});
+        account.mappedOutside += mapped;
+        if (const std::optional<Backend> trial = referee.dueTrial(now)) {
+            trials++;
+            if (trial == Backend::Cpu)
+                referee.learn(cpu * noise, std::nullopt, now);
+            else
+                referee.learn({}, {{device.kernel * noise, device.upload, device.download}}, now);
+        }
+        changes += backend != std::exchange(last, backend);
+        return backend;
+    }
+
+    Backend play(int frames)
+    {
+        while (frames-- > 0)
+            frame();
+        return last;
+    }
+
+    double cpu;
+    DeviceTimes device;
+    bool mapped = true;
+    Referee::Terms terms{Policy::Auto, 0, &kContext};
+    opencl::Account account{};
+    Statistics statistics{};
+    Referee referee{account, statistics};
+    Clock::time_point now{};
+    Backend last = Backend::Cpu;
+    int changes = 0;
+    int trials = 0;
+};
+
+TEST(Referee, CountsTheTransfersThatReallyHappen)
+{
+    EXPECT_EQ((Player{10, {2, 3, 3}}.play(100)), Backend::OpenCl);
+    EXPECT_EQ((Player{10, {2, 3, 7}}.play(100)), Backend::Cpu);
+    EXPECT_EQ((Player{10, {2, 3, 7}, false}.play(100)), Backend::OpenCl);
+    EXPECT_EQ((Player{10, {2, 9, 0}, false}.play(100)), Backend::Cpu);
+}
+
+TEST(Referee, NoiseBetweenEqualsDoesNotMakeItFlap)
+{
+    Random random;
+    Player player{10, {10}};
+    double noise = 1;
+    for (int frame = 0; frame < 30 * 3600; frame++) {
+        if (frame % 50 == 0)
+            noise = random.between(80, 125) / 100.0;
+        player.frame(noise);
+    }
+    // In an hour.
+    EXPECT_LE(player.changes, 20);
+    EXPECT_LE(player.trials, 12);
+}
+
+TEST(Referee, FollowsADeviceThatSlowsDownAndRecovers)
+{
+    Player player{10, {2}};
+    EXPECT_EQ(player.play(100), Backend::OpenCl);
+    player.device.kernel = 50;
+    EXPECT_EQ(player.play(40), Backend::Cpu);
+    player.device.kernel = 2;
+    EXPECT_EQ(player.play(1000), Backend::OpenCl);
+    EXPECT_EQ(player.changes, 3);
+}
+
+TEST(Referee, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
+{
+    for (const auto &[cpu, kernel, period, backend] : {std::tuple{4, 12, 33, Backend::OpenCl},
+                                                       {17, 452, 33, Backend::Cpu},
+                                                       {17, 452, 0, Backend::OpenCl},
+                                                       {90, 50, 33, Backend::OpenCl}}) {
+        Player player{1.0 * cpu, {1.0 * kernel}, true, {Policy::Offload, 1.0 * period, &kContext}};
+        EXPECT_EQ(player.play(100), backend) << kernel;
+        EXPECT_EQ(player.changes, backend == Backend::OpenCl);
+    }
+}
+
+TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
+{
+    Random random;
+    for (int round = 0; round < 300; round++) {
+        const int count = random.between(1, 6);
+        std::vector<Neighbour::Costs> costs(count);
+        std::vector<int> makers(count, -1);
+        std::vector<std::unique_ptr<Neighbour>> all;
+        const auto time = [&] { return 1.0 * random.between(1, 30); };
+        for (int index = 0; index < count; index++) {
+            costs[index] = {time(), {time() / 2, time() / 2, time() / 2}, 1.0 * random.coin()};
+            if (random.between(0, 9) == 0)
+                (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
+                    Neighbour::kBarred;
+            makers[index] = index == 0 ? -1 : random.between(0, index - 1);
+            all.push_back(std::make_unique<Neighbour>(&costs[index]));
+        }
+        // The tree is known before the times are, as in a pipeline.
+        const auto offer = [&](int index, const Neighbour::Costs &what) {
+            all[index]->offer(what, index == 0 ? nullptr : &costs[makers[index]]);
+        };
+        for (int index = 0; index < count; index++)
+            offer(index, {});
+        for (int index = 0; index < count; index++)
+            offer(index, costs[index]);
+
+        const auto total = [&](unsigned onDevice) {
+            const auto on = [&](int index) { return index >= 0 && (onDevice >> index & 1) != 0; };
+            double sum = 0;
+            for (int index = 0; index < count; index++) {
+                double fetched = costs[index].mapped;
+                for (int reader = 0; reader < count; reader++)
+                    fetched = makers[reader] == index && !on(reader) ? 1 : fetched;
+                const DeviceTimes &device = costs[index].device;
+                sum += !on(index) ? costs[index].cpu
+                                  : device.kernel + (on(makers[index]) ? 0 : device.upload) +
+                                        fetched * device.download;
+            }
+            return sum;
+        };
+        unsigned chosen = 0;
+        for (int index = 0; index < count; index++)
+            chosen |= unsigned{all[index]->choice() == Backend::OpenCl} << index;
+        for (unsigned mix = 0; mix < 1U << count; mix++)
+            ASSERT_LE(total(chosen), 1.1 * total(mix)) << round;
+    }
+}
+
+TEST(Neighbours, ALoopOfFeedbackIsNoLoopOfChoices)
+{
+    const int first = 0;
+    const int second = 0;
+    Neighbour a(&first);
+    Neighbour b(&second);
+    a.offer({9, {1}}, &second);
+    b.offer({9, {1}}, &first);
+    EXPECT_EQ(a.choice(), Backend::OpenCl);
+    EXPECT_EQ(b.choice(), Backend::OpenCl);
+}
+
+} // namespace
+} // namespace clvideo::test

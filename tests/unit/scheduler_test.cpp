@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The whole way to a choice, with real kernels. Sleeps stand in for a slow CPU and a slow bus.
+#include "hog/extractor.h"
+#include "schedule/scheduler.h"
+#include "support/fixture.h"
+#include "yuv2rgb/converter.h"
+
+#include <thread>
+
+namespace clvideo::test {
+namespace {
+
+constexpr int kWidth = 64;
+constexpr int kHeight = 32;
+constexpr int kCpuMs = 45;
+
+class Slowed final : public Operation {
+public:
+    explicit Slowed(std::unique_ptr<Operation> inner) : inner_(std::move(inner)) {}
+
+    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override
+    {
+        std::this_thread::sleep_for(std::chrono::milliseconds(kCpuMs));
+        inner_->runOnCpu(in, out, bands);
+    }
+    std::unique_ptr<Operation> snapshot() const override
+    {
+        return std::make_unique<Slowed>(inner_->snapshot());
+    }
+    std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override
+    {
+        return inner_->compile(builder);
+    }
+    std::vector<Probe> probes() const override { return inner_->probes(); }
+    std::string kind() const override { return inner_->kind(); }
+
+private:
+    const std::unique_ptr<Operation> inner_;
+};
+
+struct Stage {
+    explicit Stage(std::unique_ptr<Operation> operation)
+    {
+        scheduler.setOperation(std::make_shared<Slowed>(std::move(operation)));
+    }
+
+    void run(const std::shared_ptr<OwnFrame> &in)
+    {
+        out->recycle();
+        EXPECT_EQ(scheduler.process({}, in, out), Scheduler::Outcome::Done);
+        in->unmap();
+        out->unmap();
+    }
+
+    // As an application would.
+    std::vector<uint8_t> read() const
+    {
+        opencl::Storage &storage = *out->residence(0).storage;
+        storage.noteOutsideMap(Access::Read);
+        const uint8_t *bytes = storage.map(Access::Read);
+        std::vector<uint8_t> copy(bytes, bytes + storage.size());
+        storage.unmap(Access::Read);
+        return copy;
+    }
+
+    bool settledOn(Backend backend) const
+    {
+        return statistics->frames().settled && statistics->frames().backend == backend;
+    }
+
+    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
+    std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
+    std::shared_ptr<OwnFrame> out = std::make_shared<OwnFrame>(
+        tightGeometry(*findRgbFormat("BGRx"), kWidth, kHeight), Access::Write, true, account);
+    Scheduler scheduler{
+        {}, account, statistics, [](const std::string &text) { ADD_FAILURE() << text; }, [] {}};
+};
+
+class Auto : public ElementTest {
+protected:
+    Auto() { in->paint(8); }
+
+    static std::unique_ptr<Operation> converter()
+    {
+        yuv2rgb::Parameters parameters;
+        parameters.in = findYuvFormat("UYVY");
+        parameters.out = findRgbFormat("BGRx");
+        return std::make_unique<yuv2rgb::Converter>(parameters);
+    }
+
+    const Variable memory{"GST_CLVIDEO_MEMORY", "discrete"};
+    Stage first{converter()};
+    const std::shared_ptr<OwnFrame> in = std::make_shared<OwnFrame>(
+        tightGeometry(*findYuvFormat("UYVY"), kWidth, kHeight), Access::Read, true, first.account);
+};
+
+TEST_F(Auto, TakesAFasterDeviceWithTheSamePixels)
+{
+    first.run(in);
+    const std::vector<uint8_t> expected = first.read();
+    until([&] {
+        in->touch();
+        first.run(in);
+        EXPECT_TRUE(first.read() == expected);
+        return first.settledOn(Backend::OpenCl);
+    });
+    EXPECT_GE(first.statistics->frames().cpuMs, kCpuMs);
+    EXPECT_EQ(first.account->uploads, first.statistics->frames().onOpenCl);
+}
+
+// Two transfers cost more than one element saves, and less than two do.
+TEST_F(Auto, TwoMoveToTheDeviceWhereNeitherWouldAlone)
+{
+    driver().transferMs = kCpuMs * 2 / 3;
+    until([&] {
+        in->touch();
+        first.run(in);
+        first.read();
+        return first.statistics->frames().settled;
+    });
+    EXPECT_EQ(first.statistics->frames().onOpenCl, 0U);
+
+    hog::Parameters parameters;
+    parameters.output = hog::Output::Glyphs;
+    parameters.glyphFormat = findRgbFormat("BGRx");
+    parameters.in = Channels::of(*parameters.glyphFormat);
+    Stage second(std::make_unique<hog::Extractor>(parameters));
+    std::vector<uint8_t> expected;
+    until([&] {
+        in->touch();
+        first.run(in);
+        second.run(first.out);
+        const std::vector<uint8_t> glyphs = second.read();
+        EXPECT_TRUE(expected.empty() || glyphs == expected);
+        expected = glyphs;
+        return first.settledOn(Backend::OpenCl) && second.settledOn(Backend::OpenCl);
+    });
+}
+
+} // namespace
+} // namespace clvideo::test
