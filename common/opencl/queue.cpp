@@ -16,6 +16,13 @@ cl::CommandQueue &Queue::handle()
     return queue_;
 }
 
+cl::Event *Queue::nextEvent()
+{
+    // A driver whose queue is full runs the commands before it returns from the next.
+    progress_ = Clock::now().time_since_epoch().count();
+    return &pending_.emplace_back();
+}
+
 void Queue::launch(const Kernel &kernel, Extent items)
 {
     const Extent group = kernel.group();

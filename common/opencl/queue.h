@@ -42,7 +42,7 @@ public:
 
 private:
     cl::CommandQueue &handle();
-    cl::Event *nextEvent() { return &pending_.emplace_back(); }
+    cl::Event *nextEvent();
 
     cl::Context context_;
     cl::Device device_;

@@ -79,8 +79,11 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
                 [&subject, all](int) { return std::make_unique<Runner>(subject, all); }, check,
                 1 / 1.1};
         };
-        races.run("auto, " + device + ", " + subject.name, entry("auto"),
-                  {entry("cpu"), entry("opencl")}, {bench::Setting::Warm});
+        // Two at a time, since whoever follows the device's threads is the slower for it.
+        for (const char *fixed : {"cpu", "opencl"}) {
+            races.run("auto, " + device + ", " + subject.name, entry("auto"), {entry(fixed)},
+                      {bench::Setting::Warm});
+        }
     }
     driver().awaitIdle();
     driver().reset();
@@ -168,7 +171,7 @@ try {
     part([&] { raceBackends(races, "the real device", ""); });
     part([&] {
         driver().identity = identityNamed("c66x");
-        driver().launchMs = 20;
+        driver().launchMs = 10;
         raceBackends(races, "simulated slow DSP", "");
     });
     // No simulation can speed a device up. Here the CPU path is held to scalar code instead.
