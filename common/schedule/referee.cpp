@@ -19,6 +19,7 @@ constexpr double kHopeless = 16;
 constexpr double kSlackMs = 250;
 // To take up a live stream, the device needs room to spare.
 constexpr double kHeadroom = 0.9;
+constexpr double kUsualPeriodMs = 33;
 
 // The idle backend is tried again ever more rarely, and for at most this part of the time.
 constexpr double kFirstPauseMs = 2'000;
@@ -177,7 +178,7 @@ void Referee::explain()
         if ((device < *cpu_) != onDevice())
             reason_.append(
                 ". A change would gain too little, or cost the neighbouring elements more");
-        else if (!onDevice())
+        else if (!onDevice() && device < kUsualPeriodMs)
             reason_.append(". To keep the CPU free, set backend=offload");
     }
 }

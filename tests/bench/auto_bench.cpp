@@ -62,6 +62,32 @@ private:
     Ref<GstBuffer> input_;
 };
 
+// Several elements in turn, since where its frames lie in memory moves an element's time by more
+// than the target allows.
+class Team final : public bench::Contender {
+public:
+    Team(const Subject &subject, const std::string &properties)
+    {
+        for (std::unique_ptr<Runner> &runner : runners_) {
+            runner = std::make_unique<Runner>(subject, properties);
+            while (!runner->settled())
+                runner->run([](const HostImage &) {});
+        }
+    }
+
+    void run(const Look &look) override { runners_[frames_++ % runners_.size()]->run(look); }
+
+    void verifyPath() const override
+    {
+        for (const std::unique_ptr<Runner> &runner : runners_)
+            runner->verifyPath();
+    }
+
+private:
+    std::array<std::unique_ptr<Runner>, 5> runners_;
+    size_t frames_ = 0;
+};
+
 void raceBackends(bench::Races &races, const std::string &device, const std::string &properties)
 {
     for (const Subject &subject : kSubjects) {
@@ -76,7 +102,7 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
             const std::string all = "backend=" + backend + " " + properties;
             return bench::Entry{
                 "backend=" + backend,
-                [&subject, all](int) { return std::make_unique<Runner>(subject, all); }, check,
+                [&subject, all](int) { return std::make_unique<Team>(subject, all); }, check,
                 1 / 1.1};
         };
         // Two at a time, since whoever follows the device's threads is the slower for it.
@@ -176,9 +202,9 @@ try {
     });
     // No simulation can speed a device up. Here the CPU path is held to scalar code instead.
     part([&] {
-        hwy::DisableTargets(~(HWY_SCALAR | HWY_EMU128));
+        hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
         raceBackends(races, "simulated slow CPU", "n-threads=1");
-        hwy::DisableTargets(0);
+        hwy::SetSupportedTargetsForTest(0);
     });
 
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
