@@ -120,8 +120,12 @@ void Referee::learn(std::optional<double> cpu, std::optional<DeviceTimes> device
 void Referee::postponeTrials(Clock::time_point now)
 {
     trialPause_ = std::clamp(4 * trialPause_, kFirstPauseMs, kLongestPauseMs);
-    const double slower = std::max(cpu_.value_or(0), device_ ? device_->kernel : 0);
-    const double pause = std::max(trialPause_, kFramesPerPause * slower);
+    const double cpu = cpu_.value_or(0);
+    const double device = device_ ? device_->kernel : 0;
+    // The clearer the loss, the less likely it was by chance.
+    const double odds = cpu > 0 && device > 0 ? std::max(cpu / device, device / cpu) : 1;
+    const double pause = std::max(std::min(odds * trialPause_, kLongestPauseMs),
+                                  kFramesPerPause * std::max(cpu, device));
     nextTrial_ = now + std::chrono::milliseconds(static_cast<int64_t>(pause));
 }
 

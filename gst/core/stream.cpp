@@ -138,8 +138,7 @@ GstFlowReturn Stream::convert(const Scheduler::Settings &settings, Ref<GstBuffer
             return flow;
     } while (scheduler_.process(settings, in_, out_) == Scheduler::Outcome::NeedsNewOutput);
 
-    account_->hostCopies += int{in_->joined()} + int{out_->joined()};
-    losingFrames_ = false;
+    finishFrame(int{in_->joined()} + int{out_->joined()});
     *output = out_->release().release();
     return GST_FLOW_OK;
 }
@@ -151,11 +150,24 @@ Ref<GstBuffer> Stream::inspect(const Scheduler::Settings &settings, bool hasWork
     while (scheduler_.process(settings, in_, noOutput_) == Scheduler::Outcome::NeedsNewOutput)
         continue;
 
-    account_->hostCopies += int{in_->joined()};
-    losingFrames_ = false;
+    finishFrame(in_->joined());
     Ref<GstBuffer> buffer(gst_buffer_ref(in_->buffer()));
     empty(in_);
     return setup_.annotate(std::move(buffer));
+}
+
+void Stream::finishFrame(int copies)
+{
+    account_->hostCopies += copies;
+    losingFrames_ = false;
+    if (gst_debug_category_get_threshold(GST_CAT_DEFAULT) < GST_LEVEL_INFO)
+        return;
+    const Statistics::Frames now = statistics_->frames();
+    if (std::exchange(logged_, std::pair(now.backend, now.settled)) !=
+        std::pair(now.backend, now.settled)) {
+        GST_INFO_OBJECT(element_, "on %s: %s", now.backend == Backend::Cpu ? "the CPU" : "OpenCL",
+                        now.reason.c_str());
+    }
 }
 
 GstFlowReturn Stream::acquireOutput(bool keepCropMeta)

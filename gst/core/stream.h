@@ -40,6 +40,7 @@ private:
                           GstBuffer **output);
     Ref<GstBuffer> inspect(const Scheduler::Settings &settings, bool hasWork);
     void warnOfFault(const std::string &fault);
+    void finishFrame(int copies);
     GstFlowReturn acquireOutput(bool keepCropMeta);
     GstFlowReturn dropBadBuffer(const std::string &why);
     GstFlowReturn dropLostFrame(const std::string &why);
@@ -54,6 +55,7 @@ private:
     Scheduler scheduler_;
 
     std::optional<double> period_; // See Scheduler::Settings.
+    std::optional<std::pair<Backend, bool>> logged_;
     bool sawWholeFrame_ = false;
     int badInARow_ = 0;
     std::string lastComplaint_;

@@ -70,7 +70,9 @@ public:
     {
         for (std::unique_ptr<Runner> &runner : runners_) {
             runner = std::make_unique<Runner>(subject, properties);
-            while (!runner->settled())
+            // The CPU path settles too: it times two kinds of store in its first frames.
+            const Clock::time_point start = Clock::now();
+            while (!runner->settled() || millisecondsSince(start) < 300)
                 runner->run([](const HostImage &) {});
         }
     }
@@ -105,6 +107,11 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
                 [&subject, all](int) { return std::make_unique<Team>(subject, all); }, check,
                 1 / 1.1};
         };
+        // How far equals differ on this machine.
+        if (!driver().identity && properties.empty()) {
+            races.run(std::string("control, cpu against itself, ") + subject.name, entry("cpu"),
+                      {entry("cpu")}, {bench::Setting::Warm});
+        }
         // Two at a time, since whoever follows the device's threads is the slower for it.
         for (const char *fixed : {"cpu", "opencl"}) {
             races.run("auto, " + device + ", " + subject.name, entry("auto"), {entry(fixed)},
