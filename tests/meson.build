@@ -34,6 +34,7 @@ endif
 if check_dep.found() and gtest_dep.found()
   support = static_library('test-support',
     'support/fixture.cpp',
+    'support/glib_locks.cpp',
     'support/main.cpp',
     'support/random.cpp',
     dependencies: [rig_dep, engine_dep, gtest_dep])
