@@ -38,7 +38,7 @@ std::unique_ptr<Lane> Context::takeLane()
     return lane;
 }
 
-void Context::run(Job job, Timeout timeout)
+void Context::run(Job job, Timeout timeout, bool trial)
 {
     // A lane that throws is not kept: some drivers fail its queue for good.
     std::unique_ptr<Lane> lane = takeLane();
@@ -49,8 +49,11 @@ void Context::run(Job job, Timeout timeout)
         idleLanes_.push_back(std::move(lane));
         return;
     }
-    hungLanes_++;
-    lane->abandon([self = shared_from_this()] { self->recover(); });
+    hungLanes_ += trial ? 0 : 1;
+    lane->abandon([self = shared_from_this(), trial] {
+        if (!trial)
+            self->recover();
+    });
     throw DeviceTimeout("The device finished nothing in " + std::to_string(timeout.count()) +
                         " ms (see the timeout property)");
 }

@@ -23,7 +23,8 @@ public:
 
     // Runs the job to its end. Callers never wait for each other's lane, so one element's download
     // overlaps another's upload. After a DeviceTimeout, all calls fail until the driver returns.
-    void run(Job job, Timeout timeout);
+    // A job that is only a `trial` may just be slow, so its timeout stops nobody else.
+    void run(Job job, Timeout timeout, bool trial = false);
 
     // Runs a job that releases something: now, or when a hung driver returns.
     void retire(Job job, Timeout timeout) noexcept;

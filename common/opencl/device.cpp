@@ -57,11 +57,11 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     return device;
 }
 
-std::vector<Device> listDevices()
+std::vector<Device> listDevices(const Checkpoint &checkpoint)
 {
     // PoCL 3 reports no devices to a thread that asks while another is starting it.
     static std::mutex startUp;
-    const std::lock_guard lock(startUp);
+    const std::unique_lock lock = lockOrGiveUp(startUp, checkpoint);
     const TiStartUp ti;
 
     std::vector<cl::Platform> platforms;
@@ -133,12 +133,12 @@ Wish::Wish(const std::string &named)
 {
 }
 
-Device findDevice(const Wish &wish)
+Device findDevice(const Wish &wish, const Checkpoint &checkpoint)
 {
     if (!wish.memory.empty() && wish.memory != "shared" && wish.memory != "discrete")
         throw DeviceError("GST_CLVIDEO_MEMORY is \"" + wish.memory + "\"; use shared or discrete");
 
-    Device device = selectDevice(listDevices(), wish.selector);
+    Device device = selectDevice(listDevices(checkpoint), wish.selector);
     if (wish.memory == "discrete")
         device.memory = MemoryStrategy::Discrete;
     else if (wish.memory == "shared" && device.memory == MemoryStrategy::Discrete)

@@ -2,6 +2,7 @@
 // Finding a device, and telling what kind it is.
 #pragma once
 
+#include "base/checkpoint.h"
 #include "opencl/profile.h"
 
 namespace clvideo::opencl {
@@ -31,6 +32,7 @@ struct Wish {
 };
 
 // selectDevice() among this machine's devices. It starts their drivers, which may take long.
-Device findDevice(const Wish &wish);
+Device findDevice(
+    const Wish &wish, const Checkpoint &checkpoint = [] {});
 
 } // namespace clvideo::opencl

@@ -55,12 +55,13 @@ DeviceRunner::~DeviceRunner()
         context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)), timeout_);
 }
 
-void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out)
+void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out,
+                          bool trial)
 {
     Loans inLoans = launch_->in.bind(in, context_);
     Loans outLoans = launch_->out.bind(out, context_);
     try {
-        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_);
+        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, trial);
     } catch (const opencl::DeviceTimeout &) {
         settle(inLoans, &opencl::Storage::Loan::abandon);
         settle(outLoans, &opencl::Storage::Loan::abandon);
@@ -81,7 +82,7 @@ Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
     launch_->pace = pace;
     launch_->launcher->update(operation);
     try {
-        launch(in, out);
+        launch(in, out, account.trial);
     } catch (...) {
         if (launch_)
             launch_->unbind();

@@ -29,7 +29,7 @@ public:
 private:
     struct Launch;
 
-    void launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out);
+    void launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out, bool trial);
 
     std::shared_ptr<opencl::Context> context_;
     std::shared_ptr<Launch> launch_;

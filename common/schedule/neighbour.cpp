@@ -79,6 +79,11 @@ double Neighbour::download() const
     return time;
 }
 
+bool Neighbour::hasChoice() const
+{
+    return costs_.cpu != kBarred && costs_.device.kernel != kBarred;
+}
+
 bool Neighbour::sharesContextWithMaker() const
 {
     return maker_ && maker_->costs_.context == costs_.context;
@@ -114,8 +119,7 @@ void Neighbour::solve(double margin)
 // Returns whether anyone who had a choice changed it.
 bool Neighbour::assign(Backend backend)
 {
-    const bool free = costs_.cpu != kBarred && costs_.device.kernel != kBarred;
-    bool changed = choice_.exchange(backend) != backend && free;
+    bool changed = choice_.exchange(backend) != backend && hasChoice();
     for (Neighbour *reader : readers_) {
         const bool fed = backend == Backend::OpenCl && reader->sharesContextWithMaker();
         const bool device = (fed && keepsOutput_) ||
@@ -128,12 +132,16 @@ bool Neighbour::assign(Backend backend)
 void Neighbour::offer(const Costs &costs, const void *maker)
 {
     const std::lock_guard lock(mutex);
+    const bool hadChoice = hasChoice();
     costs_ = costs;
     follow(maker);
 
     Neighbour *root = this;
     while (root->maker_)
         root = root->maker_;
+    // New caps or settings are no noise.
+    if (hadChoice != hasChoice())
+        root->switches_ = 0;
     root->solve(kMargin * (1 << std::max(0, root->switches_ - 1)));
     if (root->assign(root->uploading_ < root->onCpu_ ? Backend::OpenCl : Backend::Cpu)) {
         root->switches_ = std::min(root->switches_ + 1, kMostSwitches);
@@ -154,6 +162,17 @@ double Neighbour::timeOnDevice(const DeviceTimes &times) const
                                   [&](const Neighbour *each) { return resident(each, each); });
     return times.kernel + (resident(this, maker_) ? 0 : times.upload) +
            times.download * (kept ? costs_.mapped : 1);
+}
+
+double Neighbour::othersShare(const void *context) const
+{
+    const std::lock_guard lock(mutex);
+    double share = 0;
+    for (const Neighbour *other : everyone()) {
+        if (other != this && other->costs_.context == context && other->choice_ == Backend::OpenCl)
+            share += other->costs_.share;
+    }
+    return share;
 }
 
 } // namespace clvideo

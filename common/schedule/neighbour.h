@@ -21,6 +21,7 @@ public:
         DeviceTimes device{kBarred}; // A transfer that has not been measured is 0.
         double mapped = 1;           // The part of its output that others need on the host.
         const void *context = nullptr;
+        double share = 0; // The part of the device's time that its live frames would take.
     };
 
     // Its readers know it by `name`.
@@ -35,12 +36,15 @@ public:
     Backend choice() const { return choice_; }
     // What a frame would take on the device, while the others stay where they are.
     double timeOnDevice(const DeviceTimes &times) const;
+    // The part of a device's time that others' live frames take now.
+    double othersShare(const void *context) const;
 
 private:
     void follow(const void *maker);
     double weight(Backend backend, double margin) const;
     double upload() const;
     double download() const;
+    bool hasChoice() const;
     bool sharesContextWithMaker() const;
     void solve(double margin);
     bool assign(Backend backend);

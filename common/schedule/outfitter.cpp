@@ -66,8 +66,7 @@ void Outfitter::prepare(const std::shared_ptr<const Operation> &operation, const
         garbage->clear(); // First, since a board may not have room for both.
         Workshop workshop(*site, *operation, work, timeout, checkpoint);
         statistics->setDevice(workshop.device().name, workshop.device().profile->name);
-        Kit kit = workshop.firstKit();
-        return Result{{std::nullopt, workshop.lastMeasured(kit)}, std::move(kit)};
+        return Result{{}, workshop.firstKit()};
     });
 }
 
@@ -88,7 +87,7 @@ void Outfitter::send(const std::shared_ptr<const Operation> &operation, const Wo
             const bool tuning = order.errand == Errand::Tune;
             const Kit kit =
                 tuning ? workshop.tune(shape, *trial, order.budget) : workshop.make(shape);
-            return {{std::nullopt, workshop.measure(kit, *trial, order.budget)},
+            return {{std::nullopt, trial->onDevice(*kit.runner, order.budget, checkpoint)},
                     tuning ? std::optional(kit) : std::nullopt};
         });
 }

@@ -129,17 +129,24 @@ void Referee::postponeTrials(Clock::time_point now)
     nextTrial_ = now + std::chrono::milliseconds(static_cast<int64_t>(pause));
 }
 
+double Referee::spareTime() const
+{
+    return terms_.period * std::max(0.0, 1 - neighbour_.othersShare(terms_.context));
+}
+
 bool Referee::keepsUp() const
 {
     const double time = neighbour_.timeOnDevice(*device_);
-    // Where neither does, the faster drops fewer frames.
-    const double limit = std::max(terms_.period, cpu_.value_or(0));
+    // Where the CPU cannot either, the faster drops fewer frames.
+    const double limit = std::max(spareTime(), cpu_ > terms_.period ? *cpu_ : 0);
     return time <= limit * (neighbour_.choice() == Backend::OpenCl ? 1 : kHeadroom);
 }
 
 void Referee::publish()
 {
     Neighbour::Costs costs{0, device_.value_or(DeviceTimes()), mapped_, terms_.context};
+    if (device_ && terms_.period > 0)
+        costs.share = neighbour_.timeOnDevice(*device_) / terms_.period;
     const bool usable = terms_.context && terms_.policy != Policy::Cpu;
     if (usable && terms_.policy == Policy::Auto && cpu_ && device_)
         costs.cpu = *cpu_;
@@ -166,13 +173,15 @@ void Referee::explain()
         reason_ = "The device is being timed in the background";
     } else if (terms_.policy == Policy::Offload) {
         reason_.assign("backend=offload was set, and OpenCL ")
-            .append(device <= terms_.period && onDevice() ? "keeps up"
-                    : onDevice()                          ? "falls less behind than the CPU"
-                                                          : "cannot safely keep up")
+            .append(device <= spareTime() && onDevice() ? "keeps up"
+                    : onDevice()                        ? "falls less behind than the CPU"
+                                                        : "cannot safely keep up")
             .append(": it takes ")
             .append(inWords(device))
             .append(", and a frame comes every ")
             .append(inWords(terms_.period));
+        if (spareTime() < terms_.period)
+            reason_.append(", of which other elements leave it ").append(inWords(spareTime()));
     } else {
         reason_.assign("A frame takes ")
             .append(inWords(*cpu_))

@@ -62,6 +62,8 @@ public:
 
 private:
     bool measures() const;
+    // Of a live stream's period, what other elements leave of the device.
+    double spareTime() const;
     bool keepsUp() const;
     void closeWindow();
     void publish();

@@ -79,9 +79,10 @@ try {
     if (const std::optional<Outfitter::News> news = outfitter_.poll())
         referee_.learn(news->cpu, news->device, Clock::now());
 } catch (const opencl::DeviceError &error) {
-    // A stream that runs on the device finds out for itself whether that has failed.
+    // A stream that runs on the device finds out for itself whether that has failed, and a race
+    // of shapes may fail where the shape in use does not.
     const bool onlyATrial = outfitter_.kit() && account_->fault().empty();
-    if (!onlyATrial || (policy != Policy::OpenCl && !referee_.onDevice()))
+    if (!onlyATrial || (policy != Policy::OpenCl && !referee_.onDevice() && !tuningNow_))
         fail(policy, error);
     else
         referee_.postponeTrials(Clock::now());
@@ -120,6 +121,7 @@ void Scheduler::sendErrand(const Settings &settings, const Work &work, Frame &in
         return;
 
     tuningSent_ |= tuning;
+    tuningNow_ = tuning;
     const Errand errand = tuning                  ? Errand::Tune
                           : trial == Backend::Cpu ? Errand::TimeCpu
                                                   : Errand::TimeDevice;

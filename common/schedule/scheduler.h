@@ -57,6 +57,7 @@ private:
     double load_ = 0;
     uint64_t frames_ = 0;
     bool tuningSent_ = false;
+    bool tuningNow_ = false;
     bool settled_ = false;
     std::string reason_;
     std::string fault_; // Once set, OpenCL stays off for the rest of the run.

@@ -16,7 +16,7 @@ public:
     {
         const std::unique_lock lock = lockOrGiveUp(mutex_, checkpoint);
         if (!context_)
-            context_ = opencl::Context::open(opencl::findDevice(wish_));
+            context_ = opencl::Context::open(opencl::findDevice(wish_, checkpoint));
         return context_;
     }
 

@@ -47,19 +47,11 @@ Work::Work(const Operation &operation, const Frame &input, const Frame &output)
 {
 }
 
-std::string Work::key() const
-{
-    std::string text;
-    for (const int number : {in.picture.width, in.picture.height, in.planes[0].stride,
-                             out.planes[0].stride, int{inPooled}, int{outPooled}, std::ilogb(load)})
-        text += std::to_string(number) + " ";
-    return text;
-}
-
 Trial::Trial(const Operation &operation, const Work &work, const HostImage *pixels,
              opencl::Timeout timeout)
     : operation_(operation.snapshot()), work_(work)
 {
+    account_->trial = true;
     account_->timeoutMs = static_cast<unsigned>(timeout.count());
     if (pixels) {
         in_ = std::make_shared<OwnFrame>(work_.in, Access::Read, work_.inPooled, account_);

@@ -11,9 +11,6 @@ namespace clvideo {
 struct Work {
     Work(const Operation &operation, const Frame &input, const Frame &output);
 
-    // For what is measured on such frames.
-    std::string key() const;
-
     Geometry in;
     Geometry out;
     bool inPooled;

@@ -35,11 +35,6 @@ std::string Workshop::shapeKey() const
                             std::to_string(work_.in.picture.height));
 }
 
-std::string Workshop::timesKey(const Kit &kit) const
-{
-    return key("times", kit.fingerprint + work_.key());
-}
-
 bool Workshop::passesProbes(DeviceRunner &runner) const
 {
     const auto account = std::make_shared<opencl::Account>();
@@ -124,6 +119,11 @@ Kit Workshop::firstKit()
 Kit Workshop::tune(Shape first, Trial &trial, double budget)
 {
     Kit best = make(first);
+    const auto remember = [&] {
+        Winner winner{best.shape, {}};
+        best.fingerprint.copy(winner.fingerprint.data(), kDigestLength);
+        cache_.storeRecord(shapeKey(), winner);
+    };
     const auto challenge = [&](Shape shape) {
         try {
             Kit kit = make(shape);
@@ -132,6 +132,7 @@ Kit Workshop::tune(Shape first, Trial &trial, double budget)
                 trial.beats(*kit.runner, *best.runner, budget, checkpoint_))
                 best = std::move(kit);
         } catch (const opencl::DeviceTimeout &) {
+            remember(); // So that no later run meets that shape again.
             throw;
         } catch (const opencl::DeviceError &) {
             // The device cannot hold this shape, or gets it wrong.
@@ -143,24 +144,9 @@ Kit Workshop::tune(Shape first, Trial &trial, double budget)
         if (!best.shape.loops())
             challenge({best.shape.deviceClass, group});
     }
-
-    Winner winner{best.shape, {}};
-    best.fingerprint.copy(winner.fingerprint.data(), kDigestLength);
-    cache_.storeRecord(shapeKey(), winner);
+    remember();
     best.tuned = true;
     return best;
-}
-
-DeviceTimes Workshop::measure(const Kit &kit, Trial &trial, double budget)
-{
-    const DeviceTimes times = trial.onDevice(*kit.runner, budget, checkpoint_);
-    cache_.storeRecord(timesKey(kit), times);
-    return times;
-}
-
-std::optional<DeviceTimes> Workshop::lastMeasured(const Kit &kit) const
-{
-    return cache_.loadRecord<DeviceTimes>(timesKey(kit));
 }
 
 } // namespace clvideo

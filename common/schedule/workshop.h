@@ -15,7 +15,7 @@ struct Kit {
     bool tuned = false; // Whether the shape has been measured against the others.
 };
 
-// Makes and measures kits, and remembers what it learns in the cache. All of it may take long, and
+// Makes and races kits, and remembers what it learns in the cache. All of it may take long, and
 // belongs in the background. Failures are thrown as opencl::DeviceError.
 class Workshop {
 public:
@@ -31,15 +31,11 @@ public:
     // Races the other classes of kernel, and then the winner's other work-groups.
     Kit tune(opencl::Shape first, Trial &trial, double budget);
 
-    DeviceTimes measure(const Kit &kit, Trial &trial, double budget);
-    std::optional<DeviceTimes> lastMeasured(const Kit &kit) const;
-
 private:
     void check(const Kit &kit);
     bool passesProbes(DeviceRunner &runner) const;
     std::string key(const char *topic, const std::string &subject) const;
     std::string shapeKey() const;
-    std::string timesKey(const Kit &kit) const;
 
     const Operation &operation_;
     const Work &work_;

@@ -31,6 +31,7 @@ std::vector<Probe> Converter::probes() const
 {
     constexpr int kHeight = 11;
     std::vector<Probe> probes;
+    probes.reserve(kProbeWidths.size());
     for (const int width : kProbeWidths) {
         probes.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
                           tightGeometry(*plan_.parameters.out, width, kHeight)});

@@ -5,7 +5,17 @@
 #include "core/messages.h"
 #include "core/ref.h"
 
+#include <utility>
+
 namespace clvideo {
+
+// Returns whether the field had another value. Applications set the same again and again.
+template <typename Field, typename Value>
+bool change(Field &field, Value value)
+{
+    const auto next = static_cast<Field>(value);
+    return std::exchange(field, next) != next;
+}
 
 constexpr GParamFlags paramFlags(unsigned flags)
 {

@@ -12,8 +12,8 @@ namespace clvideo {
 namespace {
 
 constexpr int kMaxBadInARow = 30;
-// For a camera whose caps name none.
-constexpr int kUsualFrameRate = 30;
+// For a source that does not tell its own.
+constexpr double kUsualPeriodMs = 1000.0 / 30;
 
 // A frame that a hung launch still holds is left to it, with its buffer and mapping.
 Ref<GstBuffer> empty(std::shared_ptr<BufferFrame> &frame)
@@ -52,12 +52,14 @@ void giveUpIfFlushing(GstPad *pad)
 }
 
 // The milliseconds between the frames that come to the pad, or 0 unless their source is live.
-double livePeriod(GstPad *pad)
+// Empty if upstream does not say.
+std::optional<double> livePeriod(GstPad *pad)
 {
     const Ref<GstQuery> query(gst_query_new_latency());
     gboolean live = FALSE;
-    if (gst_pad_peer_query(pad, query.get()))
-        gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
+    if (!gst_pad_peer_query(pad, query.get()))
+        return std::nullopt;
+    gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
     const Ref<GstCaps> caps(gst_pad_get_current_caps(pad));
     if (!live || !caps)
         return 0;
@@ -66,7 +68,7 @@ double livePeriod(GstPad *pad)
     gint seconds = 1;
     gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "framerate", &frames,
                                &seconds);
-    return frames > 0 ? 1000.0 * seconds / frames : 1000.0 / kUsualFrameRate;
+    return frames > 0 ? 1000.0 * seconds / frames : kUsualPeriodMs;
 }
 
 } // namespace
@@ -101,7 +103,7 @@ GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input
 {
     if (settings.policy == Policy::Offload && !period_)
         period_ = livePeriod(element_->sinkpad);
-    settings.period = period_.value_or(0);
+    settings.period = settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) : 0;
 
     const EmptyOnExit emptyIn(in_);
     const EmptyOnExit emptyOut(out_);

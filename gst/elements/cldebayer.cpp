@@ -142,11 +142,9 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
         guarded(object, [&] { setMatrix(element, value); });
     } else if (id == kMethod || id == kStride) {
         const ObjectLock lock(object);
-        if (id == kMethod)
-            element->method = static_cast<Method>(g_value_get_enum(value));
-        else
-            element->stride = g_value_get_uint(value);
-        gst_clvideo_filter_reconfigure(&element->parent);
+        if (id == kMethod ? change(element->method, g_value_get_enum(value))
+                          : change(element->stride, g_value_get_uint(value)))
+            gst_clvideo_filter_reconfigure(&element->parent);
     } else {
         element->controls->change([&](Settings &settings) { setSetting(settings, id, value); });
     }

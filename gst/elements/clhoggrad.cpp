@@ -41,10 +41,13 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
     {
         const ObjectLock lock(object);
         hog::Settings &settings = self(object)->settings;
-        if (id == kBins || id == kCellSize)
-            (id == kBins ? settings.bins : settings.cellSize) = g_value_get_uint(value);
-        else
-            (id == kSigned ? settings.isSigned : settings.gamma) = g_value_get_boolean(value);
+        const bool changed =
+            id == kBins || id == kCellSize
+                ? change(id == kBins ? settings.bins : settings.cellSize, g_value_get_uint(value))
+                : change(id == kSigned ? settings.isSigned : settings.gamma,
+                         g_value_get_boolean(value));
+        if (!changed)
+            return;
     }
     gst_clvideo_filter_reconfigure(&self(object)->parent);
     if (id != kGamma)

@@ -136,8 +136,9 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
             setFiles(object, value);
             break;
         case kMethod:
-            state.method = static_cast<Method>(g_value_get_enum(value));
-            gst_clvideo_filter_reconfigure(filterOf(object));
+            if (const auto method = static_cast<Method>(g_value_get_enum(value));
+                state.method.exchange(method) != method)
+                gst_clvideo_filter_reconfigure(filterOf(object));
             break;
         case kDisplay:
             state.display = g_value_get_boolean(value);

@@ -47,8 +47,8 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spe
         return;
     }
     const ObjectLock lock(object);
-    self(object)->resampler = static_cast<Resampler>(g_value_get_enum(value));
-    gst_clvideo_filter_reconfigure(&self(object)->parent);
+    if (change(self(object)->resampler, g_value_get_enum(value)))
+        gst_clvideo_filter_reconfigure(&self(object)->parent);
 }
 
 void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)

@@ -153,6 +153,26 @@ TEST_F(Background, AHungTrialIsOneWarning)
     EXPECT_EQ(harness->stats()["frames-opencl"], 1U);
 }
 
+TEST_F(Background, AShapeThatOutlastsTheTimeoutHarmsNoStream)
+{
+    caps = videoCaps("UYVY", 320, 240);
+    driver().slowWhen = "-DLANES=8 ";
+    driver().identity = identityNamed("mali");
+    driver().launchMs = 1200;
+    const auto harness = start("opencl timeout=1000");
+    EXPECT_EQ(settle(*harness), "opencl");
+    EXPECT_EQ(harness->stats().text("kernel-shape"), "small-gpu");
+    EXPECT_TRUE(harness->warnings().empty());
+}
+
+TEST_F(Background, SettingTheSameValueAgainChangesNothing)
+{
+    const auto harness = start("offload");
+    EXPECT_EQ(settle(*harness), "opencl");
+    harness->set("chroma-resampler", "nearest");
+    EXPECT_EQ(convert(*harness), "opencl");
+}
+
 TEST_F(Background, AnotherShapeStandsInForOneThatDiffers)
 {
     driver().identity = identityNamed("c66x");

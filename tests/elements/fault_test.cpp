@@ -99,11 +99,13 @@ TEST_P(Faults, InAChainOnlyStrandedFramesAreLost)
                             "clhoggrad name=second backend=opencl ! fakesink name=sink");
     guint64 arrived = 0;
     pipeline.watch("sink", [&](GstBuffer *) {
-        if (++arrived != 49)
-            return;
-        for (const char *name : {"first", "second"})
-            g_object_set(pipeline.element(name).get(), "backend", 1, "timeout", 300, nullptr);
-        driver().onLaunch = Fault::Hang;
+        // Early enough for the first element, which runs ahead.
+        for (const char *name : {"first", "second"}) {
+            if (arrived == 30)
+                g_object_set(pipeline.element(name).get(), "backend", 1, "timeout", 1000, nullptr);
+        }
+        if (++arrived == 49)
+            driver().onLaunch = Fault::Hang;
     });
     EXPECT_EQ(pipeline.play(), "");
 

@@ -94,6 +94,24 @@ TEST(Referee, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
     }
 }
 
+TEST(Referee, ElementsThatShareADeviceMustKeepUpTogether)
+{
+    Player first{5, {65}, true, {Policy::Offload, 100, &kContext}};
+    Player second{5, {65}, true, first.terms};
+    for (int frame = 0; frame < 3000; frame++)
+        ASSERT_FALSE((first.frame() == Backend::OpenCl) & (second.frame() == Backend::OpenCl));
+    EXPECT_EQ(first.changes + second.changes, 1);
+}
+
+TEST(Referee, NewCapsDoNotCountAsFlapping)
+{
+    Player player{12, {10}};
+    for (int caps = 0; caps < 10; caps++) {
+        player.referee.reset();
+        EXPECT_EQ(player.play(100), Backend::OpenCl) << caps;
+    }
+}
+
 TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
 {
     Random random;
