@@ -12,7 +12,7 @@ namespace clvideo::opencl {
 // What an element shares with its memories, which may outlive it and be mapped by any thread.
 class Account {
 public:
-    bool trial = false; // Whether its frames are only for timing.
+    bool trial = false; // Whether its frames are only for checking or timing.
     std::atomic<unsigned> timeoutMs{0};
     std::atomic<uint64_t> uploads{0};
     std::atomic<uint64_t> downloads{0};

@@ -10,6 +10,10 @@ Loans Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::
     frame_ = std::move(frame);
     static_cast<Geometry &>(image_) = frame_->geometry();
 
+    // An operation may have had a look, and a mapping can keep memory from the device.
+    if (frame_->residence(0).storage)
+        frame_->unmap();
+
     Loans loans;
     staged_ = !borrow(loans, context);
     if (staged_) {

@@ -32,6 +32,7 @@ public:
     virtual Residence residence(int plane) const = 0;
     // Maps the frame on the first call. Throws LostFrame.
     virtual const HostImage &map() = 0;
+    virtual void unmap() = 0;
 };
 
 // The output of an operation that only looks.
@@ -40,6 +41,7 @@ public:
     const Geometry &geometry() const override { return image_; }
     Residence residence(int /*plane*/) const override { return {}; }
     const HostImage &map() override { return image_; }
+    void unmap() override {}
 
 private:
     HostImage image_;

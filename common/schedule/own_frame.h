@@ -18,7 +18,7 @@ public:
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
     const HostImage &map() override;
-    void unmap();
+    void unmap() override;
 
     // The same bytes on every run: a slope, with so many bits of noise on it.
     void paint(int noiseBits);

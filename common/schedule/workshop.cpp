@@ -38,6 +38,7 @@ std::string Workshop::shapeKey() const
 bool Workshop::passesProbes(DeviceRunner &runner) const
 {
     const auto account = std::make_shared<opencl::Account>();
+    account->trial = true;
     cpu::RowBands bands;
     bands.setThreadLimit(1);
     for (const Probe &probe : operation_.probes()) {

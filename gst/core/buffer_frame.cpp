@@ -67,12 +67,17 @@ bool BufferFrame::locate(const BufferLayout &layout)
     return true;
 }
 
-Ref<GstBuffer> BufferFrame::release()
+void BufferFrame::unmap()
 {
     for (; mappedPlanes_ > 0; mappedPlanes_--) {
         Place &place = places_[mappedPlanes_ - 1];
         gst_memory_unmap(place.memory, &place.mapping);
     }
+}
+
+Ref<GstBuffer> BufferFrame::release()
+{
+    unmap();
     joined_.reset();
     return std::move(buffer_);
 }

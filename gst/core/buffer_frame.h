@@ -27,6 +27,7 @@ public:
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
     const HostImage &map() override;
+    void unmap() override;
 
 private:
     struct Place {

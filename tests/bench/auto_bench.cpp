@@ -101,10 +101,10 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
             return bytes == expected ? "" : "its pixels differ";
         };
         const auto entry = [&](const std::string &backend) {
-            const std::string all = "backend=" + backend + " " + properties;
+            const std::string name = "backend=" + backend;
+            const std::string all = (name + " ").append(properties);
             return bench::Entry{
-                "backend=" + backend,
-                [&subject, all](int) { return std::make_unique<Team>(subject, all); }, check,
+                name, [&subject, all](int) { return std::make_unique<Team>(subject, all); }, check,
                 1 / 1.1};
         };
         // How far equals differ on this machine.

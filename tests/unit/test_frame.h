@@ -24,7 +24,7 @@ public:
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
     const HostImage &map() override;
-    void unmap();
+    void unmap() override;
 
     // Whether the guards and the padding between rows are as they were at first.
     bool onlyRowsChanged();
