@@ -98,8 +98,10 @@ TEST(Referee, ElementsThatShareADeviceMustKeepUpTogether)
 {
     Player first{5, {65}, true, {Policy::Offload, 100, &kContext}};
     Player second{5, {65}, true, first.terms};
-    for (int frame = 0; frame < 3000; frame++)
-        ASSERT_FALSE((first.frame() == Backend::OpenCl) & (second.frame() == Backend::OpenCl));
+    for (int frame = 0; frame < 3000; frame++) {
+        const Backend firsts = first.frame();
+        ASSERT_TRUE(second.frame() == Backend::Cpu || firsts == Backend::Cpu);
+    }
     EXPECT_EQ(first.changes + second.changes, 1);
 }
 
