@@ -14,7 +14,7 @@ Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner);
 void stopRecycling(GstAllocator *allocator);
 
 // For maps of our memory alone: the CPU path makes this one, and a kernel would not have.
-constexpr int kMapForCpuPath = GST_MAP_FLAG_LAST << 8;
+constexpr int kMapForCpuPath = GST_MAP_FLAG_LAST;
 
 // Null for memory that is not ours.
 opencl::Storage *storageOf(GstMemory *memory);
