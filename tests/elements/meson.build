@@ -21,6 +21,8 @@ element_tests = executable('element-tests',
   'resident_test.cpp',
   'template_files_test.cpp',
   dependencies: [support_dep, analytics_dep],
+  # They take far longer to optimise than to run.
+  override_options: ['optimization=0'],
   export_dynamic: true)
 
 test('elements', element_tests, env: test_env, depends: [plugin, german_locale, ti_library],
