@@ -18,12 +18,6 @@ public:
     using DeviceError::DeviceError;
 };
 
-// A kernel's result differs from the CPU's.
-class WrongResult : public DeviceError {
-public:
-    using DeviceError::DeviceError;
-};
-
 // The driver has not returned, and may yet touch whatever the call gave it.
 class DeviceTimeout : public DeviceError {
 public:

@@ -205,18 +205,21 @@ std::optional<Backend> Referee::dueTrial(Clock::time_point now) const
     return terms_.policy == Policy::Auto ? std::optional(Backend::Cpu) : std::nullopt;
 }
 
+double Referee::timeToBeat() const
+{
+    return std::max(live_, terms_.policy == Policy::Offload ? terms_.period : 0);
+}
+
 double Referee::budget() const
 {
-    return kGross * std::max(live_, terms_.policy == Policy::Offload ? terms_.period : 0) +
-           kSlackMs;
+    return kGross * timeToBeat() + kSlackMs;
 }
 
 bool Referee::deviceMatters() const
 {
     if (onDevice())
         return true;
-    const double rival = std::max(live_, terms_.policy == Policy::Offload ? terms_.period : 0);
-    return device_ && device_->kernel < std::min(kHopeless * rival, budget());
+    return device_ && device_->kernel < std::min(kHopeless * timeToBeat(), budget());
 }
 
 } // namespace clvideo

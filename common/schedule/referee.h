@@ -65,6 +65,7 @@ private:
     // Of a live stream's period, what other elements leave of the device.
     double spareTime() const;
     bool keepsUp() const;
+    double timeToBeat() const;
     void closeWindow();
     void publish();
     void explain();

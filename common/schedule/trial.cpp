@@ -20,7 +20,7 @@ struct OverBudget {};
 
 bool isPooled(const Frame &frame)
 {
-    return frame.geometry().planeCount > 0 && frame.residence(0).storage != nullptr;
+    return frame.residence(0).storage != nullptr;
 }
 
 template <typename Round>

@@ -74,7 +74,7 @@ void Workshop::check(const Kit &kit)
     if (known != passed)
         cache_.storeRecord(entry, passed);
     if (!passed) {
-        throw opencl::WrongResult("Its " + kit.shape.name() +
+        throw opencl::DeviceError("Its " + kit.shape.name() +
                                   " kernels failed their self-check: the result differs from the "
                                   "CPU's. Try another version of the driver");
     }

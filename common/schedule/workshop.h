@@ -26,7 +26,7 @@ public:
 
     // The shape that won before, or else the first of the profile's that works.
     Kit firstKit();
-    // Throws opencl::WrongResult if its kernels fail their self-check.
+    // Throws if its kernels fail their self-check.
     Kit make(opencl::Shape shape);
     // Races the other classes of kernel, and then the winner's other work-groups.
     Kit tune(opencl::Shape first, Trial &trial, double budget);
