@@ -4,14 +4,13 @@ project('gst-clvideo', 'cpp',
   meson_version: '>= 0.56',
   default_options: ['cpp_std=c++17', 'buildtype=release', 'warning_level=2'])
 
-gst_version = '>= 1.14'
-gst_deps = [
-  dependency('gstreamer-1.0', version: gst_version, include_type: 'system'),
-  dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system'),
-  dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system'),
-  dependency('gdk-pixbuf-2.0', include_type: 'system'),
-]
+gst_deps = []
+foreach name : ['gstreamer', 'gstreamer-base', 'gstreamer-video', 'gstreamer-allocators']
+  gst_deps += dependency(name + '-1.0', version: '>= 1.14', include_type: 'system')
+endforeach
 analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system', required: false)
+pixbuf_dep = dependency('gdk-pixbuf-2.0', include_type: 'system',
+  required: get_option('template_files'))
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
   fallback: ['highway', 'highway_dep'])
 glib_dep = dependency('glib-2.0', include_type: 'system')
@@ -19,23 +18,49 @@ threads_dep = dependency('threads')
 
 cpp = meson.get_compiler('cpp')
 dl_dep = cpp.find_library('dl')
-opencl_deps = [dependency('OpenCL', include_type: 'system')]
-if not cpp.has_header('CL/opencl.hpp', dependencies: opencl_deps)
-  opencl_deps += subproject('opencl-clhpp').get_variable('opencl_clhpp_dep')
+atomic_dep = cpp.find_library('atomic', required: false)
+
+# Vendors' SDKs have the library, but no pkg-config file.
+opencl_dep = dependency(get_option('opencl').disabled() ? '' : 'OpenCL', include_type: 'system',
+  required: false)
+if not opencl_dep.found()
+  opencl_dep = cpp.find_library('OpenCL', required: get_option('opencl'))
+endif
+has_opencl = opencl_dep.found()
+opencl_deps = [opencl_dep]
+if has_opencl and not cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
+  opencl_deps += [subproject('opencl-headers').get_variable('opencl_headers_dep'),
+    subproject('opencl-clhpp').get_variable('opencl_clhpp_dep')]
 endif
 
 add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_58',
   '-DCLVIDEO_VERSION="@0@"'.format(meson.project_version()),
   '-DCLVIDEO_ANALYTICS=@0@'.format(analytics_dep.found().to_int()),
+  '-DCLVIDEO_OPENCL=@0@'.format(has_opencl.to_int()),
+  '-DCLVIDEO_TEMPLATE_FILES=@0@'.format(pixbuf_dep.found().to_int()),
   # cl_int4 and its kin carry alignment attributes, and are passed through templates.
   '-Wno-ignored-attributes',
+  # Notes on what GCC 7 changed for ARM.
+  '-Wno-psabi',
   '-Wshadow',
   '-Wnon-virtual-dtor',
   language: 'cpp')
+if host_machine.cpu_family() == 'arm'
+  # Highway names the type of half floats.
+  add_project_arguments(cpp.get_supported_arguments('-mfp16-format=ieee'), language: 'cpp')
+endif
 
+# lib/symbols.map decides what the library shows, and nobody may replace any of it.
+library_args = cpp.get_supported_arguments('-fvisibility-inlines-hidden',
+  '-fno-semantic-interposition')
+
+adapter_inc = include_directories('gst')
 subdir('kernels')
 subdir('common')
+subdir('gst/core')
+subdir('gst/elements')
+subdir('lib')
 subdir('gst')
 subdir('tools')
 
@@ -44,9 +69,13 @@ if get_option('peers').enabled() or get_option('benchmark').enabled()
   opencv_dep = declare_dependency(
     compile_args: ['-isystem', get_option('opencv_include_dir')],
     dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc'),
-      cpp.find_library('opencv_objdetect')])
+      cpp.find_library('opencv_objdetect'), pixbuf_dep])
 endif
 if get_option('peers').enabled()
   subdir('docs/examples')
 endif
-subdir('tests')
+if has_opencl and pixbuf_dep.found()
+  subdir('tests')
+elif get_option('tests').enabled() or get_option('benchmark').enabled()
+  error('The tests and the benchmark need the options opencl and template_files')
+endif

@@ -1,34 +1,13 @@
-adapter_inc = include_directories('.')
-
-plugin = shared_module('gstclvideo',
-  'core/allocation.cpp',
-  'core/buffer_frame.cpp',
-  'core/context.cpp',
-  'core/filter.cpp',
-  'core/memory.cpp',
-  'core/messages.cpp',
-  'core/metas.cpp',
-  'core/pool.cpp',
-  'core/stats.cpp',
-  'core/stream.cpp',
-  'core/video_caps.cpp',
-  'core/video_format.cpp',
-  'core/writable.cpp',
-  'elements/bayer_format.cpp',
-  'elements/clcontext.cpp',
-  'elements/cldebayer.cpp',
-  'elements/clhoggrad.cpp',
-  'elements/cltemplatematch.cpp',
-  'elements/clyuv2rgb.cpp',
-  'elements/hog_caps.cpp',
-  'elements/match_report.cpp',
-  'elements/template_list.cpp',
-  'elements/template_loader.cpp',
-  'plugin.cpp',
-  include_directories: adapter_inc,
-  dependencies: [engine_dep, gst_deps, analytics_dep],
-  gnu_symbol_visibility: 'inlineshidden',
+plugin = shared_module('gstclvideo', 'plugin.cpp',
+  dependencies: library_dep,
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0')
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: library_rpath)
 
 plugin_dir = meson.current_build_dir()
+
+# A distribution's GStreamer does not look in /usr/local.
+if get_option('prefix') == '/usr/local' and not meson.is_cross_build()
+  meson.add_install_script('link-plugin', installed_libdir / 'gstreamer-1.0/libgstclvideo.so',
+    dependency('gstreamer-1.0').get_variable(pkgconfig: 'pluginsdir'))
+endif

@@ -1,25 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "core/messages.h"
-#include "elements/elements.h"
-
-namespace {
-
-// No OpenCL call belongs here: on some boards, starting the platform can end the process.
-gboolean registerElements(GstPlugin *plugin)
-{
-    GST_DEBUG_CATEGORY_INIT(clvideo_debug, "clvideo", 0, "OpenCL and SIMD video elements");
-    return gst_element_register(plugin, "clcontext", GST_RANK_NONE, gst_cl_context_get_type()) &&
-           gst_element_register(plugin, "cldebayer", GST_RANK_NONE, gst_cl_debayer_get_type()) &&
-           gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&
-           gst_element_register(plugin, "cltemplatematch", GST_RANK_NONE,
-                                gst_cl_template_match_get_type()) &&
-           gst_element_register(plugin, "clyuv2rgb", GST_RANK_NONE, gst_cl_yuv2rgb_get_type());
-}
-
-} // namespace
+// All else is in the library, where applications can reach the same memory and contexts.
+#include "elements/features.h"
 
 #define PACKAGE "gst-clvideo"
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, clvideo,
-                  "Video processing on OpenCL and SIMD", registerElements, CLVIDEO_VERSION, "LGPL",
-                  PACKAGE, PACKAGE)
+                  "Video processing on OpenCL and SIMD", clvideo::registerFeatures, CLVIDEO_VERSION,
+                  "LGPL", PACKAGE, PACKAGE)

@@ -1,6 +1,9 @@
 check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
   required: get_option('tests').enabled() or get_option('benchmark').enabled())
-gtest_dep = dependency('gtest', include_type: 'system', required: get_option('tests'))
+gtest_dep = dependency('gtest', include_type: 'system', required: false)
+if not gtest_dep.found() and get_option('tests').enabled()
+  gtest_dep = subproject('googletest').get_variable('gtest_dep')
+endif
 tests_inc = include_directories('.')
 
 # The stock plugins come from wherever this build's GStreamer keeps them.
@@ -33,17 +36,22 @@ endif
 
 if check_dep.found() and gtest_dep.found()
   support = static_library('test-support',
+    'support/dmabuf.cpp',
     'support/fixture.cpp',
     'support/glib_locks.cpp',
     'support/main.cpp',
     'support/random.cpp',
-    dependencies: [rig_dep, engine_dep, gtest_dep])
+    dependencies: [rig_dep, engine_deps, gtest_dep])
   support_dep = declare_dependency(
     link_whole: support,
-    dependencies: [rig_dep, engine_dep, gtest_dep, sim_dep])
+    dependencies: [rig_dep, engine_deps, gtest_dep, sim_dep])
 
   subdir('unit')
   subdir('elements')
+  subdir('vm')
+  if not get_option('tools').disabled() and not meson.is_cross_build()
+    subdir('commands')
+  endif
 
   foreach device, path : {'vivante': 'Shared', 'c66x': 'Shared', 'mali': 'Shared',
       'discrete-gpu': 'Discrete'}
@@ -60,6 +68,4 @@ if check_dep.found() and gtest_dep.found()
   endif
 endif
 
-if get_option('benchmark').enabled()
-  subdir('bench')
-endif
+subdir('bench')

@@ -16,13 +16,17 @@ die() {
     exit 1
 }
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # Installs what the build needs, and the packages named, unless they are there.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "Not Debian or Ubuntu, so taking it that these are installed: ${build_packages[*]} $*"
         return
     fi
-    local package missing=() as_root=()
+    local package missing=()
     for package in "${build_packages[@]}" "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
             missing+=("$package")
@@ -30,9 +34,8 @@ install_packages() {
     ((${#missing[@]} > 0)) || return 0
 
     echo "Installing ${missing[*]}"
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 

@@ -1,3 +1,21 @@
+if not get_option('tools').disabled()
+  doctor = executable('clvideo-doctor',
+    'doctor/bench.cpp',
+    'doctor/hardware.cpp',
+    'doctor/log.cpp',
+    'doctor/main.cpp',
+    'doctor/output.cpp',
+    'doctor/report.cpp',
+    'doctor/specimen.cpp',
+    'doctor/upkeep.cpp',
+    'doctor/verdict.cpp',
+    dependencies: [library_dep, opencl_deps],
+    # What it times is in the library.
+    override_options: ['optimization=s'],
+    install: true,
+    install_rpath: library_rpath)
+endif
+
 demo_deps = []
 can_build_demo = true
 foreach name : ['gstreamer-app-1.0', 'gstreamer-pbutils-1.0']

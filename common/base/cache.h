@@ -21,6 +21,8 @@ public:
     // Empty is GST_CLVIDEO_CACHE_DIR, else a folder in the user's cache.
     explicit Cache(const std::string &directory);
 
+    const std::string &directory() const { return directory_; }
+
     // Empty unless the entry is there, and whole.
     std::optional<std::string> load(const std::string &key) const;
     // What cannot be written lasts as long as this object.

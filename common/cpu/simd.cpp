@@ -7,9 +7,19 @@ namespace clvideo::cpu {
 
 const char *simdTargetName()
 {
-    // Better targets have lower bits.
-    const int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
-    return hwy::TargetName(usable & -usable);
+    // With one target there is no dispatch, and a Cortex-A9 runs NEON though Highway denies it.
+    constexpr int64_t kBuilt = HWY_TARGETS;
+    const int64_t usable = kBuilt == HWY_STATIC_TARGET ? kBuilt : hwy::SupportedTargets() & kBuilt;
+    return hwy::TargetName(usable & -usable); // Better targets have lower bits.
+}
+
+bool optimised()
+{
+#ifdef __OPTIMIZE__
+    return true;
+#else
+    return false;
+#endif
 }
 
 } // namespace clvideo::cpu

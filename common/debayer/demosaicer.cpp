@@ -67,11 +67,16 @@ void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBan
     const size_t perWorker = scratchLength(in.width);
     scratch_.resize(perWorker * workers);
 
+    constexpr std::array kReach = {1, 2, 6};
+    const int around = kReach[static_cast<int>(parameters_.method)];
+    const cpu::Slabs::Reach reach{32 * std::min(around, 2), around, around};
     stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
-        bands.run(out.height, workers, [&](cpu::Band band) {
-            uint16_t *scratch = &scratch_[perWorker * band.worker];
-            developRows({parameters_, tuning_, in, out, band.begin, band.end, scratch, streaming});
-        });
+        slabs_.run(bands, out.height, workers, in, reach,
+                   [&](const HostImage &rows, cpu::Band band) {
+                       uint16_t *scratch = &scratch_[perWorker * band.worker];
+                       developRows({parameters_, tuning_, rows, out, band.begin, band.end, scratch,
+                                    streaming});
+                   });
     });
 }
 

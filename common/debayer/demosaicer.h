@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "cpu/slabs.h"
 #include "cpu/store_tuner.h"
 #include "debayer/arithmetic.h"
 #include "debayer/controls.h"
@@ -35,6 +36,7 @@ private:
     bool levelsWereBad_ = false;
 
     std::vector<uint16_t> scratch_;
+    cpu::Slabs slabs_;
     cpu::StoreTuner stores_;
 };
 

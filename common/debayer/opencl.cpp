@@ -32,15 +32,18 @@ std::vector<Pass> passesFor(Method method, opencl::DeviceClass shape)
     }
 
     // Vivante's GC2000 holds 512 instructions, so each pass does little.
-    std::vector<Pass> passes = {{kLevel, directional ? kPlaneMargin : 1}};
-    if (directional)
-        passes.insert(passes.end(),
-                      {{kDifferences, 3, 0}, {kDifferences, 3, 1}, {kBlend, 1, 0}, {kBlend, 1, 1}});
-    passes.insert(passes.end(), {{kInterpolate, 0, kRed},
-                                 {kInterpolate, 0, kGreen},
-                                 {kInterpolate, 0, kBlue},
-                                 {kColour},
-                                 {kStore}});
+    std::vector<Pass> passes = {{kLevel, 1}};
+    if (directional) {
+        passes = {{kLevel, kPlaneMargin},
+                  {kDifferences, 3, 0},
+                  {kDifferences, 3, 1},
+                  {kBlend, 1, 0},
+                  {kBlend, 1, 1}};
+    }
+    for (const Colour colour : {kRed, kGreen, kBlue})
+        passes.push_back({kInterpolate, 0, colour});
+    passes.push_back({kColour});
+    passes.push_back({kStore});
     return passes;
 }
 

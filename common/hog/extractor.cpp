@@ -58,10 +58,12 @@ void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     for (Workspace &workspace : workspaces_)
         workspace.reserve(plan_, in.picture.width);
 
+    const int below = 1 + (plan_.output == Output::Blocks ? plan_.cellSize : 0);
+    const cpu::Slabs::Reach reach{gradient ? 64 : 12, 1, below, gradient ? 1 : plan_.cellSize};
     stores_.run(gradient ? static_cast<size_t>(out.planes[0].span()) : 0, [&](bool streaming) {
-        bands.run(rows, workers, [&](cpu::Band band) {
+        slabs_.run(bands, rows, workers, in, reach, [&](const HostImage &slab, cpu::Band band) {
             extractRows(
-                {plan_, in, out, band.begin, band.end, workspaces_[band.worker], streaming});
+                {plan_, slab, out, band.begin, band.end, workspaces_[band.worker], streaming});
         });
     });
 }

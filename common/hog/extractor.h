@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "cpu/slabs.h"
 #include "cpu/store_tuner.h"
 #include "hog/cpu.h"
 #include "schedule/operation.h"
@@ -22,6 +23,7 @@ public:
 private:
     const Plan plan_;
     std::vector<Workspace> workspaces_;
+    cpu::Slabs slabs_;
     cpu::StoreTuner stores_;
 };
 

@@ -46,10 +46,12 @@ struct Geometry {
 
 struct HostImage : Geometry {
     std::array<uint8_t *, kMaxPlanes> data{};
+    std::array<int, kMaxPlanes> firstRow{}; // The one at `data`, where only some are at hand.
+    bool uncached = false;                  // Whether it may be. See cpu/slabs.h.
 
     uint8_t *row(int plane, int y) const
     {
-        return data[plane] + ptrdiff_t{planes[plane].stride} * y;
+        return data[plane] + ptrdiff_t{planes[plane].stride} * (y - firstRow[plane]);
     }
 };
 

@@ -5,14 +5,6 @@
 
 namespace clvideo::opencl {
 
-std::string Shape::name() const
-{
-    constexpr std::array kClasses = {"small-gpu", "large-gpu", "row-loop", "dsp"};
-    constexpr std::array kGroups = {"", ", half groups", ", double groups", ", flat groups"};
-    return std::string(kClasses.at(static_cast<size_t>(deviceClass))) +
-           kGroups.at(static_cast<size_t>(group));
-}
-
 // A kernel whose group has one row may not expect more.
 Extent Builder::reshape(Extent group) const
 {

@@ -6,30 +6,6 @@
 
 namespace clvideo::opencl {
 
-// One way to run an operation's kernels. Every shape gives the same result, on any device that
-// can hold it.
-struct Shape {
-    // Changes to the work-group that each kernel asks for. Row loops always have one work-item.
-    enum class Group { Usual, Half, Double, Flat };
-
-    DeviceClass deviceClass = DeviceClass::RowLoop;
-    Group group = Group::Usual;
-
-    bool loops() const
-    {
-        return deviceClass == DeviceClass::RowLoop || deviceClass == DeviceClass::Dsp;
-    }
-    // The work-items across a row of so many units, if one that does not loop takes `each`.
-    size_t columns(int units, int each = 1) const
-    {
-        return divideUp(units, loops() ? span() : each);
-    }
-    // The most units that a work-item loops over: a row, or what fits in local memory.
-    int span() const { return deviceClass == DeviceClass::Dsp ? 512 : 2 * kMaxDimension; }
-
-    std::string name() const;
-};
-
 // Makes the kernels of one operation, in one shape. Failures are thrown as DeviceError.
 class Builder {
 public:

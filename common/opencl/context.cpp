@@ -5,26 +5,40 @@
 
 namespace clvideo::opencl {
 
-std::shared_ptr<Context> Context::open(const Device &device)
-{
+// With no context given, it makes one.
+std::shared_ptr<Context> Context::share(const Device &device, cl_context given)
+try {
     // A hung lane keeps its context alive, and so listed here.
     static std::mutex mutex;
-    static std::map<std::pair<cl_device_id, MemoryStrategy>, std::weak_ptr<Context>> table;
+    static std::map<std::tuple<cl_device_id, MemoryStrategy, cl_context>, std::weak_ptr<Context>>
+        table;
 
     const std::lock_guard lock(mutex);
-    std::weak_ptr<Context> &entry = table[{device.handle(), device.memory}];
+    std::weak_ptr<Context> &entry = table[{device.handle(), device.memory, given}];
     std::shared_ptr<Context> context = entry.lock();
     if (!context) {
-        try {
-            entry = context = std::make_shared<Context>(device);
-        } catch (const cl::Error &error) {
-            throw DeviceError(describeFailure(error.what(), error.err()));
-        }
+        entry = context = std::make_shared<Context>(device, given ? cl::Context(given, true)
+                                                                  : cl::Context(device.handle));
     }
     return context;
+} catch (const cl::Error &error) {
+    throw DeviceError(describeFailure(error.what(), error.err()));
 }
 
-Context::Context(Device device) : device_(std::move(device)), context_(device_.handle) {}
+std::shared_ptr<Context> Context::open(const Device &device)
+{
+    return share(device, nullptr);
+}
+
+std::shared_ptr<Context> Context::wrap(cl_context context, cl_device_id device)
+{
+    return share(deviceOf(context, device), context);
+}
+
+Context::Context(Device device, cl::Context context)
+    : device_(std::move(device)), context_(std::move(context))
+{
+}
 
 std::unique_ptr<Lane> Context::takeLane()
 {
@@ -38,17 +52,15 @@ std::unique_ptr<Lane> Context::takeLane()
     return lane;
 }
 
-void Context::run(Job job, Timeout timeout, bool trial)
+trace::Stages Context::run(Job job, Timeout timeout, bool trial)
 {
     // A lane that throws is not kept: some drivers fail its queue for good.
     std::unique_ptr<Lane> lane = takeLane();
     const bool finished = lane->run(std::move(job), timeout);
 
     const std::lock_guard lock(lanesMutex_);
-    if (finished) {
-        idleLanes_.push_back(std::move(lane));
-        return;
-    }
+    if (finished)
+        return idleLanes_.emplace_back(std::move(lane))->takeTimes();
     hungLanes_ += trial ? 0 : 1;
     lane->abandon([self = shared_from_this(), trial] {
         if (!trial)
@@ -68,7 +80,7 @@ void Context::retire(Job job, Timeout timeout) noexcept
                 return;
             }
         }
-        run(std::move(job), timeout);
+        run(std::move(job), timeout, false);
     } catch (const std::exception &) {
         // Nobody can act on a failed release, and the next launch reports a broken device.
     }

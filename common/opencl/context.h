@@ -11,25 +11,26 @@ namespace clvideo::opencl {
 
 // An open device: its programs, and the lanes that every call to it goes through.
 // Any thread may use it. Failures are thrown as DeviceError.
-class Context : public std::enable_shared_from_this<Context> {
+class Context final : public Gateway, public std::enable_shared_from_this<Context> {
 public:
     // All users of a device share one context, so frames pass between them in place.
     static std::shared_ptr<Context> open(const Device &device);
 
-    explicit Context(Device device);
+    // Around an application's own context. Equal handles give the same object.
+    static std::shared_ptr<Context> wrap(cl_context context, cl_device_id device);
+
+    Context(Device device, cl::Context context);
 
     const Device &device() const { return device_; }
+    const cl::Context &handle() const { return context_; }
     Programs &programs() { return programs_; }
 
-    // Runs the job to its end. Callers never wait for each other's lane, so one element's download
-    // overlaps another's upload. After a DeviceTimeout, all calls fail until the driver returns.
-    // A job that is only a `trial` may just be slow, so its timeout stops nobody else.
-    void run(Job job, Timeout timeout, bool trial = false);
-
-    // Runs a job that releases something: now, or when a hung driver returns.
-    void retire(Job job, Timeout timeout) noexcept;
+    trace::Stages run(Job job, Timeout timeout, bool trial) override;
+    void retire(Job job, Timeout timeout) noexcept override;
 
 private:
+    static std::shared_ptr<Context> share(const Device &device, cl_context given);
+
     std::unique_ptr<Lane> takeLane();
     void recover();
 

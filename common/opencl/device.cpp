@@ -46,6 +46,8 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
         std::string::npos)
         device.hasPtxDot = handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 7;
 
+    device.imports = ImportCalls::of(platform, handle);
+
     cl_bool sharesRam = CL_FALSE;
     handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &sharesRam);
     device.sharesRam = sharesRam != CL_FALSE;
@@ -56,6 +58,31 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
         device.firstLaunchAllowance = std::chrono::seconds(30);
     return device;
 }
+
+bool matches(const Device &device, const std::string &selector)
+{
+    // TI's DSP sets a second bit beside its type.
+    if (selector == "gpu")
+        return (device.type & CL_DEVICE_TYPE_GPU) != 0;
+    if (selector == "accelerator")
+        return (device.type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
+    if (selector == "cpu")
+        return (device.type & CL_DEVICE_TYPE_CPU) != 0;
+    return device.index == selector || asciiLower(device.name).find(selector) != std::string::npos;
+}
+
+Device withMemory(Device device, const std::string &wish)
+{
+    if (!wish.empty() && wish != "shared" && wish != "discrete")
+        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + wish + "\"; use shared or discrete");
+    if (wish == "discrete")
+        device.memory = MemoryStrategy::Discrete;
+    else if (wish == "shared" && device.memory == MemoryStrategy::Discrete)
+        device.memory = MemoryStrategy::Shared;
+    return device;
+}
+
+} // namespace
 
 std::vector<Device> listDevices(const Checkpoint &checkpoint)
 {
@@ -89,20 +116,6 @@ std::vector<Device> listDevices(const Checkpoint &checkpoint)
     return devices;
 }
 
-bool matches(const Device &device, const std::string &selector)
-{
-    // TI's DSP sets a second bit beside its type.
-    if (selector == "gpu")
-        return (device.type & CL_DEVICE_TYPE_GPU) != 0;
-    if (selector == "accelerator")
-        return (device.type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
-    if (selector == "cpu")
-        return (device.type & CL_DEVICE_TYPE_CPU) != 0;
-    return device.index == selector || asciiLower(device.name).find(selector) != std::string::npos;
-}
-
-} // namespace
-
 const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector)
 {
     if (devices.empty()) {
@@ -135,15 +148,20 @@ Wish::Wish(const std::string &named)
 
 Device findDevice(const Wish &wish, const Checkpoint &checkpoint)
 {
-    if (!wish.memory.empty() && wish.memory != "shared" && wish.memory != "discrete")
-        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + wish.memory + "\"; use shared or discrete");
+    return withMemory(selectDevice(listDevices(checkpoint), wish.selector), wish.memory);
+}
 
-    Device device = selectDevice(listDevices(checkpoint), wish.selector);
-    if (wish.memory == "discrete")
-        device.memory = MemoryStrategy::Discrete;
-    else if (wish.memory == "shared" && device.memory == MemoryStrategy::Discrete)
-        device.memory = MemoryStrategy::Shared;
-    return device;
+Device deviceOf(cl_context context, cl_device_id handle)
+try {
+    for (const cl::Device &device : cl::Context(context, true).getInfo<CL_CONTEXT_DEVICES>()) {
+        if (!handle || device() == handle) {
+            const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+            return withMemory(describe(platform, device, ""), Wish("").memory);
+        }
+    }
+    throw DeviceError("The OpenCL device is not one of the context's");
+} catch (const cl::Error &error) {
+    throw DeviceError(describeFailure(error.what(), error.err()));
 }
 
 } // namespace clvideo::opencl

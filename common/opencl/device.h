@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/checkpoint.h"
+#include "opencl/import_calls.h"
 #include "opencl/profile.h"
 
 namespace clvideo::opencl {
@@ -14,6 +15,7 @@ struct Device : Traits {
     const Profile *profile = nullptr;
     MemoryStrategy memory = MemoryStrategy::Shared;
     uint64_t maxAllocation = 0;
+    ImportCalls imports;
     bool hasPtxDot = false; // NVIDIA's dp4a instruction, through inline assembly.
     // For a driver that finishes compiling a kernel in its first launch.
     std::chrono::milliseconds firstLaunchAllowance{0};
@@ -31,7 +33,13 @@ struct Wish {
     std::string memory;
 };
 
-// selectDevice() among this machine's devices. It starts their drivers, which may take long.
+// This machine's. It starts their drivers, which may take long.
+std::vector<Device> listDevices(const Checkpoint &checkpoint = [] {});
+
+// The context's device of this handle, or with none its first. Throws DeviceError.
+Device deviceOf(cl_context context, cl_device_id handle);
+
+// selectDevice() among listDevices().
 Device findDevice(
     const Wish &wish, const Checkpoint &checkpoint = [] {});
 

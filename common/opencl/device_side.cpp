@@ -1,13 +1,23 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device_side.h"
 
+#include "opencl/device.h"
+
 #include <utility>
 
 namespace clvideo::opencl {
 namespace {
 
+class BufferSide : public DeviceSide {
+public:
+    BufferHandle buffer() const final { return buffer_(); }
+
+protected:
+    cl::Buffer buffer_;
+};
+
 // One allocation, which mapping and unmapping hand back and forth.
-class SharedSide final : public DeviceSide {
+class SharedSide final : public BufferSide {
 public:
     explicit SharedSide(std::shared_ptr<HostBlock> block) : block_(std::move(block)) {}
 
@@ -64,7 +74,7 @@ private:
 
 // The driver's allocation, which replaces the host's block. A kernel's input stays mapped for
 // reading, as OpenCL allows, so the CPU can redo the frame if the kernel hangs.
-class DriverOwnedSide final : public DeviceSide {
+class DriverOwnedSide final : public BufferSide {
 public:
     explicit DriverOwnedSide(std::shared_ptr<HostBlock> block)
         : block_(std::move(block)), size_(block_->size())
@@ -146,12 +156,14 @@ private:
 
 // A device buffer, and a pinned twin on the host, which transfers several times as fast as the
 // plain block that it replaces.
-class DiscreteSide final : public DeviceSide {
+class DiscreteSide final : public BufferSide {
 public:
     explicit DiscreteSide(std::shared_ptr<HostBlock> block)
         : block_(std::move(block)), size_(block_->size()), host_(block_->data())
     {
     }
+
+    bool transfers() const override { return true; }
 
     void acquire(Queue &queue, bool upload) override
     {
@@ -208,12 +220,12 @@ private:
 
 } // namespace
 
-std::shared_ptr<DeviceSide> DeviceSide::create(MemoryStrategy strategy,
+std::shared_ptr<DeviceSide> DeviceSide::create(const Device &device,
                                                std::shared_ptr<HostBlock> block)
 {
-    if (strategy == MemoryStrategy::Shared)
+    if (device.memory == MemoryStrategy::Shared)
         return std::make_shared<SharedSide>(std::move(block));
-    if (strategy == MemoryStrategy::DriverOwned)
+    if (device.memory == MemoryStrategy::DriverOwned)
         return std::make_shared<DriverOwnedSide>(std::move(block));
     return std::make_shared<DiscreteSide>(std::move(block));
 }

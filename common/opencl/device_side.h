@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/device.h"
+#include "opencl/gateway.h"
 #include "opencl/host_block.h"
-#include "opencl/queue.h"
-
-#include <memory>
 
 namespace clvideo::opencl {
+
+struct Device;
 
 // What a Storage has on a device, under one memory strategy. It makes the driver calls; the
 // Storage knows which are due. Methods that take a Queue run on a lane.
 class DeviceSide {
 public:
-    static std::shared_ptr<DeviceSide> create(MemoryStrategy strategy,
+    static std::shared_ptr<DeviceSide> create(const Device &device,
                                               std::shared_ptr<HostBlock> block);
     virtual ~DeviceSide() = default;
+
+    // Whether bytes travel between the two sides.
+    virtual bool transfers() const { return false; }
 
     // Whether host() is good only while the driver has it mapped. Then nobody may have the bytes
     // mapped when a kernel needs a hand-over: a job of its own, which a hung kernel cannot hold up.
@@ -40,10 +42,9 @@ public:
 
     // Where the host has the bytes, if anywhere.
     virtual uint8_t *host() const = 0;
-    cl_mem buffer() const { return buffer_(); }
+    virtual BufferHandle buffer() const = 0;
 
 protected:
-    cl::Buffer buffer_;
     Access intent_ = Access::Write;
 };
 

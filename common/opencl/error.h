@@ -18,6 +18,11 @@ public:
     using DeviceError::DeviceError;
 };
 
+class NotBuilt : public NoDevice {
+public:
+    NotBuilt() : NoDevice("This build has no OpenCL. For a device, build with -Dopencl=enabled") {}
+};
+
 // The driver has not returned, and may yet touch whatever the call gave it.
 class DeviceTimeout : public DeviceError {
 public:

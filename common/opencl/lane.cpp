@@ -14,7 +14,7 @@ std::exception_ptr execute(const Job &job, Queue &queue)
 {
     std::exception_ptr failure;
     try {
-        queue.pace(nullptr);
+        queue.reset();
         job.run(job.object.get(), queue);
         queue.finish();
         return nullptr;
@@ -104,6 +104,11 @@ bool Lane::run(Job job, Timeout timeout)
     if (state.failure)
         std::rethrow_exception(std::exchange(state.failure, nullptr));
     return true;
+}
+
+trace::Stages Lane::takeTimes()
+{
+    return state_->queue.takeTimes();
 }
 
 void Lane::abandon(std::function<void()> returned)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device.h"
+#include "opencl/gateway.h"
 #include "opencl/queue.h"
 
 #include <functional>
@@ -9,23 +10,6 @@
 #include <thread>
 
 namespace clvideo::opencl {
-
-// 0 is for ever.
-using Timeout = std::chrono::milliseconds;
-
-// A method that enqueues commands, and the object that keeps their memory alive.
-// Unlike a std::function, making one allocates nothing.
-struct Job {
-    std::shared_ptr<void> object;
-    void (*run)(void *, Queue &) = nullptr;
-
-    template <auto Method, typename T>
-    static Job of(std::shared_ptr<T> object)
-    {
-        return {std::move(object),
-                [](void *self, Queue &queue) { (static_cast<T *>(self)->*Method)(queue); }};
-    }
-};
 
 // A command queue with a thread of its own. OpenCL 1.1 has no timed wait and any call may block,
 // so the only wait that can be given up is a wait for another thread.
@@ -39,6 +23,8 @@ public:
     // Runs the job and waits for its commands. Throws DeviceError if one fails.
     // Returns false if none has finished for `timeout`; abandon() must follow.
     bool run(Job job, Timeout timeout);
+    // Of a job that has finished.
+    trace::Stages takeTimes();
 
     // Leaves the thread to the driver. If that ever returns, the thread calls `returned`, lets go
     // of the job, and ends.

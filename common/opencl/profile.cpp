@@ -12,7 +12,7 @@ constexpr unsigned kLargeGpuComputeUnits = 17;
 
 struct Profiles {
     // A kernel may have 512 instructions, and the CPU reads the driver's own buffers slowly.
-    Profile vivante{"vivante", Memory::Shared, {Class::SmallGpu}};
+    Profile vivante{"vivante", Memory::Shared, {Class::SmallGpu}, false, {}, true};
     // These two copy memory that they did not allocate, at every launch.
     Profile c66x{"c66x", Memory::DriverOwned, {Class::Dsp, Class::RowLoop}, true};
     Profile mali{"mali", Memory::DriverOwned, {Class::SmallGpu, Class::LargeGpu}};

@@ -3,20 +3,13 @@
 #pragma once
 
 #include "opencl/cl.h"
+#include "opencl/shape.h"
 
 #include <chrono>
 #include <string>
 #include <vector>
 
 namespace clvideo::opencl {
-
-// Decides the shape of a kernel. The arithmetic is the same for all.
-enum class DeviceClass {
-    SmallGpu, // Short kernels and few registers.
-    LargeGpu, // Many work-items, with wide accesses side by side.
-    RowLoop,  // A few cores that each loop over rows.
-    Dsp,      // The same, with output gathered in local memory for DMA.
-};
 
 enum class MemoryStrategy {
     Shared,      // The device works on the host's memory.
@@ -31,6 +24,7 @@ struct Profile {
     bool distinctArguments = false;   // Whether no two of a kernel's may be one buffer.
     // How long a wait polls before it sleeps.
     std::chrono::microseconds pollTime{0};
+    bool wrapsUncached = false; // By a flag of Vivante's.
 };
 
 // What a driver says of a device.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/queue.h"
 
+#include <utility>
+
 namespace clvideo::opencl {
 
 Queue::Queue(cl::Context context, cl::Device device)
@@ -8,41 +10,61 @@ Queue::Queue(cl::Context context, cl::Device device)
 {
 }
 
-cl::CommandQueue &Queue::handle()
+void Queue::reset()
+{
+    checkpoint_ = nullptr;
+    stage_ = &trace::Stages::download;
+    if (const bool timed = trace::enabled(); std::exchange(timed_, timed) != timed)
+        queue_ = cl::CommandQueue();
+}
+
+Queue::Clock::time_point Queue::noteProgress()
+{
+    const Clock::time_point now = Clock::now();
+    progress_ = now.time_since_epoch().count();
+    return now;
+}
+
+template <typename Command>
+void Queue::enqueue(const Command &command)
 {
     // Made by its first command, so that the timeout covers this call too.
     if (!queue_())
-        queue_ = cl::CommandQueue(context_, device_);
-    return queue_;
-}
-
-cl::Event *Queue::nextEvent()
-{
+        queue_ = cl::CommandQueue(context_, device_, timed_ ? CL_QUEUE_PROFILING_ENABLE : 0);
     // A driver whose queue is full runs the commands before it returns from the next.
-    progress_ = Clock::now().time_since_epoch().count();
-    return &pending_.emplace_back();
+    const Clock::time_point start = noteProgress();
+    pending_.push_back({{}, stage_});
+    command(&pending_.back().event);
+    if (timed_)
+        stopwatch_.enqueued(stage_, start);
 }
 
 void Queue::launch(const Kernel &kernel, Extent items)
 {
     const Extent group = kernel.group();
-    handle().enqueueNDRangeKernel(kernel.handle(), cl::NullRange,
-                                  {roundUp(items.x, group.x), roundUp(items.y, group.y)},
-                                  {group.x, group.y}, nullptr, nextEvent());
+    enqueue([&](cl::Event *event) {
+        queue_.enqueueNDRangeKernel(kernel.handle(), cl::NullRange,
+                                    {roundUp(items.x, group.x), roundUp(items.y, group.y)},
+                                    {group.x, group.y}, nullptr, event);
+    });
     if (checkpoint_) {
         finish();
         (*checkpoint_)();
     }
 }
 
-void Queue::write(const cl::Buffer &buffer, size_t bytes, const void *from)
+void Queue::write(const cl::Buffer &buffer, size_t bytes, const void *from, size_t offset)
 {
-    handle().enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, from, nullptr, nextEvent());
+    enqueue([&](cl::Event *event) {
+        queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset, bytes, from, nullptr, event);
+    });
 }
 
-void Queue::read(const cl::Buffer &buffer, size_t bytes, void *to)
+void Queue::read(const cl::Buffer &buffer, size_t bytes, void *to, size_t offset)
 {
-    handle().enqueueReadBuffer(buffer, CL_FALSE, 0, bytes, to, nullptr, nextEvent());
+    enqueue([&](cl::Event *event) {
+        queue_.enqueueReadBuffer(buffer, CL_FALSE, offset, bytes, to, nullptr, event);
+    });
 }
 
 void Queue::readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to)
@@ -55,32 +77,52 @@ void Queue::readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to
     const std::array<size_t, 3> origin{};
     const std::array<size_t, 3> region{static_cast<size_t>(plane.rowBytes),
                                        static_cast<size_t>(plane.rows), 1};
-    handle().enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, pitch, 0, pitch, 0, to,
-                                   nullptr, nextEvent());
+    enqueue([&](cl::Event *event) {
+        queue_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, pitch, 0, pitch, 0,
+                                     to, nullptr, event);
+    });
 }
 
 void *Queue::map(const cl::Buffer &buffer, size_t bytes, Access access)
 {
     const cl_map_flags flags = CL_MAP_READ | (access == Access::Write ? CL_MAP_WRITE : 0);
-    return handle().enqueueMapBuffer(buffer, CL_FALSE, flags, 0, bytes, nullptr, nextEvent());
+    void *mapping = nullptr;
+    enqueue([&](cl::Event *event) {
+        mapping = queue_.enqueueMapBuffer(buffer, CL_FALSE, flags, 0, bytes, nullptr, event);
+    });
+    return mapping;
 }
 
 void Queue::unmap(const cl::Buffer &buffer, void *pointer)
 {
-    handle().enqueueUnmapMemObject(buffer, pointer, nullptr, nextEvent());
+    enqueue(
+        [&](cl::Event *event) { queue_.enqueueUnmapMemObject(buffer, pointer, nullptr, event); });
+}
+
+void Queue::handOver(const char *name, HandOver command, const cl::Buffer &buffer)
+{
+    enqueue([&](cl::Event *event) {
+        if (const cl_int failure = command(queue_(), 1, &buffer(), 0, nullptr, &(*event)()))
+            throw cl::Error(failure, name);
+    });
 }
 
 void Queue::finish()
 {
     if (pending_.empty())
         return;
+    Clock::time_point start = noteProgress();
     queue_.flush();
     // Unlike clFinish, an event tells that its command failed, and shows progress.
-    for (const cl::Event &event : pending_) {
-        event.wait();
-        progress_ = Clock::now().time_since_epoch().count();
+    for (const Pending &command : pending_) {
+        command.event.wait();
+        if (timed_)
+            stopwatch_.finished(command.stage, command.event, start);
+        start = noteProgress();
     }
     pending_.clear();
+    if (timed_)
+        stopwatch_.settle();
 }
 
 void Queue::drain() noexcept
@@ -88,6 +130,7 @@ void Queue::drain() noexcept
     if (queue_())
         clFinish(queue_());
     pending_.clear();
+    stopwatch_.take();
 }
 
 } // namespace clvideo::opencl

@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/storage.h"
 
-#include "opencl/context.h"
 #include "opencl/device_side.h"
 #include "opencl/error.h"
 
 #include <utility>
 
 namespace clvideo::opencl {
-namespace {
-
-bool isDiscrete(const Context &context)
-{
-    return context.device().memory == MemoryStrategy::Discrete;
-}
-
-} // namespace
 
 Storage::Storage(size_t size, std::shared_ptr<Account> owner)
     : size_(size), owner_(std::move(owner))
@@ -64,9 +55,16 @@ bool Storage::onHost()
     return hostCurrent_;
 }
 
-void Storage::markAsOutput()
+std::shared_ptr<Gateway> Storage::context()
 {
     const std::lock_guard lock(mutex_);
+    return context_;
+}
+
+void Storage::markAsOutput(uint64_t timestamp)
+{
+    const std::lock_guard lock(mutex_);
+    timestamp_ = timestamp;
     output_ = true;
     mappedOutside_ = false;
 }
@@ -89,16 +87,20 @@ void Storage::fetch(Access access)
 {
     if (sideLost_)
         throw DeviceError("The frame was only on a device that has stopped answering");
+    const auto listener = owner_->trial ? nullptr : trace::listener();
+    const auto start = listener ? trace::Clock::now() : trace::Clock::time_point();
     try {
         side_->intend(access);
-        runOnSide(Job::of<&DeviceSide::fetch>(side_));
+        const trace::Duration time = runOnSide(Job::of<&DeviceSide::fetch>(side_)).download;
+        if (listener)
+            listener->fetch({owner_->name.c_str(), timestamp_, start}, side_->transfers(), time);
     } catch (const DeviceError &error) {
         sideLost_ = true;
         owner_->reportFault(error.what());
         throw;
     }
     hostCurrent_ = true;
-    if (isDiscrete(*context_))
+    if (side_->transfers())
         owner_->downloads++;
 }
 
@@ -124,10 +126,12 @@ void Storage::prepareHost(Access access)
     resetToHost(blank_ ? nullptr : host_);
 }
 
-void Storage::runOnSide(Job job)
+trace::Stages Storage::runOnSide(Job job)
 {
     try {
-        context_->run(std::move(job), owner_->timeout());
+        const trace::Stages times = context_->run(std::move(job), owner_->timeout(), false);
+        followSide();
+        return times;
     } catch (const DeviceTimeout &) {
         sideLost_ = true;
         if (side_->lendsHost() && !block_)
@@ -140,7 +144,6 @@ void Storage::runOnSide(Job job)
         sideLost_ = true;
         throw;
     }
-    followSide();
 }
 
 void Storage::followSide()
@@ -166,43 +169,6 @@ void Storage::retireSide()
     if (side_)
         context_->retire(Job::of<&DeviceSide::release>(std::move(side_)), owner_->timeout());
     context_.reset();
-}
-
-Storage::Loan::Loan(Storage &storage, const std::shared_ptr<Context> &context, Access access)
-    : access_(access)
-{
-    std::unique_lock lock(storage.mutex_);
-    const bool elsewhere = storage.context_ && storage.context_ != context;
-    const bool mapped = storage.readers_ + storage.writers_ > 0;
-    if (elsewhere || storage.sideLost_ || (access == Access::Write && mapped))
-        return;
-
-    if (!storage.side_) {
-        storage.side_ = DeviceSide::create(context->device().memory, storage.block_);
-        storage.context_ = context;
-    }
-    DeviceSide &side = *storage.side_;
-    side.intend(access);
-    if (access == Access::Read && side.needsHandingOver()) {
-        if (mapped)
-            return;
-        storage.runOnSide(Job::of<&DeviceSide::handOver>(storage.side_));
-    } else if (access == Access::Write && side.lendsHost()) {
-        storage.host_ = nullptr;
-        storage.block_.reset();
-    }
-    storage_ = &storage;
-    lock_ = std::move(lock);
-}
-
-void Storage::Loan::complete()
-{
-    if (needsUpload() && isDiscrete(*storage_->context_))
-        storage_->owner_->uploads++;
-    // Whoever keeps a writable map open can write again without telling.
-    storage_->deviceCurrent_ = storage_->writers_ == 0;
-    if (access_ == Access::Write)
-        storage_->hostCurrent_ = storage_->blank_ = false;
 }
 
 } // namespace clvideo::opencl

@@ -3,6 +3,7 @@
 
 #include "image/image.h"
 #include "opencl/account.h"
+#include "opencl/gateway.h"
 
 #include <memory>
 #include <mutex>
@@ -12,7 +13,6 @@ namespace clvideo::opencl {
 class Context;
 class DeviceSide;
 class HostBlock;
-struct Job;
 
 // The bytes of one pool memory, and where they are current. It starts as host memory, and gains a
 // device side when a kernel first needs it: so one pool serves every backend. Thread-safe.
@@ -36,8 +36,12 @@ public:
     // Whether a map would move no bytes.
     bool onHost();
 
+    // That of its device side, if it has one.
+    std::shared_ptr<Gateway> context();
+    Timeout timeout() const { return owner_->timeout(); }
+
     // What elements learn of their neighbours. The contents are now a result of the owner's:
-    void markAsOutput();
+    void markAsOutput(uint64_t timestamp);
     // the owner, for as long as that is so, else null;
     const Account *maker();
     // and someone who is none of our elements has mapped it.
@@ -46,7 +50,7 @@ public:
 private:
     void fetch(Access access);
     void prepareHost(Access access);
-    void runOnSide(Job job);
+    trace::Stages runOnSide(Job job);
     void followSide();
     void resetToHost(const uint8_t *contents = nullptr);
     void retireSide();
@@ -58,13 +62,14 @@ private:
     std::mutex mutex_;
     std::shared_ptr<HostBlock> block_;
     uint8_t *host_ = nullptr; // Null while the driver's memory is not mapped.
-    std::shared_ptr<Context> context_;
+    std::shared_ptr<Gateway> context_;
     std::shared_ptr<DeviceSide> side_;
     bool hostCurrent_ = true;
     bool deviceCurrent_ = false;
     bool sideLost_ = false; // The driver may still be using side_, or has broken it.
     bool blank_ = true;     // Nothing has been written since discard().
     bool output_ = false;
+    uint64_t timestamp_ = UINT64_MAX;
     bool mappedOutside_ = false;
     int readers_ = 0;
     int writers_ = 0;

@@ -2,46 +2,67 @@
 #pragma once
 
 #include "opencl/context.h"
+#include "opencl/foreign.h"
 #include "opencl/growing_buffer.h"
 #include "opencl/storage.h"
 #include "schedule/frame.h"
 
 namespace clvideo {
 
-using Loans = std::array<opencl::Storage::Loan, kMaxPlanes>;
+// A frame's memories, for the length of one launch.
+struct Loans {
+    std::array<opencl::Storage::Loan, kMaxPlanes> ours;
+    std::array<opencl::Foreign::Loan, kMaxPlanes> foreign;
 
-// Puts one frame in reach of a kernel: in place if it is in our memory, else through staging
-// buffers that last from frame to frame.
+    // The launch has finished, or has timed out. One that merely failed needs neither call.
+    void complete();
+    void abandon();
+};
+
+// Puts one frame in reach of a kernel: in place if its memory is ours or can be imported, else
+// through staging buffers that last from frame to frame.
 class Binding {
 public:
     explicit Binding(Access access) : access_(access) {}
 
-    // On the caller's thread, which keeps the loans for the length of the launch.
-    Loans bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context);
+    // On the caller's thread, which keeps the loans. Imports count on `account`.
+    Loans bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
+               opencl::Account &account);
     void unbind();
     bool staged() const { return staged_; }
+    // Of a frame that is not staged.
+    Route route() const { return route_; }
 
     // On the lane, before and after the kernels.
     const opencl::DeviceImage &acquire(opencl::Queue &queue);
     void release(opencl::Queue &queue);
+    // In place of release(), after a failure.
+    void abort(opencl::Queue &queue) noexcept;
 
 private:
     struct Plane {
-        std::shared_ptr<opencl::DeviceSide> side; // Set on the first plane in each storage.
-        int sidePlane = 0;
+        int holder = 0; // The first plane in the same memory, which alone has the next five.
+        std::shared_ptr<opencl::DeviceSide> side;
         bool upload = false;
+        std::shared_ptr<opencl::Import> import;
+        opencl::Import::Use use{};
+        bool acquired = false;
 
         uint8_t *lowestByte = nullptr;
         opencl::GrowingBuffer staging;
     };
 
-    bool borrow(Loans &loans, const std::shared_ptr<opencl::Context> &context);
+    bool borrow(int index, Loans &loans, const std::shared_ptr<opencl::Context> &context,
+                opencl::Account &account);
+    void forgetMemories();
     void stage();
-    void acquireStaging(opencl::Queue &queue, int index);
+    cl_mem acquirePlane(opencl::Queue &queue, int index);
 
     const Access access_;
     std::shared_ptr<Frame> frame_;
     bool staged_ = false;
+    Route route_ = Route::None;
+    std::array<const void *, kMaxPlanes> memories_{};
     std::array<Plane, kMaxPlanes> planes_;
     opencl::DeviceImage image_;
 };

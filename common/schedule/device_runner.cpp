@@ -2,20 +2,10 @@
 #include "schedule/device_runner.h"
 
 #include "opencl/error.h"
+#include "opencl/imports.h"
 #include "schedule/binding.h"
 
 namespace clvideo {
-namespace {
-
-void settle(Loans &loans, void (opencl::Storage::Loan::*outcome)())
-{
-    for (opencl::Storage::Loan &loan : loans) {
-        if (loan)
-            (loan.*outcome)();
-    }
-}
-
-} // namespace
 
 // All that a lane touches.
 struct DeviceRunner::Launch {
@@ -25,12 +15,21 @@ struct DeviceRunner::Launch {
     Binding out{Access::Write};
 
     void run(opencl::Queue &queue)
-    {
+    try {
         queue.pace(pace ? &pace : nullptr);
+        queue.enter(&trace::Stages::upload);
         const opencl::DeviceImage &source = in.acquire(queue);
-        launcher->enqueue(queue, source, out.acquire(queue));
+        const opencl::DeviceImage &result = out.acquire(queue);
+        queue.enter(&trace::Stages::kernel);
+        launcher->enqueue(queue, source, result);
+        queue.enter(&trace::Stages::upload);
         in.release(queue);
+        queue.enter(&trace::Stages::download);
         out.release(queue);
+    } catch (...) {
+        in.abort(queue);
+        out.abort(queue);
+        throw;
     }
 
     void unbind()
@@ -55,34 +54,49 @@ DeviceRunner::~DeviceRunner()
         context_->retire(opencl::Job::of<&Launch::release>(std::move(launch_)), timeout_);
 }
 
-void DeviceRunner::launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out,
-                          bool trial)
+bool DeviceRunner::takesInPlace(Frame &frame) const
 {
-    Loans inLoans = launch_->in.bind(in, context_);
-    Loans outLoans = launch_->out.bind(out, context_);
+    const opencl::Foreign *foreign = frame.foreign(0);
+    return frame.residence(0).storage ||
+           (foreign && opencl::mayImport(context_->device(), foreign->source()));
+}
+
+trace::Stages DeviceRunner::launch(const std::shared_ptr<Frame> &in,
+                                   const std::shared_ptr<Frame> &out, opencl::Account &account)
+{
+    const bool traced = trace::enabled();
+    const auto now = [&] { return traced ? trace::Clock::now() : trace::Clock::time_point(); };
+    const auto start = now();
+    Loans inLoans = launch_->in.bind(in, context_, account);
+    Loans outLoans = launch_->out.bind(out, context_, account);
+    const trace::Duration binding = now() - start;
     try {
-        context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, trial);
+        trace::Stages stages =
+            context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, account.trial);
+        inLoans.complete();
+        outLoans.complete();
+        stages.upload += binding;
+        return stages;
     } catch (const opencl::DeviceTimeout &) {
-        settle(inLoans, &opencl::Storage::Loan::abandon);
-        settle(outLoans, &opencl::Storage::Loan::abandon);
+        inLoans.abandon();
+        outLoans.abandon();
         launch_.reset(); // It is the hung lane's now, with both frames.
         throw;
     }
-    settle(inLoans, &opencl::Storage::Loan::complete);
-    settle(outLoans, &opencl::Storage::Loan::complete);
 }
 
-Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
-                        const std::shared_ptr<Frame> &out, opencl::Account &account,
-                        const Checkpoint &pace)
+Passage DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
+                          const std::shared_ptr<Frame> &out, opencl::Account &account,
+                          const Checkpoint &pace)
 {
     if (!launch_)
         throw opencl::DeviceTimeout("The driver has not returned from an earlier launch");
     timeout_ = account.timeout();
     launch_->pace = pace;
     launch_->launcher->update(operation);
+    Passage passage;
     try {
-        launch(in, out, account.trial);
+        passage.stages = launch(in, out, account);
     } catch (...) {
         if (launch_)
             launch_->unbind();
@@ -92,12 +106,15 @@ Route DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
     launch_->launcher->collect(operation);
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
-    if (launch_->out.staged())
+    passage.readBack = launch_->out.staged();
+    if (passage.readBack)
         (discrete ? account.downloads : account.hostCopies)++;
-    if (!launch_->in.staged())
-        return Route::Pool;
-    (discrete ? account.uploads : account.hostCopies)++;
-    return discrete ? Route::Upload : Route::Copy;
+    passage.route = launch_->in.route();
+    if (launch_->in.staged()) {
+        (discrete ? account.uploads : account.hostCopies)++;
+        passage.route = discrete ? Route::Upload : Route::Copy;
+    }
+    return passage;
 }
 
 } // namespace clvideo

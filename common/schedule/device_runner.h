@@ -1,35 +1,31 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/account.h"
 #include "opencl/context.h"
-#include "schedule/frame.h"
-#include "schedule/operation.h"
-#include "schedule/route.h"
+#include "schedule/runner.h"
 
 namespace clvideo {
 
 // Runs frames through a launcher. Once it has timed out it is spent.
-class DeviceRunner {
+class DeviceRunner final : public Runner {
 public:
     DeviceRunner(std::shared_ptr<opencl::Context> context, std::unique_ptr<Launcher> launcher);
     DeviceRunner(const DeviceRunner &) = delete;
     DeviceRunner &operator=(const DeviceRunner &) = delete;
-    ~DeviceRunner();
+    ~DeviceRunner() override;
 
-    const opencl::Context &context() const { return *context_; }
-
-    // Returns when the kernels have finished. After opencl::DeviceTimeout, the driver keeps both
-    // frames, and may still write to `out`. With `pace`, launches go one by one, and each passes
-    // it.
-    Route run(Operation &operation, const std::shared_ptr<Frame> &in,
-              const std::shared_ptr<Frame> &out, opencl::Account &account,
-              const Checkpoint &pace = {});
+    const opencl::Gateway &context() const override { return *context_; }
+    uint64_t maxAllocation() const override { return context_->device().maxAllocation; }
+    bool takesInPlace(Frame &frame) const override;
+    Passage run(Operation &operation, const std::shared_ptr<Frame> &in,
+                const std::shared_ptr<Frame> &out, opencl::Account &account,
+                const Checkpoint &pace) override;
 
 private:
     struct Launch;
 
-    void launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out, bool trial);
+    trace::Stages launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out,
+                         opencl::Account &account);
 
     std::shared_ptr<opencl::Context> context_;
     std::shared_ptr<Launch> launch_;

@@ -8,8 +8,9 @@
 namespace clvideo {
 
 namespace opencl {
+class Foreign;
 class Storage;
-}
+} // namespace opencl
 
 // A frame's bytes cannot be reached.
 class LostFrame : public std::runtime_error {
@@ -30,6 +31,10 @@ public:
 
     virtual const Geometry &geometry() const = 0;
     virtual Residence residence(int plane) const = 0;
+    // For memory that is not ours. Null if no device could use it in place.
+    virtual opencl::Foreign *foreign(int /*plane*/) { return nullptr; }
+    // For traces. All ones is none.
+    virtual uint64_t timestamp() const { return UINT64_MAX; }
     // Maps the frame on the first call. Throws LostFrame.
     virtual const HostImage &map() = 0;
     virtual void unmap() = 0;

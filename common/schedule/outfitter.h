@@ -2,10 +2,13 @@
 #pragma once
 
 #include "base/background.h"
+#include "schedule/place.h"
 #include "schedule/statistics.h"
-#include "schedule/workshop.h"
+#include "schedule/trial.h"
 
 namespace clvideo {
+
+class Site;
 
 // The streaming thread's end of the Workshop: it sends one errand at a time into the background,
 // and holds the kit that comes back. Only await() waits.
@@ -56,6 +59,8 @@ private:
     };
     using Task = background::Task<Result>;
     using Garbage = std::vector<std::shared_ptr<void>>;
+
+    static std::shared_ptr<Site> newSite(const Place &place);
 
     void dropTask();
     std::shared_ptr<Garbage> takeGarbage();

@@ -19,7 +19,6 @@ constexpr double kHopeless = 16;
 constexpr double kSlackMs = 250;
 // To take up a live stream, the device needs room to spare.
 constexpr double kHeadroom = 0.9;
-constexpr double kUsualPeriodMs = 33;
 
 // The idle backend is tried again ever more rarely, and for at most this part of the time.
 constexpr double kFirstPauseMs = 2'000;

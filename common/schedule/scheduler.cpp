@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kFramesBeforeTuning = 64;
 constexpr int kPixelsWorthTuning = 1 << 16;
 
-bool fits(const Frame &frame, const opencl::Device &device)
+bool fits(const Frame &frame, uint64_t maxAllocation)
 {
     const Geometry &geometry = frame.geometry();
     for (int plane = 0; plane < geometry.planeCount; plane++) {
@@ -19,7 +19,7 @@ bool fits(const Frame &frame, const opencl::Device &device)
         const PlaneShape &shape = geometry.planes[plane];
         const uint64_t bytes = storage ? roundUp(storage->size(), opencl::HostBlock::kAlignment)
                                        : std::abs(int64_t{shape.stride}) * shape.rows;
-        if (bytes > std::min(device.maxAllocation, kFrameByteLimit))
+        if (bytes > std::min(maxAllocation, kFrameByteLimit))
             return false;
     }
     return true;
@@ -96,8 +96,8 @@ std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame
         return fault_;
     if (!outfitter_.kit())
         return "OpenCL is starting, and its kernels are being compiled, in the background";
-    const opencl::Device &device = outfitter_.kit()->runner->context().device();
-    if (!fits(in, device) || !fits(out, device))
+    const uint64_t limit = outfitter_.kit()->runner->maxAllocation();
+    if (!fits(in, limit) || !fits(out, limit))
         return "The frame is larger than the device's largest allocation";
     return {};
 }
@@ -108,7 +108,7 @@ bool Scheduler::wantsTuning(const Work &work) const
            work.in.picture.width * work.in.picture.height >= kPixelsWorthTuning;
 }
 
-void Scheduler::sendErrand(const Settings &settings, const Work &work, Frame &in)
+void Scheduler::sendErrand(const Settings &settings, Work work, Frame &in, Frame &out)
 {
     using Errand = Outfitter::Errand;
     const std::optional<Backend> trial = referee_.dueTrial(Clock::now());
@@ -120,6 +120,9 @@ void Scheduler::sendErrand(const Settings &settings, const Work &work, Frame &in
     if (!possible || !(trial || (tuning && frames_ >= kFramesBeforeTuning)))
         return;
 
+    const Runner &runner = *outfitter_.kit()->runner;
+    work.inPooled = runner.takesInPlace(in);
+    work.outPooled = runner.takesInPlace(out);
     tuningSent_ |= tuning;
     tuningNow_ = tuning;
     const Errand errand = tuning                  ? Errand::Tune
@@ -130,29 +133,30 @@ void Scheduler::sendErrand(const Settings &settings, const Work &work, Frame &in
         {errand, referee_.budget(), settings.threads, needsPixels ? &in.map() : nullptr});
 }
 
-Route Scheduler::run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
-                     const std::shared_ptr<Frame> &out)
+void Scheduler::run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+                    const std::shared_ptr<Frame> &out)
 {
     Referee::Lap lap{backend, 0, {}, background::busy(), !onHost(*in)};
-    Route route = Route::Host;
     if (backend == Backend::Cpu) {
         const HostImage &source = in->map();
         const HostImage &result = out->map();
         bands_.setThreadLimit(threads);
         lap.time = timeOf([&] { operation_->runOnCpu(source, result, bands_); });
+        passage_ = {};
+        passage_.stages.kernel = std::chrono::duration_cast<trace::Duration>(
+            std::chrono::duration<double, std::milli>(lap.time));
     } else {
-        DeviceRunner &runner = *outfitter_.kit()->runner;
-        lap.time = timeOf([&] { route = runner.run(*operation_, in, out, *account_); });
+        Runner &runner = *outfitter_.kit()->runner;
+        lap.time = timeOf([&] { passage_ = runner.run(*operation_, in, out, *account_, {}); });
     }
 
     lap.end = Clock::now();
     if (opencl::Storage *storage = in->residence(0).storage)
         lap.maker = storage->maker();
     if (opencl::Storage *storage = out->residence(0).storage)
-        storage->markAsOutput();
+        storage->markAsOutput(in->timestamp());
     referee_.record(lap);
     frames_++;
-    return route;
 }
 
 Scheduler::Outcome Scheduler::process(const Settings &settings, const std::shared_ptr<Frame> &in,
@@ -180,9 +184,8 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
     reason_ = usable ? referee_.reason() : hindrance;
     const bool settled = settled_ && referee_.informed();
 
-    Route route = Route::None;
     try {
-        route = run(backend, settings.threads, in, out);
+        run(backend, settings.threads, in, out);
     } catch (const opencl::DeviceError &error) {
         fail(policy, error);
         if (policy == Policy::OpenCl)
@@ -195,8 +198,8 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
     if (starting && outfitter_.idle())
         outfitter_.prepare(operation_, work);
     else if (usable && outfitter_.idle())
-        sendErrand(settings, work, *in);
-    statistics_->countFrame(backend, route, reason_, usable ? settled : !starting);
+        sendErrand(settings, work, *in, *out);
+    statistics_->countFrame(backend, passage_.route, reason_, usable ? settled : !starting);
     return Outcome::Done;
 }
 

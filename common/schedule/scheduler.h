@@ -32,6 +32,8 @@ public:
     // Throws LostFrame, Interrupted, and under Policy::OpenCl opencl::DeviceError.
     Outcome process(const Settings &settings, const std::shared_ptr<Frame> &in,
                     const std::shared_ptr<Frame> &out);
+    // Of the last frame that was done.
+    const Passage &passage() const { return passage_; }
 
 private:
     void startOver();
@@ -39,9 +41,9 @@ private:
     // Empty if the device can take the frame.
     std::string_view obstacle(Policy policy, const Frame &in, const Frame &out) const;
     void fail(Policy policy, const std::exception &error);
-    Route run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
-              const std::shared_ptr<Frame> &out);
-    void sendErrand(const Settings &settings, const Work &work, Frame &in);
+    void run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+             const std::shared_ptr<Frame> &out);
+    void sendErrand(const Settings &settings, Work work, Frame &in, Frame &out);
     bool wantsTuning(const Work &work) const;
 
     const std::shared_ptr<opencl::Account> account_;
@@ -54,6 +56,7 @@ private:
     Outfitter outfitter_;
     Referee referee_;
 
+    Passage passage_;
     double load_ = 0;
     uint64_t frames_ = 0;
     bool tuningSent_ = false;

@@ -9,7 +9,10 @@ namespace clvideo {
 // A Place, opened when it is first needed. Thread-safe.
 class Site {
 public:
-    explicit Site(const Place &place) : cache(place.cacheDirectory), wish_(place.device) {}
+    explicit Site(const Place &place)
+        : cache(place.cacheDirectory), wish_(place.device), context_(place.context)
+    {
+    }
 
     // May take long. Throws opencl::DeviceError.
     std::shared_ptr<opencl::Context> open(const Checkpoint &checkpoint)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/account.h"
-#include "schedule/route.h"
+#include "opencl/route.h"
 
 #include <mutex>
 #include <string>

@@ -8,6 +8,9 @@ namespace clvideo {
 
 using Clock = std::chrono::steady_clock;
 
+// Between the frames of a source that does not tell its own.
+constexpr double kUsualPeriodMs = 1000.0 / 30;
+
 // Every time in the scheduler is a double of milliseconds.
 inline double millisecondsSince(Clock::time_point start)
 {

@@ -72,8 +72,7 @@ void Trial::makeFrames()
     }
 }
 
-std::optional<double> Trial::warmUp(DeviceRunner &runner, double budget,
-                                    const Checkpoint &checkpoint)
+std::optional<double> Trial::warmUp(Runner &runner, double budget, const Checkpoint &checkpoint)
 {
     makeFrames();
     out_->recycle();
@@ -91,14 +90,14 @@ std::optional<double> Trial::warmUp(DeviceRunner &runner, double budget,
     return std::nullopt;
 }
 
-double Trial::time(DeviceRunner &runner, const Checkpoint &checkpoint)
+double Trial::time(Runner &runner, const Checkpoint &checkpoint)
 {
     out_->recycle();
     return timeOf(
         [&] { runner.run(*operation_, in_, out_, *account_, slow_ ? checkpoint : nullptr); });
 }
 
-DeviceTimes Trial::onDevice(DeviceRunner &runner, double budget, const Checkpoint &checkpoint)
+DeviceTimes Trial::onDevice(Runner &runner, double budget, const Checkpoint &checkpoint)
 {
     const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
     if (const std::optional<double> cutShort = warmUp(runner, budget, checkpoint))
@@ -135,8 +134,7 @@ double Trial::onCpu(unsigned threads, const Checkpoint &checkpoint)
     return median(times);
 }
 
-bool Trial::beats(DeviceRunner &challenger, DeviceRunner &holder, double budget,
-                  const Checkpoint &checkpoint)
+bool Trial::beats(Runner &challenger, Runner &holder, double budget, const Checkpoint &checkpoint)
 {
     const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
     if (warmUp(challenger, budget, checkpoint))

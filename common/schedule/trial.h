@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "schedule/device_runner.h"
 #include "schedule/own_frame.h"
+#include "schedule/runner.h"
 #include "schedule/times.h"
 
 namespace clvideo {
@@ -13,6 +13,7 @@ struct Work {
 
     Geometry in;
     Geometry out;
+    // Whether each is in our memory, or in some that a device takes as readily.
     bool inPooled;
     bool outPooled;
     double load;
@@ -28,17 +29,16 @@ public:
     // The rest run in the background, and may throw opencl::DeviceError.
 
     // A first frame that takes longer than `budget` is cut short, and its time so far returned.
-    DeviceTimes onDevice(DeviceRunner &runner, double budget, const Checkpoint &checkpoint);
+    DeviceTimes onDevice(Runner &runner, double budget, const Checkpoint &checkpoint);
     double onCpu(unsigned threads, const Checkpoint &checkpoint);
     // Whether the challenger is clearly the faster, when they take turns.
-    bool beats(DeviceRunner &challenger, DeviceRunner &holder, double budget,
-               const Checkpoint &checkpoint);
+    bool beats(Runner &challenger, Runner &holder, double budget, const Checkpoint &checkpoint);
 
 private:
     void makeFrames();
     // Empty if the frame ended within the budget, else the time at which it was cut short.
-    std::optional<double> warmUp(DeviceRunner &runner, double budget, const Checkpoint &checkpoint);
-    double time(DeviceRunner &runner, const Checkpoint &checkpoint);
+    std::optional<double> warmUp(Runner &runner, double budget, const Checkpoint &checkpoint);
+    double time(Runner &runner, const Checkpoint &checkpoint);
 
     const std::unique_ptr<Operation> operation_;
     const Work work_;

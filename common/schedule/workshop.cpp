@@ -3,6 +3,7 @@
 
 #include "cpu/row_bands.h"
 #include "opencl/error.h"
+#include "schedule/device_runner.h"
 
 namespace clvideo {
 namespace {
@@ -35,7 +36,7 @@ std::string Workshop::shapeKey() const
                             std::to_string(work_.in.picture.height));
 }
 
-bool Workshop::passesProbes(DeviceRunner &runner) const
+bool Workshop::passesProbes(Runner &runner) const
 {
     const auto account = std::make_shared<opencl::Account>();
     account->trial = true;
@@ -57,7 +58,7 @@ bool Workshop::passesProbes(DeviceRunner &runner) const
         twin->runOnCpu(in->map(), expected.map(), bands);
         in->unmap();
 
-        runner.run(*probe.operation, in, out, *account);
+        runner.run(*probe.operation, in, out, *account, {});
         if (!probe.operation->agrees(out->map(), *twin, expected.map()))
             return false;
     }

@@ -7,14 +7,6 @@
 
 namespace clvideo {
 
-// An operation's kernels in one shape, built and checked.
-struct Kit {
-    opencl::Shape shape;
-    std::string fingerprint;
-    std::shared_ptr<DeviceRunner> runner;
-    bool tuned = false; // Whether the shape has been measured against the others.
-};
-
 // Makes and races kits, and remembers what it learns in the cache. All of it may take long, and
 // belongs in the background. Failures are thrown as opencl::DeviceError.
 class Workshop {
@@ -33,7 +25,7 @@ public:
 
 private:
     void check(const Kit &kit);
-    bool passesProbes(DeviceRunner &runner) const;
+    bool passesProbes(Runner &runner) const;
     std::string key(const char *topic, const std::string &subject) const;
     std::string shapeKey() const;
 

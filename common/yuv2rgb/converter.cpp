@@ -14,11 +14,15 @@ void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     const size_t perWorker = scratchLength(in.width);
     scratch_.resize(perWorker * workers);
 
+    cpu::Slabs::Reach reach{16};
+    reach.planes = in.planeCount;
+    reach.chromaShift = plan_.parameters.in->chromaShiftY;
     stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
-        bands.run(out.height, workers, [&](cpu::Band band) {
-            int16_t *scratch = &scratch_[perWorker * band.worker];
-            convertRows({plan_, in, out, band.begin, band.end, scratch, streaming});
-        });
+        slabs_.run(bands, out.height, workers, in, reach,
+                   [&](const HostImage &rows, cpu::Band band) {
+                       int16_t *scratch = &scratch_[perWorker * band.worker];
+                       convertRows({plan_, rows, out, band.begin, band.end, scratch, streaming});
+                   });
     });
 }
 

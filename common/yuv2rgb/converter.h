@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "cpu/slabs.h"
 #include "cpu/store_tuner.h"
 #include "schedule/operation.h"
 #include "yuv2rgb/arithmetic.h"
@@ -21,6 +22,7 @@ public:
 private:
     const Plan plan_;
     std::vector<int16_t> scratch_;
+    cpu::Slabs slabs_;
     cpu::StoreTuner stores_;
 };
 

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/allocation.h"
 
+#include "core/caps_forms.h"
+#include "core/dmabuf_allocator.h"
 #include "core/metas.h"
 #include "core/pool.h"
+#include "dmabuf/heap.h"
 
+#include <gst/allocators/gstdmabuf.h>
 #include <gst/video/video.h>
 
 #include <algorithm>
@@ -21,6 +25,11 @@ struct Request {
     GstAllocationParams params{};
 };
 
+bool isStock(GstBufferPool *pool)
+{
+    return G_OBJECT_TYPE(pool) == GST_TYPE_VIDEO_BUFFER_POOL;
+}
+
 bool configure(GstBufferPool *pool, const Request &request, GstAllocator *ours)
 {
     GstStructure *config = gst_buffer_pool_get_config(pool);
@@ -33,8 +42,7 @@ bool configure(GstBufferPool *pool, const Request &request, GstAllocator *ours)
     GstAllocator *allocator = nullptr;
     gst_buffer_pool_config_get_allocator(config, &allocator, nullptr);
     if (!allocator) {
-        const bool stock = G_OBJECT_TYPE(pool) == GST_TYPE_VIDEO_BUFFER_POOL;
-        allocator = stock && !request.allocator ? ours : request.allocator.get();
+        allocator = isStock(pool) && !request.allocator ? ours : request.allocator.get();
         gst_buffer_pool_config_set_allocator(config, allocator, &request.params);
     }
     if (gst_buffer_pool_set_config(pool, config))
@@ -61,11 +69,36 @@ Request parseRequest(GstQuery *query)
     return request;
 }
 
+// A stock GstDmaBufAllocator cannot allocate. It only says what downstream would like.
+bool onlyNamesDmabufs(GstAllocator *allocator)
+{
+    return allocator && GST_IS_DMABUF_ALLOCATOR(allocator) &&
+           GST_OBJECT_FLAG_IS_SET(allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
+}
+
+// Some sinks offer their pool of shared memory whatever the caps say.
+bool yieldsDmabufs(GstBufferPool *pool)
+{
+    GstBuffer *acquired = nullptr;
+    GstBufferPoolAcquireParams params{};
+    params.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT;
+    if (gst_buffer_pool_set_active(pool, TRUE))
+        gst_buffer_pool_acquire_buffer(pool, &acquired, &params);
+    const Ref<GstBuffer> buffer(acquired);
+    if (buffer && gst_buffer_n_memory(acquired) > 0 &&
+        gst_is_dmabuf_memory(gst_buffer_peek_memory(acquired, 0)))
+        return true;
+    gst_buffer_pool_set_active(pool, FALSE);
+    return false;
+}
+
 } // namespace
 
 bool proposeMemory(GstQuery *query, GstAllocator *allocator, gsize size)
 {
-    if (gst_query_get_n_allocation_pools(query) > 0 || parseRequest(query).allocator)
+    // Whoever promises dmabufs has a way to get them.
+    if (const Request asked = parseRequest(query); gst_query_get_n_allocation_pools(query) > 0 ||
+                                                   asked.allocator || promisesDmabuf(asked.caps))
         return true;
 
     Request request;
@@ -103,6 +136,16 @@ bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allo
 bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
 {
     Request request = parseRequest(query);
+    const bool promised = promisesDmabuf(request.caps);
+    const bool wished = onlyNamesDmabufs(request.allocator.get());
+    if (wished)
+        request.allocator.reset();
+    const Ref<GstAllocator> dmabufs =
+        promised || (wished && dmabuf::canAllocate()) ? newDmabufAllocator() : nullptr;
+    allocator = dmabufs ? dmabufs.get() : allocator;
+    // DMA_DRM caps say nothing of the layout.
+    request.videoMeta |= promised;
+
     if (gst_query_get_n_allocation_pools(query) == 0)
         gst_query_add_allocation_pool(query, nullptr, 0, 0, 0);
 
@@ -112,9 +155,15 @@ bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
     Ref<GstBufferPool> pool(offered);
     request.size = std::max(request.size, static_cast<guint>(size));
 
+    const Ref<GstCaps> plain = plainForm(request.caps);
+    if (pool && promised && isStock(pool.get()))
+        request.caps = plain.get();
+
     // Another of our elements offers nothing that we lack, and a frame should count on its maker.
-    if (!pool || isOurPool(pool.get()) || !configure(pool.get(), request, allocator)) {
+    if (!pool || isOurPool(pool.get()) || !configure(pool.get(), request, allocator) ||
+        (promised && !yieldsDmabufs(pool.get()))) {
         pool = newPool(allocator);
+        request.caps = plain.get();
         request.size = static_cast<guint>(size);
         request.maxBuffers = 0;
         if (!configure(pool.get(), request, allocator))

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/buffer_frame.h"
 
+#include "core/foreign_memory.h"
 #include "core/memory.h"
 
 #include <string>
+#include <system_error>
 
 namespace clvideo {
 namespace {
@@ -38,8 +40,10 @@ void BufferFrame::assign(Ref<GstBuffer> buffer, const BufferLayout &layout)
     check(layout, gst_buffer_get_size(buffer.get()));
     buffer_ = std::move(buffer);
     static_cast<Geometry &>(image_) = layout.geometry;
-    if (locate(layout))
+    if (locate(layout)) {
+        findDmabufs();
         return;
+    }
 
     joined_.reset(gst_buffer_get_all_memory(buffer_.get()));
     if (!joined_)
@@ -67,11 +71,31 @@ bool BufferFrame::locate(const BufferLayout &layout)
     return true;
 }
 
+void BufferFrame::findDmabufs()
+try {
+    for (int plane = 0; plane < image_.planeCount; plane++) {
+        Place &place = places_[plane];
+        const PlaneShape &shape = image_.planes[plane];
+        place.dmabuf = dmabufOf(place.memory);
+        const guint64 end = residence(plane).offset + shape.lowest() + shape.span();
+        if (place.dmabuf && end > place.dmabuf->size()) {
+            throw BadBuffer("its dmabuf has " + std::to_string(place.dmabuf->size()) +
+                            " bytes, and the frame in it needs " + std::to_string(end));
+        }
+    }
+} catch (const std::system_error &error) {
+    throw LostFrame(error.what());
+}
+
 void BufferFrame::unmap()
 {
     for (; mappedPlanes_ > 0; mappedPlanes_--) {
         Place &place = places_[mappedPlanes_ - 1];
-        gst_memory_unmap(place.memory, &place.mapping);
+        if (std::exchange(place.accessBegun, false))
+            place.dmabuf->endCpuAccess(access_);
+        else if (place.mapping.memory)
+            gst_memory_unmap(place.memory, &place.mapping);
+        place.mapping = {};
     }
 }
 
@@ -88,16 +112,34 @@ Frame::Residence BufferFrame::residence(int plane) const
     return {storageOf(place.memory), place.memory->offset + place.offset};
 }
 
+opencl::Foreign *BufferFrame::foreign(int plane)
+{
+    return joined_ ? nullptr : foreignOf(places_[plane].memory);
+}
+
+uint8_t *BufferFrame::mapMemory(int plane)
+{
+    Place &place = places_[plane];
+    const bool allowed = place.dmabuf && (access_ == Access::Read || place.dmabuf->writable());
+    if (uint8_t *bytes = allowed ? place.dmabuf->bytes() : nullptr) {
+        place.accessBegun = plane == 0 || places_[plane - 1].dmabuf != place.dmabuf;
+        if (place.accessBegun)
+            place.dmabuf->beginCpuAccess(access_);
+        return bytes + place.memory->offset;
+    }
+
+    const int flags = (access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE) |
+                      (storageOf(place.memory) ? kMapForCpuPath : 0);
+    if (!gst_memory_map(place.memory, &place.mapping, static_cast<GstMapFlags>(flags)))
+        throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
+    return place.mapping.data;
+}
+
 const HostImage &BufferFrame::map()
 {
-    const int access = access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE;
-    for (; mappedPlanes_ < image_.planeCount; mappedPlanes_++) {
-        Place &place = places_[mappedPlanes_];
-        const int flags = access | (storageOf(place.memory) ? kMapForCpuPath : 0);
-        if (!gst_memory_map(place.memory, &place.mapping, static_cast<GstMapFlags>(flags)))
-            throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
-        image_.data[mappedPlanes_] = place.mapping.data + place.offset;
-    }
+    for (; mappedPlanes_ < image_.planeCount; mappedPlanes_++)
+        image_.data[mappedPlanes_] = mapMemory(mappedPlanes_) + places_[mappedPlanes_].offset;
+    image_.uncached = mayBeUncached(places_[0].memory);
     return image_;
 }
 

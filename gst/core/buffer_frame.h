@@ -3,6 +3,7 @@
 
 #include "core/buffer_format.h"
 #include "core/ref.h"
+#include "dmabuf/buffer.h"
 #include "schedule/frame.h"
 
 namespace clvideo {
@@ -26,6 +27,8 @@ public:
 
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
+    opencl::Foreign *foreign(int plane) override;
+    uint64_t timestamp() const override { return GST_BUFFER_PTS(buffer_.get()); }
     const HostImage &map() override;
     void unmap() override;
 
@@ -33,10 +36,15 @@ private:
     struct Place {
         GstMemory *memory = nullptr;
         gsize offset = 0; // Of the plane's first row in it.
+        dmabuf::Buffer *dmabuf = nullptr;
+        // At most one of these is set: planes in one dmabuf share its access.
         GstMapInfo mapping{};
+        bool accessBegun = false;
     };
 
     bool locate(const BufferLayout &layout);
+    void findDmabufs();
+    uint8_t *mapMemory(int plane);
 
     const Access access_;
     Ref<GstBuffer> buffer_;

@@ -2,6 +2,8 @@
 // The one place for API that differs between GStreamer 1.14 and later versions.
 #pragma once
 
+#include "core/ref.h"
+
 #include <gst/video/video.h>
 
 namespace clvideo::compat {
@@ -14,5 +16,48 @@ inline GstVideoChromaSite chromaSiteFromString(const gchar *text)
     return gst_video_chroma_from_string(text);
 #endif
 }
+
+#if GST_CHECK_VERSION(1, 24, 0)
+
+// These two give null for a format without such a name, and for a tiled layout.
+inline Ref<gchar> drmNameOfFormat(const gchar *name)
+{
+    const guint32 fourcc = gst_video_dma_drm_fourcc_from_format(gst_video_format_from_string(name));
+    return Ref<gchar>(fourcc != 0 ? gst_video_dma_drm_fourcc_to_string(fourcc, 0) : nullptr);
+}
+
+inline Ref<gchar> formatOfDrmName(const gchar *name)
+{
+    guint64 modifier = 0;
+    const GstVideoFormat format =
+        gst_video_dma_drm_fourcc_to_format(gst_video_dma_drm_fourcc_from_string(name, &modifier));
+    const bool linear = format != GST_VIDEO_FORMAT_UNKNOWN && modifier == 0;
+    return Ref<gchar>(linear ? g_strdup(gst_video_format_to_string(format)) : nullptr);
+}
+
+// A video meta may leave the format to the caps in this way.
+inline bool isDrm(GstVideoFormat format)
+{
+    return format == GST_VIDEO_FORMAT_DMA_DRM;
+}
+
+#else
+
+inline Ref<gchar> drmNameOfFormat(const gchar * /*name*/)
+{
+    return nullptr;
+}
+
+inline Ref<gchar> formatOfDrmName(const gchar * /*name*/)
+{
+    return nullptr;
+}
+
+inline bool isDrm(GstVideoFormat /*format*/)
+{
+    return false;
+}
+
+#endif
 
 } // namespace clvideo::compat

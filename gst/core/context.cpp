@@ -12,6 +12,18 @@ static void gst_clvideo_chooser_default_init(GstClVideoChooserInterface * /*ifac
 namespace clvideo {
 namespace {
 
+using Shared = std::shared_ptr<opencl::Context>;
+constexpr const char *kSharedField = "opencl-context";
+
+GType sharedType()
+{
+    static const GType type = g_boxed_type_register_static(
+        "GstClVideoOpenClContext",
+        [](gpointer held) -> gpointer { return new Shared(*static_cast<Shared *>(held)); },
+        [](gpointer held) { delete static_cast<Shared *>(held); });
+    return type;
+}
+
 bool isChooser(GstElement *element)
 {
     return G_TYPE_CHECK_INSTANCE_TYPE(element, gst_clvideo_chooser_get_type());
@@ -90,6 +102,10 @@ Ref<GstContext> newContext(const Place &place)
     gst_structure_set(gst_context_writable_structure(context.get()), "device", G_TYPE_STRING,
                       place.device.c_str(), "cache-dir", G_TYPE_STRING,
                       place.cacheDirectory.c_str(), nullptr);
+    if (place.context) {
+        gst_structure_set(gst_context_writable_structure(context.get()), kSharedField, sharedType(),
+                          &place.context, nullptr);
+    }
     return context;
 }
 
@@ -99,7 +115,10 @@ Place placeOf(const GstContext *context)
         const gchar *text = gst_structure_get_string(gst_context_get_structure(context), name);
         return text ? text : "";
     };
-    return {field("device"), field("cache-dir")};
+    const GValue *own = gst_structure_get_value(gst_context_get_structure(context), kSharedField);
+    return {field("device"), field("cache-dir"),
+            own && G_VALUE_HOLDS(own, sharedType()) ? *static_cast<Shared *>(g_value_get_boxed(own))
+                                                    : nullptr};
 }
 
 guint pipelineId(GstElement *element)

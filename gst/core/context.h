@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The GstContext through which elements agree on a device. It carries the choice alone: all who
-// choose one device share its OpenCL context (see opencl::Context::open).
+// The GstContext through which elements agree on a device. It carries an application's own OpenCL
+// context, or else the choice alone: all who choose one device share its context.
 #pragma once
 
 #include "core/ref.h"

@@ -3,13 +3,16 @@
 
 #include "base/background.h"
 #include "core/allocation.h"
+#include "core/caps_forms.h"
 #include "core/context.h"
+#include "core/dmabuf_allocator.h"
 #include "core/memory.h"
 #include "core/metas.h"
+#include "core/negotiation.h"
 #include "core/property.h"
 #include "core/stats.h"
-#include "core/video_caps.h"
 #include "core/writable.h"
+#include "dmabuf/heap.h"
 
 #include <utility>
 #include <vector>
@@ -38,8 +41,10 @@ struct clvideo::FilterState {
     // The streaming thread's.
     guint pipeline = 0;
     std::unique_ptr<Stream> stream;
-    Ref<GstCaps> inCaps;
+    Ref<GstCaps> inCaps; // These two are plain.
     Ref<GstCaps> outCaps;
+    bool dmabufOut = false;
+    bool warnedOfCopy = false;
 };
 
 G_DEFINE_ABSTRACT_TYPE(GstClVideoFilter, gst_clvideo_filter, GST_TYPE_BASE_TRANSFORM)
@@ -56,11 +61,6 @@ GstClVideoFilter *self(gpointer object)
 FilterState &stateOf(gpointer object)
 {
     return *self(object)->state;
-}
-
-const GstClVideoFilterClass &classOf(gpointer object)
-{
-    return *reinterpret_cast<GstClVideoFilterClass *>(G_OBJECT_GET_CLASS(object));
 }
 
 GstBaseTransformClass &parentClass()
@@ -179,7 +179,7 @@ Place choosePlace(GstElement *element)
             announceContext(element, context);
         place = placeOf(context.get());
     }
-    return {own.empty() ? place->device : own, place->cacheDirectory};
+    return own.empty() ? *place : Place{own, place->cacheDirectory};
 }
 
 gboolean start(GstBaseTransform *transform)
@@ -191,6 +191,7 @@ gboolean start(GstBaseTransform *transform)
         {
             const ObjectLock lock(transform);
             state.account = std::make_shared<opencl::Account>();
+            state.account->name = GST_OBJECT_NAME(transform);
             state.account->timeoutMs = state.timeoutMs;
             state.statistics = std::make_shared<Statistics>();
             state.allocator = newAllocator(state.account);
@@ -216,14 +217,7 @@ GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, G
                        GstCaps *filter)
 {
     return guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
-        GstPad *pad = direction == GST_PAD_SINK ? transform->sinkpad : transform->srcpad;
-        const Ref<GstCaps> possible(gst_pad_get_pad_template_caps(pad));
-        const Ref<GstCaps> own(
-            gst_caps_intersect_full(caps, possible.get(), GST_CAPS_INTERSECT_FIRST));
-        Ref<GstCaps> other =
-            classOf(transform).annotate
-                ? wholeFramesOf(own.get())
-                : classOf(transform).other_caps(self(transform), direction, own.get());
+        Ref<GstCaps> other = capsAcross(self(transform), direction, caps);
         return filter ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
                       : other.release();
     });
@@ -235,18 +229,8 @@ GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstC
     if (direction != GST_PAD_SINK || classOf(transform).annotate)
         return parentClass().fixate_caps(transform, direction, caps, otherCaps);
 
-    Ref<GstCaps> choices(otherCaps);
     GstCaps *chosen = guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
-        // With nothing linked, the base class proposes the input, whether we can pass it or not.
-        if (!gst_pad_is_linked(transform->srcpad))
-            choices = classOf(transform).other_caps(self(transform), direction, caps);
-        if (gst_caps_is_empty(choices.get()))
-            return gst_caps_new_empty();
-        if (classOf(transform).passes_equal_caps && gst_caps_can_intersect(caps, choices.get()))
-            return gst_caps_ref(caps);
-        return classOf(transform)
-            .choose_output(caps, preferDefaults(choices.get()).get())
-            .release();
+        return chooseOutputCaps(self(transform), caps, Ref<GstCaps>(otherCaps)).release();
     });
     return chosen ? chosen : gst_caps_new_empty();
 }
@@ -279,8 +263,9 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
             state.stream = std::make_unique<Stream>(transform, choosePlace(GST_ELEMENT(transform)),
                                                     state.account, state.statistics);
         }
-        state.inCaps.reset(gst_caps_ref(in));
-        state.outCaps.reset(gst_caps_ref(out));
+        state.inCaps = plainForm(in);
+        state.outCaps = plainForm(out);
+        state.dmabufOut = promisesDmabuf(out);
         const bool passes = classOf(transform).passes_equal_caps && gst_caps_is_equal(in, out);
         gst_base_transform_set_passthrough(transform, passes || classOf(transform).annotate);
         if (!passes)
@@ -303,7 +288,8 @@ gboolean proposeAllocationUpstream(GstBaseTransform *transform, GstQuery *downst
     if (!caps || !gst_caps_is_fixed(caps))
         return FALSE;
     try {
-        const gsize size = classOf(transform).describe(self(transform), caps)->size();
+        const gsize size =
+            classOf(transform).describe(self(transform), plainForm(caps).get())->size();
         GstAllocator *allocator = stateOf(transform).allocator.get();
         return downstream ? proposeAllocation(query, downstream, allocator, size)
                           : proposeMemory(query, allocator, size);
@@ -320,7 +306,9 @@ gboolean decideAllocationDownstream(GstBaseTransform *transform, GstQuery *query
         gst_buffer_pool_set_active(old.get(), FALSE);
 
     const FilterState &state = stateOf(transform);
-    return decideAllocation(query, state.allocator.get(), state.stream->outputSize());
+    return guarded(transform, false, [&] {
+        return decideAllocation(query, state.allocator.get(), state.stream->outputSize());
+    });
 }
 
 gboolean transformMeta(GstBaseTransform * /*transform*/, GstBuffer * /*out*/, GstMeta *meta,
@@ -449,12 +437,15 @@ static void gst_clvideo_filter_init(GstClVideoFilter *self)
 
 void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink, GstCaps *source)
 {
-    for (GstCaps *caps : {sink, source})
-        GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-    gst_element_class_add_pad_template(
-        GST_ELEMENT_CLASS(klass), gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, sink));
-    gst_element_class_add_pad_template(
-        GST_ELEMENT_CLASS(klass), gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, source));
+    const auto add = [&](const char *name, GstPadDirection direction, const GstCaps *plain) {
+        const Ref<GstCaps> caps = everyForm(plain);
+        GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+        gst_element_class_add_pad_template(
+            GST_ELEMENT_CLASS(klass),
+            gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
+    };
+    add("sink", GST_PAD_SINK, sink);
+    add("src", GST_PAD_SRC, source);
 }
 
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
@@ -462,12 +453,19 @@ void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
     filter->state->stale = true;
 }
 
-Ref<GstBuffer> gst_clvideo_filter_own_pixels(GstClVideoFilter *filter, Ref<GstBuffer> buffer)
+Ref<GstBuffer> gst_clvideo_filter_copy_pixels(GstClVideoFilter *filter, GstBuffer *buffer)
 {
-    if (pixelsAreOwn(buffer.get()))
-        return buffer;
-    filter->state->account->hostCopies++;
-    return copyPixels(buffer.get(), filter->state->allocator.get());
+    FilterState &state = *filter->state;
+    if (state.dmabufOut && !dmabuf::canAllocate()) {
+        if (!std::exchange(state.warnedOfCopy, true)) {
+            gst_clvideo_filter_warn(filter,
+                                    "Nothing is drawn on a dmabuf that is shared or read-only, "
+                                    "since a copy needs /dev/dma_heap or /dev/udmabuf");
+        }
+        return nullptr;
+    }
+    state.account->hostCopies++;
+    return copyPixels(buffer, state.dmabufOut ? newDmabufAllocator().get() : state.allocator.get());
 }
 
 void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text)

@@ -14,7 +14,7 @@ struct GstClVideoFilter {
     clvideo::FilterState *state;
 };
 
-// The functions may throw.
+// The functions may throw. Their caps are plain: the base deals with the forms for dmabufs.
 struct GstClVideoFilterClass {
     GstBaseTransformClass parent;
 
@@ -45,15 +45,21 @@ struct GstClVideoFilterClass {
 
 GType gst_clvideo_filter_get_type();
 
+namespace clvideo {
+inline const GstClVideoFilterClass &classOf(gpointer filter)
+{
+    return *reinterpret_cast<GstClVideoFilterClass *>(G_OBJECT_GET_CLASS(filter));
+}
+} // namespace clvideo
+
 void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink,
                                        GstCaps *source);
 
 // A property has changed, and the next frame needs a new Operation. Any thread may call this.
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);
 
-// For annotate(): the buffer, or a copy whose pixels nobody else sees.
-clvideo::Ref<GstBuffer> gst_clvideo_filter_own_pixels(GstClVideoFilter *filter,
-                                                      clvideo::Ref<GstBuffer> buffer);
+// For annotate(): a copy to draw on. Null if it would have to be a dmabuf, and none can be had.
+clvideo::Ref<GstBuffer> gst_clvideo_filter_copy_pixels(GstClVideoFilter *filter, GstBuffer *buffer);
 
 // Warns of a bad setting. gst-launch sets properties before there is a bus, so the warning may have
 // to wait until the element starts.

@@ -2,7 +2,6 @@
 // Scoped ownership of GStreamer's objects and locks.
 #pragma once
 
-#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <gst/gst.h>
 
 #include <memory>
@@ -30,7 +29,6 @@ struct Release {
     void operator()(GstElement *element) const { gst_object_unref(element); }
     void operator()(GstObject *object) const { gst_object_unref(object); }
     void operator()(GstPad *pad) const { gst_object_unref(pad); }
-    void operator()(GdkPixbuf *pixbuf) const { g_object_unref(pixbuf); }
 };
 
 // Takes over a reference.

@@ -4,26 +4,6 @@
 #include "cpu/simd.h"
 
 namespace clvideo {
-namespace {
-
-const char *routeName(Route route)
-{
-    switch (route) {
-    case Route::Host:
-        return "host";
-    case Route::Pool:
-        return "pool";
-    case Route::Upload:
-        return "upload";
-    case Route::Copy:
-        return "copy";
-    case Route::None:
-        break;
-    }
-    return "none";
-}
-
-} // namespace
 
 Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Account &account)
 {
@@ -46,7 +26,7 @@ Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Acc
     count("cpu-time", static_cast<guint64>(frames.cpuMs * GST_MSECOND));
     count("opencl-time", static_cast<guint64>(frames.openClMs * GST_MSECOND));
     text("simd", cpu::simdTargetName());
-    text("import-route", routeName(frames.route));
+    text("import-route", nameOf(frames.route));
     count("frames-cpu", frames.onCpu);
     count("frames-opencl", frames.onOpenCl);
     count("frames-dropped", frames.dropped);

@@ -12,8 +12,6 @@ namespace clvideo {
 namespace {
 
 constexpr int kMaxBadInARow = 30;
-// For a source that does not tell its own.
-constexpr double kUsualPeriodMs = 1000.0 / 30;
 
 // A frame that a hung launch still holds is left to it, with its buffer and mapping.
 Ref<GstBuffer> empty(std::shared_ptr<BufferFrame> &frame)
@@ -71,6 +69,14 @@ std::optional<double> livePeriod(GstPad *pad)
     return frames > 0 ? 1000.0 * seconds / frames : kUsualPeriodMs;
 }
 
+void report(trace::Listener &listener, const trace::Label &label, const Passage &passage)
+{
+    const Clock::time_point now = Clock::now();
+    if (const trace::Duration time = passage.stages.download; passage.readBack)
+        listener.fetch({label.element, label.timestamp, now - time}, true, time);
+    listener.frame(label, passage.route != Route::Host, passage.stages, now - label.start);
+}
+
 } // namespace
 
 Stream::Stream(GstBaseTransform *element, const Place &place,
@@ -105,10 +111,17 @@ GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input
         period_ = livePeriod(element_->sinkpad);
     settings.period = settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) : 0;
 
+    const auto listener = trace::listener();
+    const trace::Label label{account_->name.c_str(), GST_BUFFER_PTS(input.get()),
+                             listener ? Clock::now() : Clock::time_point()};
+    const uint64_t before = framesDone_;
     const EmptyOnExit emptyIn(in_);
     const EmptyOnExit emptyOut(out_);
     try {
-        return convert(settings, std::move(input), output);
+        const GstFlowReturn flow = convert(settings, std::move(input), output);
+        if (listener && framesDone_ != before)
+            report(*listener, label, scheduler_.passage());
+        return flow;
     } catch (const BadBuffer &error) {
         return dropBadBuffer(error.what());
     } catch (const LostFrame &error) {
@@ -160,6 +173,7 @@ Ref<GstBuffer> Stream::inspect(const Scheduler::Settings &settings, bool hasWork
 
 void Stream::finishFrame(int copies)
 {
+    framesDone_++;
     account_->hostCopies += copies;
     losingFrames_ = false;
     if (gst_debug_category_get_threshold(GST_CAT_DEFAULT) < GST_LEVEL_INFO)

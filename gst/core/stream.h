@@ -56,6 +56,7 @@ private:
 
     std::optional<double> period_; // See Scheduler::Settings.
     std::optional<std::pair<Backend, bool>> logged_;
+    uint64_t framesDone_ = 0;
     bool sawWholeFrame_ = false;
     int badInARow_ = 0;
     std::string lastComplaint_;

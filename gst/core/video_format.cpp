@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/video_format.h"
 
+#include "core/compat.h"
+
 #include <string>
 
 namespace clvideo {
@@ -78,7 +80,7 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
     const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
     if (meta && meta->n_planes == 0)
         meta = nullptr;
-    if (meta && meta->format != GST_VIDEO_INFO_FORMAT(&info_)) {
+    if (meta && meta->format != GST_VIDEO_INFO_FORMAT(&info_) && !compat::isDrm(meta->format)) {
         throw BadBuffer(std::string("its video meta is not of the caps' format, ") +
                         GST_VIDEO_INFO_NAME(&info_));
     }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/writable.h"
 
+#include "core/foreign_memory.h"
 #include "schedule/frame.h"
 
 #include <gst/video/video.h>
@@ -23,7 +24,9 @@ bool pixelsAreOwn(GstBuffer *buffer)
 {
     for (guint index = 0; index < gst_buffer_n_memory(buffer); index++) {
         GstMemory *memory = gst_buffer_peek_memory(buffer, index);
-        if (!gst_memory_is_writable(memory) || GST_MEMORY_IS_READONLY(memory))
+        const dmabuf::Buffer *dmabuf = dmabufOf(memory);
+        if (!gst_memory_is_writable(memory) || GST_MEMORY_IS_READONLY(memory) ||
+            (dmabuf && !dmabuf->writable()))
             return false;
     }
     return gst_buffer_is_writable(buffer);

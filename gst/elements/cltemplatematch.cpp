@@ -292,8 +292,11 @@ Ref<GstBuffer> annotate(GstClVideoFilter *filter, Operation &operation, Ref<GstB
     const match::Findings &findings = matcher.findings();
     if (!findings.hits.empty()) {
         if (state.display && state.format) {
-            buffer = draw(*state.format, state.colorimetry,
-                          gst_clvideo_filter_own_pixels(filter, std::move(buffer)), findings.hits);
+            Ref<GstBuffer> canvas = pixelsAreOwn(buffer.get())
+                                        ? std::move(buffer)
+                                        : gst_clvideo_filter_copy_pixels(filter, buffer.get());
+            if (canvas)
+                buffer = draw(*state.format, state.colorimetry, std::move(canvas), findings.hits);
         }
         buffer = withOwnMetas(std::move(buffer));
         addMatchMetas(buffer.get(), matcher.query().method, findings.hits);

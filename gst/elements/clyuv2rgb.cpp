@@ -74,15 +74,11 @@ Ref<GstCaps> rgbCaps()
 Ref<GstCaps> otherCaps(GstClVideoFilter * /*filter*/, GstPadDirection direction,
                        const GstCaps *caps)
 {
-    const auto only = [&](const Ref<GstCaps> &kind) {
-        return Ref<GstCaps>(gst_caps_intersect_full(const_cast<GstCaps *>(caps), kind.get(),
-                                                    GST_CAPS_INTERSECT_FIRST));
-    };
-    Ref<GstCaps> converted = direction == GST_PAD_SINK
-                                 ? withFormatsOf(only(yuvCaps()).get(), rgbCaps().get())
-                                 : withFormatsOf(caps, yuvCaps().get());
-    // RGB passes as it is.
-    return Ref<GstCaps>(gst_caps_merge(converted.release(), only(rgbCaps()).release()));
+    if (direction == GST_PAD_SRC)
+        return withFormatsOf(caps, yuvCaps().get());
+    const Ref<GstCaps> yuv(gst_caps_intersect_full(const_cast<GstCaps *>(caps), yuvCaps().get(),
+                                                   GST_CAPS_INTERSECT_FIRST));
+    return withFormatsOf(yuv.get(), rgbCaps().get());
 }
 
 Ref<GstCaps> chooseOutput(const GstCaps *in, const GstCaps *choices)

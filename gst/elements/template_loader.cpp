@@ -8,6 +8,10 @@
 #include "cpu/row_bands.h"
 #include "yuv2rgb/converter.h"
 
+#if CLVIDEO_TEMPLATE_FILES
+#include "elements/pixbuf.h"
+#endif
+
 #include <cerrno>
 
 namespace clvideo {
@@ -20,22 +24,6 @@ void checkSize(int width, int height)
         throw std::runtime_error("it is " + std::to_string(width) + "x" + std::to_string(height) +
                                  ", and the limit is " + limit + "x" + limit);
     }
-}
-
-Ref<GdkPixbuf> decode(const std::string &path)
-{
-    int width = 0;
-    int height = 0;
-    if (g_file_test(path.c_str(), G_FILE_TEST_IS_DIR)) // gdk-pixbuf would call it empty.
-        throw std::runtime_error(g_strerror(EISDIR));
-    if (gdk_pixbuf_get_file_info(path.c_str(), &width, &height))
-        checkSize(width, height);
-
-    GError *error = nullptr;
-    const Ref<GdkPixbuf> stored(gdk_pixbuf_new_from_file(path.c_str(), &error));
-    if (!stored)
-        throw std::runtime_error(Ref<GError>(error)->message);
-    return Ref<GdkPixbuf>(gdk_pixbuf_apply_embedded_orientation(stored.get()));
 }
 
 std::shared_ptr<match::Template> opaque(const std::string &name, int width, int height)
@@ -94,11 +82,30 @@ void copyYuv(const HostImage &image, const YuvFormat &format, const GstCaps *cap
     }
 }
 
+#if CLVIDEO_TEMPLATE_FILES
+Pixbuf decode(const std::string &path)
+{
+    int width = 0;
+    int height = 0;
+    if (g_file_test(path.c_str(), G_FILE_TEST_IS_DIR)) // gdk-pixbuf would call it empty.
+        throw std::runtime_error(g_strerror(EISDIR));
+    if (gdk_pixbuf_get_file_info(path.c_str(), &width, &height))
+        checkSize(width, height);
+
+    GError *error = nullptr;
+    const Pixbuf stored(gdk_pixbuf_new_from_file(path.c_str(), &error));
+    if (!stored)
+        throw std::runtime_error(Ref<GError>(error)->message);
+    return Pixbuf(gdk_pixbuf_apply_embedded_orientation(stored.get()));
+}
+#endif
+
 } // namespace
 
+#if CLVIDEO_TEMPLATE_FILES
 std::shared_ptr<const match::Template> loadTemplate(const std::string &path)
 {
-    const Ref<GdkPixbuf> pixbuf = decode(path);
+    const Pixbuf pixbuf = decode(path);
     const auto picture =
         opaque(path, gdk_pixbuf_get_width(pixbuf.get()), gdk_pixbuf_get_height(pixbuf.get()));
     const bool alpha = gdk_pixbuf_get_has_alpha(pixbuf.get());
@@ -107,6 +114,14 @@ std::shared_ptr<const match::Template> loadTemplate(const std::string &path)
             alpha ? std::optional(3) : std::nullopt, *picture);
     return picture;
 }
+#else
+std::shared_ptr<const match::Template> loadTemplate(const std::string & /*path*/)
+{
+    throw std::runtime_error(
+        "this build reads no files. Use the add-template signal, or build with "
+        "-Dtemplate_files=enabled");
+}
+#endif
 
 std::shared_ptr<const match::Template> templateFromSample(const std::string &name,
                                                           GstSample *sample)

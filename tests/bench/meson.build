@@ -1,3 +1,24 @@
+libyuv_source = get_option('libyuv_source')
+if libyuv_source != ''
+  libyuv_files = []
+  foreach name : ['convert_argb', 'cpu_id', 'planar_functions', 'row_any', 'row_common', 'row_neon',
+      'row_neon64']
+    libyuv_files += libyuv_source / 'source' / name + '.cc'
+  endforeach
+  libyuv_args = ['-isystem', libyuv_source / 'include']
+  libyuv = static_library('yuv', libyuv_files,
+    cpp_args: [libyuv_args, '-w', '-ffunction-sections'])
+  executable('clvideo-instructions', 'instructions.cpp',
+    cpp_args: libyuv_args,
+    link_with: libyuv,
+    link_args: '-Wl,--gc-sections',
+    dependencies: engine_dep)
+endif
+
+if not get_option('benchmark').enabled()
+  subdir_done()
+endif
+
 libyuv_dep = cpp.find_library('yuv', has_headers: 'libyuv.h')
 
 executable('clvideo-bench',
@@ -10,7 +31,7 @@ executable('clvideo-bench',
   'race.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
-  dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep])
+  dependencies: [rig_dep, library_dep, engine_deps, libyuv_dep, opencv_dep])
 
 # Apart from the other, so that no simulated device comes near a real figure.
 executable('clvideo-auto-bench',
@@ -19,3 +40,8 @@ executable('clvideo-auto-bench',
   'soak.cpp',
   dependencies: [rig_dep, sim_dep, highway_dep],
   export_dynamic: true)
+
+# Only its count on ARM means anything. Here the compiler and clang-tidy see it.
+if libyuv_source == ''
+  executable('clvideo-instructions', 'instructions.cpp', dependencies: [engine_dep, libyuv_dep])
+endif

@@ -3,6 +3,7 @@
 #include "device-sim/layer.h"
 
 #include <cstring>
+#include <map>
 #include <optional>
 
 using namespace clvideo::test;
@@ -47,7 +48,13 @@ std::optional<cl_int> describe(const Identity &identity, cl_device_info name, co
     case CL_DEVICE_VERSION:
         return answer.text("OpenCL 1.1 simulated");
     case CL_DEVICE_EXTENSIONS:
-        return answer.text("cl_khr_byte_addressable_store");
+        return answer.text(
+            identity.imports == Identity::Imports::Arm
+                ? "cl_khr_byte_addressable_store cl_arm_import_memory cl_arm_import_memory_dma_buf"
+                : "cl_khr_byte_addressable_store");
+    case 0x204F: // The handles that cl_khr_external_memory takes. NVIDIA lists opaque ones.
+        return answer.number<cl_uint>(identity.imports == Identity::Imports::External ? 0x2067
+                                                                                      : 0x2060);
     case CL_DEVICE_TYPE:
         return answer.number(identity.type);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
@@ -70,7 +77,32 @@ struct StartingUp {
     ~StartingUp() { driver().references--; }
 };
 
+// A handle that is used again gets a new entry.
+struct Delays {
+    std::mutex mutex;
+    std::map<cl_event, cl_ulong> nanoseconds;
+};
+
+Delays &delays()
+{
+    static Delays &instance = *new Delays();
+    return instance;
+}
+
 } // namespace
+
+cl_int clvideo::test::enqueued(cl_int result, const cl_event *event, std::chrono::nanoseconds extra)
+{
+    if (result != CL_SUCCESS || !event)
+        return result;
+    driver().references++;
+    const std::lock_guard lock(delays().mutex);
+    if (extra.count() == 0)
+        delays().nanoseconds.erase(*event);
+    else
+        delays().nanoseconds[*event] = extra.count();
+    return result;
+}
 
 // OpenCL's headers name these parameters otherwise.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -125,7 +157,24 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 {
     if (driver().lost)
         return refuse<cl_command_queue>(CL_DEVICE_NOT_AVAILABLE, error);
+    driver().profiledQueues += (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
     return held(REAL(clCreateCommandQueue)(context, device, properties, error));
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *needed)
+{
+    driver().profileQueries++;
+    const cl_int result = REAL(clGetEventProfilingInfo)(event, name, size, value, needed);
+    cl_ulong &time = *static_cast<cl_ulong *>(value);
+    const std::lock_guard lock(delays().mutex);
+    if (const auto delay = delays().nanoseconds.find(event);
+        delay != delays().nanoseconds.end() && name == CL_PROFILING_COMMAND_END)
+        time += delay->second;
+    // By EventClock.
+    time = std::array<cl_ulong, 5>{time, 0, time / 1000, time * 1000, ~time}.at(
+        static_cast<size_t>(driver().eventClock.load()));
+    return result;
 }
 
 #define COUNTED(Object, Handle)                                                                    \

@@ -24,14 +24,26 @@ const Identity *defaultIdentity()
     return chosen;
 }
 
+double defaultSlowdown()
+{
+    const char *text = std::getenv("CLVIDEO_SIM_SLOWDOWN");
+    return text ? std::strtod(text, nullptr) : 1;
+}
+
 } // namespace
 
-Driver::Driver() : identity(defaultIdentity()) {}
+Driver::Driver() : identity(defaultIdentity()), slowdown(defaultSlowdown())
+{
+    wrongWhen = std::getenv("CLVIDEO_SIM_WRONG");
+    if (std::getenv("CLVIDEO_SIM_NO_COMPILER"))
+        onBuild = Fault::Fail;
+}
 
 void Driver::resetCounts()
 {
-    for (std::atomic<int> *count : {&platformQueries, &builds, &binaries, &foreignBinaries,
-                                    &buffers, &launches, &writes, &reads})
+    for (std::atomic<int> *count :
+         {&platformQueries, &builds, &binaries, &foreignBinaries, &buffers, &launches, &writes,
+          &reads, &imports, &profiledQueues, &profileQueries})
         *count = 0;
     bytesToDevice = bytesToHost = 0;
 }
@@ -44,7 +56,9 @@ void Driver::reset()
     maxAllocation = maxWorkGroup = memoryCap = 0;
     driverRelease = buildMs = launchMs = transferMs = 0;
     wrongWhen = slowWhen = nullptr;
-    for (std::atomic<Fault> *fault : {&onStart, &onBuild, &onAllocate, &onLaunch, &onRead})
+    eventClock = EventClock::True;
+    for (std::atomic<Fault> *fault :
+         {&onStart, &onBuild, &onAllocate, &onImport, &onLaunch, &onRead})
         release(*fault);
 }
 

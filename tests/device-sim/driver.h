@@ -13,6 +13,8 @@
 namespace clvideo::test {
 
 enum class Fault { None, Fail, Hang };
+// What profiling events say.
+enum class EventClock { True, Zero, TooSlow, TooFast, Backwards };
 
 class Driver {
 public:
@@ -25,6 +27,9 @@ public:
     std::atomic<int> launches{0};
     std::atomic<int> writes{0};
     std::atomic<int> reads{0};
+    std::atomic<int> imports{0};
+    std::atomic<int> profiledQueues{0};
+    std::atomic<int> profileQueries{0};
     // Transfers, and the copies that the simulated device makes behind the user's back.
     std::atomic<uint64_t> bytesToDevice{0};
     std::atomic<uint64_t> bytesToHost{0};
@@ -32,6 +37,8 @@ public:
     // References to OpenCL objects that are held now, and start-ups in progress.
     std::atomic<int> references{0};
     std::atomic<int> mostInstructions{0};
+    // Of the rules for imported memory. Nothing resets it.
+    std::atomic<int> violations{0};
 
     // Null is the real device as it is. CLVIDEO_SIM names the default.
     std::atomic<const Identity *> identity;
@@ -47,6 +54,7 @@ public:
     std::atomic<Fault> onStart{Fault::None};
     std::atomic<Fault> onBuild{Fault::None};
     std::atomic<Fault> onAllocate{Fault::None};
+    std::atomic<Fault> onImport{Fault::None};
     std::atomic<Fault> onLaunch{Fault::None};
     std::atomic<Fault> onRead{Fault::None};
     std::atomic<bool> lost{false};
@@ -54,6 +62,9 @@ public:
     std::atomic<int> launchMs{0};
     // If it is set, launchMs is only for kernels whose build options hold this text.
     std::atomic<const char *> slowWhen{nullptr};
+    // How many times as long kernels take. CLVIDEO_SIM_SLOWDOWN sets it.
+    const double slowdown;
+    std::atomic<EventClock> eventClock{EventClock::True};
     std::atomic<int> transferMs{0};
     // Kernels whose build options hold this text lose their last row of work-groups.
     std::atomic<const char *> wrongWhen{nullptr};

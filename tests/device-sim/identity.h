@@ -11,6 +11,7 @@ namespace clvideo::test {
 struct Identity {
     // What becomes of a buffer around the user's own memory.
     enum class HostPointer { UsedIfAligned, Copied };
+    enum class Imports { None, External, Arm, Uncached };
 
     const char *key;
     const char *name;
@@ -29,9 +30,11 @@ struct Identity {
     size_t argumentBytes = 0;
     size_t globalSize = 0;
     bool distinctArguments = false;
+    Imports imports = Imports::None;
 };
 
-// "vivante", "c66x", "mali" or "discrete-gpu". Null gives null, and another name ends the process.
+// "vivante", "c66x", "mali", "integrated-gpu" or "discrete-gpu". Null gives null, and another name
+// ends the process.
 const Identity *identityNamed(const char *key);
 
 } // namespace clvideo::test

@@ -23,11 +23,15 @@ std::string compile(const std::string &source, const std::string &options)
     const Text path(name, g_free);
     g_file_set_contents(name, source.c_str(), -1, nullptr);
 
+    const char *folder = g_getenv("CLVIDEO_TEST_LIBCLC");
+    const std::string library =
+        std::string(folder ? folder : "/usr/lib/clc") + "/nvptx--nvidiacl.bc";
     // Loops stay loops, as they must where space is this short.
     const std::string command =
         "clang -target nvptx--nvidiacl -cl-std=CL1.1 -O2 -fno-unroll-loops -S -o - -w -Xclang "
-        "-mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx--nvidiacl.bc " +
-        options + " " + Text(g_shell_quote(name), g_free).get();
+        "-mlink-builtin-bitcode -Xclang " +
+        std::string(Text(g_shell_quote(library.c_str()), g_free).get()) + " " + options + " " +
+        Text(g_shell_quote(name), g_free).get();
     gchar *output = nullptr;
     gint status = -1;
     g_spawn_command_line_sync(command.c_str(), &output, nullptr, &status, nullptr);

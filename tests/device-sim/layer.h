@@ -26,12 +26,8 @@ Handle held(Handle made)
     return made;
 }
 
-// Counts the reference to a command's event.
-inline cl_int enqueued(cl_int result, const cl_event *event)
-{
-    driver().references += result == CL_SUCCESS && event;
-    return result;
-}
+// Counts the reference to a command's event, whose times will show it to have taken `extra` more.
+cl_int enqueued(cl_int result, const cl_event *event, std::chrono::nanoseconds extra = {});
 
 template <typename Handle>
 Handle refuse(cl_int code, cl_int *error)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Buffers. A simulated device's bytes lie apart from the host's, and cross only where OpenCL
 // promises that they do. So a missing map, unmap or transfer gives wrong pixels.
+#include "device-sim/imports.h"
 #include "device-sim/layer.h"
 
 #include <cstring>
@@ -58,6 +59,14 @@ bool reserve(size_t size, const Identity *identity)
     return true;
 }
 
+// A transfer between a buffer and its own host pointer moves nothing, where that is used in place.
+bool movesNothing(cl_mem buffer, size_t offset, const void *pointer)
+{
+    const Buffer &state = bufferOf(buffer);
+    return state.host && pointer == state.host + offset &&
+           (!state.identity || state.identity->hostPointer == Identity::HostPointer::UsedIfAligned);
+}
+
 bool admitRead(size_t bytes)
 {
     if (!driver().admit(driver().onRead))
@@ -91,6 +100,9 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
                       cl_int *error)
 {
     const Identity *identity = driver().identity;
+    const bool uncached = (flags & imports::kUncachedHostMemory) != 0;
+    if (uncached && (!host || !identity || identity->imports != Identity::Imports::Uncached))
+        return refuse<cl_mem>(CL_INVALID_VALUE, error);
     driver().buffers++;
     if (!driver().admit(driver().onAllocate) || !reserve(size, identity))
         return refuse<cl_mem>(failureOr(CL_MEM_OBJECT_ALLOCATION_FAILURE), error);
@@ -108,6 +120,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     }
     uint8_t *wrapped = flags & CL_MEM_USE_HOST_PTR ? static_cast<uint8_t *>(host) : nullptr;
     buffers().all.emplace(buffer, Buffer{identity, size, wrapped});
+    if (uncached)
+        imports::addUncached(buffer, host, size, flags);
     return held(buffer);
 }
 
@@ -125,6 +139,7 @@ cl_int clReleaseMemObject(cl_mem buffer)
         if (Buffer &state = buffers().all.at(buffer); --state.references == 0) {
             buffers().bytes -= state.size;
             buffers().all.erase(buffer);
+            imports::forget(buffer);
         }
     }
     const cl_int result = REAL(clReleaseMemObject)(buffer);
@@ -138,6 +153,8 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 {
     if (driver().lost)
         return refuse<void *>(CL_DEVICE_NOT_AVAILABLE, error);
+    if (!imports::admitToTransfer(buffer))
+        return refuse<void *>(CL_INVALID_OPERATION, error);
     Buffer &state = bufferOf(buffer);
     if (!state.identity) {
         void *pointer = REAL(clEnqueueMapBuffer)(queue, buffer, blocking, flags, offset, size,
@@ -192,9 +209,13 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 {
     if (driver().lost)
         return CL_DEVICE_NOT_AVAILABLE;
-    dawdle(driver().transferMs);
-    driver().writes++;
-    driver().bytesToDevice += size;
+    if (!imports::admitToTransfer(buffer))
+        return CL_INVALID_OPERATION;
+    if (!movesNothing(buffer, offset, from)) {
+        dawdle(driver().transferMs);
+        driver().writes++;
+        driver().bytesToDevice += size;
+    }
     return enqueued(REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, from, waits,
                                                waitList, event),
                     event);
@@ -204,7 +225,9 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, void *to, cl_uint waits, const cl_event *waitList,
                            cl_event *event)
 {
-    if (!admitRead(size))
+    if (!imports::admitToTransfer(buffer))
+        return CL_INVALID_OPERATION;
+    if (!admitRead(movesNothing(buffer, offset, to) ? 0 : size))
         return failureOr(CL_OUT_OF_RESOURCES);
     return enqueued(REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, waits,
                                               waitList, event),
@@ -216,6 +239,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                size_t pitch, size_t slice, size_t hostPitch, size_t hostSlice,
                                void *to, cl_uint waits, const cl_event *waitList, cl_event *event)
 {
+    if (!imports::admitToTransfer(buffer))
+        return CL_INVALID_OPERATION;
     if (!admitRead(region[0] * region[1] * region[2]))
         return failureOr(CL_OUT_OF_RESOURCES);
     return enqueued(REAL(clEnqueueReadBufferRect)(queue, buffer, blocking, origin, hostOrigin,

@@ -2,6 +2,7 @@ sim_library = static_library('device-sim',
   'device_calls.cpp',
   'driver.cpp',
   'identity.cpp',
+  'imports.cpp',
   'instructions.cpp',
   'memory_calls.cpp',
   'program_calls.cpp',
@@ -15,7 +16,7 @@ sim_dep = declare_dependency(
   dependencies: [opencl_deps, glib_dep, dl_dep, threads_dep])
 
 # For LD_PRELOAD.
-shared_module('clvideo-sim', dependencies: sim_dep)
+sim_module = shared_module('clvideo-sim', dependencies: sim_dep)
 
 ti_library = shared_module('simulated-ti', 'ti_library.cpp')
 test_env.set('CLVIDEO_TEST_TI_LIBRARY', ti_library.full_path())

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Programs, kernels and launches.
+#include "device-sim/imports.h"
 #include "device-sim/instructions.h"
 #include "device-sim/layer.h"
 
@@ -104,6 +105,20 @@ cl_int inspect(const Identity &identity, const Kernel &kernel, const size_t *glo
     }
     return identity.argumentBytes != 0 && bytes > identity.argumentBytes ? CL_OUT_OF_RESOURCES
                                                                          : CL_SUCCESS;
+}
+
+// Waits for the kernel that began at `start`, and then for the rest of its time, which it returns.
+std::chrono::nanoseconds slowDown(cl_command_queue queue,
+                                  std::chrono::steady_clock::time_point start)
+{
+    clFinish(queue);
+    // What is longer is PoCL's compiler.
+    const auto took = std::min<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start,
+                                                         std::chrono::milliseconds(100));
+    const auto rest =
+        std::chrono::duration_cast<std::chrono::nanoseconds>(took * (driver().slowdown - 1));
+    std::this_thread::sleep_for(rest);
+    return rest;
 }
 
 } // namespace
@@ -233,7 +248,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         return CL_INVALID_WORK_GROUP_SIZE;
 
     std::array<size_t, 2> items = {global[0], global[1]};
-    int delay = driver().launchMs;
+    std::chrono::nanoseconds delay = std::chrono::milliseconds(driver().launchMs);
+    std::set<cl_mem> buffers;
     {
         const std::lock_guard lock(state().mutex);
         const Kernel &known = state().kernels.at(kernel);
@@ -245,13 +261,24 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
             items[1] -= local[1];
         if (const char *slow = driver().slowWhen;
             slow && known.options.find(slow) == std::string::npos)
-            delay = 0;
+            delay = {};
+        for (const auto &[index, argument] : known.arguments)
+            buffers.insert(argument.buffer);
     }
-    dawdle(delay);
+    for (cl_mem buffer : buffers) {
+        if (!imports::beforeKernel(queue, buffer))
+            return CL_INVALID_OPERATION;
+    }
+    std::this_thread::sleep_for(delay);
     driver().launches++;
-    return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items.data(),
-                                                 local, waits, waitList, event),
-                    event);
+    const auto start = std::chrono::steady_clock::now();
+    const cl_int result = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset,
+                                                       items.data(), local, waits, waitList, event);
+    if (driver().slowdown > 1)
+        delay += slowDown(queue, start);
+    for (cl_mem buffer : buffers)
+        imports::afterKernel(queue, buffer);
+    return enqueued(result, event, delay);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -152,8 +152,11 @@ TEST_P(Allocation, DownstreamsPoolIsUsedWithItsPadding)
             EXPECT_EQ(conversionError(in, hd, out, harness.outputCaps(), {"", {Matrix::Bt709}}),
                       "");
         }
-        EXPECT_EQ(harness.stats()["host-copies"],
-                  ownMemory && GetParam() == Path::Shared ? 2U : 0U);
+        // Memory that happens to start on a page is imported.
+        if (harness.stats()["imports"] == 0) {
+            EXPECT_EQ(harness.stats()["host-copies"],
+                      ownMemory && GetParam() == Path::Shared ? 2U : 0U);
+        }
         EXPECT_EQ(harness.stats()["downloads"], discrete() ? 2U : 0U);
         expectFrames(harness, 2);
     }

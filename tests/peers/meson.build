@@ -1,7 +1,7 @@
 peer_tests = executable('peers-tests',
   'hog_test.cpp',
   'match_test.cpp',
-  dependencies: [support_dep, opencv_dep],
+  dependencies: [library_dep, support_dep, opencv_dep],
   export_dynamic: true)
 
 test_env.set('CLVIDEO_TEST_PICTURES', get_option('opencv_data_dir'))

@@ -9,6 +9,7 @@ ElementTest::~ElementTest()
 {
     driver().reset();
     EXPECT_TRUE(driver().awaitIdle()) << driver().references << " references are left";
+    EXPECT_EQ(driver().violations.exchange(0), 0);
 }
 
 void until(const std::function<bool()> &step)
@@ -23,7 +24,12 @@ void until(const std::function<bool()> &step)
 
 Ref<GstBuffer> ElementTest::noise(size_t size)
 {
-    Ref<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, size, nullptr));
+    // Memory that happened to start on a page would be wrapped, and not copied.
+    std::vector<Ref<GstBuffer>> tried;
+    do
+        tried.emplace_back(gst_buffer_new_allocate(nullptr, size, nullptr));
+    while (size > 0 && reinterpret_cast<uintptr_t>(Mapping(tried.back().get()).data()) % 4096 == 0);
+    Ref<GstBuffer> buffer = std::move(tried.back());
     random.fill(Mapping(buffer.get(), GST_MAP_WRITE).data(), size);
     return buffer;
 }
@@ -39,6 +45,9 @@ void PathTest::expectFrames(const Harness &harness, guint64 frames)
     EXPECT_EQ(stats.text("backend"), onDevice() ? "opencl" : "cpu");
     EXPECT_EQ(stats["frames-opencl"], onDevice() ? frames : 0);
     EXPECT_EQ(stats["frames-cpu"], onDevice() ? 0 : frames);
+    if (const char *simd = g_getenv("CLVIDEO_TEST_SIMD")) {
+        EXPECT_EQ(stats.text("simd"), simd);
+    }
     if (onDevice())
         EXPECT_GE(static_cast<guint64>(driver().launches), frames);
     else

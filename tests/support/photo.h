@@ -2,6 +2,7 @@
 // Real photographs, for the tests against peers and for the benchmark.
 #pragma once
 
+#include "elements/pixbuf.h"
 #include "support/harness.h"
 
 #include <opencv2/imgproc.hpp>
@@ -12,7 +13,7 @@ namespace clvideo::test {
 inline cv::Mat loadPhoto(const std::string &path)
 {
     GError *error = nullptr;
-    const Ref<GdkPixbuf> pixbuf(gdk_pixbuf_new_from_file(path.c_str(), &error));
+    const Pixbuf pixbuf(gdk_pixbuf_new_from_file(path.c_str(), &error));
     if (!pixbuf)
         throw std::runtime_error(Ref<GError>(error)->message);
     const cv::Mat pixels(gdk_pixbuf_get_height(pixbuf.get()), gdk_pixbuf_get_width(pixbuf.get()),
@@ -28,9 +29,9 @@ inline void savePng(const cv::Mat &bgr, const std::string &path)
 {
     cv::Mat rgb;
     cv::cvtColor(bgr, rgb, bgr.channels() == 1 ? cv::COLOR_GRAY2RGB : cv::COLOR_BGR2RGB);
-    const Ref<GdkPixbuf> pixbuf(
-        gdk_pixbuf_new_from_data(rgb.data, GDK_COLORSPACE_RGB, FALSE, 8, rgb.cols, rgb.rows,
-                                 static_cast<int>(rgb.step), nullptr, nullptr));
+    const Pixbuf pixbuf(gdk_pixbuf_new_from_data(rgb.data, GDK_COLORSPACE_RGB, FALSE, 8, rgb.cols,
+                                                 rgb.rows, static_cast<int>(rgb.step), nullptr,
+                                                 nullptr));
     if (!gdk_pixbuf_save(pixbuf.get(), path.c_str(), "png", nullptr, nullptr))
         throw std::runtime_error("cannot write " + path);
 }

@@ -14,10 +14,21 @@ namespace clvideo::test {
 
 using FramePointer = std::shared_ptr<Frame>;
 
+namespace {
+
+// Highway does not own that a Cortex-A9 runs the one target that is built for it.
+std::vector<int64_t> runnableTargets()
+{
+    constexpr int64_t kBuilt = HWY_TARGETS;
+    return kBuilt == HWY_STATIC_TARGET ? std::vector{kBuilt} : hwy::SupportedAndGeneratedTargets();
+}
+
+} // namespace
+
 std::vector<Variant> simdVariants()
 {
     std::vector<Variant> variants;
-    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const int64_t target : runnableTargets()) {
         variants.push_back(
             {hwy::TargetName(target),
              [target](Operation &operation, const FramePointer &in, const FramePointer &out) {
@@ -40,16 +51,16 @@ std::vector<Variant> kernelVariants()
     const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
         device.memory = memory;
         const opencl::Shape shape{deviceClass};
-        return Variant{
-            shape.name() + " kernel",
-            [shape, context = opencl::Context::open(device)](
-                Operation &operation, const FramePointer &in, const FramePointer &out) {
-                const int before = driver().launches;
-                opencl::Builder builder(*context, shape, nullptr, [] {});
-                opencl::Account account;
-                DeviceRunner(context, operation.compile(builder)).run(operation, in, out, account);
-                EXPECT_GT(driver().launches, before);
-            }};
+        return Variant{shape.name() + " kernel",
+                       [shape, context = opencl::Context::open(device)](
+                           Operation &operation, const FramePointer &in, const FramePointer &out) {
+                           const int before = driver().launches;
+                           opencl::Builder builder(*context, shape, nullptr, [] {});
+                           opencl::Account account;
+                           DeviceRunner(context, operation.compile(builder))
+                               .run(operation, in, out, account, {});
+                           EXPECT_GT(driver().launches, before);
+                       }};
     };
     // A simulated device refuses the shapes that are not meant for it.
     if (driver().identity)

@@ -4,13 +4,15 @@ unit_tests = executable('unit-tests',
   'debayer_test.cpp',
   'device_test.cpp',
   'hog_test.cpp',
+  'limits_test.cpp',
   'match_test.cpp',
   'referee_test.cpp',
   'row_bands_test.cpp',
   'scheduler_test.cpp',
+  'slabs_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
   'yuv2rgb_test.cpp',
-  dependencies: support_dep)
+  dependencies: [support_dep, engine_dep])
 
 test('unit', unit_tests, env: test_env, depends: ti_library, suite: 'unit', timeout: 1200)

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Takes the place of every source that calls OpenCL, in a build without it.
+#include "debayer/opencl.h"
+#include "hog/opencl.h"
+#include "match/opencl.h"
+#include "opencl/error.h"
+#include "schedule/outfitter.h"
+#include "yuv2rgb/opencl.h"
+
+namespace clvideo {
+
+std::shared_ptr<Site> Outfitter::newSite(const Place & /*place*/)
+{
+    return nullptr;
+}
+
+void Outfitter::prepare(const std::shared_ptr<const Operation> & /*operation*/,
+                        const Work & /*work*/)
+{
+    task_ = std::make_shared<Task>([](const Checkpoint &) -> Result { throw opencl::NotBuilt(); });
+}
+
+// The rest need a device, and so are never reached.
+
+void Outfitter::send(const std::shared_ptr<const Operation> &operation, const Work &work,
+                     const Order & /*order*/)
+{
+    prepare(operation, work);
+}
+
+std::unique_ptr<Launcher> yuv2rgb::makeLauncher(const Plan & /*plan*/,
+                                                opencl::Builder & /*builder*/)
+{
+    throw opencl::NotBuilt();
+}
+
+std::unique_ptr<Launcher> debayer::makeLauncher(const Parameters & /*parameters*/,
+                                                opencl::Builder & /*builder*/)
+{
+    throw opencl::NotBuilt();
+}
+
+std::unique_ptr<Launcher> hog::makeLauncher(const Plan & /*plan*/, opencl::Builder & /*builder*/)
+{
+    throw opencl::NotBuilt();
+}
+
+std::unique_ptr<Launcher> match::makeLauncher(const Parameters & /*parameters*/,
+                                              opencl::Builder & /*builder*/)
+{
+    throw opencl::NotBuilt();
+}
+
+} // namespace clvideo

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/caps_forms.h"
+
+#include "core/compat.h"
+
+#include <gst/allocators/gstdmabuf.h>
+
+namespace clvideo {
+namespace {
+
+constexpr const char *kDrm = "DMA_DRM";
+
+bool hasFeature(const GstCaps *caps, guint index)
+{
+    const GstCapsFeatures *features = gst_caps_get_features(caps, index);
+    return !gst_caps_features_is_any(features) &&
+           gst_caps_features_contains(features, GST_CAPS_FEATURE_MEMORY_DMABUF);
+}
+
+using Rename = Ref<gchar> (*)(const gchar *);
+
+void renameInto(GValue *list, const GValue *value, Rename rename)
+{
+    if (GST_VALUE_HOLDS_LIST(value)) {
+        for (guint index = 0; index < gst_value_list_get_size(value); index++)
+            renameInto(list, gst_value_list_get_value(value, index), rename);
+    } else if (Ref<gchar> name =
+                   G_VALUE_HOLDS_STRING(value) ? rename(g_value_get_string(value)) : nullptr) {
+        GValue entry = G_VALUE_INIT;
+        g_value_take_string(g_value_init(&entry, G_TYPE_STRING), name.release());
+        gst_value_list_append_and_take_value(list, &entry);
+    }
+}
+
+// Moves the formats to another field, under their other names. Returns whether any has one.
+bool moveFormats(GstStructure *structure, const char *from, const char *to, Rename rename)
+{
+    GValue list = G_VALUE_INIT;
+    g_value_init(&list, GST_TYPE_LIST);
+    if (const GValue *formats = gst_structure_get_value(structure, from))
+        renameInto(&list, formats, rename);
+    gst_structure_remove_field(structure, from);
+    const guint count = gst_value_list_get_size(&list);
+    if (count > 0)
+        gst_structure_set_value(structure, to,
+                                count == 1 ? gst_value_list_get_value(&list, 0) : &list);
+    g_value_unset(&list);
+    return count > 0;
+}
+
+void appendWithFeature(GstCaps *caps, Ref<GstStructure> structure)
+{
+    gst_caps_append_structure_full(caps, structure.release(),
+                                   gst_caps_features_from_string(GST_CAPS_FEATURE_MEMORY_DMABUF));
+}
+
+} // namespace
+
+bool promisesDmabuf(const GstCaps *fixed)
+{
+    return hasFeature(fixed, 0);
+}
+
+Ref<GstCaps> plainForm(const GstCaps *caps)
+{
+    GstCaps *plain = gst_caps_new_empty();
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        Ref<GstStructure> structure(gst_structure_copy(gst_caps_get_structure(caps, index)));
+        if (g_strcmp0(gst_structure_get_string(structure.get(), "format"), kDrm) != 0 ||
+            moveFormats(structure.get(), "drm-format", "format", compat::formatOfDrmName)) {
+            gst_structure_remove_field(structure.get(), "drm-format");
+            plain = gst_caps_merge_structure(plain, structure.release());
+        }
+    }
+    return Ref<GstCaps>(plain);
+}
+
+Ref<GstCaps> dmabufForms(const GstCaps *plain)
+{
+    Ref<GstCaps> forms(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(plain); index++) {
+        const GstStructure *structure = gst_caps_get_structure(plain, index);
+        Ref<GstStructure> drm(gst_structure_copy(structure));
+        if (gst_structure_has_name(structure, "video/x-raw") &&
+            moveFormats(drm.get(), "format", "drm-format", compat::drmNameOfFormat)) {
+            gst_structure_set(drm.get(), "format", G_TYPE_STRING, kDrm, nullptr);
+            appendWithFeature(forms.get(), std::move(drm));
+        }
+        if (g_str_has_prefix(gst_structure_get_name(structure), "video/"))
+            appendWithFeature(forms.get(), Ref<GstStructure>(gst_structure_copy(structure)));
+    }
+    return forms;
+}
+
+Ref<GstCaps> everyForm(const GstCaps *plain)
+{
+    Ref<GstCaps> all(gst_caps_copy(plain));
+    gst_caps_append(all.get(), dmabufForms(plain).release());
+    return all;
+}
+
+Ref<GstCaps> withoutDmabuf(const GstCaps *caps)
+{
+    Ref<GstCaps> kept(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        if (!hasFeature(caps, index))
+            gst_caps_append(kept.get(), gst_caps_copy_nth(caps, index));
+    }
+    return kept;
+}
+
+} // namespace clvideo

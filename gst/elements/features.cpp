@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// GStreamer 1.14 hides its tracers' functions without this.
+#define GST_USE_UNSTABLE_API
+
+#include "elements/features.h"
+
+#include "core/messages.h"
+#include "core/tracer.h"
+#include "elements/elements.h"
+
+// No OpenCL call belongs here: on some boards, starting the platform can end the process.
+gboolean clvideo::registerFeatures(GstPlugin *plugin)
+{
+    GST_DEBUG_CATEGORY_INIT(clvideo_debug, "clvideo", 0, "OpenCL and SIMD video elements");
+    return gst_element_register(plugin, "clcontext", GST_RANK_NONE, gst_cl_context_get_type()) &&
+           gst_element_register(plugin, "cldebayer", GST_RANK_NONE, gst_cl_debayer_get_type()) &&
+           gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&
+           gst_element_register(plugin, "cltemplatematch", GST_RANK_NONE,
+                                gst_cl_template_match_get_type()) &&
+           gst_element_register(plugin, "clyuv2rgb", GST_RANK_NONE, gst_cl_yuv2rgb_get_type()) &&
+           gst_tracer_register(plugin, "clvideo", gst_clvideo_tracer_get_type());
+}

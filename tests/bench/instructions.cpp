@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Usage: clvideo-instructions ours|libyuv FORMAT FRAMES
+// Converts small frames to BGRA, for the script `instructions` to count its steps.
+#include "cpu/row_bands.h"
+#include "cpu/simd.h"
+#include "yuv2rgb/converter.h"
+
+#include <libyuv/convert_argb.h>
+
+using namespace clvideo;
+
+namespace {
+
+constexpr int kWidth = 1920;
+constexpr int kHeight = 16;
+
+void convertWithLibyuv(std::string_view format, const HostImage &in, const HostImage &out)
+{
+    const auto &[y, u, v] = in.data;
+    const int stride = in.planes[0].stride;
+    const int chroma = in.planes[1].stride;
+    if (format == "I420")
+        libyuv::I420ToARGB(y, stride, u, chroma, v, chroma, out.data[0], 4 * kWidth, kWidth,
+                           kHeight);
+    else if (format == "NV12")
+        libyuv::NV12ToARGB(y, stride, u, chroma, out.data[0], 4 * kWidth, kWidth, kHeight);
+    else
+        (format == "UYVY" ? libyuv::UYVYToARGB : libyuv::YUY2ToARGB)(y, stride, out.data[0],
+                                                                     4 * kWidth, kWidth, kHeight);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const YuvFormat *format = argc == 4 ? findYuvFormat(argv[2]) : nullptr;
+    if (!format || cpu::simdTargetName() != std::string_view("NEON"))
+        return 1;
+    const RgbFormat *bgra = findRgbFormat("BGRA");
+    static std::array<std::array<uint8_t, 4 * kWidth * kHeight>, 4> bytes;
+    const HostImage in{tightGeometry(*format, kWidth, kHeight),
+                       {bytes[0].data(), bytes[1].data(), bytes[2].data()}};
+    const HostImage out{tightGeometry(*bgra, kWidth, kHeight), {bytes[3].data()}};
+
+    yuv2rgb::Converter converter({format, bgra, {}, yuv2rgb::Resampler::Nearest, {}});
+    cpu::RowBands bands;
+    bands.setThreadLimit(1);
+    for (int frame = 0; frame < std::atoi(argv[3]); frame++) {
+        if (argv[1] == std::string_view("ours"))
+            converter.runOnCpu(in, out, bands);
+        else
+            convertWithLibyuv(format->name, in, out);
+    }
+}

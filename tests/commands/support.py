@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What the tests of commands share."""
+
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+import unittest
+
+SOURCE = pathlib.Path(__file__).resolve().parents[2]
+SMALL = "videotestsrc num-buffers=5 ! video/x-raw,format=UYVY,width=128,height=48"
+
+
+class CommandTest(unittest.TestCase):
+    """Each test has an empty folder and an empty cache."""
+
+    doctor_path = os.environ.get("CLVIDEO_TEST_DOCTOR")
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = pathlib.Path(folder.name)
+        self.env = {**os.environ, "GST_CLVIDEO_CACHE_DIR": str(self.folder / "cache")}
+
+    def run_command(self, *command, status=0, **env):
+        result = subprocess.run(command, cwd=self.folder, env={**self.env, **env}, text=True,
+                                capture_output=True, stdin=subprocess.DEVNULL, timeout=600)
+        self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
+        return result
+
+    def launch(self, pipeline, **options):
+        return self.run_command("gst-launch-1.0", *pipeline.split(), **options)
+
+    def trace(self, pipeline, tracers="clvideo", **env):
+        """Returns the log."""
+        return self.launch(pipeline, GST_TRACERS=tracers, GST_DEBUG="GST_TRACER:7", **env).stderr
+
+    def doctor(self, *words, **options):
+        return self.run_command(self.doctor_path, *words, **options)
+
+    def ask(self, *words, **options):
+        return json.loads(self.doctor(*words, "--json", **options).stdout)
+
+    @staticmethod
+    def simulating(device, **more):
+        return {"LD_PRELOAD": os.environ["CLVIDEO_TEST_SIM"], "CLVIDEO_SIM": device, **more}

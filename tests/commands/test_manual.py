@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The manual's pipelines, with a test pattern for the camera and no window."""
+
+import os
+import re
+
+from support import SOURCE, CommandTest
+
+# The boards' pages name their drivers' elements.
+PAGES = ["README.md"] + [f"docs/{name}.md" for name in (
+    "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch", "backends", "measuring", "moving")]
+
+
+def pipelines(page):
+    for block in re.findall(r"```sh\n(.*?)```", (SOURCE / page).read_text(), re.S):
+        for command in block.replace("\\\n", " ").splitlines():
+            if re.search("gst-launch-1.0|clvideo-doctor report", command) and "..." not in command:
+                command = re.sub(r"v4l2src|videotestsrc(?![^!]*num-buffers)",
+                                 "videotestsrc num-buffers=3", command)
+                yield command.replace("ximagesink", "fakesink")
+
+
+class Manual(CommandTest):
+    def test_every_pipeline_runs(self):
+        self.env["PATH"] = os.path.dirname(self.doctor_path) + os.pathsep + self.env["PATH"]
+        (self.folder / "frames.raw").write_bytes(bytes(range(4)) * (1920 * 1080))
+        self.launch("videotestsrc num-buffers=2 ! vp8enc ! webmmux ! filesink location=in.webm")
+        for page in PAGES:
+            commands = list(pipelines(page))
+            self.assertTrue(commands, page)
+            for command in commands:
+                result = self.run_command("sh", "-c", command)
+                self.assertNotIn("WARNING", result.stdout + result.stderr, command)

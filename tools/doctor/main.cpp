@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// clvideo-doctor: says what a machine has, whether it works, and where the time goes.
+#include "commands.h"
+#include "core/ref.h"
+#include "elements/features.h"
+#include "image/image.h"
+#include "output.h"
+
+#include <clocale>
+#include <iostream>
+#include <map>
+
+using namespace clvideo;
+using namespace clvideo::doctor;
+
+namespace {
+
+constexpr const char *kSummary =
+    "Commands:\n"
+    "  devices      List the OpenCL devices\n"
+    "  check        Compare every kernel with the CPU\n"
+    "  bench        Time each element on the CPU and on OpenCL, and say which to use\n"
+    "  warm         Fill the cache of compiled kernels\n"
+    "  report LOG   Sum up a log of GST_TRACERS=clvideo GST_DEBUG=GST_TRACER:7";
+
+class Misuse : public std::invalid_argument {
+public:
+    using std::invalid_argument::invalid_argument;
+};
+
+// Where GOption leaves a string, or a list of them.
+struct Text {
+    ~Text() { g_free(value); }
+    std::string get() const { return value ? value : ""; }
+    gchar *value = nullptr;
+};
+
+struct Texts {
+    ~Texts() { g_strfreev(values); }
+    std::vector<std::string> get() const
+    {
+        return {values, values + (values ? g_strv_length(values) : 0)};
+    }
+    gchar **values = nullptr;
+};
+
+void parseSize(const std::string &text, Case &wanted)
+{
+    const auto side = [&](const std::string &digits) {
+        guint64 number = 0;
+        if (!g_ascii_string_to_unsigned(digits.c_str(), 10, 1, kMaxDimension, &number, nullptr))
+            throw Misuse("--size takes WIDTHxHEIGHT, each from 1 to 16384, and not \"" + text +
+                         "\"");
+        return static_cast<int>(number);
+    };
+    const size_t cross = text.find_first_of("xX");
+    wanted.width = side(text.substr(0, cross));
+    wanted.height = side(cross == std::string::npos ? "" : text.substr(cross + 1));
+}
+
+// Returns the words that are no options.
+std::vector<std::string> parse(int argc, char **argv, Options &options)
+{
+    Text device, element, format, output, size, trace;
+    Texts settings, words;
+    gboolean json = FALSE;
+    // As file names, which GOption leaves in their own encoding.
+    constexpr GOptionArg kText = G_OPTION_ARG_FILENAME;
+    const std::vector<GOptionEntry> entries = {
+        {"device", 'd', 0, kText, &device.value,
+         "gpu, accelerator, cpu, PLATFORM:DEVICE or part of a name", "DEVICE"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the results as JSON", nullptr},
+        {"element", 'e', 0, kText, &element.value, "Only this element", "NAME"},
+        {"size", 's', 0, kText, &size.value, "The frames' size (1920x1080)", "WxH"},
+        {"format", 'f', 0, kText, &format.value, "The input's format, such as NV12 or rggb10le",
+         "FORMAT"},
+        {"output", 'o', 0, kText, &output.value, "The output's format, or gradient or blocks",
+         "FORMAT"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings.values,
+         "Set a property of that element; may be repeated", "NAME=VALUE"},
+        {"trace", 0, 0, kText, &trace.value, "With report: write a timeline for Perfetto", "FILE"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words.values, nullptr, "COMMAND"},
+        {}};
+    const std::unique_ptr<GOptionContext, decltype(&g_option_context_free)> context(
+        g_option_context_new(nullptr), g_option_context_free);
+    g_option_context_set_summary(context.get(), kSummary);
+    g_option_context_add_main_entries(context.get(), entries.data(), nullptr);
+    GError *error = nullptr;
+    if (!g_option_context_parse(context.get(), &argc, &argv, &error))
+        throw Misuse(Ref<GError>(error)->message);
+
+    options.json = json;
+    options.device = device.get();
+    options.trace = trace.get();
+    options.wanted = {element.get(), format.get(), output.get(), settings.get()};
+    if (size.value)
+        parseSize(size.get(), options.wanted);
+    if (!element.value && (settings.values || output.value))
+        throw Misuse("--set and --output need --element");
+    return words.get();
+}
+
+// The elements come from the library, so the doctor works wherever the plugin is, or is not.
+void startGStreamer()
+{
+    g_setenv("GST_REGISTRY_DISABLE", "yes", TRUE);
+    gst_init(nullptr, nullptr);
+    gst_plugin_register_static(GST_VERSION_MAJOR, GST_VERSION_MINOR, "clvideo", "The doctor's",
+                               registerFeatures, CLVIDEO_VERSION, "LGPL", "gst-clvideo",
+                               "gst-clvideo", "gst-clvideo");
+}
+
+bool run(int argc, char **argv, Options &options)
+{
+    const std::map<std::string, bool (*)(const Options &)> commands = {{"devices", devices},
+                                                                       {"check", check},
+                                                                       {"bench", bench},
+                                                                       {"warm", warm},
+                                                                       {"report", report}};
+    const std::vector<std::string> words = parse(argc, argv, options);
+    if (words.empty() || commands.count(words[0]) == 0)
+        throw Misuse("Name a command: devices, check, bench, warm or report");
+
+    const bool reads = words[0] == "report";
+    if (words.size() != (reads ? 2 : 1))
+        throw Misuse(words[0] +
+                     (reads ? " takes one log, or - for standard input" : " takes only options"));
+    if (reads)
+        options.log = words[1];
+    else
+        startGStreamer();
+    return commands.at(words[0])(options);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    std::setlocale(LC_CTYPE, "");
+    Options options;
+    try {
+        return run(argc, argv, options) ? 0 : 1;
+    } catch (const std::exception &error) {
+        const bool misuse = dynamic_cast<const Misuse *>(&error) != nullptr;
+        if (options.json)
+            std::cout << Json::object({{"error", error.what()}}).text() << "\n";
+        std::cerr << "clvideo-doctor: " << error.what() << (misuse ? ". See --help\n" : "\n");
+        return misuse ? 2 : 1;
+    }
+}

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "specimen.h"
+
+#include "core/context.h"
+#include "core/filter.h"
+
+#include <gst/video/video.h>
+
+#include <cmath>
+#include <cstring>
+#include <random>
+
+namespace clvideo::doctor {
+namespace {
+
+constexpr std::array<std::pair<const char *, const char *>, 4> kUsualFormats = {
+    {{"clyuv2rgb", "UYVY"},
+     {"cldebayer", "rggb"},
+     {"clhoggrad", "GRAY8"},
+     {"cltemplatematch", "GRAY8"}}};
+constexpr int kTemplateSide = 32;
+
+Ref<GstCaps> inputCaps(const Case &work)
+{
+    return Ref<GstCaps>(gst_caps_new_simple(
+        work.element == "cldebayer" ? "video/x-bayer" : "video/x-raw", "format", G_TYPE_STRING,
+        work.format.c_str(), "width", G_TYPE_INT, work.width, "height", G_TYPE_INT, work.height,
+        "framerate", GST_TYPE_FRACTION, 30, 1, nullptr));
+}
+
+Ref<GstCaps> outputCaps(const Case &work)
+{
+    if (work.output.empty())
+        return Ref<GstCaps>(gst_caps_new_any());
+    if (work.output == "gradient" || work.output == "blocks")
+        return Ref<GstCaps>(
+            gst_caps_new_empty_simple(("application/x-hog-" + work.output).c_str()));
+    return Ref<GstCaps>(
+        gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, work.output.c_str(), nullptr));
+}
+
+Ref<GstPad> padOf(GstElement *element, const char *name)
+{
+    return Ref<GstPad>(gst_element_get_static_pad(element, name));
+}
+
+GstElement *newElement(const std::string &name)
+{
+    return GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), name.c_str())));
+}
+
+bool takes(const Case &work)
+{
+    // RGB only passes through the converter.
+    const auto *format =
+        gst_video_format_get_info(gst_video_format_from_string(work.format.c_str()));
+    if (work.element == "clyuv2rgb" && GST_VIDEO_FORMAT_INFO_IS_RGB(format))
+        return false;
+    const Ref<GstElement> element(newElement(work.element));
+    return gst_pad_query_accept_caps(padOf(element.get(), "sink").get(), inputCaps(work).get());
+}
+
+// Hills with noise on them, since a search's time depends on the picture.
+void paint(const GstMapInfo &frame, int rows)
+{
+    std::minstd_rand random;
+    const size_t rowBytes = frame.size / rows;
+    for (size_t at = 0; at < frame.size; at++) {
+        const auto x = static_cast<float>(at % rowBytes);
+        const auto y = static_cast<float>(static_cast<int>(at / rowBytes));
+        frame.data[at] = static_cast<guint8>(120 + 50 * std::sin(x / 37 + y * y / 90000) +
+                                             50 * std::sin(y / 23 + x * x / 400000) +
+                                             static_cast<float>(random() % 16));
+    }
+}
+
+} // namespace
+
+std::vector<Case> casesFor(const Case &wanted)
+{
+    std::vector<Case> cases;
+    bool known = false;
+    for (const auto &[element, format] : kUsualFormats) {
+        if (!wanted.element.empty() && wanted.element != element)
+            continue;
+        known = true;
+        Case work = wanted;
+        work.element = element;
+        work.format = wanted.format.empty() ? format : wanted.format;
+        if (takes(work))
+            cases.push_back(work);
+    }
+    if (!known)
+        throw std::invalid_argument("There is no element \"" + wanted.element +
+                                    "\". Name clyuv2rgb, cldebayer, clhoggrad or cltemplatematch");
+    if (cases.empty()) {
+        throw std::invalid_argument(
+            (wanted.element.empty() ? "No element works" : wanted.element + " does not work") +
+            " on " + std::to_string(wanted.width) + "x" + std::to_string(wanted.height) + " \"" +
+            wanted.format + "\". gst-inspect-1.0 lists the formats, in their exact spelling");
+    }
+    return cases;
+}
+
+void Specimen::Stop::operator()(GstElement *element) const
+{
+    gst_element_set_state(element, GST_STATE_NULL);
+    gst_element_set_bus(element, nullptr);
+    gst_object_unref(element);
+}
+
+void Specimen::Stop::operator()(GstBufferPool *pool) const
+{
+    gst_buffer_pool_set_active(pool, FALSE);
+    gst_object_unref(pool);
+}
+
+Specimen::Specimen(const Case &work, const char *backend, const Place &place)
+    : work_(work), inCaps_(inputCaps(work)), outCaps_(outputCaps(work)), bus_(gst_bus_new()),
+      element_(newElement(work.element))
+{
+    const bool matches = work.element == "cltemplatematch";
+    gst_element_set_bus(element_.get(), bus_.get());
+    gst_element_set_context(element_.get(), newContext(place).get());
+    set("timeout=60000");
+    if (matches)
+        set("display=false");
+    for (const std::string &setting : work.settings)
+        set(setting);
+    set(std::string("backend=") + backend);
+
+    link();
+    gst_element_set_state(element_.get(), GST_STATE_PLAYING);
+    throwAnyComplaint();
+    negotiate();
+    nextInput(); // Now, since painting it is no part of the work.
+    if (matches)
+        giveTemplate();
+}
+
+void Specimen::set(const std::string &setting)
+{
+    const size_t equals = setting.find('=');
+    const std::string name = setting.substr(0, equals);
+    GParamSpec *spec =
+        g_object_class_find_property(G_OBJECT_GET_CLASS(element_.get()), name.c_str());
+    if (equals == std::string::npos || !spec || !(spec->flags & G_PARAM_WRITABLE))
+        throw std::invalid_argument("--set takes NAME=VALUE for a property of " + work_.element +
+                                    ", and not \"" + setting + "\"");
+
+    // GStreamer 1.14 writes into the text of an array.
+    std::string text = setting.substr(equals + 1);
+    GValue value = G_VALUE_INIT;
+    g_value_init(&value, spec->value_type);
+    const std::unique_ptr<GValue, decltype(&g_value_unset)> scope(&value, g_value_unset);
+    if (!gst_value_deserialize(&value, text.data()) || g_param_value_validate(spec, &value))
+        throw std::invalid_argument("\"" + setting.substr(equals + 1) + "\" is no value for " +
+                                    name);
+    g_object_set_property(G_OBJECT(element_.get()), name.c_str(), &value);
+}
+
+void Specimen::link()
+{
+    const auto newPad = [](GstPadDirection direction, GstCaps *caps) {
+        const Ref<GstObject> shape(GST_OBJECT(
+            gst_object_ref_sink(gst_pad_template_new("pad", direction, GST_PAD_ALWAYS, caps))));
+        return Ref<GstPad>(GST_PAD(
+            gst_object_ref_sink(gst_pad_new_from_template(GST_PAD_TEMPLATE(shape.get()), "pad"))));
+    };
+    source_ = newPad(GST_PAD_SRC, inCaps_.get());
+    sink_ = newPad(GST_PAD_SINK, outCaps_.get());
+    gst_pad_set_element_private(sink_.get(), &output_);
+    gst_pad_set_chain_function(sink_.get(), [](GstPad *pad, GstObject *, GstBuffer *buffer) {
+        static_cast<Ref<GstBuffer> *>(gst_pad_get_element_private(pad))->reset(buffer);
+        return GST_FLOW_OK;
+    });
+    gst_pad_set_event_function(sink_.get(), [](GstPad *, GstObject *, GstEvent *event) -> gboolean {
+        gst_event_unref(event);
+        return TRUE;
+    });
+    gst_pad_link_full(source_.get(), padOf(element_.get(), "sink").get(),
+                      GST_PAD_LINK_CHECK_NOTHING);
+    gst_pad_link_full(padOf(element_.get(), "src").get(), sink_.get(), GST_PAD_LINK_CHECK_NOTHING);
+    gst_pad_set_active(source_.get(), TRUE);
+    gst_pad_set_active(sink_.get(), TRUE);
+}
+
+void Specimen::negotiate()
+{
+    GstSegment segment;
+    gst_segment_init(&segment, GST_FORMAT_TIME);
+    gst_pad_push_event(source_.get(), gst_event_new_stream_start("doctor"));
+    gst_pad_push_event(source_.get(), gst_event_new_caps(inCaps_.get()));
+    gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
+
+    const Ref<GstQuery> query(gst_query_new_allocation(inCaps_.get(), TRUE));
+    GstBufferPool *pool = nullptr;
+    if (gst_pad_has_current_caps(sink_.get()) && gst_pad_peer_query(source_.get(), query.get()))
+        gst_query_parse_nth_allocation_pool(query.get(), 0, &pool, nullptr, nullptr, nullptr);
+    pool_.reset(pool);
+    if (!pool || !gst_buffer_pool_set_active(pool, TRUE))
+        throw std::invalid_argument(work_.element + " cannot make \"" + work_.output + "\" from " +
+                                    work_.format + " at this size");
+}
+
+// The pool has one buffer at a time, so it is painted once, and only touched after that.
+Ref<GstBuffer> Specimen::nextInput()
+{
+    GstBuffer *acquired = nullptr;
+    gst_buffer_pool_acquire_buffer(pool_.get(), &acquired, nullptr);
+    Ref<GstBuffer> buffer(acquired);
+    GstMapInfo frame{};
+    if (!buffer || !gst_buffer_map(acquired, &frame, GST_MAP_WRITE))
+        throw std::runtime_error("There is no memory for a frame");
+    if (std::all_of(frame.data, frame.data + std::min<gsize>(frame.size, 64), std::logical_not()))
+        paint(frame, work_.height);
+    gst_buffer_unmap(acquired, &frame);
+    return buffer;
+}
+
+void Specimen::giveTemplate()
+{
+    gchar *file = nullptr;
+    g_object_get(element_.get(), "template", &file, nullptr);
+    if (Ref<gchar>(file))
+        return;
+
+    const Ref<GstBuffer> scene(gst_buffer_copy_deep(nextInput().get()));
+    gst_buffer_add_video_meta(scene.get(), GST_VIDEO_FRAME_FLAG_NONE,
+                              gst_video_format_from_string(work_.format.c_str()), work_.width,
+                              work_.height);
+    Case cut = work_;
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(scene.get());
+    crop->width = cut.width = std::min(kTemplateSide, work_.width);
+    crop->height = cut.height = std::min(kTemplateSide, work_.height);
+    crop->x = (work_.width - cut.width) / 2;
+    crop->y = (work_.height - cut.height) / 2;
+    const Ref<GstSample> sample(
+        gst_sample_new(scene.get(), inputCaps(cut).get(), nullptr, nullptr));
+    gboolean added = FALSE;
+    g_signal_emit_by_name(element_.get(), "add-template", "centre", sample.get(), &added);
+    throwAnyComplaint();
+}
+
+void Specimen::throwAnyComplaint()
+{
+    while (const Ref<GstMessage> message{gst_bus_pop_filtered(
+        bus_.get(), static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_WARNING))}) {
+        GError *error = nullptr;
+        (GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR
+             ? gst_message_parse_error
+             : gst_message_parse_warning)(message.get(), &error, nullptr);
+        throw std::runtime_error(Ref<GError>(error)->message);
+    }
+}
+
+void Specimen::processFrame()
+{
+    Ref<GstBuffer> input = nextInput();
+    bytesMoved_ = gst_buffer_get_size(input.get());
+    gst_pad_push(source_.get(), input.release());
+    const Ref<GstBuffer> output = std::move(output_);
+    throwAnyComplaint();
+
+    GstMapInfo result{};
+    if (!output || !gst_buffer_map(output.get(), &result, GST_MAP_READ))
+        throw std::runtime_error("The frame was lost on the device");
+    bytesMoved_ += classOf(element_.get()).annotate ? 0 : result.size;
+    gst_buffer_unmap(output.get(), &result);
+}
+
+std::string Specimen::title() const
+{
+    const Ref<GstCaps> caps(gst_pad_get_current_caps(sink_.get()));
+    const GstStructure *out = gst_caps_get_structure(caps.get(), 0);
+    const gchar *format = gst_structure_get_string(out, "format");
+    std::string text = work_.element + ", " + std::to_string(work_.width) + "x" +
+                       std::to_string(work_.height) + " " + work_.format;
+    if (!classOf(element_.get()).annotate)
+        text += std::string(" to ") +
+                (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
+    for (const std::string &setting : work_.settings)
+        text += ", " + setting;
+    return text;
+}
+
+std::shared_ptr<Operation> Specimen::newOperation() const
+{
+    const Ref<GstCaps> out(gst_pad_get_current_caps(sink_.get()));
+    return classOf(element_.get())
+        .create_operation(reinterpret_cast<GstClVideoFilter *>(element_.get()), inCaps_.get(),
+                          out.get());
+}
+
+Ref<GstStructure> Specimen::stats() const
+{
+    GstStructure *structure = nullptr;
+    g_object_get(element_.get(), "stats", &structure, nullptr);
+    return Ref<GstStructure>(structure);
+}
+
+bool Specimen::settled() const
+{
+    return g_value_get_boolean(gst_structure_get_value(stats().get(), "settled"));
+}
+
+std::string Specimen::stat(const char *name) const
+{
+    return gst_structure_get_string(stats().get(), name);
+}
+
+} // namespace clvideo::doctor

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The commands that look a device over: devices, check and warm.
+#include "base/cache.h"
+#include "hardware.h"
+#include "specimen.h"
+
+#include <unistd.h>
+
+#include <iomanip>
+#include <iostream>
+
+namespace clvideo::doctor {
+namespace {
+
+// Between them they have every kernel and method, and each kind of input and output.
+std::vector<Case> catalogue()
+{
+    std::vector<Case> cases = {
+        {"clyuv2rgb", "UYVY", "BGRx", {}},
+        {"clyuv2rgb", "NV12", "RGB", {"chroma-resampler=linear"}},
+        {"clyuv2rgb", "I420", "RGB16", {}},
+        {"clyuv2rgb", "P010_10LE", "xRGB", {}},
+        {"cldebayer", "rggb", "BGRx", {}},
+        {"cldebayer", "grbg10m", "NV12", {"method=malvar"}},
+        {"cldebayer", "bggr12le", "ARGB64", {"method=directional"}},
+        {"clhoggrad", "GRAY8", "gradient", {}},
+        {"clhoggrad", "BGRx", "blocks", {}},
+        {"clhoggrad", "UYVY", "RGB", {}},
+    };
+    for (const std::string method : {"sqdiff", "sqdiff-normed", "ccorr", "ccorr-normed", "ccoeff",
+                                     "ccoeff-normed", "mismatch"})
+        cases.push_back(
+            {"cltemplatematch", cases.size() % 2 ? "GRAY8" : "BGR", "", {"method=" + method}});
+    return cases;
+}
+
+std::vector<Case> casesToCheck(const Case &wanted)
+{
+    std::vector<Case> cases = casesFor(wanted);
+    if (!wanted.format.empty() || !wanted.output.empty() || !wanted.settings.empty())
+        return cases;
+    cases.clear();
+    for (Case work : catalogue()) {
+        // The kernels are checked on probes of their own.
+        work.width = work.height = 64;
+        if (wanted.element.empty() || wanted.element == work.element)
+            cases.push_back(work);
+    }
+    return cases;
+}
+
+} // namespace
+
+bool devices(const Options &options)
+{
+    std::vector<Json> all;
+    for (const std::vector<Fact> &facts : describeDevices(options.device)) {
+        std::vector<Json::Member> members;
+        for (const Fact &fact : facts) {
+            members.emplace_back(fact.key, fact.value);
+            if (!options.json)
+                std::cout << std::left << std::setw(20) << fact.label << fact.text
+                          << (&fact == &facts.back() ? "\n\n" : "\n");
+        }
+        all.push_back(Json::object(members));
+    }
+    if (options.json)
+        std::cout << Json::object({{"devices", Json::array(all)}}).text() << "\n";
+    return true;
+}
+
+bool check(const Options &options)
+{
+    const std::vector<Case> cases = casesToCheck(options.wanted);
+    describeDevices(options.device);
+    std::vector<Json> results;
+    uint64_t failed = 0;
+    for (const Case &work : cases) {
+        const Specimen specimen(work, "cpu", {});
+        const std::string title = specimen.title();
+        if (options.json)
+            progress(title);
+        checkShapes(options.device, *specimen.newOperation(),
+                    [&](const std::string &shape, const std::string &failure) {
+                        failed += failure.empty() ? 0 : 1;
+                        results.push_back(
+                            Json::object({{"work", title},
+                                          {"shape", shape},
+                                          {"failure", failure.empty() ? Json() : failure}}));
+                        if (!options.json)
+                            std::cout << (failure.empty() ? "ok      " : "FAILED  ") << title
+                                      << " (" << shape << ")" << (failure.empty() ? "" : ": ")
+                                      << failure << std::endl;
+                    });
+    }
+    const uint64_t passed = results.size() - failed;
+    if (options.json)
+        std::cout << Json::object(
+                         {{"checks", Json::array(results)}, {"passed", passed}, {"failed", failed}})
+                         .text()
+                  << "\n";
+    else
+        std::cout << passed << " passed, " << failed << " failed\n";
+    return failed == 0;
+}
+
+bool warm(const Options &options)
+{
+    const std::vector<Case> cases = casesFor(options.wanted);
+    describeDevices(options.device);
+    // The elements pass over a folder that they cannot write to. Another user may need to read it.
+    const std::string folder = Cache("").directory();
+    if (g_mkdir_with_parents(folder.c_str(), 0755) != 0 || access(folder.c_str(), W_OK) != 0)
+        throw std::runtime_error("Cannot write to " + folder + ": " + g_strerror(errno) +
+                                 ". Set GST_CLVIDEO_CACHE_DIR");
+
+    std::vector<Json> warmed;
+    for (const Case &work : cases) {
+        Specimen specimen(work, "opencl", {options.device, folder});
+        progress(specimen.title() + ": compiling, checking and racing its kernels");
+        do
+            specimen.processFrame();
+        while (!specimen.settled());
+        warmed.push_back(
+            Json::object({{"work", specimen.title()}, {"shape", specimen.stat("kernel-shape")}}));
+        if (!options.json)
+            std::cout << specimen.title() << ": " << specimen.stat("kernel-shape") << std::endl;
+    }
+    if (options.json)
+        std::cout << Json::object({{"cache-dir", folder}, {"warmed", Json::array(warmed)}}).text()
+                  << "\n";
+    else
+        std::cout << "The kernels are in " << folder << "\n";
+    return true;
+}
+
+} // namespace clvideo::doctor

@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2154
+# Cross builds, tested under emulation of each processor.
+
+# Usage: cross_build CROSS_FILE DEBIAN_ARCHITECTURE TRIPLET EMULATOR...
+cross_build() {
+    local name=$1 folder=$root/build-$1 sysroot=$root/build-sysroot-$2 triplet=$3
+    install_packages "g++-$triplet" qemu-user
+    make_sysroot "$sysroot" "$2" libgstreamer-plugins-base1.0-dev gstreamer1.0-plugins-base \
+        libgdk-pixbuf-2.0-dev libhwy-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
+        libgtest-dev
+    shift 3
+    mkdir -p "$folder"
+    cat >"$folder/sysroot.ini" <<END
+[binaries]
+cpp = ['ccache', '$triplet-g++', '-idirafter$sysroot/usr/include', '-idirafter$sysroot/usr/include/$triplet']
+exe_wrapper = [$(printf "'%s', " "$@") '-L', '$sysroot']
+[properties]
+sys_root = '$sysroot'
+pkg_config_libdir = ['$sysroot/usr/lib/$triplet/pkgconfig', '$sysroot/usr/share/pkgconfig']
+[built-in options]
+cpp_link_args = ['-Wl,-rpath-link,$sysroot/usr/lib/$triplet:$sysroot/lib/$triplet']
+END
+    [[ -f $folder/build.ninja ]] ||
+        configure "$folder" --cross-file "$root/cross/$name.ini" --cross-file "$folder/sysroot.ini" \
+            -Dtests=enabled -Dtools=enabled -Dwerror=true -Dlibyuv_source="$root/build-libyuv/source"
+    build "$folder"
+}
+
+# Usage: test_on CROSS_FILE DEBIAN_ARCHITECTURE TRIPLET EMULATOR...
+test_on() {
+    local folder=$root/build-$1 sysroot=$root/build-sysroot-$2 triplet=$3
+    echo "-- $1"
+    cross_build "$@"
+    shift 3
+    local -x CLVIDEO_TEST_SIMD=NEON GST_REGISTRY_FORK=no GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
+    local -x OCL_ICD_VENDORS=$sysroot/etc/OpenCL/vendors POCL_CACHE_DIR=$folder/pocl
+    mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
+    ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$sysroot/usr/lib/$triplet"/gstreamer-1.0/libgst{app,coreelements,videotestsrc,videoconvertscale}.so
+
+    # An emulated compiler takes a minute for a kernel, so OpenCL gets one test of each kind of memory.
+    local on_device='*Allocation.ForeignInput*:*AreImportedOnceAnd*/ExternalMemory:*AreImportedOnceAnd*/HostPointer'
+    local on_cpu='*/Cpu:*Simd*:Uncached.*:Limits.*:*Caps.*:Negotiation.*:Referee.*:RowBands.*:*Streaming*:*GreyIsGrey*:*Extremes*'
+    run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \
+        --test-args=--gtest_filter="$on_cpu:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
+    run_logged "$folder/instructions.log" "$root/tests/bench/instructions" \
+        "$folder/tests/bench/clvideo-instructions" "$@" -L "$sysroot"
+    grep -v '^\[' "$folder/instructions.log"
+}
+
+rig_arm() {
+    install_packages dpkg-dev
+    # Debian's 32-bit libyuv is built without NEON.
+    fetch_source "$root/build-libyuv" libyuv
+    test_on cortex-a9 armhf arm-linux-gnueabihf qemu-arm -cpu cortex-a9
+    test_on cortex-a15 armhf arm-linux-gnueabihf qemu-arm -cpu cortex-a15
+    test_on aarch64 arm64 aarch64-linux-gnu qemu-aarch64 -cpu cortex-a53
+}

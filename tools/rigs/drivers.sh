@@ -1,0 +1,27 @@
+# shellcheck shell=bash disable=SC2154
+# The kernels on other vendors' compilers.
+
+# Usage: on_driver NAME COMMAND...
+on_driver() {
+    local intel=$root/build-intel-prefix
+    case $1 in
+    pocl) OCL_ICD_VENDORS=pocl.icd "${@:2}" ;;
+    rusticl) RUSTICL_ENABLE=llvmpipe LP_CL=1 OCL_ICD_VENDORS=rusticl.icd "${@:2}" ;;
+    intel) LD_LIBRARY_PATH=$intel/lib/intel-ocl-cpu:$intel/lib OCL_ICD_VENDORS=$intel/intel.icd "${@:2}" ;;
+    esac
+}
+
+rig_drivers() {
+    local folder=$root/build intel=$root/build-intel-prefix driver
+    install_packages mesa-opencl-icd
+    conda_prefix "$intel" intel-opencl-rt
+    find "$intel/lib" -name libintelocl.so | head -n 1 >"$intel/intel.icd"
+    configure "$folder" -Dtests=enabled
+    build "$folder" tests/unit/unit-tests
+    for driver in pocl intel rusticl; do
+        echo "-- $driver"
+        run_logged "$folder/$driver.log" on_driver "$driver" "$folder/tests/unit/unit-tests" \
+            --gtest_filter='*Kernels*'
+    done
+    rig_oclgrind
+}

@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2154
+# The rigs that share the usual build.
+
+rig_native() {
+    install_packages gstreamer1.0-plugins-good gstreamer1.0-plugins-bad
+    configure "$root/build" -Dtests=enabled -Dtools=enabled
+    run_suites "$root/build" --no-suite peers --no-suite profiles
+}
+
+rig_peers() {
+    install_packages "${peer_packages[@]}" opencv-doc gstreamer1.0-plugins-good \
+        gstreamer1.0-opencv
+    configure "$root/build" -Dtests=enabled -Dpeers=enabled
+    run_suites "$root/build" --suite peers
+}
+
+rig_profiles() {
+    configure "$root/build" -Dtests=enabled
+    run_suites "$root/build" --suite profiles
+    grep -h '^The largest kernel' "$root/build/meson-logs/testlog.txt" | sort -u
+}
+
+rig_oclgrind() {
+    local folder=$root/build status=0
+    install_packages oclgrind
+    configure "$folder" -Dtests=enabled
+    build "$folder" tests/unit/unit-tests
+    oclgrind --data-races --check-api --max-errors 20 --log "$folder/oclgrind-errors.log" \
+        "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*' >"$folder/oclgrind.log" 2>&1 ||
+        status=$?
+    if [[ -s $folder/oclgrind-errors.log ]]; then
+        cat "$folder/oclgrind-errors.log"
+        status=1
+    fi
+    count "$folder/oclgrind.log" "$status"
+}

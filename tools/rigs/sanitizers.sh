@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2154
+
+# Usage: run_sanitized FOLDER SANITIZERS COMPILER_FLAGS [MESON TEST OPTION]...
+run_sanitized() {
+    local folder=$1
+    configure "$folder" -Dtests=enabled -Dtools=disabled -Dbuildtype=plain -Doptimization=1 \
+        -Db_sanitize="$2" -Db_lundef=false -Dcpp_args="-g1 $3"
+    shift 3
+    # Only the stock plugins that the tests use: others leak, and so does GLib when it has many.
+    local -x GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
+    mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
+    ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,coreelements,videotestsrc,videoconvert*}.so
+    # GStreamer's plugin scanner has no sanitizer and could not load the plugin. So the registry is
+    # built in process, in a run of its own.
+    GST_REGISTRY_FORK=no ASAN_OPTIONS=detect_leaks=0 \
+        meson test -C "$folder" --suite elements --test-args=--gtest_list_tests >/dev/null ||
+        die "the sanitized build failed; see ninja -C $folder"
+    G_SLICE=always-malloc run_suites "$folder" "$@"
+}
+
+rig_sanitize() {
+    # The widest vectors of this machine reach furthest, and one target builds in a third of the time.
+    # LLVM gives the thread that starts PoCL a signal stack, which ASan would take for its own.
+    ASAN_OPTIONS=use_sigaltstack=0 \
+        LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
+        run_sanitized "$root/build-sanitize" address,undefined \
+        '-fno-sanitize-recover=all -march=native -DHWY_COMPILE_ONLY_STATIC' \
+        --no-suite profiles --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
+}
+
+rig_threads() {
+    TSAN_OPTIONS="ignore_noninstrumented_modules=1" \
+        run_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR --suite elements \
+        --test-args=--gtest_filter='*Endurance*:Background*:*Faults*:*AFault*:*Swap*:*ThreadCount*:*AtOnce/*-*Exits*:*CapsChange*'
+}

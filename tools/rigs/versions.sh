@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2154
+# The oldest and the newest GStreamer, from conda-forge.
+
+# Usage: conda_prefix FOLDER PACKAGE...
+conda_prefix() {
+    local prefix=$1
+    shift
+    [[ $(cat "$prefix/packages" 2>/dev/null) != "$*" ]] || return 0
+    command -v micromamba >/dev/null || die "this rig needs micromamba on the PATH"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
+    echo "$*" >"$prefix/packages"
+}
+
+# Usage: test_against VERSION FILTER [MESON OPTION]...
+test_against() {
+    local folder=$root/build-gst-$1 filter=$2
+    local prefix=$folder-prefix
+    shift 2
+    configure "$folder" -Dtests=enabled -Dtools=enabled -Dwerror=true \
+        -Dpkg_config_path="$prefix/lib/pkgconfig" -Dcpp_link_args="-Wl,-rpath,$prefix/lib" "$@"
+    build "$folder" tests/elements/element-tests
+    # The rig proves nothing if the system's GStreamer slips in.
+    [[ $(ldd "$folder/tests/elements/element-tests") == *"$prefix/lib/libgstreamer-1.0"* ]] ||
+        die "the tests did not link the GStreamer in $prefix"
+    # That gdk-pixbuf looks for its loaders beside the program.
+    ln -sfn "$prefix/lib" "$folder/tests/lib"
+    # Less what only repeats, or has nothing to do with GStreamer's version.
+    GST_PLUGIN_SYSTEM_PATH=$prefix/lib/gstreamer-1.0 run_suites "$folder" --suite elements \
+        --test-args=--gtest_filter="$filter-*Shared:DiskCache.*:*Exits*:*Comma*"
+}
+
+rig_gst-1.14() {
+    local compiler=$root/build-gcc-8-prefix triplet
+    triplet=$(g++ -dumpmachine)
+    # The system's gdk-pixbuf would bring a GIO that is too new for this GLib.
+    conda_prefix "$root/build-gst-1.14-prefix" gstreamer=1.14.4 gst-plugins-base=1.14.4 gdk-pixbuf
+    conda_prefix "$compiler" gxx_impl_linux-64=8.5
+    # GCC 8 and its C++ headers, over this system's C library, linker and drivers.
+    cat >"$compiler/native.ini" <<END
+[binaries]
+cpp = ['ccache', '$compiler/bin/x86_64-conda-linux-gnu-g++', '--sysroot=/', '-B/usr/bin',
+  '-B/usr/lib/$triplet', '-L$(dirname "$(g++ -print-file-name=libstdc++.so)")',
+  '-idirafter/usr/include/$triplet']
+END
+    local options=()
+    [[ -f $root/build-gst-1.14/build.ninja ]] || options=(--native-file "$compiler/native.ini")
+    test_against 1.14 '*' "${options[@]}"
+}
+
+rig_gst-1.28() {
+    conda_prefix "$root/build-gst-1.28-prefix" gstreamer=1.28 gst-plugins-base=1.28 \
+        gst-plugins-bad=1.28 gst-plugins-good=1.28
+    test_against 1.28 '*' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
+    # Only a kernel with dmabufs shows that they go out under DMA_DRM caps.
+    run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
+        "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
+}
