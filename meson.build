@@ -46,9 +46,10 @@ add_project_arguments(
   '-Wshadow',
   '-Wnon-virtual-dtor',
   language: 'cpp')
-if host_machine.cpu_family() == 'arm'
-  # Highway names the type of half floats.
-  add_project_arguments(cpp.get_supported_arguments('-mfp16-format=ieee'), language: 'cpp')
+if host_machine.cpu_family() in ['arm', 'aarch64']
+  # Highway names the type of half floats. And by default GCC keeps a pair of vectors on the stack.
+  add_project_arguments(cpp.get_supported_arguments('-mfp16-format=ieee',
+    '--param=sra-max-scalarization-size-Ospeed=256'), language: 'cpp')
 endif
 
 # lib/symbols.map decides what the library shows, and nobody may replace any of it.

@@ -54,6 +54,7 @@ if has_opencl
     'match/columns.cpp',
     'match/device_sums.cpp',
     'match/opencl.cpp',
+    'match/resident_sums.cpp',
     'opencl/builder.cpp',
     'opencl/context.cpp',
     'opencl/device.cpp',

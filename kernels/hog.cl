@@ -133,6 +133,10 @@ Pairs vote(Pairs slope, int4 cells, float4 scales, float4 polynomial, INTS *slot
 #endif
 #if OUTPUT == GRADIENT
 
+#define LOWER_BIN(slot) (((slot) == 0 ? (INTS)(cells.x) : (slot)) - 1)
+#define UPPER_BIN(slot) ((slot) == cells.x ? (INTS)(0) : (slot))
+#define BIN_PAIR(slot) (LOWER_BIN(slot) | UPPER_BIN(slot) << 8)
+
 __kernel void gradient(PARAMETERS)
 {
     if (OUTSIDE_GRID)
@@ -155,14 +159,12 @@ __kernel void gradient(PARAMETERS)
         INTS slot;
         const Pairs pairs = vote(slope_at(in, frame, channels, scales, column, row), cells, scales,
                                  polynomial, &slot);
-        const INTS lower = (slot == 0 ? (INTS)(cells.x) : slot) - 1;
-        const INTS upper = slot == cells.x ? (INTS)(0) : slot;
 #if LANES == 1
         votes[at] = (float2)(pairs.lo, pairs.hi);
-        bins[at] = (uchar2)((uchar)lower, (uchar)upper);
+        bins[at] = as_uchar2((ushort)BIN_PAIR(slot));
 #else
         const float16 woven = ((float16)(pairs.lo, pairs.hi)).s08192a3b4c5d6e7f;
-        const uchar16 woven_bins = as_uchar16(convert_ushort8(lower | upper << 8));
+        const uchar16 woven_bins = as_uchar16(convert_ushort8(BIN_PAIR(slot)));
         if (column + LANES <= grid.z) {
             vstore8(woven.lo, 0, (OUT_SPACE float *)(votes + at));
             vstore8(woven.hi, 1, (OUT_SPACE float *)(votes + at));
@@ -185,6 +187,56 @@ __kernel void gradient(PARAMETERS)
     send(bin_row, bins, (END_COLUMN - FIRST_COLUMN) * sizeof(uchar2));
 #endif
 }
+
+#if PAIR_ROWS
+// Two pixels of a row, between the two beside them.
+float4 load_pair(__global const uchar *from, int first, int last)
+{
+    const uint2 own = (uint2)(from[0], from[PIXEL_BYTES]);
+    const uint4 samples =
+        (uint4)(first ? own.y : from[-PIXEL_BYTES], own, last ? own.x : from[2 * PIXEL_BYTES]);
+    return convert_float4(samples);
+}
+
+// For one channel on large GPUs: a work-item takes two columns, and loads each row once.
+__kernel void gradient_pairs(PARAMETERS)
+{
+    const int column = 2 * (int)get_global_id(0);
+    const int top = PAIR_ROWS * (int)get_global_id(1);
+    if (column >= grid.z || top >= grid.w)
+        return;
+    OR_PREVIOUS(out_bins, out);
+    const int origin = frame.x + channels.x + column * PIXEL_BYTES;
+    float4 rows[PAIR_ROWS + 2];
+    for (int row = 0; row < PAIR_ROWS + 2; row++) {
+        const int y = top + row - 1;
+        const int mirrored = y < 0 ? min(1, frame.w) : y > frame.w ? max(frame.w - 1, 0) : y;
+        rows[row] =
+            load_pair(in + (origin + mirrored * frame.y), column == 0, column + 1 == frame.z);
+    }
+    if (channels.w) {
+        for (int row = 0; row < PAIR_ROWS + 2; row++)
+            rows[row] = sqrt(rows[row]);
+    }
+
+    for (int row = 0; row < PAIR_ROWS; row++) {
+        const float2 dx = rows[row + 1].zw - rows[row + 1].xy;
+        const float2 dy = rows[row + 2].yz - rows[row].yz;
+        const Pairs slopes[2] = {{dx.x, dy.x}, {dx.y, dy.y}};
+        int left_slot;
+        int right_slot;
+        const Pairs left = vote(slopes[0], cells, scales, polynomial, &left_slot);
+        const Pairs right = vote(slopes[1], cells, scales, polynomial, &right_slot);
+        const int y = top + row;
+        if (y < grid.w) {
+            ((__global float4 *)(out + (places.x + y * places.y)))[column >> 1] =
+                (float4)(left.lo, left.hi, right.lo, right.hi);
+            ((__global uint *)(out_bins + (places.z + y * places.w)))[column >> 1] =
+                BIN_PAIR(left_slot) | BIN_PAIR(right_slot) << 16;
+        }
+    }
+}
+#endif
 
 #elif OUTPUT == BLOCKS
 

@@ -4,7 +4,6 @@
 //   METHOD, CHANNELS   as in match/parameters.h
 //   FIELDS             the sums that a position has
 //   LANES, ROWS        the positions that a work-item takes, across and down
-//   PTX_DOT            whether NVIDIA's dot product of bytes is there
 
 #define SQDIFF 0
 #define SQDIFF_NORMED 1
@@ -14,6 +13,7 @@
 #define CCOEFF_NORMED 5
 #define MISMATCH 6
 
+#define PTX_DOT (PTX >= 7 && LANES == 1)
 #define CELL 16
 #define CELL_POSITIONS (CELL * CELL)
 #define MEANS (FIELDS - 4)
@@ -99,8 +99,15 @@ void sum_columns(__global const uint *corner, int pitch, __global const uint4 *c
             for (int r = 0; r < ROWS; r++) {
                 seen[r] = r + 1 < ROWS ? seen[(r + 1) % ROWS] : LOAD(from);
                 const Lanes inside = (seen[r] + range.s0) & (range.s1 - seen[r]);
+#if PTX_DOT
+                // One instruction fewer than the compiler finds.
+                asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, 1;}"
+                    : "+r"(misses[r])
+                    : "r"(~inside & GUARDS));
+#else
                 // Not a comparison, whose vector result Oclgrind 21.10 widens wrongly.
                 misses[r] += min(~inside & GUARDS, (Lanes)1);
+#endif
             }
         }
     }
@@ -301,13 +308,14 @@ __kernel void bound_columns(__global const uint *sums, __global float *bounds,
     bounds[slot * CELL + x] = highest;
 }
 
-__kernel void bound_cells(__global const float *columns, __global float *bounds, int count)
+__kernel void bound_cells(__global const float *columns, __global float *bounds, int count,
+                          int per_cell)
 {
     const int slot = get_global_id(0);
     if (slot >= count)
         return;
     float highest = -FLT_MAX;
-    for (int x = 0; x < CELL; x++)
-        highest = max(highest, columns[slot * CELL + x]);
+    for (int x = 0; x < per_cell; x++)
+        highest = max(highest, columns[slot * per_cell + x]);
     bounds[slot] = highest;
 }

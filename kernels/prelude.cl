@@ -15,6 +15,7 @@
 //   ROW_LOOP  whether a work-item loops along its row,
 //   SPAN      for at most this many pixels or cells
 //   DSP       whether it gathers its output in local memory, and has DMA take it out
+//   PTX       the generation of an NVIDIA GPU, or 0: its compiler does not find some instructions
 #define SPAN_START ((int)get_global_id(0) * (ROW_LOOP ? SPAN : 1))
 #define SPAN_END(limit) min(SPAN_START + (ROW_LOOP ? SPAN : 1), limit)
 

@@ -8,8 +8,12 @@
 namespace clvideo::cpu {
 namespace {
 
-// With less to do than this, a thread costs more to wake than it saves.
+// With less to do than this, a thread costs more to wake than it saves. A board's cores are slower.
+#ifdef __x86_64__
+constexpr uint64_t kMinCostPerWorker = uint64_t{1024} * 1024;
+#else
 constexpr uint64_t kMinCostPerWorker = uint64_t{512} * 1024;
+#endif
 // Several bands each, so that the others cover for a helper that wakes late.
 constexpr int kBandsPerWorker = 4;
 

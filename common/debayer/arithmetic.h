@@ -65,6 +65,27 @@ struct Tuning {
 
     const GammaCurve *gamma = nullptr; // It has static storage.
 
+    // Whether the input is 8-bit, with no levels or gains to apply.
+    bool plainBytes(const Parameters &parameters) const
+    {
+        constexpr uint32_t kScale = 257 << 16;
+        return parameters.in->depth == 8 && levels.black == 0 && levels.span == 255 &&
+               scales == std::array{kScale, kScale, kScale};
+    }
+
+    // Whether demosaiced pixels need only be rounded to bytes and stored.
+    bool plainOutput(const Parameters &parameters) const
+    {
+        return parameters.rgb && parameters.rgb->inRgbFamily() && !mixes && !gamma;
+    }
+
+    // Of a row of the stored frame: its colour besides green, and the parity of that one's columns.
+    Colour colourOf(int y) const { return (y ^ static_cast<int>(pattern) >> 1) & 1 ? kBlue : kRed; }
+    int parityOf(int y) const
+    {
+        return (static_cast<int>(pattern) & 1) ^ (colourOf(y) == kBlue ? 1 : 0);
+    }
+
     int level(int sample, Colour colour) const
     {
         const uint64_t scaled = uint64_t{scales[colour]} * levels.above(sample) >> 16;

@@ -24,6 +24,7 @@ HWY_INLINE U8 meanOfFour(U8 a, U8 b, U8 c, U8 d)
     return hn::Sub(hn::AverageRound(ab, cd), hn::And(excess, hn::Set(kU8, 1)));
 }
 
+// The picture must be a block wide.
 template <typename Layout>
 HWY_NOINLINE void bilinearBytes(const RowTask &task)
 {
@@ -46,28 +47,26 @@ HWY_NOINLINE void bilinearBytes(const RowTask &task)
         const uint8_t *here = row(y) + in.picture.x;
         const uint8_t *below = row(y + 1) + in.picture.x;
         const uint8_t *ahead = in.row(0, reflect(y + 3, in.height)) + in.picture.x;
-        const U8 atColour =
-            hn::BitCast(kU8, splat((task.parityOf(y) ^ in.picture.x) & 1 ? 0xff00 : 0xff));
+        const int parity = task.parityOf(y) ^ in.picture.x;
+        uint8_t *const out = task.out.row(0, y - in.picture.y);
         const bool ownFirst = (task.colourOf(y) == kBlue) == task.parameters.rgb->blueFirst;
         const bool streaming = task.streaming;
 
-        forBlocks<Layout::kPixelBytes * kBlock>(
-            task.out.row(0, y - in.picture.y), task.out.planes[0].rowBytes,
-            [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-                const auto at = [x = 2 * pair](const uint8_t *bytes)
-                                    HWY_ATTR { return hn::LoadU(kU8, bytes + x); };
-                hwy::Prefetch(ahead + 2 * pair);
-                const U8 cross = meanOfFour(at(here - 1), at(here + 1), at(above), at(below));
-                const U8 corners =
-                    meanOfFour(at(above - 1), at(above + 1), at(below - 1), at(below + 1));
-                const U8 own = hn::IfVecThenElse(atColour, at(here),
-                                                 hn::AverageRound(at(here - 1), at(here + 1)));
-                const U8 other =
-                    hn::IfVecThenElse(atColour, corners, hn::AverageRound(at(above), at(below)));
-                storeBlock<Layout>(ownFirst ? own : other,
-                                   hn::IfVecThenElse(atColour, cross, at(here)),
-                                   ownFirst ? other : own, to, streaming);
-            });
+        coverRow<Layout, 1>(out, task.out.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
+            const auto at = [x](const uint8_t *bytes)
+                                HWY_ATTR { return hn::LoadU(kU8, bytes + x); };
+            hwy::Prefetch(ahead + x);
+            const U8 atColour = hn::BitCast(kU8, splat((parity ^ x) & 1 ? 0xff00 : 0xff));
+            const U8 cross = meanOfFour(at(here - 1), at(here + 1), at(above), at(below));
+            const U8 corners =
+                meanOfFour(at(above - 1), at(above + 1), at(below - 1), at(below + 1));
+            const U8 own =
+                hn::IfVecThenElse(atColour, at(here), hn::AverageRound(at(here - 1), at(here + 1)));
+            const U8 other =
+                hn::IfVecThenElse(atColour, corners, hn::AverageRound(at(above), at(below)));
+            storeBlock<Layout>(ownFirst ? own : other, hn::IfVecThenElse(atColour, cross, at(here)),
+                               ownFirst ? other : own, to, streaming);
+        });
     }
 }
 

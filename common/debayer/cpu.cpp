@@ -195,7 +195,8 @@ private:
 void develop(const RowTask &task)
 {
 #if HWY_TARGET != HWY_SCALAR
-    if (task.parameters.method == Method::Bilinear && task.plainBytes() && task.plainOutput()) {
+    if (task.parameters.method == Method::Bilinear && task.plainBytes() && task.plainOutput() &&
+        task.out.width >= kBlock) {
         withLayout(*task.parameters.rgb,
                    [&](auto layout) HWY_ATTR { bilinearBytes<decltype(layout)>(task); });
         return;

@@ -16,29 +16,10 @@ struct RowTask {
     uint16_t *scratch; // scratchLength(in.width) elements.
     bool streaming;    // See cpu/store_tuner.h.
 
-    // Whether the input is 8-bit, with no levels or gains to apply.
-    bool plainBytes() const
-    {
-        constexpr uint32_t kScale = 257 << 16;
-        return parameters.in->depth == 8 && tuning.levels.black == 0 && tuning.levels.span == 255 &&
-               tuning.scales == std::array{kScale, kScale, kScale};
-    }
-
-    // Whether demosaiced pixels need only be rounded to bytes and stored.
-    bool plainOutput() const
-    {
-        return parameters.rgb && parameters.rgb->inRgbFamily() && !tuning.mixes && !tuning.gamma;
-    }
-
-    // Of a row of the stored frame: its colour besides green, and the parity of that one's columns.
-    Colour colourOf(int y) const
-    {
-        return (y ^ static_cast<int>(tuning.pattern) >> 1) & 1 ? kBlue : kRed;
-    }
-    int parityOf(int y) const
-    {
-        return (static_cast<int>(tuning.pattern) & 1) ^ (colourOf(y) == kBlue ? 1 : 0);
-    }
+    bool plainBytes() const { return tuning.plainBytes(parameters); }
+    bool plainOutput() const { return tuning.plainOutput(parameters); }
+    Colour colourOf(int y) const { return tuning.colourOf(y); }
+    int parityOf(int y) const { return tuning.parityOf(y); }
 };
 
 // Uses the best instruction set of this machine.

@@ -3,6 +3,7 @@
 
 #include "debayer/demosaicer.h"
 #include "debayer_cl.h"
+#include "debayer_wide_cl.h"
 #include "opencl/builder.h"
 #include "opencl/growing_buffer.h"
 
@@ -85,13 +86,19 @@ opencl::BuildOptions buildOptions(const Parameters &parameters, const Pass &pass
 class PassLauncher final : public Launcher {
 public:
     PassLauncher(const Parameters &parameters, opencl::Builder &builder)
-        : shape_(builder.shape()),
+        : parameters_(parameters), shape_(builder.shape()),
           stripCells_(shape_.deviceClass == opencl::DeviceClass::LargeGpu ? 1 << 22 : 1 << 18),
           passes_(passesFor(parameters.method, shape_.deviceClass))
     {
         for (const Pass &pass : passes_) {
             kernels_.push_back(builder.kernel(kernels::debayer, buildOptions(parameters, pass),
                                               "debayer", {32, 4}));
+        }
+        if (shape_.deviceClass == opencl::DeviceClass::LargeGpu &&
+            parameters.method == Method::Bilinear && parameters.in->depth == 8 &&
+            tuning_.plainOutput(parameters)) {
+            wide_ = builder.kernel(kernels::debayer_wide, buildOptions(parameters, {kStore}),
+                                   "bilinear_wide", {32, 4});
         }
         const YuvWeights w(parameters.colorimetry);
         weights_ = {{w.y[0], w.y[1], w.y[2], static_cast<cl_ushort>(w.lumaOffset), w.u[0], w.u[1],
@@ -106,9 +113,14 @@ public:
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                  const opencl::DeviceImage &out) override
     {
+        if (wide_ && tuning_.plainBytes(parameters_) && tuning_.plainOutput(parameters_) &&
+            (in.width | in.picture.x | in.picture.width) % 8 == 0 && in.rowsAligned(8) &&
+            out.rowsAligned(8)) {
+            launchWide(queue, in, out);
+            return;
+        }
         if (tuning_.gamma && tuning_.gamma != uploadedGamma_) {
-            const size_t bytes = tuning_.gamma->table.size() * sizeof(uint16_t);
-            queue.write(gamma_.reserve(queue, bytes), bytes, tuning_.gamma->table.data());
+            gamma_.upload(queue, tuning_.gamma->table);
             uploadedGamma_ = tuning_.gamma;
         }
 
@@ -131,6 +143,20 @@ public:
     }
 
 private:
+    void launchWide(opencl::Queue &queue, const opencl::DeviceImage &in,
+                    const opencl::DeviceImage &out)
+    {
+        const Rect &picture = in.picture;
+        const bool ownFirst = (tuning_.colourOf(picture.y) == kBlue) == parameters_.rgb->blueFirst;
+        wide_->setArguments(
+            in.buffers[0], out.buffers[0],
+            cl_int4{{in.offsets[0], in.planes[0].stride, in.width / 8 - 1, in.height - 1}},
+            cl_int4{{picture.x / 8, picture.y, picture.width, picture.height}},
+            cl_int4{{out.offsets[0], out.planes[0].stride, tuning_.parityOf(picture.y), ownFirst}});
+        queue.launch(*wide_, {shape_.columns(picture.width, 8),
+                              static_cast<size_t>(divideUp(picture.height, 2))});
+    }
+
     void launch(opencl::Queue &queue, size_t index, const opencl::DeviceImage &in,
                 const opencl::DeviceImage &out, cl_int4 grid, int top)
     {
@@ -163,10 +189,12 @@ private:
                                        static_cast<size_t>(grid.s[1] + 2 * margin)});
     }
 
+    const Parameters parameters_;
     const opencl::Shape shape_;
     const int stripCells_;
     const std::vector<Pass> passes_;
     std::vector<opencl::Kernel> kernels_;
+    std::optional<opencl::Kernel> wide_;
     cl_ushort16 weights_{};
 
     Tuning tuning_;

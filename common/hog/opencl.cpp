@@ -11,6 +11,8 @@ namespace {
 
 // The sums between two passes are made for so many rows at a time that they fit in this.
 constexpr int kStripBytes = 4 << 20;
+// The rows that a work-item of gradient_pairs takes.
+constexpr int kPairRows = 4;
 
 class KernelLauncher final : public Launcher {
 public:
@@ -19,17 +21,23 @@ public:
           small_(shape_.deviceClass == opencl::DeviceClass::SmallGpu)
     {
         const Channels &in = plan_.in;
+        const bool pairs = shape_.deviceClass == opencl::DeviceClass::LargeGpu && in.count == 1;
         opencl::BuildOptions options;
         options.define("OUTPUT", static_cast<int>(plan_.output))
+            .define("PAIR_ROWS", pairs ? kPairRows : 0)
             .define("SMALL_GPU", small_)
             .define("CHANNELS", in.count)
             .define("PIXEL_BYTES", in.pixelBytes);
+        if (pairs)
+            options.flushDenormals();
         const auto add = [&](const char *name, opencl::Extent group) {
             kernels_.push_back(builder.kernel(kernels::hog, options, name, group));
         };
 
         if (plan_.output == Output::Gradient) {
             add("gradient", {64, 4});
+            if (pairs)
+                add("gradient_pairs", {64, 2});
         } else if (plan_.output == Output::Blocks) {
             add("sum_blocks", {32, 2});
             if (small_)
@@ -47,7 +55,10 @@ public:
             throw opencl::DeviceError("Downstream's buffer is not aligned for floats");
 
         if (plan_.output == Output::Gradient) {
-            launch(queue, 0, in, out, {0, 0, out.width, out.height});
+            const bool pairs = kernels_.size() > 1 && out.width % 2 == 0 &&
+                               out.rowsAligned(0, 16) && out.rowsAligned(1, 4);
+            launch(queue, pairs ? 1 : 0, in, out, {0, 0, out.width, out.height},
+                   pairs ? Each{2, kPairRows} : Each{});
         } else if (plan_.output == Output::Blocks) {
             uploadOnce(queue, plan_.weights);
             sumBlocks(queue, in, out);
@@ -58,12 +69,17 @@ public:
     }
 
 private:
+    // The part of a grid that a work-item takes, unless it loops.
+    struct Each {
+        int columns = 1;
+        int rows = 1;
+    };
+
     template <typename Value>
     void uploadOnce(opencl::Queue &queue, const std::vector<Value> &values)
     {
-        const size_t bytes = values.size() * sizeof(Value);
         if (!table_.handle())
-            queue.write(table_.reserve(queue, bytes), bytes, values.data());
+            table_.upload(queue, values);
     }
 
     // Makes room for the sums of as many of the rows as a strip holds, and returns how many.
@@ -102,7 +118,7 @@ private:
     }
 
     void launch(opencl::Queue &queue, size_t pass, const opencl::DeviceImage &in,
-                const opencl::DeviceImage &out, Rect grid)
+                const opencl::DeviceImage &out, Rect grid, Each each = {1, 1})
     {
         const Rect &picture = in.picture;
         const int origin =
@@ -126,8 +142,8 @@ private:
                 {out.offsets[0], out.planes[0].stride, out.offsets[last], out.planes[last].stride}},
             cl_int4{{rgb ? rgb->pixelBytes : 0, rgb && rgb->fillerFirst, kGlyphKnee, 0}},
             cl_int4{{grid.x, grid.y, grid.width, grid.height}});
-        queue.launch(kernels_[pass],
-                     {shape_.columns(grid.width), static_cast<size_t>(grid.height)});
+        queue.launch(kernels_[pass], {shape_.columns(grid.width, each.columns),
+                                      static_cast<size_t>(divideUp(grid.height, each.rows))});
     }
 
     const Plan plan_;

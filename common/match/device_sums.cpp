@@ -2,6 +2,7 @@
 #include "match/device_sums.h"
 
 #include "match_cl.h"
+#include "match_resident_cl.h"
 
 #include <cmath>
 
@@ -9,10 +10,6 @@ namespace clvideo::match {
 namespace {
 
 using opencl::DeviceClass;
-
-// A launch adds at most this many words to a position, so that its sums fit 32 bits.
-constexpr int64_t kMaxSpan = 16384;
-static_assert(kMaxSpan * 4 * 255 * 255 <= UINT32_MAX);
 
 struct Tuning {
     int lanes; // A work-item takes this many positions across,
@@ -26,7 +23,7 @@ Tuning tuningFor(DeviceClass shape)
     if (shape == DeviceClass::SmallGpu)
         return {1, 1, 2 << 20, 1 << 19};
     if (shape == DeviceClass::LargeGpu)
-        return {1, 8, 64 << 20, 1 << 26};
+        return {1, 8, 64 << 20, 1 << 28};
     if (shape == DeviceClass::Dsp)
         return {2, 2, 4 << 20, 1 << 21};
     return {16, 2, 4 << 20, 1 << 24};
@@ -41,8 +38,7 @@ int fieldsFor(const Parameters &parameters)
     return 4 + (centred ? parameters.in.count : 0);
 }
 
-opencl::BuildOptions optionsFor(const Parameters &parameters, const opencl::Device &device,
-                                DeviceClass shape)
+opencl::BuildOptions optionsFor(const Parameters &parameters, DeviceClass shape)
 {
     const Tuning tuning = tuningFor(shape);
     return opencl::BuildOptions()
@@ -50,15 +46,7 @@ opencl::BuildOptions optionsFor(const Parameters &parameters, const opencl::Devi
         .define("CHANNELS", parameters.in.count)
         .define("FIELDS", fieldsFor(parameters))
         .define("LANES", tuning.lanes)
-        .define("ROWS", tuning.rows)
-        .define("PTX_DOT", device.hasPtxDot && tuning.lanes == 1);
-}
-
-template <typename Value>
-void upload(opencl::Queue &queue, opencl::GrowingBuffer &buffer, const std::vector<Value> &values)
-{
-    const size_t bytes = values.size() * sizeof(Value);
-    queue.write(buffer.reserve(queue, bytes), bytes, values.data());
+        .define("ROWS", tuning.rows);
 }
 
 cl_uint low(int64_t value)
@@ -75,12 +63,27 @@ DeviceSums::DeviceSums(const Parameters &parameters, opencl::Builder &builder)
       wordsPerLaunch_(tuningFor(shape_.deviceClass).wordsPerUnit * builder.device().computeUnits),
       itemsPerCell_(kCellPositions /
                     (tuningFor(shape_.deviceClass).lanes * tuningFor(shape_.deviceClass).rows)),
-      options_(optionsFor(parameters, builder.device(), shape_.deviceClass)),
-      pack_(builder.kernel(kernels::match, options_, "pack_frame", {64, 2})),
-      sum_(builder.kernel(kernels::match, options_, "sum_windows", {32, 2})),
-      boundColumns_(builder.kernel(kernels::match, options_, "bound_columns", {kCell, 4})),
-      boundCells_(builder.kernel(kernels::match, options_, "bound_cells", {64, 1}))
+      options_(optionsFor(parameters, shape_.deviceClass)),
+      pack_(kernel(builder, "pack_frame", {64, 2})), sum_(kernel(builder, "sum_windows", {32, 2})),
+      boundColumns_(kernel(builder, "bound_columns", {kCell, 4})),
+      boundCells_(kernel(builder, "bound_cells", {64, 1}))
 {
+}
+
+opencl::Kernel DeviceSums::kernel(opencl::Builder &builder, const char *name,
+                                  opencl::Extent group) const
+{
+    const bool large = shape_.deviceClass == DeviceClass::LargeGpu;
+    return builder.kernel(large ? kernels::match_resident : kernels::match, options_, name, group);
+}
+
+DeviceSums::Constants DeviceSums::constantsOf(const Pattern &pattern) const
+{
+    const int64_t norm = query_->method == Method::CcoeffNormed ? pattern.spread : pattern.squares;
+    return {
+        {{low(pattern.sums[0]), low(pattern.sums[1]), low(pattern.sums[2]), low(pattern.count)}},
+        {{low(pattern.squares), low(pattern.squares >> 32)}},
+        static_cast<float>(norm == 0 ? 0 : 1 / std::sqrt(static_cast<double>(norm)))};
 }
 
 void DeviceSums::load(opencl::Queue &queue, const Query &query, const opencl::DeviceImage &in)
@@ -90,8 +93,8 @@ void DeviceSums::load(opencl::Queue &queue, const Query &query, const opencl::De
         patterns_ = query.patterns;
         tolerance_ = query.settings.tolerance;
         table_ = ColumnTable(*patterns_, query.method, tolerance_);
-        upload(queue, columns_, table_.columns);
-        upload(queue, words_, table_.words);
+        columns_.upload(queue, table_.columns);
+        words_.upload(queue, table_.words);
     }
 
     // The margins are for positions that only fill up a cell.
@@ -133,21 +136,18 @@ void DeviceSums::bound(opencl::Queue &queue, Cells cells)
 {
     const Pattern &pattern = (*patterns_)[cells.pattern];
     const Size positions = query_->positions(pattern);
-    const int64_t norm = query_->method == Method::CcoeffNormed ? pattern.spread : pattern.squares;
-    const auto scale = static_cast<float>(norm == 0 ? 0 : 1 / std::sqrt(static_cast<double>(norm)));
+    const Constants constants = constantsOf(pattern);
     const auto count = static_cast<size_t>(cells.count);
 
     columnBounds_.reserve(queue, sizeof(float) * kCell * count);
     boundColumns_.setArguments(
         sums_.handle(), columnBounds_.handle(),
-        cl_int4{{cells.first, cells.count, positions.width, positions.height}},
-        cl_uint4{
-            {low(pattern.sums[0]), low(pattern.sums[1]), low(pattern.sums[2]), low(pattern.count)}},
-        cl_uint2{{low(pattern.squares), low(pattern.squares >> 32)}}, scale);
+        cl_int4{{cells.first, cells.count, positions.width, positions.height}}, constants.sums,
+        constants.squares, constants.scale);
     queue.launch(boundColumns_, {kCell, count});
 
     cellBounds_.reserve(queue, sizeof(float) * count);
-    boundCells_.setArguments(columnBounds_.handle(), cellBounds_.handle(), cells.count);
+    boundCells_.setArguments(columnBounds_.handle(), cellBounds_.handle(), cells.count, kCell);
     queue.launch(boundCells_, {count, 1});
 }
 
@@ -168,7 +168,7 @@ void DeviceSums::survey(opencl::Queue &queue, Cells cells, float *bounds)
 
 void DeviceSums::setList(opencl::Queue &queue, const std::vector<int> &cells)
 {
-    upload(queue, list_, cells);
+    list_.upload(queue, cells);
 }
 
 void DeviceSums::fetch(opencl::Queue &queue, Cells cells, uint32_t *sums)

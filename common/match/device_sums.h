@@ -20,6 +20,17 @@ public:
         int count;
     };
 
+    // What bound_merit() knows of a pattern.
+    struct Constants {
+        cl_uint4 sums; // Each channel's, and the count.
+        cl_uint2 squares;
+        cl_float scale;
+    };
+
+    // A launch adds at most this many words to a position, so that its sums fit 32 bits.
+    static constexpr int64_t kMaxSpan = 16384;
+    static_assert(kMaxSpan * 4 * 255 * 255 <= UINT32_MAX);
+
     DeviceSums(const Parameters &parameters, opencl::Builder &builder);
 
     // A cell's sums are this many runs of kCellPositions words: the count of mismatches, or the low
@@ -36,6 +47,24 @@ public:
     void setList(opencl::Queue &queue, const std::vector<int> &cells);
     // Reads the sums of listed cells.
     void fetch(opencl::Queue &queue, Cells cells, uint32_t *sums);
+
+    // For further kernels of the same program, which work on what load() has left.
+    struct Loaded {
+        const Query &query;
+        const ColumnTable &table;
+        cl_mem frame;
+        cl_mem columns;
+        cl_mem words;
+        int pitch;
+    };
+    opencl::Kernel kernel(opencl::Builder &builder, const char *name, opencl::Extent group) const;
+    Loaded loaded() const
+    {
+        return {*query_, table_, frame_.handle(), columns_.handle(), words_.handle(), pitch_};
+    }
+    Constants constantsOf(const Pattern &pattern) const;
+    int itemsPerCell() const { return itemsPerCell_; }
+    int64_t wordsPerLaunch() const { return wordsPerLaunch_; }
 
 private:
     void sum(opencl::Queue &queue, Cells cells, bool listed);

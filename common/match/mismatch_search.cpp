@@ -3,6 +3,8 @@
 #include "match/search.h"
 #include "match/windows.h"
 
+#include <numeric>
+
 namespace clvideo::match {
 namespace {
 
@@ -19,20 +21,14 @@ public:
         findLevels(frame, bands);
 
         // Selecting is serial, so each thread takes a pattern of its own.
-        const size_t pixels = frame.size().area();
         const int threads = bands.workers(frame.size().height, frame.size().width * size_t{16});
         lanes_.resize(std::max<size_t>(lanes_.size(), threads));
-        for (size_t first = 0; first < items_.size(); first += threads) {
-            const int count = std::min(threads, static_cast<int>(items_.size() - first));
-            for (int lane = 0; lane < count; lane++)
-                lanes_[lane].item = &items_[first + lane];
-            while (surveyLanes(query, count, pixels, bands))
-                bands.each(count, count,
-                           [&](int, int lane) { select(query, frame, bands, lanes_[lane]); });
-            for (int lane = 0; lane < count; lane++)
-                report(query, *items_[first + lane].pattern, lanes_[lane].selector.hits(),
-                       findings);
-        }
+        if (items_.size() > static_cast<size_t>(threads))
+            searchInTurn(query, frame, bands, threads);
+        else
+            searchTogether(query, frame, bands);
+        for (const Item &item : items_)
+            report(query, *item.pattern, item.hits, findings);
     }
 
 private:
@@ -40,6 +36,8 @@ private:
         const Pattern *pattern;
         std::vector<Stretch> stretches;
         Ceiling ceiling;
+        std::vector<Block> hits{};
+        size_t effort = 0; // The blocks that were refined for the last frame.
     };
 
     struct Lane {
@@ -73,28 +71,57 @@ private:
         }
     }
 
-    // Bounds the largest squares, for each lane that is not done. Returns whether there was one.
-    bool surveyLanes(const Query &query, int count, size_t pixels, cpu::RowBands &bands)
+    // The hardest first, so that the threads end together.
+    void searchInTurn(const Query &query, const Planes &frame, cpu::RowBands &bands, int threads)
     {
-        bool any = false;
-        for (int index = 0; index < count; index++) {
-            Lane &lane = lanes_[index];
-            if (!lane.item)
-                continue;
-            any = true;
-            const Item &item = *lane.item;
-            const Size squares = query.positions(*item.pattern).inUnitsOf(kSides[kTop]);
-            const MismatchJob job{levels_[kTop], item.pattern->channels, item.stretches,
-                                  item.ceiling.value(query)};
-            lane.survey.resize(squares.area());
-            bands.run(squares.height, bands.workers(8, pixels), [&](cpu::Band band) {
-                for (int y = band.begin; y < band.end; y++) {
-                    countMismatches(job, 0, y * kSides[kTop], kSides[kTop], squares.width,
-                                    &lane.survey[size_t{1} * y * squares.width]);
+        order_.resize(items_.size());
+        std::iota(order_.begin(), order_.end(), items_.data());
+        std::sort(order_.begin(), order_.end(),
+                  [](const Item *a, const Item *b) { return a->effort > b->effort; });
+        bands.each(static_cast<int>(order_.size()), threads, [&](int worker, int index) {
+            Lane &lane = lanes_[worker];
+            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane))
+                survey(query, lane, {0, 0, prepareSurvey(query, lane)});
+        });
+    }
+
+    // With threads to spare, they share each survey.
+    void searchTogether(const Query &query, const Planes &frame, cpu::RowBands &bands)
+    {
+        const int count = static_cast<int>(items_.size());
+        for (int index = 0; index < count; index++)
+            lanes_[index].item = &items_[index];
+        while (std::any_of(lanes_.begin(), lanes_.begin() + count, std::mem_fn(&Lane::item))) {
+            for (int index = 0; index < count; index++) {
+                Lane &lane = lanes_[index];
+                if (lane.item) {
+                    bands.run(prepareSurvey(query, lane), bands.workers(8, frame.size().area()),
+                              [&](cpu::Band band) { survey(query, lane, band); });
                 }
-            });
+            }
+            bands.each(count, count,
+                       [&](int, int index) { select(query, frame, bands, lanes_[index]); });
         }
-        return any;
+    }
+
+    // Returns its rows.
+    static int prepareSurvey(const Query &query, Lane &lane)
+    {
+        const Size squares = query.positions(*lane.item->pattern).inUnitsOf(kSides[kTop]);
+        lane.survey.resize(squares.area());
+        return squares.height;
+    }
+
+    // Bounds rows of the largest squares.
+    void survey(const Query &query, Lane &lane, cpu::Band band) const
+    {
+        const Item &item = *lane.item;
+        const int across = query.positions(*item.pattern).inUnitsOf(kSides[kTop]).width;
+        const MismatchJob job{levels_[kTop], item.pattern->channels, item.stretches,
+                              item.ceiling.value(query)};
+        for (int y = band.begin; y < band.end; y++)
+            countMismatches(job, 0, y * kSides[kTop], kSides[kTop], across,
+                            &lane.survey[size_t{1} * y * across]);
     }
 
     void select(const Query &query, const Planes &frame, const cpu::RowBands &bands,
@@ -116,12 +143,13 @@ private:
                     selector.addBound({-1.0 * *count, x * side, y * side, side});
             }
         }
-        uint8_t refined = 0;
+        item.effort = 0;
         selector.settleBy([&](Block block) {
-            if (refined++ == 0)
+            if (item.effort++ % 256 == 0)
                 bands.checkpoint();
             refine(block, item, ceiling, frame, selector);
         });
+        item.hits = selector.hits();
         if (!item.ceiling.raise(query, selector))
             lane.item = nullptr;
     }
@@ -154,6 +182,7 @@ private:
     std::vector<Item> items_;
     std::array<Planes, kSides.size()> levels_;
     std::vector<Lane> lanes_;
+    std::vector<Item *> order_;
 };
 
 } // namespace

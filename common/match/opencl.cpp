@@ -4,14 +4,18 @@
 #include "match/opencl.h"
 
 #include "match/ceiling.h"
-#include "match/device_sums.h"
 #include "match/matcher.h"
+#include "match/resident_sums.h"
 #include "match/score.h"
+
+#include <utility>
 
 namespace clvideo::match {
 namespace {
 
 constexpr int kFirstRequest = 4;
+// Gathering a few more cells costs less than another round.
+constexpr int kFirstResidentRequest = 48;
 // For all patterns together, which bounds the host's memory.
 constexpr int kMaxRequest = 2048;
 
@@ -20,6 +24,8 @@ public:
     KernelLauncher(const Parameters &parameters, opencl::Builder &builder)
         : device_(parameters, builder)
     {
+        if (builder.shape().deviceClass == opencl::DeviceClass::LargeGpu)
+            resident_.emplace(device_, builder);
     }
 
     void update(const Operation &operation) override
@@ -44,7 +50,8 @@ public:
             device_.load(queue, query_, in);
         while (searching()) {
             survey(queue);
-            for (int request = kFirstRequest; fetch(queue, request);)
+            for (int request = kept_ ? kFirstResidentRequest : kFirstRequest;
+                 fetch(queue, request);)
                 request = std::min(2 * request, kMaxRequest);
             for (Item &item : items_)
                 item.searching &= counting() && item.ceiling.raise(query_, item.selector);
@@ -65,7 +72,7 @@ private:
         Ceiling ceiling;
         bool searching = false;
         DeviceSums::Cells cells{};
-        std::vector<float> bounds{};
+        int firstSlot = 0; // Of its cells among all that were surveyed.
         Selector selector{};
     };
 
@@ -78,14 +85,22 @@ private:
 
     void survey(opencl::Queue &queue)
     {
+        surveyed_.clear();
+        int slots = 0;
         for (size_t index = 0; index < items_.size(); index++) {
             Item &item = items_[index];
             if (!item.searching)
                 continue;
-            item.bounds.resize(item.selector.positions().inUnitsOf(kCell).area());
-            item.cells = {index, item.ceiling.value(query_), 0,
-                          static_cast<int>(item.bounds.size())};
-            device_.survey(queue, item.cells, item.bounds.data());
+            const auto count = static_cast<int>(item.selector.positions().inUnitsOf(kCell).area());
+            item.cells = surveyed_.emplace_back(
+                DeviceSums::Cells{index, item.ceiling.value(query_), 0, count});
+            item.firstSlot = std::exchange(slots, slots + count);
+        }
+        bounds_.resize(slots);
+        kept_ = resident_ && resident_->survey(queue, surveyed_, bounds_.data());
+        for (const Item &item : items_) {
+            if (item.searching && !kept_)
+                device_.survey(queue, item.cells, &bounds_[item.firstSlot]);
         }
         queue.finish();
         for (Item &item : items_) {
@@ -93,7 +108,7 @@ private:
                 continue;
             item.selector.start(query_, *item.pattern,
                                 counting() ? -item.cells.ceiling : query_.floor());
-            item.selector.addCellBounds(item.bounds.data());
+            item.selector.addCellBounds(&bounds_[item.firstSlot]);
         }
     }
 
@@ -103,17 +118,20 @@ private:
         request =
             std::min({request, device_.batch(), kMaxRequest / static_cast<int>(items_.size())});
         list_.clear();
+        fetched_.clear();
         for (Item &item : items_) {
             item.cells.first = static_cast<int>(list_.size());
             item.cells.count = 0;
             if (!item.searching || item.selector.settle())
                 continue;
-            const int across = item.selector.positions().inUnitsOf(kCell).width;
             for (; item.cells.count < request; item.cells.count++) {
                 const std::optional<Block> cell = item.selector.takeBound();
                 if (!cell)
                     break;
-                list_.push_back(cell->y / kCell * across + cell->x / kCell);
+                const int across = item.selector.positions().inUnitsOf(kCell).width;
+                list_.push_back((kept_ ? item.firstSlot : 0) + cell->y / kCell * across +
+                                cell->x / kCell);
+                fetched_.push_back(*cell);
             }
         }
         if (list_.empty())
@@ -121,17 +139,38 @@ private:
 
         const size_t cellWords = size_t{kCellPositions} * device_.fields();
         sums_.resize(list_.size() * cellWords);
-        device_.setList(queue, list_);
+        if (kept_)
+            resident_->fetch(queue, list_, sums_.data());
+        else
+            device_.setList(queue, list_);
         for (const Item &item : items_) {
-            if (item.cells.count > 0)
+            if (item.cells.count > 0 && !kept_)
                 device_.fetch(queue, item.cells, &sums_[item.cells.first * cellWords]);
         }
         queue.finish();
-        for (Item &item : items_) {
-            for (int at = item.cells.first; at < item.cells.first + item.cells.count; at++)
-                addCell(item, list_[at], &sums_[at * cellWords]);
-        }
+        for (Item &item : items_)
+            scoreFetched(item, cellWords);
         return true;
+    }
+
+    // Best first, and only for as long as they matter: a hit rules out most of its neighbours.
+    void scoreFetched(Item &item, size_t cellWords)
+    {
+        const int end = item.cells.first + item.cells.count;
+        for (int at = item.cells.first; at < end; at++)
+            item.selector.addBound(fetched_[at]);
+        // They come back in the same order, less those that are ruled out.
+        for (int at = item.cells.first; at < end && !item.selector.settle(); at++) {
+            const std::optional<Block> cell = item.selector.takeBound();
+            if (!cell)
+                continue;
+            while (at < end && (fetched_[at].x != cell->x || fetched_[at].y != cell->y))
+                at++;
+            if (at < end)
+                addCell(item, *cell, &sums_[at * cellWords]);
+            else
+                item.selector.addBound(*cell);
+        }
     }
 
     double meritAt(const Pattern &pattern, const uint32_t *sums) const
@@ -154,27 +193,34 @@ private:
         return true;
     }
 
-    void addCell(Item &item, int cell, const uint32_t *sums) const
+    void addCell(Item &item, Block cell, const uint32_t *sums) const
     {
         Selector &selector = item.selector;
-        const int across = selector.positions().inUnitsOf(kCell).width;
-        const int left = cell % across * kCell;
-        const int top = cell / across * kCell;
+        const int left = cell.x;
+        const int top = cell.y;
         if (uniform(sums)) {
             selector.addExact({meritAt(*item.pattern, sums), left, top, kCell});
             return;
         }
-        for (int y = top; y < top + kCell; y++, sums += kCell) {
-            for (uint32_t bits = selector.freeBits(left, y, kCell); bits != 0; bits &= bits - 1) {
-                const int x = __builtin_ctz(bits);
-                selector.addExact({meritAt(*item.pattern, sums + x), left + x, y, 1});
+        Selector::CellMerits merits{};
+        for (int y = 0; y < kCell; y++) {
+            for (uint32_t bits = selector.freeBits(left, top + y, kCell); bits != 0;
+                 bits &= bits - 1) {
+                const int at = y * kCell + __builtin_ctz(bits);
+                merits[at] = meritAt(*item.pattern, sums + at);
             }
         }
+        selector.addCell(left, top, merits);
     }
 
     DeviceSums device_;
+    std::optional<ResidentSums> resident_;
+    bool kept_ = false; // Whether that has the last survey's sums.
     Query query_;
     std::vector<Item> items_;
+    std::vector<DeviceSums::Cells> surveyed_;
+    std::vector<float> bounds_;
+    std::vector<Block> fetched_;
     std::vector<int> list_;
     std::vector<uint32_t> sums_;
 };

@@ -3,12 +3,16 @@
 
 #include "match/score.h"
 
+#include <cmath>
 #include <tuple>
 
 namespace clvideo::match {
 namespace {
 
 constexpr int kWordBits = 32;
+// The side of the squares whose best position stands for them, and what marks it as doing so.
+constexpr int kSquare = 4;
+constexpr int kDelegate = 0;
 
 // A block's corner comes first of its positions in raster order, so this orders ties too.
 struct After {
@@ -49,6 +53,8 @@ void Selector::start(const Query &query, const Pattern &pattern, double floor)
     bounds_.clear();
     exact_.clear();
     hits_.clear();
+    cells_.clear();
+    cellPlaces_.resize(positions_.inUnitsOf(kCell).area());
 
     const auto overlaps = [&](int dx, int dy) {
         const double shared = (pattern.width - dx) * (pattern.height - dy);
@@ -88,6 +94,37 @@ void Selector::addExact(Block block)
     push(exact_, block);
     if (wanted_ == 1)
         floor_ = block.merit;
+}
+
+void Selector::addCell(int left, int top, const CellMerits &merits)
+{
+    cellPlaces_[top / kCell * divideUp(positions_.width, kCell) + left / kCell] =
+        static_cast<int>(cells_.size());
+    cells_.push_back(merits);
+    for (int y = top; y < top + kCell; y += kSquare) {
+        for (int x = left; x < left + kCell; x += kSquare)
+            offerBestNear(x, y);
+    }
+}
+
+void Selector::offerBestNear(int x, int y)
+{
+    const int left = x & -kSquare;
+    const int top = y & -kSquare;
+    if (left >= positions_.width || top >= positions_.height)
+        return;
+    const CellMerits &merits =
+        cells_[cellPlaces_[top / kCell * divideUp(positions_.width, kCell) + left / kCell]];
+    Block best(-HUGE_VAL, 0, 0, kDelegate);
+    for (int row = top; row < top + kSquare; row++) {
+        for (uint32_t bits = freeBits(left, row, kSquare); bits != 0; bits &= bits - 1) {
+            const int column = left + __builtin_ctz(bits);
+            if (const double merit = merits[row % kCell * kCell + column % kCell];
+                merit > best.merit)
+                best = {merit, column, row, kDelegate};
+        }
+    }
+    addExact(best);
 }
 
 uint32_t Selector::freeBits(int x, int y, int side) const
@@ -131,8 +168,15 @@ bool Selector::settle()
         if (exact_.empty())
             break;
 
-        // A block gives up its positions one by one, each in its turn among the other blocks'.
         const Block block = pop(exact_);
+        if (block.side == kDelegate) {
+            if (freeBits(block.x, block.y, 1) != 0)
+                keep(block);
+            offerBestNear(block.x, block.y);
+            continue;
+        }
+
+        // A block gives up its positions one by one, each in its turn among the other blocks'.
         const std::optional<Block> next = firstFree(block);
         if (next && next->x == block.x && next->y == block.y)
             keep(block);

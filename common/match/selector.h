@@ -32,6 +32,9 @@ public:
     void addCellBounds(const float *bounds);
     // Every position in the block has just this merit.
     void addExact(Block block);
+    // The merits of a cell's positions, row by row. Those that are not free need none.
+    using CellMerits = std::array<double, kCellPositions>;
+    void addCell(int left, int top, const CellMerits &merits);
 
     // Takes hits for as long as no bound could beat them. Returns whether it has them all.
     bool settle();
@@ -59,6 +62,7 @@ public:
 
 private:
     void dropCoveredBounds();
+    void offerBestNear(int x, int y);
     void keep(Block hit);
     void cover(int y, int left, int right);
 
@@ -72,6 +76,10 @@ private:
     std::vector<Block> bounds_;
     std::vector<Block> exact_;
     std::vector<Block> hits_;
+
+    // Most of a cell's positions are ruled out unseen, so only the best of each few is in exact_.
+    std::vector<CellMerits> cells_;
+    std::vector<int> cellPlaces_; // Of each cell that is in cells_, in raster order.
 };
 
 // Appends one pattern's hits.

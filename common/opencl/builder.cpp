@@ -24,6 +24,7 @@ Kernel Builder::kernel(const char *source, BuildOptions options, const char *nam
 try {
     const bool dsp = shape_.deviceClass == DeviceClass::Dsp;
     options.define("ROW_LOOP", shape_.loops()).define("SPAN", shape_.span()).define("DSP", dsp);
+    options.define("PTX", device().ptxGeneration);
     const bool distinct = dsp || device().profile->distinctArguments;
     if (distinct)
         options.define("DISTINCT", 1);

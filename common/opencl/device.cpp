@@ -44,7 +44,8 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     device.computeUnits = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     if (handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") !=
         std::string::npos)
-        device.hasPtxDot = handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 7;
+        device.ptxGeneration =
+            static_cast<int>(handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>());
 
     device.imports = ImportCalls::of(platform, handle);
 

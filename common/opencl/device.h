@@ -16,7 +16,7 @@ struct Device : Traits {
     MemoryStrategy memory = MemoryStrategy::Shared;
     uint64_t maxAllocation = 0;
     ImportCalls imports;
-    bool hasPtxDot = false; // NVIDIA's dp4a instruction, through inline assembly.
+    int ptxGeneration = 0; // NVIDIA's major compute capability, for inline assembly.
     // For a driver that finishes compiling a kernel in its first launch.
     std::chrono::milliseconds firstLaunchAllowance{0};
 };

@@ -20,6 +20,14 @@ public:
         return buffer_;
     }
 
+    // The values must stay as they are until the queue has finished.
+    template <typename Value>
+    void upload(Queue &queue, const std::vector<Value> &values)
+    {
+        const size_t bytes = values.size() * sizeof(Value);
+        queue.write(reserve(queue, bytes), bytes, values.data());
+    }
+
     const cl::Buffer &buffer() const { return buffer_; }
     cl_mem handle() const { return buffer_(); }
 

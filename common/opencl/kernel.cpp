@@ -9,7 +9,7 @@ namespace clvideo::opencl {
 bool DeviceImage::rowsAligned(int bytes) const
 {
     for (int plane = 0; plane < planeCount; plane++) {
-        if (offsets[plane] % bytes != 0 || planes[plane].stride % bytes != 0)
+        if (!rowsAligned(plane, bytes))
             return false;
     }
     return true;
@@ -18,6 +18,12 @@ bool DeviceImage::rowsAligned(int bytes) const
 BuildOptions &BuildOptions::define(const char *name, int value)
 {
     text_ += std::string(text_.empty() ? "-D" : " -D") + name + "=" + std::to_string(value);
+    return *this;
+}
+
+BuildOptions &BuildOptions::flushDenormals()
+{
+    text_ += " -cl-denorms-are-zero";
     return *this;
 }
 

@@ -14,6 +14,10 @@ struct DeviceImage : Geometry {
 
     // Whether every row starts on a multiple of `bytes`.
     bool rowsAligned(int bytes) const;
+    bool rowsAligned(int plane, int bytes) const
+    {
+        return offsets[plane] % bytes == 0 && planes[plane].stride % bytes == 0;
+    }
 };
 
 // Build options take integers alone: TI's driver hands them to a shell unquoted, and an integer
@@ -21,6 +25,8 @@ struct DeviceImage : Geometry {
 class BuildOptions {
 public:
     BuildOptions &define(const char *name, int value);
+    // For floats that never get so small: some GPUs spend instructions on the possibility.
+    BuildOptions &flushDenormals();
     const std::string &text() const { return text_; }
 
 private:

@@ -18,19 +18,20 @@ constexpr uint64_t kDiscreteBytes = 512 << 20;
 constexpr Timeout kTimeout = std::chrono::minutes(2);
 
 struct Copier {
-    Copier(Builder &builder, size_t rowCount)
+    Copier(Builder &builder, size_t rowCount, int copyCount)
         : shape(builder.shape()), kernel(builder.kernel(kernels::copy, {}, "copy", {256, 1})),
-          rows(rowCount)
+          rows(rowCount), copies(copyCount)
     {
     }
 
     // There and back, so that every page has been written.
-    void copyTwice(Queue &queue)
+    void copy(Queue &queue)
     {
         for (GrowingBuffer &buffer : buffers)
             buffer.reserve(queue, rows * kRowBytes);
-        for (const int from : {0, 1}) {
-            kernel.setArguments(buffers[from].handle(), buffers[1 - from].handle(), kRowVectors);
+        for (int done = 0; done < copies; done++) {
+            kernel.setArguments(buffers[done % 2].handle(), buffers[1 - done % 2].handle(),
+                                kRowVectors);
             queue.launch(kernel, {shape.columns(kRowVectors), rows});
         }
     }
@@ -44,6 +45,7 @@ struct Copier {
     const Shape shape;
     Kernel kernel;
     const size_t rows;
+    const int copies;
     std::array<GrowingBuffer, 2> buffers;
 };
 
@@ -68,11 +70,12 @@ Speed measureSpeed(Context &context)
     const uint64_t bytes =
         std::min(device.maxAllocation / 4, device.sharesRam ? kSharedBytes : kDiscreteBytes);
     Builder builder(context, {device.profile->classes.front()}, nullptr, [] {});
-    const auto copier = std::make_shared<Copier>(builder, std::max<size_t>(bytes / kRowBytes, 1));
+    const auto copier = std::make_shared<Copier>(builder, std::max<size_t>(bytes / kRowBytes, 1),
+                                                 device.sharesRam ? 2 : 32);
 
-    const double copies = medianMs(context, Job::of<&Copier::copyTwice>(copier), 5);
+    const double copies = medianMs(context, Job::of<&Copier::copy>(copier), 5);
     const double launch = medianMs(context, Job::of<&Copier::copyNothing>(copier), 51);
-    const auto moved = static_cast<double>(4 * copier->rows * kRowBytes);
+    const auto moved = 2.0 * copier->copies * static_cast<double>(copier->rows * kRowBytes);
     return {launch, moved * 1000 / std::max(copies - launch, copies / 2)};
 }
 

@@ -58,6 +58,25 @@ struct Doubled : Direct {
     }
 };
 
+// The same, with four pixels to a sample of planar bytes.
+struct Quadrupled : Direct {
+    using Direct::Direct;
+    static constexpr int kStep = 4;
+
+    static HWY_INLINE BlockChroma at(const Rows &rows, ptrdiff_t x)
+    {
+        const Chroma both{twice(rows.a + (x >> 2)), twice(rows.b + (x >> 2))};
+        return {both, both};
+    }
+
+    static HWY_INLINE I16 twice(const uint8_t *samples)
+    {
+        const I32 once = hn::PromoteTo(kI32, hn::LoadU(hn::Rebind<uint8_t, DI32>(), samples));
+        return hn::BitCast(kI16, hn::Or(hn::ShiftLeft<kSampleBits - 8>(once),
+                                        hn::ShiftLeft<kSampleBits + 8>(once)));
+    }
+};
+
 struct FullPlanar : Direct {
     using Direct::Direct;
 

@@ -34,8 +34,13 @@ void convertBand(const RowTask &task)
 
 #else
 
-// Sums are lifted until white meets the top of a lane, so that adding also clamps them.
+// Sums are lifted until white meets the top of a lane, so that adding also clamps them. NEON has
+// one instruction that shifts and clamps, though Highway has no name for it.
+#ifdef __ARM_NEON
+constexpr int kLift = 0;
+#else
 constexpr int kLift = 0x8000 - (256 << kFractionBits);
+#endif
 
 class Mixer {
 public:
@@ -81,6 +86,15 @@ private:
         return hn::SaturatedAdd(hn::MulFixedPoint15(chroma.b, lastGain_), lastBias_);
     }
 
+#ifdef __ARM_NEON
+    static HWY_INLINE U8 channel(const Pair &luma, I16 even, I16 odd)
+    {
+        constexpr int kUp = 8 - kFractionBits;
+        const uint16x8_t low = vqshluq_n_s16(hn::SaturatedAdd(luma.even, even).raw, kUp);
+        const uint16x8_t high = vqshluq_n_s16(hn::SaturatedAdd(luma.odd, odd).raw, kUp);
+        return U8(vreinterpretq_u8_u16(vsriq_n_u16(high, low, 8)));
+    }
+#else
     static HWY_INLINE U16 clamped(I16 luma, I16 chroma)
     {
         return hn::SaturatedSub(asUnsigned(hn::SaturatedAdd(luma, chroma)), hn::Set(kU16, kLift));
@@ -92,6 +106,7 @@ private:
         const U16 high = hn::ShiftLeft<8 - kFractionBits>(clamped(luma.odd, odd));
         return hn::BitCast(kU8, hn::OrAnd(low, high, hn::Set(kU16, 0xff00)));
     }
+#endif
 
     I16 lumaGain_, firstGain_, greenGainA_, greenGainB_, lastGain_;
     I16 firstBias_, greenBias_, lastBias_;
@@ -126,13 +141,13 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
         if (picture.x < begin)
             convertPixels(plan, input, picture.x, begin, out);
         chroma.beginRow(input, begin, end);
-        for (ptrdiff_t next = begin; next < end; next += kBlock) {
-            // The last block overlaps the one before, rather than pass the end of the row.
-            const ptrdiff_t x = std::min<ptrdiff_t>(next, end - kBlock);
-            for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
-                hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
-            mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), outAt(x), streaming);
-        }
+        coverRow<Store, kStep>(
+            outAt(begin), end - begin, [&](ptrdiff_t offset, uint8_t *to) HWY_ATTR {
+                const ptrdiff_t x = begin + offset;
+                for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
+                    hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
+                mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), to, streaming);
+            });
         if (end < right)
             convertPixels(plan, input, end, right, outAt(end));
     }
@@ -174,6 +189,8 @@ void convertBand(const RowTask &task)
         pickStore<Bytes, FullPlanar>(task);
     else if (in.chromaShiftX == 0)
         pickStore<Bytes, FullInterleaved>(task);
+    else if (in.chromaShiftX == 2 && !task.plan.parameters.interpolates())
+        pickStore<Bytes, Quadrupled>(task);
     else if (in.chromaShiftX == 2)
         pickStore<Bytes, Resampled<Planar<Bytes>, 4>>(task);
     else if (in.depth == 10 && planar)

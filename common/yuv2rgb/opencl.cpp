@@ -3,6 +3,9 @@
 
 #include "opencl/builder.h"
 #include "yuv2rgb_cl.h"
+#include "yuv2rgb_wide_cl.h"
+
+#include <optional>
 
 namespace clvideo::yuv2rgb {
 namespace {
@@ -21,6 +24,7 @@ opencl::BuildOptions buildOptions(const Plan &plan, int lanes)
     const RgbFormat &out = *plan.parameters.out;
     opencl::BuildOptions options;
     options.define("LANES", lanes)
+        .define("PLANES", in.planeCount)
         .define("DEPTH", in.depth)
         .define("LUMA_WORD", in.y.wordBytes)
         .define("LUMA_SHIFT", in.y.shift)
@@ -39,9 +43,10 @@ class KernelLauncher final : public Launcher {
 public:
     KernelLauncher(const Plan &plan, opencl::Builder &builder)
         : plan_(plan), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
-          kernel_(builder.kernel(kernels::yuv2rgb, buildOptions(plan, lanes_), "yuv2rgb",
-                                 {32, lanes_ == 1 ? 2U : 4U}))
+          kernel_(build(builder, "yuv2rgb"))
     {
+        if (hasWideKernel())
+            wide_ = build(builder, "yuv2rgb_wide");
     }
 
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
@@ -58,7 +63,8 @@ public:
         const bool vectors = in.rowsAligned(std::max(format.y.wordBytes, plan_.a.wordBytes)) &&
                              out.rowsAligned(4) && picture.x % (1 << format.chromaShiftX) == 0;
 
-        kernel_.setArguments(
+        opencl::Kernel &kernel = wide_ && inWholeRuns(in, out) ? *wide_ : kernel_;
+        kernel.setArguments(
             in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0],
             cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
             cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
@@ -70,15 +76,38 @@ public:
             cl_int4{{plan_.firstBias, plan_.greenBias, plan_.lastBias, plan_.lumaGain}},
             cl_int{in.interlaced}, cl_int{vectors});
 
-        queue.launch(kernel_,
+        queue.launch(kernel,
                      {shape_.columns(picture.width, lanes_), static_cast<size_t>(picture.height)});
     }
 
 private:
+    bool hasWideKernel() const
+    {
+        return shape_.deviceClass == opencl::DeviceClass::LargeGpu &&
+               !plan_.parameters.interpolates();
+    }
+
+    opencl::Kernel build(opencl::Builder &builder, const char *name) const
+    {
+        return builder.kernel(hasWideKernel() ? kernels::yuv2rgb_wide : kernels::yuv2rgb,
+                              buildOptions(plan_, lanes_), name, {32, lanes_ == 1 ? 2U : 4U});
+    }
+
+    bool inWholeRuns(const opencl::DeviceImage &in, const opencl::DeviceImage &out) const
+    {
+        const YuvFormat &format = *plan_.parameters.in;
+        const int chromaBytes = std::max(1, plan_.a.wordBytes * lanes_ >> format.chromaShiftX);
+        return in.picture.x % lanes_ == 0 && in.picture.width % lanes_ == 0 && out.rowsAligned(8) &&
+               in.rowsAligned(format.y.plane, format.y.wordBytes * lanes_) &&
+               in.rowsAligned(plan_.a.plane, chromaBytes) &&
+               in.rowsAligned(plan_.b.plane, chromaBytes);
+    }
+
     const Plan plan_;
     const opencl::Shape shape_;
     const int lanes_;
     opencl::Kernel kernel_;
+    std::optional<opencl::Kernel> wide_;
 };
 
 } // namespace

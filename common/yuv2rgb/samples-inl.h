@@ -28,19 +28,36 @@ HWY_INLINE I16 extract(U16 words)
         return asSigned(hn::And(hn::ShiftRight<-kLeft>(words), mask));
 }
 
+#ifdef __ARM_NEON
+// NEON splits bytes as it loads them, and scales them as it widens them.
+HWY_INLINE I16 scaled(uint8x8_t bytes)
+{
+    return I16(vreinterpretq_s16_u16(vshll_n_u8(bytes, kSampleBits - 8)));
+}
+#endif
+
 // A row of samples. run() loads a vector of them, and pairs() twice as many, split by parity.
 struct Bytes {
     static constexpr int kSampleBytes = 1;
 
     static HWY_INLINE I16 run(const uint8_t *row, ptrdiff_t index)
     {
+#ifdef __ARM_NEON
+        return scaled(vld1_u8(row + index));
+#else
         return hn::ShiftLeft<kSampleBits - 8>(loadWidened(row + index));
+#endif
     }
 
     static HWY_INLINE Pair pairs(const uint8_t *row, ptrdiff_t index)
     {
+#ifdef __ARM_NEON
+        const uint8x8x2_t bytes = vld2_u8(row + index);
+        return {scaled(bytes.val[0]), scaled(bytes.val[1])};
+#else
         const U16 words = loadWords(row + index);
         return {extract<0, 8>(words), extract<8, 8>(words)};
+#endif
     }
 };
 
@@ -55,6 +72,12 @@ struct Words {
 
     static HWY_INLINE Pair pairs(const uint8_t *row, ptrdiff_t index)
     {
+#ifdef __ARM_NEON
+        if constexpr (Depth == 8) {
+            const uint8x8x4_t bytes = vld4_u8(row + 2 * index);
+            return {scaled(bytes.val[Shift / 8]), scaled(bytes.val[2 + Shift / 8])};
+        }
+#endif
         const U16 lo = loadWords(row + 2 * index);
         const U16 hi = loadWords(row + 2 * (index + kLanes));
         return {extract<Shift, Depth>(hn::ConcatEven(kU16, hi, lo)),

@@ -27,7 +27,7 @@ GstTracerRecord *frameRecord;
 GstTracerRecord *downloadRecord;
 GstTracerRecord *mapRecord;
 // When the clock of GStreamer's tracers began. Only a hook tells.
-std::atomic<Clock::time_point> epoch;
+std::atomic<Clock::time_point> epoch{Clock::time_point()};
 
 guint64 nanoseconds(Duration time)
 {

@@ -6,6 +6,7 @@
 #include "yuv2rgb/converter.h"
 
 #include <libyuv/convert_argb.h>
+#include <libyuv/cpu_id.h>
 
 using namespace clvideo;
 
@@ -36,6 +37,8 @@ int main(int argc, char **argv)
     const YuvFormat *format = argc == 4 ? findYuvFormat(argv[2]) : nullptr;
     if (!format || cpu::simdTargetName() != std::string_view("NEON"))
         return 1;
+    // It would ask the emulator's host.
+    libyuv::SetCpuFlags(libyuv::kCpuInitialized | libyuv::kCpuHasARM | libyuv::kCpuHasNEON);
     const RgbFormat *bgra = findRgbFormat("BGRA");
     static std::array<std::array<uint8_t, 4 * kWidth * kHeight>, 4> bytes;
     const HostImage in{tightGeometry(*format, kWidth, kHeight),

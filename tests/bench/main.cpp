@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // See tools/bench for its usage.
-#include "bench/race.h"
+#include "bench/scoreboard.h"
 #include "support/harness.h"
 
 #include <opencv2/core.hpp>
@@ -11,7 +11,8 @@ using namespace clvideo;
 
 namespace {
 
-void describeMachine()
+// Returns the device's name.
+std::string describeMachine()
 {
     const std::string caps = test::videoCaps("UYVY", 16, 16);
     test::Harness harness("clyuv2rgb backend=opencl", caps, "video/x-raw");
@@ -20,6 +21,21 @@ void describeMachine()
     std::cout << "SIMD: " << stats.text("simd")
               << "\nOpenCL: " << stats.text(stats.text("backend") == "opencl" ? "device" : "reason")
               << "\n\n";
+    return stats.text("device");
+}
+
+void raceLimits(const std::string &kind, bench::Scoreboard &board, const bench::Options &options)
+{
+    if (kind == "gpu") {
+        bench::raceGpuKernels(board, options);
+        bench::raceGpuPipelines(board);
+    } else if (kind == "shapes") {
+        bench::raceShapes(board, options);
+    } else if (kind == "cpu") {
+        bench::raceCpuLimits(board, options);
+    } else {
+        throw std::invalid_argument("--limits takes gpu, shapes or cpu");
+    }
 }
 
 } // namespace
@@ -29,7 +45,12 @@ try {
     gchar *quality = nullptr;
     gchar *picture = nullptr;
     gchar *plain = nullptr;
+    gchar *limits = nullptr;
+    gchar *chart = nullptr;
     const GOptionEntry entries[] = {
+        {"limits", 0, 0, G_OPTION_ARG_STRING, &limits, "Race against what the machine can do",
+         "gpu|shapes|cpu"},
+        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &chart, "Draw those results, as SVG", "FILE"},
         {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, "Score demosaicing on these pictures",
          "FOLDER"},
         {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture, "The photograph to analyse", "FILE"},
@@ -52,7 +73,15 @@ try {
         bench::scoreQuality(folder.get());
         return 0;
     }
-    describeMachine();
+    const std::string device = describeMachine();
+    const Ref<gchar> chartFile(chart);
+    if (const Ref<gchar> kind{limits}) {
+        bench::Scoreboard board(argc > 1 ? argv[1] : "");
+        raceLimits(limits, board, options);
+        if (chart)
+            board.draw(chart, limits == std::string("cpu") ? "The CPU" : device);
+        return 0;
+    }
 
     bench::Races races(argc > 1 ? argv[1] : "");
     bench::raceYuv2Rgb(races);

@@ -23,12 +23,17 @@ libyuv_dep = cpp.find_library('yuv', has_headers: 'libyuv.h')
 
 executable('clvideo-bench',
   'contenders.cpp',
+  'cpu_bench.cpp',
   'debayer_bench.cpp',
   'hog_bench.cpp',
+  'kernels_bench.cpp',
   'main.cpp',
   'match_bench.cpp',
+  'pipelines_bench.cpp',
   'quality.cpp',
   'race.cpp',
+  'scoreboard.cpp',
+  'tasks.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
   dependencies: [rig_dep, library_dep, engine_deps, libyuv_dep, opencv_dep])

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "opencl/device.h"
+#include "schedule/times.h"
 
 #include <fstream>
 
@@ -26,6 +27,37 @@ public:
     cl::Buffer wrap(const void *bytes, size_t size) const
     {
         return {context_, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, const_cast<void *>(bytes)};
+    }
+
+    // On the device. With no bytes, it is only allocated.
+    cl::Buffer upload(const void *bytes, size_t size) const
+    {
+        return {context_, bytes ? cl_mem_flags{CL_MEM_COPY_HOST_PTR} : 0, size,
+                const_cast<void *>(bytes)};
+    }
+
+    // A contender that gives the time of one of so many launches in a row, in the best of several
+    // work-groups.
+    template <typename... Arguments>
+    std::function<double()> fastest(int repeats, size_t width, size_t height,
+                                    const Arguments &...arguments)
+    {
+        launch(width, height, arguments...);
+        const auto time = [=](const cl::NDRange &group) {
+            queue_.finish();
+            return timeOf([&] {
+                       for (int repeat = 0; repeat < repeats; repeat++)
+                           queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, {width, height},
+                                                       group);
+                       queue_.finish();
+                   }) /
+                   repeats;
+        };
+        cl::NDRange best = cl::NullRange;
+        for (const cl::NDRange &group :
+             {cl::NDRange(16, 16), cl::NDRange(32, 8), cl::NDRange(64, 4), cl::NDRange(128, 1)})
+            best = time(group) < time(best) ? group : best;
+        return [=] { return time(best); };
     }
 
     // One work-item for each pixel, in groups of the driver's choice.

@@ -34,7 +34,8 @@ class CommandTest(unittest.TestCase):
 
     def trace(self, pipeline, tracers="clvideo", **env):
         """Returns the log."""
-        return self.launch(pipeline, GST_TRACERS=tracers, GST_DEBUG="GST_TRACER:7", **env).stderr
+        env = {"GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_COLOR_MODE": "off", **env}
+        return self.launch(pipeline, GST_TRACERS=tracers, **env).stderr
 
     def doctor(self, *words, **options):
         return self.run_command(self.doctor_path, *words, **options)

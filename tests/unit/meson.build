@@ -12,6 +12,7 @@ unit_tests = executable('unit-tests',
   'slabs_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
+  'wide_test.cpp',
   'yuv2rgb_test.cpp',
   dependencies: [support_dep, engine_dep])
 

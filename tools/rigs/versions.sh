@@ -11,14 +11,14 @@ conda_prefix() {
     echo "$*" >"$prefix/packages"
 }
 
-# Usage: test_against VERSION FILTER [MESON OPTION]...
+# Usage: test_against VERSION LINKER_FLAGS [MESON OPTION]...
 test_against() {
-    local folder=$root/build-gst-$1 filter=$2
+    local folder=$root/build-gst-$1 flags=$2
     local prefix=$folder-prefix
     shift 2
     configure "$folder" -Dtests=enabled -Dtools=enabled -Dwerror=true \
-        -Dpkg_config_path="$prefix/lib/pkgconfig" -Dcpp_link_args="-Wl,-rpath,$prefix/lib" "$@"
-    build "$folder" tests/elements/element-tests
+        -Dpkg_config_path="$prefix/lib/pkgconfig" -Dcpp_link_args="-Wl,-rpath,$prefix/lib $flags" "$@"
+    build "$folder" tests/elements/element-tests tools/clvideo-doctor
     # The rig proves nothing if the system's GStreamer slips in.
     [[ $(ldd "$folder/tests/elements/element-tests") == *"$prefix/lib/libgstreamer-1.0"* ]] ||
         die "the tests did not link the GStreamer in $prefix"
@@ -26,7 +26,7 @@ test_against() {
     ln -sfn "$prefix/lib" "$folder/tests/lib"
     # Less what only repeats, or has nothing to do with GStreamer's version.
     GST_PLUGIN_SYSTEM_PATH=$prefix/lib/gstreamer-1.0 run_suites "$folder" --suite elements \
-        --test-args=--gtest_filter="$filter-*Shared:DiskCache.*:*Exits*:*Comma*"
+        --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
 }
 
 rig_gst-1.14() {
@@ -44,13 +44,14 @@ cpp = ['ccache', '$compiler/bin/x86_64-conda-linux-gnu-g++', '--sysroot=/', '-B/
 END
     local options=()
     [[ -f $root/build-gst-1.14/build.ninja ]] || options=(--native-file "$compiler/native.ini")
-    test_against 1.14 '*' "${options[@]}"
+    # The tests use std::filesystem, which GCC 8 keeps apart.
+    test_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}"
 }
 
 rig_gst-1.28() {
     conda_prefix "$root/build-gst-1.28-prefix" gstreamer=1.28 gst-plugins-base=1.28 \
         gst-plugins-bad=1.28 gst-plugins-good=1.28
-    test_against 1.28 '*' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
+    test_against 1.28 '' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
     # Only a kernel with dmabufs shows that they go out under DMA_DRM caps.
     run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
         "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"

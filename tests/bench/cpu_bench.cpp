@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The CPU path against itself: threads, formats, odd sizes and large ones.
+#include "bench/scoreboard.h"
+#include "bench/tasks.h"
+#include "cpu/row_bands.h"
+#include "debayer/raw_format.h"
+#include "schedule/times.h"
+#include "support/photo.h"
+
+#include <malloc.h>
+
+#include <iostream>
+#include <map>
+
+namespace clvideo::bench {
+namespace {
+
+const cv::Size kHd(1920, 1080);
+constexpr std::array kMethods = {"bilinear", "malvar", "directional"};
+
+// A contender that keeps its own threads and output.
+std::function<double()> onCpu(const Task &task, unsigned threads = 1)
+{
+    const auto bands = std::make_shared<cpu::RowBands>();
+    bands->setThreadLimit(threads);
+    const std::shared_ptr<Operation> operation = task.operation->snapshot();
+    const auto run = [=] {
+        return timeOf([&] { operation->runOnCpu(task.in->map(), task.out->map(), *bands); });
+    };
+    // Until it has chosen how to store.
+    for (double frame = 0, spent = 0; frame < 12 && spent < 200; frame++)
+        spent += run();
+    return run;
+}
+
+using Make = std::function<Task(cv::Size, int)>;
+
+// Each takes a size and a padding.
+std::vector<std::pair<std::string, Make>> usualWork()
+{
+    return {
+        {"UYVY to BGRx",
+         [](cv::Size size, int padding) {
+             return conversion("UYVY", "BGRx", size, false, padding);
+         }},
+        {"NV12 to RGB",
+         [](cv::Size size, int padding) {
+             return conversion("NV12", "RGB", size, false, padding);
+         }},
+        {"bilinear",
+         [](cv::Size size, int padding) { return demosaicing("", "BGRx", size, 0, padding); }},
+        {"directional",
+         [](cv::Size size, int padding) { return demosaicing("10le", "BGRx", size, 2, padding); }},
+        {"HOG gradient",
+         [](cv::Size size, int padding) {
+             return hogOf("GRAY8", "gradient", size, true, padding);
+         }},
+        {"HOG blocks",
+         [](cv::Size size, int padding) { return hogOf("GRAY8", "blocks", size, true, padding); }}};
+}
+
+void raceThreads(Scoreboard &board, const cv::Mat &scene)
+{
+    const auto race = [&](const std::string &title, const Task &task, unsigned threads, int rounds,
+                          double target) {
+        const std::vector<double> times = takeTurns({onCpu(task, threads), onCpu(task, 1)}, rounds);
+        board.add("Threads: " + title, times[0], "one thread", times[1], target);
+    };
+    race("directional on two", demosaicing("", "BGRx", kHd, 2), 2, 101, 1.7);
+    race("HOG blocks on two", hogOf("GRAY8", "blocks", kHd), 2, 41, 1.7);
+    race("mismatch on two", search(scene, cutTemplates(scene, 6), 6, 16), 2, 9, 1.7);
+    race("sqdiff on two", search(scene, cutTemplates(scene, 6), 0, 16), 2, 7, 1.7);
+
+    // Equal work differs by this much.
+    constexpr double kNoise = 0.95;
+    std::tuple<double, std::string, std::vector<double>> worst{HUGE_VAL, "", {}};
+    for (const auto &[name, make] : usualWork()) {
+        for (const cv::Size size :
+             {cv::Size(160, 120), cv::Size(320, 240), cv::Size(512, 384), cv::Size(640, 480)}) {
+            const Task task = make(size, 0);
+            const std::vector<double> times = takeTurns({onCpu(task, 0), onCpu(task, 1)}, 101);
+            worst = std::min(
+                worst, {times[1] / times[0], name + " at " + std::to_string(size.width), times});
+        }
+    }
+    board.add("Threads: worst small frame, " + std::get<1>(worst), std::get<2>(worst)[0],
+              "one thread", std::get<2>(worst)[1], kNoise);
+}
+
+// Formats that should cost about the same for each byte that they move.
+class Family {
+public:
+    void add(const std::string &name, const Task &task)
+    {
+        const auto run = onCpu(task);
+        double least = HUGE_VAL;
+        for (int round = 0; round < 9; round++)
+            least = std::min(least, run());
+        perMegabyte_.emplace(least * 1e6 / task.bytes(), name);
+    }
+
+    void report(Scoreboard &board, const std::string &title) const
+    {
+        const auto &[best, bestName] = *perMegabyte_.begin();
+        const auto &[worst, worstName] = *perMegabyte_.rbegin();
+        board.add("Sweep: " + title + ", " + worstName, worst, bestName, best, 0.5);
+    }
+
+private:
+    std::multimap<double, std::string> perMegabyte_;
+};
+
+void sweepConversions(Scoreboard &board)
+{
+    for (const int depth : {8, 10}) {
+        for (const bool linear : {false, true}) {
+            Family family;
+            for (const YuvFormat &in : yuvFormats()) {
+                // Full-size chroma is never resampled, and grey is a plain copy.
+                if (in.depth != depth || !in.hasChroma() || (linear && in.chromaShiftX == 0))
+                    continue;
+                for (const RgbFormat &out : rgbFormats())
+                    family.add(std::string(in.name) + " to " + out.name,
+                               conversion(in.name, out.name, kHd, linear));
+            }
+            family.report(board, std::to_string(depth) + (linear ? "-bit linear" : "-bit nearest"));
+        }
+    }
+}
+
+void sweepDemosaicing(Scoreboard &board)
+{
+    std::vector<const char *> outputs = {"NV12", "I420", "GRAY8", kArgb64.name};
+    for (const RgbFormat &format : rgbFormats()) {
+        if (format.inRgbFamily())
+            outputs.push_back(format.name);
+    }
+    for (int method = 0; method < 3; method++) {
+        std::map<std::pair<int, int>, Family> families;
+        for (const debayer::RawFormat &in : debayer::rawFormats()) {
+            // Other spellings of the same.
+            if (in.suffix == std::string("le") || in.suffix == std::to_string(in.depth))
+                continue;
+            for (const char *out : outputs) {
+                families[{in.depth, out == kArgb64.name ? 16 : 8}].add(
+                    std::string("rggb") + in.suffix + " to " + out,
+                    demosaicing(in.suffix, out, kHd, method));
+            }
+        }
+        for (const auto &[depths, family] : families) {
+            if (depths.second == 8 || depths.first > 8)
+                family.report(board, kMethods.at(method));
+        }
+    }
+}
+
+void sweepHog(Scoreboard &board)
+{
+    for (const char *out : {"gradient", "blocks", "BGRx"}) {
+        Family grey;
+        Family colour;
+        for (const YuvFormat &in : yuvFormats()) {
+            if (in.depth == 8)
+                grey.add(in.name, hogOf(in.name, out, kHd));
+        }
+        for (const RgbFormat &in : rgbFormats()) {
+            if (in.inRgbFamily())
+                colour.add(in.name, hogOf(in.name, out, kHd));
+        }
+        grey.report(board, std::string("HOG to ") + out);
+        colour.report(board, std::string("HOG to ") + out);
+    }
+}
+
+void raceLayouts(Scoreboard &board)
+{
+    for (const auto &[name, make] : usualWork()) {
+        const std::vector<double> times = takeTurns(
+            {onCpu(make(kHd, 0)), onCpu(make({1919, 1080}, 0)), onCpu(make(kHd, 36))}, 41);
+        board.add("Layouts: " + name + ", 1919 wide", times[1], "1920", times[0], 1 / 1.15);
+        board.add("Layouts: " + name + ", padded by 36", times[2], "tight", times[0], 1 / 1.15);
+    }
+}
+
+void raceSizes(Scoreboard &board)
+{
+    const cv::Size large(6080, 3410);
+    const auto held = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+    for (const auto &[name, make] : usualWork()) {
+        // As many frames of 1080p as have the same pixels, so that neither side stays in the cache.
+        std::vector<std::function<double()>> ring(10);
+        std::generate(ring.begin(), ring.end(), [&, make = make] { return onCpu(make(kHd, 0)); });
+        const auto small = [&] {
+            double total = 0;
+            for (const auto &frame : ring)
+                total += frame();
+            return total;
+        };
+        const Task task = make(large, 0);
+        const double before = held();
+        const auto big = onCpu(task);
+        const double rows = (held() - before) / task.in->geometry().planes[0].rowBytes;
+        const std::vector<double> times = takeTurns({big, small}, 7);
+        board.add("Sizes: " + name + " at ten times 1080p", times[0], "ten of 1080p", times[1],
+                  1 / 1.5);
+        std::cout << "  and it holds as much as " << std::lround(rows) << " rows of its input\n";
+    }
+}
+
+} // namespace
+
+void raceCpuLimits(Scoreboard &board, const Options &options)
+{
+    cv::Mat scene;
+    cv::resize(test::loadPhoto(options.picture), scene, {1920, 1200}, 0, 0, cv::INTER_CUBIC);
+    if (board.wants("Threads"))
+        raceThreads(board, scene);
+    if (board.wants("Sweep of clyuv2rgb"))
+        sweepConversions(board);
+    if (board.wants("Sweep of cldebayer"))
+        sweepDemosaicing(board);
+    if (board.wants("Sweep of clhoggrad"))
+        sweepHog(board);
+    if (board.wants("Layouts"))
+        raceLayouts(board);
+    if (board.wants("Sizes"))
+        raceSizes(board);
+}
+
+} // namespace clvideo::bench

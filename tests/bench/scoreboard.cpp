@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "bench/scoreboard.h"
+
+#include "schedule/times.h"
+
+#include <cmath>
+#include <fstream>
+#include <iomanip>
+
+namespace clvideo::bench {
+
+void Scoreboard::add(const std::string &title, double ours, const std::string &peer, double theirs,
+                     double target)
+{
+    const double ratio = theirs / ours;
+    std::printf("%-58s %9.4f  %-30s %9.4f %7.2fx", title.c_str(), ours, peer.c_str(), theirs,
+                ratio);
+    if (target != 0) {
+        std::printf("  %.3gx %s", target, ratio >= target ? "met" : "MISSED");
+        rows_.push_back({title + ", to " + peer, ratio, target});
+    }
+    std::printf("\n");
+    static_cast<void>(std::fflush(stdout));
+}
+
+void Scoreboard::draw(const std::string &path, const std::string &machine) const
+{
+    constexpr int kRow = 22;
+    constexpr int kLeft = 520;
+    constexpr int kTarget = 110; // The length of a bar that just meets it.
+    const size_t bottom = kRow * (rows_.size() + 2);
+    std::ofstream svg(path);
+    svg << std::setprecision(3) << "<svg xmlns='http://www.w3.org/2000/svg' width='960' height='"
+        << bottom + 8
+        << "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' "
+           "fill='white'/>\n"
+        << "<text x='8' y='18' font-weight='bold'>" << machine << "</text>\n<text x='"
+        << kLeft + kTarget << "' y='36' text-anchor='middle'>target</text>\n";
+    int y = 2 * kRow;
+    for (const Row &row : rows_) {
+        const long length = std::lround(kTarget * std::min(row.ratio / row.target, 3.0));
+        svg << "<text x='" << kLeft - 8 << "' y='" << y + 13 << "' text-anchor='end'>" << row.title
+            << "</text>"
+            << "<rect x='" << kLeft << "' y='" << y << "' width='" << length
+            << "' height='17' fill='" << (row.ratio >= row.target ? "#2b7bba" : "#d9822b")
+            << "'/><text x='" << kLeft + std::max<long>(length, kTarget) + 6 << "' y='" << y + 13
+            << "'>" << row.ratio << " (" << row.target << ")</text>\n";
+        y += kRow;
+    }
+    svg << "<path d='M" << kLeft + kTarget << " 40V" << bottom << "' stroke='black'/>\n</svg>\n";
+    if (!svg.flush())
+        throw std::runtime_error("cannot write " + path);
+}
+
+std::vector<double> takeTurns(const std::vector<std::function<double()>> &contenders, int rounds)
+{
+    std::vector<std::vector<double>> times(contenders.size());
+    for (int round = 0; round < rounds; round++) {
+        for (size_t index = 0; index < contenders.size(); index++) {
+            // The first of a turn finds the caches as the last contender left them.
+            contenders[index]();
+            times[index].push_back(contenders[index]());
+        }
+    }
+    std::vector<double> medians(times.size());
+    std::transform(times.begin(), times.end(), medians.begin(),
+                   [](std::vector<double> &each) { return medianOf(each.begin(), each.end()); });
+    return medians;
+}
+
+} // namespace clvideo::bench

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "bench/tasks.h"
+
+#include "debayer/demosaicer.h"
+#include "hog/extractor.h"
+#include "match/matcher.h"
+#include "yuv2rgb/converter.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace clvideo::bench {
+namespace {
+
+Geometry padded(Geometry geometry, int padding)
+{
+    for (PlaneShape &plane : geometry.planes)
+        plane.stride += padding;
+    return geometry;
+}
+
+Geometry videoGeometry(const char *format, cv::Size size)
+{
+    if (const YuvFormat *yuv = findYuvFormat(format))
+        return tightGeometry(*yuv, size.width, size.height);
+    return tightGeometry(*findRgbFormat(format), size.width, size.height);
+}
+
+} // namespace
+
+Task::Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Geometry &outGeometry)
+    : operation(std::move(work)),
+      in(std::make_shared<OwnFrame>(inGeometry, Access::Read, true, account)),
+      out(std::make_shared<OwnFrame>(outGeometry, Access::Read, true, account))
+{
+}
+
+Task &Task::withNoise()
+{
+    in->paint(6);
+    operation->beginFrame(*in, {});
+    return *this;
+}
+
+Task &Task::with(const cv::Mat &pixels)
+{
+    HostImage image{in->geometry(), {pixels.data}};
+    image.planes[0].stride = static_cast<int>(pixels.step);
+    in->copy(image);
+    operation->beginFrame(*in, {});
+    return *this;
+}
+
+double Task::bytes() const
+{
+    double total = 0;
+    for (const Geometry &geometry : {in->geometry(), out->geometry()}) {
+        for (int plane = 0; plane < geometry.planeCount; plane++)
+            total += 1.0 * geometry.planes[plane].rowBytes * geometry.planes[plane].rows;
+    }
+    return total;
+}
+
+Task conversion(const char *in, const char *out, cv::Size size, bool linear, int padding)
+{
+    const yuv2rgb::Parameters parameters{
+        findYuvFormat(in), findRgbFormat(out), {}, static_cast<yuv2rgb::Resampler>(linear), {}};
+    return Task(std::make_shared<yuv2rgb::Converter>(parameters),
+                padded(videoGeometry(in, size), padding), padded(videoGeometry(out, size), padding))
+        .withNoise();
+}
+
+Task demosaicing(const char *suffix, const char *out, cv::Size size, int method, int padding)
+{
+    const bool deep = out == std::string(kArgb64.name);
+    const debayer::Parameters parameters{debayer::findRawFormat(suffix),
+                                         {},
+                                         static_cast<debayer::Method>(method),
+                                         deep ? &kArgb64 : findRgbFormat(out),
+                                         findYuvFormat(out),
+                                         {}};
+    return Task(std::make_shared<debayer::Demosaicer>(parameters,
+                                                      std::make_shared<debayer::Controls>()),
+                padded(tightGeometry(parameters.in->rowBytes(size.width), size.width, size.height),
+                       padding),
+                padded(deep ? tightGeometry(kArgb64, size.width, size.height)
+                            : videoGeometry(out, size),
+                       padding))
+        .withNoise();
+}
+
+Task hogOf(const char *in, const char *out, cv::Size size, bool gamma, int padding)
+{
+    hog::Parameters parameters;
+    parameters.gamma = gamma;
+    parameters.in =
+        findYuvFormat(in) ? Channels::of(*findYuvFormat(in)) : Channels::of(*findRgbFormat(in));
+    parameters.glyphFormat = findRgbFormat(out);
+    Geometry result = hog::gradientGeometry(size.width, size.height);
+    if (parameters.glyphFormat) {
+        parameters.output = hog::Output::Glyphs;
+        result = videoGeometry(out, size);
+    } else if (out == std::string("blocks")) {
+        parameters.output = hog::Output::Blocks;
+        result = hog::blockGeometry(parameters.blocksIn(size.width),
+                                    parameters.blocksIn(size.height), parameters.bins);
+    }
+    return Task(std::make_shared<hog::Extractor>(parameters),
+                padded(videoGeometry(in, size), padding), result)
+        .withNoise();
+}
+
+std::vector<cv::Mat> cutTemplates(const cv::Mat &scene, int count)
+{
+    std::vector<cv::Mat> templates(count);
+    for (int index = 0; index < count; index++)
+        scene(cv::Rect(200 * index + 50, 150 * index + 30, kTemplateSide, kTemplateSide))
+            .copyTo(templates[index]);
+    return templates;
+}
+
+Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int method,
+            unsigned maxMatches)
+{
+    const bool grey = scene.channels() == 1;
+    const auto list = std::make_shared<match::Templates>();
+    for (const cv::Mat &pixels : templates) {
+        cv::Mat rgba;
+        cv::cvtColor(pixels, rgba, grey ? cv::COLOR_GRAY2RGBA : cv::COLOR_BGR2RGBA);
+        const auto made = std::make_shared<match::Template>();
+        made->width = rgba.cols;
+        made->height = rgba.rows;
+        made->rgba.assign(rgba.datastart, rgba.dataend);
+        list->push_back(made);
+    }
+    const match::Parameters parameters{grey ? Channels::of(*findYuvFormat("GRAY8"))
+                                            : Channels::of(*findRgbFormat("BGR")),
+                                       {Matrix::Bt601, true},
+                                       static_cast<match::Method>(method)};
+    const auto controls = std::make_shared<match::Controls>();
+    controls->edit([&](match::Controls::Values &values) {
+        values.templates = list;
+        values.settings.tolerance = kMismatchTolerance;
+        values.settings.maxMatches = maxMatches;
+        if (maxMatches == 0)
+            values.settings.maxOverlap = 1;
+        if (parameters.method == match::Method::Mismatch)
+            values.settings.threshold = kMismatchThreshold;
+    });
+    return Task(std::make_shared<match::Matcher>(parameters, controls),
+                videoGeometry(grey ? "GRAY8" : "BGR", scene.size()), {})
+        .with(scene);
+}
+
+} // namespace clvideo::bench

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/format.h"
+#include "schedule/operation.h"
+#include "schedule/own_frame.h"
+
+#include <opencv2/core.hpp>
+
+namespace clvideo::bench {
+
+// An operation, and frames for it in pool memory.
+struct Task {
+    Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Geometry &outGeometry);
+
+    // Fills the input, and begins the frame.
+    Task &withNoise();
+    Task &with(const cv::Mat &pixels);
+    // What the work must read and write.
+    double bytes() const;
+
+    std::shared_ptr<Operation> operation;
+    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
+    std::shared_ptr<OwnFrame> in;
+    std::shared_ptr<OwnFrame> out;
+};
+
+// `padding` is added to each row. Formats are by name, and a HOG output may be "gradient" or
+// "blocks".
+Task conversion(const char *in, const char *out, cv::Size size, bool linear = false,
+                int padding = 0);
+Task demosaicing(const char *suffix, const char *out, cv::Size size, int method = 0,
+                 int padding = 0);
+Task hogOf(const char *in, const char *out, cv::Size size, bool gamma = true, int padding = 0);
+
+// The work of docs/performance.md: squares cut from a photograph of 1920x1200, BGR or grey.
+constexpr int kTemplateSide = 48;
+constexpr int kMismatchTolerance = 20;
+constexpr int kMismatchThreshold = 114;
+std::vector<cv::Mat> cutTemplates(const cv::Mat &scene, int count);
+Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int method,
+            unsigned maxMatches);
+
+} // namespace clvideo::bench

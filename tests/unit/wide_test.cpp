@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Large GPUs have kernels of their own for frames of whole, aligned runs, which random sizes seldom
+// give. The other tests tie the SIMD code that these are compared with to the reference.
+#include "debayer/demosaicer.h"
+#include "hog/extractor.h"
+#include "unit/backends.h"
+#include "yuv2rgb/converter.h"
+
+namespace clvideo::test {
+namespace {
+
+constexpr int kRounds = 6;
+
+class WideKernels : public testing::Test {
+protected:
+    std::shared_ptr<TestFrame> frameOf(const std::function<Geometry(int, int)> &tight)
+    {
+        Geometry geometry = tight(32 * random.between(1, 10), random.between(2, 13));
+        for (PlaneShape &plane : geometry.planes)
+            plane.stride =
+                (plane.stride + 16 * random.between(0, 2)) * (random.between(0, 5) == 0 ? -1 : 1);
+        Rect &picture = geometry.picture;
+        picture.x = 8 * random.between(0, 1);
+        picture.y = random.between(0, geometry.height / 2 - 1);
+        picture.width -= picture.x + 8 * random.between(0, 1);
+        picture.height -= picture.y;
+        geometry.interlaced = random.coin();
+        return std::make_shared<TestFrame>(geometry, TestFrame::Placement(), random);
+    }
+
+    void expectAgreement(Operation &operation, const std::shared_ptr<TestFrame> &in,
+                         const RgbFormat &out)
+    {
+        SCOPED_TRACE(operation.kind());
+        const Rect &picture = in->geometry().picture;
+        operation.beginFrame(*in, {});
+        agreedOutput(variants, operation, in, tightGeometry(out, picture.width, picture.height),
+                     random);
+    }
+
+    Random random;
+    const std::vector<Variant> variants = {simdVariants().front(), kernelVariants().back()};
+};
+
+TEST_F(WideKernels, ConvertAsTheCpuDoes)
+{
+    size_t next = 0;
+    for (const char *name :
+         {"UYVY", "YVYU", "NV21", "NV24", "I420", "Y41B", "P010_10LE", "GRAY8"}) {
+        const YuvFormat &in = *findYuvFormat(name);
+        const RgbFormat &out =
+            *findRgbFormat(std::array{"RGB", "xBGR", "RGB16", "BGRA", "BGR"}[next++ % 5]);
+        yuv2rgb::Converter converter({&in, &out, {}, yuv2rgb::Resampler::Nearest, {}});
+        for (int round = 0; round < kRounds; round++)
+            expectAgreement(converter,
+                            frameOf([&](int x, int y) { return tightGeometry(in, x, y); }), out);
+    }
+}
+
+TEST_F(WideKernels, DemosaicAsTheCpuDoes)
+{
+    for (const char *name : {"BGR", "xRGB", "BGRx"}) {
+        for (int round = 0; round < 2 * kRounds; round++) {
+            const RgbFormat *out = findRgbFormat(name);
+            debayer::Demosaicer demosaicer({debayer::findRawFormat(""),
+                                            static_cast<debayer::Pattern>(round % 4),
+                                            {},
+                                            out,
+                                            nullptr,
+                                            {}},
+                                           std::make_shared<debayer::Controls>());
+            expectAgreement(demosaicer,
+                            frameOf([](int x, int y) { return tightGeometry(x, x, y); }), *out);
+        }
+    }
+}
+
+TEST_F(WideKernels, TakeGradientsAsTheCpuDoes)
+{
+    for (int round = 0; round < 2 * kRounds; round++) {
+        const YuvFormat &format = *findYuvFormat(round % 2 ? "UYVY" : "GRAY8");
+        const hog::Settings settings{random.between(hog::kMinBins, hog::kMaxBins), random.coin(),
+                                     random.coin()};
+        hog::Extractor extractor({settings, Channels::of(format)});
+        const auto in = frameOf([&](int x, int y) { return tightGeometry(format, x, y); });
+        std::vector<std::shared_ptr<TestFrame>> outs;
+        for (const Variant &variant : variants) {
+            outs.push_back(std::make_shared<TestFrame>(
+                hog::gradientGeometry(in->geometry().picture.width, in->geometry().picture.height),
+                TestFrame::Placement{true, 64}, random));
+            variant.run(extractor, in, outs.back());
+            EXPECT_TRUE(outs.back()->onlyRowsChanged());
+        }
+        EXPECT_TRUE(extractor.agrees(outs[0]->map(), extractor, outs[1]->map()));
+    }
+}
+
+} // namespace
+} // namespace clvideo::test
