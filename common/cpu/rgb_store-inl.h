@@ -11,9 +11,7 @@
 
 #include <hwy/cache_control.h>
 
-#include <algorithm>
 #include <array>
-#include <cstring>
 
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
@@ -56,39 +54,14 @@ struct Rgb565 {
     }
 };
 
-// Has write(x, address) fill a row of at least kBlock pixels, a block at a time. The first and the
-// last overlap their neighbours, so that the rest start on whole vectors if some multiple of Step
-// does: a store that straddles two cache lines is slower, and cannot stream.
-template <typename Layout, int Step, typename Write>
-HWY_INLINE void coverRow(uint8_t *out, ptrdiff_t pixels, const Write &write)
+// How many pixels go before the first store that starts on a whole vector; 0 if that is no matter.
+// On x86 a store that straddles two cache lines is slower, and cannot stream.
+template <typename Layout>
+HWY_INLINE ptrdiff_t pixelsToAlignment(const uint8_t *out)
 {
-    constexpr ptrdiff_t kBytes = Layout::kPixelBytes;
-    if constexpr (HWY_ARCH_X86 == 0) {
-        for (ptrdiff_t x = 0, last = pixels - kBlock;; x = std::min(x + kBlock, last)) {
-            write(x, out + x * kBytes);
-            if (x == last)
-                return;
-        }
-    }
-
     // 43 x 3 is 1 more than a multiple of any vector's size.
-    const ptrdiff_t gap = -reinterpret_cast<uintptr_t>(out) % kBlock;
-    const ptrdiff_t lead = kBytes == 3 ? gap * 43 % kBlock : gap / kBytes;
-    // Writing a streamed line again is slow, so the overlap stays on the stack, off alignment.
-    HWY_ALIGN std::array<uint8_t, kBlock * kBytes + 2> spare;
-    ptrdiff_t count = lead != 0 && lead % Step == 0 ? lead : kBlock;
-    // What cannot stream would hold up all later stores if it missed the cache: this row's end, and
-    // the start of the next.
-    for (ptrdiff_t at = (pixels - count) % kBlock * -kBytes; at < (gap == 0 ? 0 : 2 * kCacheLine);
-         at += kCacheLine)
-        hwy::Prefetch(out + pixels * kBytes + at);
-    for (ptrdiff_t done = 0; done < pixels; count = std::min<ptrdiff_t>(kBlock, pixels - done)) {
-        const ptrdiff_t x = std::min(done, pixels - kBlock);
-        write(x, HWY_LIKELY(count == kBlock) ? out + x * kBytes : &spare[2]);
-        if (HWY_UNLIKELY(count != kBlock))
-            std::memcpy(out + done * kBytes, &spare[2 + (done - x) * kBytes], count * kBytes);
-        done += count;
-    }
+    const ptrdiff_t gap = HWY_ARCH_X86 != 0 ? -reinterpret_cast<uintptr_t>(out) % kBlock : 0;
+    return Layout::kPixelBytes == 3 ? gap * 43 % kBlock : gap / Layout::kPixelBytes;
 }
 
 // With `streaming` (see store_tuner.h), the thread must end its rows with hwy::FlushStream().

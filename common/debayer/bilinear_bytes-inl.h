@@ -24,6 +24,30 @@ HWY_INLINE U8 meanOfFour(U8 a, U8 b, U8 c, U8 d)
     return hn::Sub(hn::AverageRound(ab, cd), hn::And(excess, hn::Set(kU8, 1)));
 }
 
+// Has write(x, address) fill a row of at least kBlock pixels, in aligned blocks between two ends.
+template <typename Layout, typename Write>
+HWY_INLINE void coverRow(uint8_t *out, ptrdiff_t pixels, const Write &write)
+{
+    constexpr ptrdiff_t kBytes = Layout::kPixelBytes;
+    const ptrdiff_t lead = pixelsToAlignment<Layout>(out);
+    // What cannot stream would hold up all later stores if it missed the cache: this row's end, and
+    // the start of the next.
+    for (ptrdiff_t at = (pixels - lead) % kBlock * -kBytes; at < (lead == 0 ? 0 : 2 * kCacheLine);
+         at += kCacheLine)
+        hwy::Prefetch(out + pixels * kBytes + at);
+
+    // Off alignment, so that a streaming store never sends it to memory.
+    HWY_ALIGN std::array<uint8_t, kBlock * kBytes + 2> spare;
+    ptrdiff_t count = lead != 0 ? lead : kBlock;
+    for (ptrdiff_t done = 0; done < pixels; count = std::min<ptrdiff_t>(kBlock, pixels - done)) {
+        const ptrdiff_t x = std::min(done, pixels - kBlock);
+        write(x, HWY_LIKELY(count == kBlock) ? out + x * kBytes : &spare[2]);
+        if (HWY_UNLIKELY(count != kBlock))
+            std::memcpy(out + done * kBytes, &spare[2 + (done - x) * kBytes], count * kBytes);
+        done += count;
+    }
+}
+
 // The picture must be a block wide.
 template <typename Layout>
 HWY_NOINLINE void bilinearBytes(const RowTask &task)
@@ -52,7 +76,7 @@ HWY_NOINLINE void bilinearBytes(const RowTask &task)
         const bool ownFirst = (task.colourOf(y) == kBlue) == task.parameters.rgb->blueFirst;
         const bool streaming = task.streaming;
 
-        coverRow<Layout, 1>(out, task.out.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
+        coverRow<Layout>(out, task.out.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
             const auto at = [x](const uint8_t *bytes)
                                 HWY_ATTR { return hn::LoadU(kU8, bytes + x); };
             hwy::Prefetch(ahead + x);

@@ -141,13 +141,15 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
         if (picture.x < begin)
             convertPixels(plan, input, picture.x, begin, out);
         chroma.beginRow(input, begin, end);
-        coverRow<Store, kStep>(
-            outAt(begin), end - begin, [&](ptrdiff_t offset, uint8_t *to) HWY_ATTR {
-                const ptrdiff_t x = begin + offset;
-                for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
-                    hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
-                mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), to, streaming);
-            });
+        // The first and the last block may overlap their neighbours.
+        const ptrdiff_t lead = pixelsToAlignment<Store>(outAt(begin));
+        ptrdiff_t step = lead != 0 && lead % kStep == 0 ? lead : kBlock;
+        for (ptrdiff_t next = begin; next < end; next += step, step = kBlock) {
+            const ptrdiff_t x = std::min<ptrdiff_t>(next, end - kBlock);
+            for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
+                hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
+            mixer.mix<Store>(Luma::pairs(rows.luma, x), chroma.at(rows, x), outAt(x), streaming);
+        }
         if (end < right)
             convertPixels(plan, input, end, right, outAt(end));
     }
