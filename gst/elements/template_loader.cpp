@@ -38,9 +38,11 @@ std::shared_ptr<match::Template> opaque(const std::string &name, int width, int 
     return picture;
 }
 
-// `alpha` is the byte of a pixel that has it, if one does.
-void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels,
-             std::optional<int> alpha, match::Template &picture)
+constexpr int kNoAlpha = -1;
+
+// `alpha` is the byte of a pixel that has it.
+void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels, int alpha,
+             match::Template &picture)
 {
     bool shows = false;
     size_t index = 0;
@@ -49,8 +51,8 @@ void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels,
         for (int x = 0; x < picture.width; x++, index++, pixel += channels.pixelBytes) {
             for (int channel = 0; channel < 3; channel++)
                 picture.rgba[4 * index + 2 - channel] = pixel[channels.offsets[channel]];
-            if (alpha)
-                picture.rgba[4 * index + 3] = pixel[*alpha];
+            if (alpha != kNoAlpha)
+                picture.rgba[4 * index + 3] = pixel[alpha];
             shows |= picture.shows(index);
         }
     }
@@ -110,8 +112,7 @@ std::shared_ptr<const match::Template> loadTemplate(const std::string &path)
         opaque(path, gdk_pixbuf_get_width(pixbuf.get()), gdk_pixbuf_get_height(pixbuf.get()));
     const bool alpha = gdk_pixbuf_get_has_alpha(pixbuf.get());
     copyRgb(gdk_pixbuf_read_pixels(pixbuf.get()), gdk_pixbuf_get_rowstride(pixbuf.get()),
-            Channels::of(*findRgbFormat(alpha ? "RGBA" : "RGB")),
-            alpha ? std::optional(3) : std::nullopt, *picture);
+            Channels::of(*findRgbFormat(alpha ? "RGBA" : "RGB")), alpha ? 3 : kNoAlpha, *picture);
     return picture;
 }
 #else
@@ -147,7 +148,7 @@ std::shared_ptr<const match::Template> templateFromSample(const std::string &nam
         const int filler = format.rgb()->fillerFirst ? 0 : 3;
         copyRgb(image.row(0, image.picture.y) + ptrdiff_t{image.picture.x} * channels.pixelBytes,
                 image.planes[0].stride, channels,
-                GST_VIDEO_INFO_HAS_ALPHA(&info) ? std::optional(filler) : std::nullopt, *picture);
+                GST_VIDEO_INFO_HAS_ALPHA(&info) ? filler : kNoAlpha, *picture);
     }
     return picture;
 }
