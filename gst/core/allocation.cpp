@@ -15,12 +15,16 @@
 namespace clvideo {
 namespace {
 
+// The most that GPUs ask of a linear dmabuf's rows.
+constexpr guint kImportablePitch = 256;
+
 struct Request {
     GstCaps *caps = nullptr;
     guint size = 0;
     guint minBuffers = 0;
     guint maxBuffers = 0;
     bool videoMeta = false;
+    bool padded = false;
     Ref<GstAllocator> allocator;
     GstAllocationParams params{};
 };
@@ -37,6 +41,12 @@ bool configure(GstBufferPool *pool, const Request &request, GstAllocator *ours)
                                       request.maxBuffers);
     if (request.videoMeta && gst_buffer_pool_has_option(pool, GST_BUFFER_POOL_OPTION_VIDEO_META))
         gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+    if (request.padded) {
+        GstVideoAlignment alignment{};
+        std::fill_n(alignment.stride_align, GST_VIDEO_MAX_PLANES, kImportablePitch - 1);
+        gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+        gst_buffer_pool_config_set_video_alignment(config, &alignment);
+    }
 
     // A stock pool that asks for no special memory can as well hold ours, which saves a copy.
     GstAllocator *allocator = nullptr;
@@ -143,6 +153,7 @@ bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
     const Ref<GstAllocator> dmabufs =
         promised || (wished && dmabuf::canAllocate()) ? newDmabufAllocator() : nullptr;
     allocator = dmabufs ? dmabufs.get() : allocator;
+    const bool takesPadding = request.videoMeta;
     // DMA_DRM caps say nothing of the layout.
     request.videoMeta |= promised;
 
@@ -166,6 +177,7 @@ bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
         request.caps = plain.get();
         request.size = static_cast<guint>(size);
         request.maxBuffers = 0;
+        request.padded = promised && takesPadding;
         if (!configure(pool.get(), request, allocator))
             return false;
     }

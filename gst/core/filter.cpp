@@ -218,8 +218,7 @@ GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, G
 {
     return guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
         Ref<GstCaps> other = capsAcross(self(transform), direction, caps);
-        return filter ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
-                      : other.release();
+        return (filter ? narrow(other.get(), filter, direction) : std::move(other)).release();
     });
 }
 

@@ -29,9 +29,17 @@ std::optional<opencl::Source> wrappable(GstMemory *whole)
     return opencl::Source{nullptr, address, whole->maxsize / kCacheLine * kCacheLine};
 }
 
+// An allocator with a map function of its own, such as VA's, may wait or untile in it.
+bool isBareDmabuf(GstMemory *memory)
+{
+    static const GstMemoryMapFunction stock =
+        Ref<GstAllocator>(gst_dmabuf_allocator_new())->mem_map;
+    return gst_is_dmabuf_memory(memory) && memory->allocator->mem_map == stock;
+}
+
 std::optional<opencl::Source> sourceOf(GstMemory *whole)
 {
-    if (!gst_is_dmabuf_memory(whole))
+    if (!isBareDmabuf(whole))
         return wrappable(whole);
     const auto buffer =
         std::make_shared<dmabuf::Buffer>(gst_dmabuf_memory_get_fd(whole), whole->maxsize);
@@ -61,7 +69,7 @@ opencl::Foreign *attached(GstMemory *memory)
 
 dmabuf::Buffer *dmabufOf(GstMemory *memory)
 {
-    const opencl::Foreign *foreign = gst_is_dmabuf_memory(memory) ? attached(memory) : nullptr;
+    const opencl::Foreign *foreign = isBareDmabuf(memory) ? attached(memory) : nullptr;
     return foreign ? foreign->source().dmabuf.get() : nullptr;
 }
 

@@ -42,6 +42,17 @@ Ref<GstCaps> capsAcross(GstClVideoFilter *filter, GstPadDirection direction, Gst
         other.release(), possibleOn(forward ? pads.srcpad : pads.sinkpad, own.get()).release()));
 }
 
+Ref<GstCaps> narrow(GstCaps *caps, GstCaps *filter, GstPadDirection direction)
+{
+    Ref<GstCaps> shared = common(filter, caps);
+    if (direction == GST_PAD_SINK || gst_caps_is_any(filter))
+        return shared;
+    // Decoders that have the choice take dmabuf caps, under which old ones hide tiled frames and
+    // new ones fail where the sink knows no video meta.
+    Ref<GstCaps> plain = withoutDmabuf(shared.get());
+    return gst_caps_is_empty(plain.get()) ? std::move(shared) : std::move(plain);
+}
+
 Ref<GstCaps> chooseOutputCaps(GstClVideoFilter *filter, GstCaps *in, Ref<GstCaps> choices)
 {
     const GstClVideoFilterClass &klass = classOf(filter);

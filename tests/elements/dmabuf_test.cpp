@@ -274,6 +274,43 @@ TEST_F(DmabufCaps, AreOfferedOnlyWhereDmabufsCanBeMade)
     EXPECT_EQ(either.outputCaps().find("DMABuf"), std::string::npos);
 }
 
+TEST_F(DmabufCaps, AreNotSuggestedToADecoderThatCanDoWithout)
+{
+    const std::string special = withDmabufFeature(caps);
+    for (const char *name : {"clyuv2rgb", "cltemplatematch"}) {
+        const Ref<GstElement> element(
+            GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name, nullptr))));
+        const Ref<GstPad> sink(gst_element_get_static_pad(element.get(), "sink"));
+        const auto answer = [&](const std::string &offer) {
+            const Ref<GstCaps> filter(gst_caps_from_string(offer.c_str()));
+            const Ref<GstCaps> result(gst_pad_query_caps(sink.get(), filter.get()));
+            return std::string(Ref<gchar>(gst_caps_to_string(result.get())).get());
+        };
+        EXPECT_EQ(answer(std::string(special).append("; ").append(caps)), answer(caps));
+        EXPECT_NE(answer(special).find("DMABuf"), std::string::npos);
+    }
+}
+
+TEST_F(DmabufCaps, LeaveMappingToAnAllocatorThatHasItsOwnWay)
+{
+    const Ref<GstBuffer> in = dmabufCopy(noise(caps));
+    GstMemoryMapFunction &map = gst_buffer_peek_memory(in.get(), 0)->allocator->mem_map;
+    const GstMemoryMapFunction stock = map;
+    static GstMemoryMapFunction real;
+    static int maps;
+    real = stock;
+    maps = 0;
+    map = [](GstMemory *memory, gsize size, GstMapFlags flags) {
+        maps++;
+        return real(memory, size, flags);
+    };
+    Harness harness("clyuv2rgb backend=cpu", withDmabufFeature(caps), "video/x-raw");
+    const Ref<GstBuffer> out = harness.process(again(in));
+    map = stock;
+    EXPECT_GT(maps, 0);
+    EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
+}
+
 TEST_F(DmabufCaps, StayOnWhatPassesThrough)
 {
     const std::string rgb = withDmabufFeature(videoCaps("BGRx", 64, 48));
