@@ -14,11 +14,14 @@ using namespace clvideo;
 namespace {
 
 struct Mapped {
-    Mapped(GstMemory *held, std::shared_ptr<opencl::Context> context, Access access)
-        : memory(gst_memory_ref(held)), map(*storageOf(held), std::move(context), access)
+    Mapped(GstBuffer *owner, GstMemory *held, std::shared_ptr<opencl::Context> context,
+           Access access)
+        : buffer(gst_buffer_ref(owner)), memory(gst_memory_ref(held)),
+          map(*storageOf(held), std::move(context), access)
     {
     }
 
+    Ref<GstBuffer> buffer; // Or else its pool would hand it out again while it is mapped.
     Ref<GstMemory> memory;
     opencl::DeviceMap map;
 };
@@ -59,7 +62,7 @@ gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFl
              GST_MEMORY_IS_READONLY(memory)))
             throw std::invalid_argument("The buffer is not writable: someone else holds it too");
 
-        auto *mapped = new Mapped(memory, contextFor(*storageOf(memory), context), access);
+        auto *mapped = new Mapped(buffer, memory, contextFor(*storageOf(memory), context), access);
         const opencl::Context &used = mapped->map.context();
         *map = {mapped->map.buffer(), memory->offset,         memory->size,
                 used.handle()(),      used.device().handle(), {mapped}};

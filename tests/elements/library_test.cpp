@@ -68,6 +68,19 @@ TEST_P(Sharing, AnApplicationChangesAFrameInItsOwnContext)
     EXPECT_EQ(harness.stats()[onDevice() ? "frames-opencl" : "frames-cpu"], 2U);
 }
 
+TEST_P(Sharing, AMapKeepsItsBufferOutOfThePool)
+{
+    Harness harness(on("clyuv2rgb"), caps, "video/x-raw");
+    Ref<GstBuffer> first = harness.process(noise(caps));
+    const GstBuffer *const held = first.get();
+    GstClVideoMap map;
+    ASSERT_TRUE(gst_clvideo_buffer_map(first.get(), nullptr, GST_MAP_READ, &map, nullptr));
+    first.reset();
+    for (int frame = 0; frame < 4; frame++)
+        EXPECT_NE(harness.process(noise(caps)).get(), held);
+    gst_clvideo_buffer_unmap(&map);
+}
+
 TEST_P(Sharing, WhatCannotBeMappedSaysWhy)
 {
     const auto failure = [](const Ref<GstBuffer> &buffer, GstContext *in, GstMapFlags flags) {

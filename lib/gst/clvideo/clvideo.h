@@ -40,7 +40,8 @@ typedef struct {
 // writable buffer that your kernel changes. `context` is the one that the elements were given; with
 // NULL it is wherever the buffer is, or else the default device.
 //
-// Any other map of the buffer waits for the unmap, so the same thread must not try one.
+// The map holds the buffer. Any other map of it waits for the unmap, so the same thread must not
+// try one.
 gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFlags flags,
                                 GstClVideoMap *map, GError **error);
 
