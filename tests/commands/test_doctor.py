@@ -66,10 +66,13 @@ class Doctor(CommandTest):
         for status, words, cause in (
                 (2, [], "Name a command"), (2, ["bench", "--size", "16385x2"], "16384"),
                 (2, ["bench", "--size", "big"], "big"), (2, ["bench", "--set", "a=1"], "--element"),
-                (1, ["bench", "--element", "fakesink"], "no element"),
-                (1, ["bench", "--format", "v210 ! x"], "v210 ! x"),
+                (2, ["bench", "--element", "fakesink"], "no element"),
+                (2, ["bench", "--format", "v210 ! x"], "v210 ! x"),
+                (2, ["check", *CONVERTER, "--set", "device=gpu"], "--device"),
+                (2, ["bench", "--trace", "file"], "for report"),
+                (2, ["report", "/dev/null", "--trace", "/dev/null"], "overwrite"),
                 (1, ["devices", "--device", "nonesuch"], "This machine has"),
-                (1, ["check", *CONVERTER, "--output", "NV12"], "cannot make"),
-                (1, ["check", *CONVERTER, "--set", "colour=1"], "colour=1"),
-                (1, ["check", "-e", "clhoggrad", "--set", "bins=99"], "no value for bins")):
+                (2, ["check", *CONVERTER, "--output", "NV12"], "cannot make"),
+                (2, ["check", *CONVERTER, "--set", "colour=1"], "colour=1"),
+                (2, ["check", "-e", "clhoggrad", "--set", "bins=99"], "no value for bins")):
             self.assertIn(cause, self.doctor(*words, status=status).stderr)

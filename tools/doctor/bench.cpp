@@ -127,7 +127,7 @@ void print(const Result &result)
         std::cout << "          upload " << inWords(device->upload) << ", kernel "
                   << inWords(device->kernel) << ", download " << inWords(device->download)
                   << ", other " << inWords(device->other()) << "; once, "
-                  << inWords(device->compile) << " to compile\n";
+                  << inWords(device->compile) << " to compile or load from the driver's cache\n";
     }
     std::cout << "  " << result.verdict.text << std::endl;
 }

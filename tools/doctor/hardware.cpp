@@ -38,6 +38,15 @@ std::string whatIsMissing()
            ". Install the OpenCL driver of your GPU or DSP, or pocl-opencl-icd";
 }
 
+// A stale variable must not hide the list that would mend it.
+std::string usualAmong(const std::vector<Device> &devices)
+try {
+    return opencl::selectDevice(devices, opencl::Wish("").selector).index;
+} catch (const std::runtime_error &error) {
+    g_printerr("GST_CLVIDEO_DEVICE: %s\n", error.what());
+    return "";
+}
+
 Fact text(const char *key, const char *label, const std::string &value)
 {
     return {key, label, value, value};
@@ -111,7 +120,7 @@ try {
     const std::vector<Device> devices = opencl::listDevices();
     if (devices.empty())
         throw opencl::NoDevice("No OpenCL device was found. " + whatIsMissing());
-    const std::string usual = opencl::selectDevice(devices, opencl::Wish("").selector).index;
+    const std::string usual = usualAmong(devices);
     if (!selector.empty()) {
         const Device &device = opencl::selectDevice(devices, selector);
         return {factsOf(device, device.index == usual)};

@@ -18,7 +18,7 @@ using Match = std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)>;
 // codes come only between the thread and the record.
 constexpr const char *kRecord =
     R"((?:(?<thread>0x[0-9a-f]+) [^;]*?)?clvideo-(?:frame|download|map), )"
-    R"(element=\(string\)(?<element>[^\r]*?), (?:backend=\(string\)(?<backend>\w+), )?)"
+    R"(element=\(string\)(?<element>(?:(?!element=\(string\))[^\r])*?), (?:backend=\(string\)(?<backend>\w+), )?)"
     R"(pts=\(guint64\)(?<pts>\d+), ts=\(guint64\)(?<ts>\d+), )"
     R"((?:upload=\(guint64\)(?<upload>\d+), kernel=\(guint64\)(?<kernel>\d+), )?)"
     R"((?:total|time)=\(guint64\)(?<total>\d+)[;,])";

@@ -23,10 +23,8 @@ constexpr const char *kSummary =
     "  warm         Fill the cache of compiled kernels\n"
     "  report LOG   Sum up a log of GST_TRACERS=clvideo GST_DEBUG=GST_TRACER:7";
 
-class Misuse : public std::invalid_argument {
-public:
-    using std::invalid_argument::invalid_argument;
-};
+// Whatever throws this was given a mistaken command line.
+using Misuse = std::invalid_argument;
 
 // Where GOption leaves a string, or a list of them.
 struct Text {
@@ -125,11 +123,16 @@ bool run(int argc, char **argv, Options &options)
     if (words.size() != (reads ? 2 : 1))
         throw Misuse(words[0] +
                      (reads ? " takes one log, or - for standard input" : " takes only options"));
+    if (!reads && !options.trace.empty())
+        throw Misuse("--trace is for report");
     if (reads)
         options.log = words[1];
     else
         startGStreamer();
-    return commands.at(words[0])(options);
+    const bool well = commands.at(words[0])(options);
+    if (!std::cout.flush())
+        throw std::runtime_error("Cannot write to standard output");
+    return well;
 }
 
 } // namespace

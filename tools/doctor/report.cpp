@@ -4,6 +4,7 @@
 #include "output.h"
 
 #include <glib.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -45,7 +46,7 @@ struct Table {
             std::vector<double> &values = times[stage];
             std::sort(values.begin(), values.end());
             if (const size_t count = values.size())
-                all[stage] = {count, values[count / 2], values[(count * 99 + 99) / 100 - 1]};
+                all[stage] = {count, values[(count - 1) / 2], values[(count * 99 + 99) / 100 - 1]};
             whole += stage == kTotal ? 0 : all[stage].weight();
         }
         for (size_t stage = 0; stage < kTotal && whole > 0; stage++)
@@ -188,10 +189,20 @@ void printTables(Tables &tables, bool json)
               << ": " << inWords(slowest.median) << " a frame.\n";
 }
 
+bool sameFile(const std::string &first, const std::string &second)
+{
+    struct stat a {};
+    struct stat b {};
+    return stat(first.c_str(), &a) == 0 && stat(second.c_str(), &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 } // namespace
 
 bool report(const Options &options)
 {
+    if (sameFile(options.log == "-" ? "/dev/stdin" : options.log, options.trace))
+        throw std::invalid_argument("--trace would overwrite the log");
     std::ifstream file;
     if (options.log != "-")
         file.open(options.log);

@@ -125,8 +125,13 @@ Specimen::Specimen(const Case &work, const char *backend, const Place &place)
     set("timeout=60000");
     if (matches)
         set("display=false");
-    for (const std::string &setting : work.settings)
+    for (const std::string &setting : work.settings) {
+        if (g_str_has_prefix(setting.c_str(), "backend=") ||
+            g_str_has_prefix(setting.c_str(), "device="))
+            throw std::invalid_argument(
+                "--set takes no backend, since both run, and no device: use --device");
         set(setting);
+    }
     set(std::string("backend=") + backend);
 
     link();

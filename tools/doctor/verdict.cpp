@@ -44,7 +44,7 @@ void chooseBackend(const Timing &cpu, const Timing &device, Verdict &verdict)
     }
 }
 
-void findLimit(const Timing &device, const Hardware &hardware, double copyMs, Verdict &verdict)
+void findLimit(const Timing &device, double copyMs, Verdict &verdict)
 {
     const double transfers = device.upload + device.download;
     if (transfers > device.kernel && transfers > device.other()) {
@@ -53,7 +53,7 @@ void findLimit(const Timing &device, const Hardware &hardware, double copyMs, Ve
             " On the device, transfers are the limit: they take " +
             percent(transfers, device.frame) +
             " of a frame's time. Elements that feed each other save those between them.";
-    } else if (device.other() > device.kernel || device.kernel < hardware.launchMs) {
+    } else if (device.other() > device.kernel) {
         verdict.limit = "launches";
         verdict.text += " On the device, launches are the limit: starting them, waiting for them "
                         "and the host's work between them take " +
@@ -74,7 +74,7 @@ Verdict judge(const Timing &cpu, const Timing &device, const Hardware &hardware,
     Verdict verdict{};
     const double copyMs = 1000 * static_cast<double>(bytes) / hardware.bytesPerSecond;
     chooseBackend(cpu, device, verdict);
-    findLimit(device, hardware, copyMs, verdict);
+    findLimit(device, copyMs, verdict);
     if (copyMs > cpu.frame * kClearGain)
         verdict.text += " The device's memory is too slow for any kernel to beat the CPU.";
     return verdict;
