@@ -96,9 +96,10 @@ std::vector<Probe> Demosaicer::probes() const
     allStages.gamma = Gamma::Srgb;
 
     std::vector<Probe> probes;
-    for (const int width : kProbeWidths) {
+    // The wide kernel takes the first, so the second is for the general one's plain path.
+    for (const int width : {kProbeWidths.front(), kProbeWidths.front() - 4, kProbeWidths.back()}) {
         const auto controls = std::make_shared<Controls>();
-        if (!probes.empty())
+        if (width == kProbeWidths.back())
             controls->change([&](Settings &settings) { settings = allStages; });
         probes.push_back({std::make_shared<Demosaicer>(parameters_, controls),
                           tightGeometry(parameters_.in->rowBytes(width), width, kHeight),

@@ -23,10 +23,16 @@ Tuning tuningFor(DeviceClass shape)
     if (shape == DeviceClass::SmallGpu)
         return {1, 1, 2 << 20, 1 << 19};
     if (shape == DeviceClass::LargeGpu)
-        return {1, 8, 64 << 20, 1 << 28};
+        return {1, 8, 64 << 20, 1 << 26};
     if (shape == DeviceClass::Dsp)
         return {2, 2, 4 << 20, 1 << 21};
     return {16, 2, 4 << 20, 1 << 24};
+}
+
+int64_t wordsPerLaunchOn(const opencl::Device &device, DeviceClass shape)
+{
+    const bool card = shape == DeviceClass::LargeGpu && !device.sharesRam;
+    return tuningFor(shape).wordsPerUnit * device.computeUnits * (card ? 4 : 1);
 }
 
 int fieldsFor(const Parameters &parameters)
@@ -60,7 +66,7 @@ DeviceSums::DeviceSums(const Parameters &parameters, opencl::Builder &builder)
     : channels_(parameters.in), shape_(builder.shape()), fields_(fieldsFor(parameters)),
       batch_(
           std::min(tuningFor(shape_.deviceClass).sumBytes / (4 * fields_ * kCellPositions), 32768)),
-      wordsPerLaunch_(tuningFor(shape_.deviceClass).wordsPerUnit * builder.device().computeUnits),
+      wordsPerLaunch_(wordsPerLaunchOn(builder.device(), shape_.deviceClass)),
       itemsPerCell_(kCellPositions /
                     (tuningFor(shape_.deviceClass).lanes * tuningFor(shape_.deviceClass).rows)),
       options_(optionsFor(parameters, shape_.deviceClass)),

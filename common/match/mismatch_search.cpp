@@ -80,8 +80,10 @@ private:
                   [](const Item *a, const Item *b) { return a->effort > b->effort; });
         bands.each(static_cast<int>(order_.size()), threads, [&](int worker, int index) {
             Lane &lane = lanes_[worker];
-            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane))
+            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane)) {
+                bands.checkpoint();
                 survey(query, lane, {0, 0, prepareSurvey(query, lane)});
+            }
         });
     }
 

@@ -4,14 +4,18 @@
 namespace clvideo::match {
 namespace {
 
-constexpr uint64_t kMostRoom = 1 << 30;
 // Within every GPU's limit on work-groups along the second axis.
 constexpr int64_t kMostSlotsPerLaunch = 65535;
+
+uint64_t roomOn(const opencl::Device &device)
+{
+    return std::min<uint64_t>(device.maxAllocation / 4, device.sharesRam ? 64 << 20 : 1 << 30);
+}
 
 } // namespace
 
 ResidentSums::ResidentSums(const DeviceSums &device, opencl::Builder &builder)
-    : device_(device), room_(std::min(builder.device().maxAllocation / 4, kMostRoom)),
+    : device_(device), room_(roomOn(builder.device())),
       survey_(device.kernel(builder, "survey_cells", {32, 2})),
       boundCells_(device.kernel(builder, "bound_cells", {64, 1})),
       gather_(device.kernel(builder, "gather_cells", {64, 1}))
