@@ -75,8 +75,8 @@ void raceThreads(Scoreboard &board, const cv::Mat &scene)
     constexpr double kNoise = 0.95;
     std::tuple<double, std::string, std::vector<double>> worst{HUGE_VAL, "", {}};
     for (const auto &[name, make] : usualWork()) {
-        for (const cv::Size size :
-             {cv::Size(160, 120), cv::Size(320, 240), cv::Size(512, 384), cv::Size(640, 480)}) {
+        for (const cv::Size size : {cv::Size(160, 120), cv::Size(320, 240), cv::Size(512, 384),
+                                    cv::Size(640, 480), cv::Size(720, 576), cv::Size(1024, 576)}) {
             const Task task = make(size, 0);
             const std::vector<double> times = takeTurns({onCpu(task, 0), onCpu(task, 1)}, 101);
             worst = std::min(
@@ -148,7 +148,7 @@ void sweepDemosaicing(Scoreboard &board)
             }
         }
         for (const auto &[depths, family] : families) {
-            if (depths.second == 8 || depths.first > 8)
+            if (depths.second == 8 || depths.first > 8) // Or else it has one member.
                 family.report(board, kMethods.at(method));
         }
     }

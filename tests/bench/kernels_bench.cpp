@@ -261,9 +261,12 @@ public:
         for (const unsigned most : {16, 0}) {
             Running ours(search(scene, templates, kMismatch, most));
             const Kit kit = ours.chosen();
+            const match::Findings &findings =
+                static_cast<match::Matcher &>(*ours.task.operation).findings();
+            std::cout << "Ours returns " << findings.hits.size() << " of them\n";
             const std::string row = title + (most ? ", best 16" : ", all hits");
             race(row, ours.kernels(kit), "the plain kernel", theirs, 4);
-            race(row + ", with the host's ranking", ours.whole(kit), "the plain kernel", theirs, 0);
+            race(row + ", with the host's ranking", ours.whole(kit), "the plain kernel", theirs, 4);
         }
     }
 

@@ -21,12 +21,13 @@ const cv::Size kSize(1920, 1080);
 constexpr std::chrono::milliseconds kLap(400);
 
 // The source writes a little of each frame, as a camera would write all of it: its number, as the
-// first pixels' grey. The sink maps each frame, and looks for that number and the rest of the
-// picture.
+// first pixels' grey. The rest is the pipeline's own ramp of greys. The sink looks at the ends of
+// some rows, and while `thorough` at every pixel.
 class Conveyor {
 public:
-    Conveyor()
-        : pipeline_("appsrc name=source block=true max-bytes=1 caps=" +
+    explicit Conveyor(int index)
+        : index_(index),
+          pipeline_("appsrc name=source block=true max-bytes=1 caps=" +
                     test::videoCaps("UYVY", kSize.width, kSize.height, ",colorimetry=1:4:0:0") +
                     " ! queue max-size-buffers=2 ! clyuv2rgb name=it backend=opencl qos=false ! "
                     "video/x-raw,format=RGB ! "
@@ -37,9 +38,15 @@ public:
             const test::Mapping rgb(buffer);
             const auto number = static_cast<uint8_t>(GST_BUFFER_OFFSET(buffer));
             bool right = true;
-            for (size_t row = 0; row < size_t{1} * kSize.height; row += 83)
-                right &= rgb.data()[3 * row * kSize.width] == number &&
-                         rgb.data()[3 * (row + 1) * kSize.width - 1] == kGrey;
+            const bool all = thorough;
+            for (size_t row = 0; row < size_t{1} * kSize.height; row += all ? 1 : kMarkedRows) {
+                const uint8_t *bytes = rgb.data() + 3 * row * kSize.width;
+                for (size_t x = 0; x < size_t{1} * kSize.width; x += all ? 1 : kSize.width - 1) {
+                    const uint8_t grey = x == 0 && row % kMarkedRows == 0 ? number : greyAt(x, row);
+                    right &= bytes[3 * x] == grey && bytes[3 * x + 1] == grey &&
+                             bytes[3 * x + 2] == grey;
+                }
+            }
             wrong += right ? 0 : 1;
             frames++;
         });
@@ -57,9 +64,21 @@ public:
 
     std::atomic<uint64_t> frames{0};
     std::atomic<uint64_t> wrong{0};
+    std::atomic<bool> thorough{false};
 
 private:
-    static constexpr uint8_t kGrey = 128;
+    static constexpr uint8_t kNoChroma = 128;
+    static constexpr size_t kMarkedRows = 83;
+
+    uint8_t greyAt(size_t x, size_t y) const { return static_cast<uint8_t>(x + 7 * y + index_); }
+
+    void paint(uint8_t *uyvy) const
+    {
+        for (size_t at = 0; at < size_t{1} * kSize.area(); at++) {
+            uyvy[2 * at] = kNoChroma;
+            uyvy[2 * at + 1] = greyAt(at % kSize.width, at / kSize.width);
+        }
+    }
 
     // Another element's pool has the same memory as this one's.
     void feed()
@@ -71,9 +90,9 @@ private:
             const Ref<GstBuffer> buffer = lender.pooledBuffer();
             {
                 const test::Mapping uyvy(buffer.get(), GST_MAP_WRITE);
-                if (uyvy.data()[0] != kGrey)
-                    std::fill_n(uyvy.data(), uyvy.size(), kGrey);
-                for (size_t row = 0; row < size_t{1} * kSize.height; row += 83)
+                if (uyvy.data()[0] != kNoChroma)
+                    paint(uyvy.data());
+                for (size_t row = 0; row < size_t{1} * kSize.height; row += kMarkedRows)
                     uyvy.data()[2 * row * kSize.width + 1] = static_cast<uint8_t>(number);
             }
             GST_BUFFER_OFFSET(buffer.get()) = number;
@@ -82,15 +101,18 @@ private:
         }
     }
 
+    const int index_;
     const test::Pipeline pipeline_;
     std::atomic<bool> stopping_{false};
     std::thread feeder_;
 };
 
 // The milliseconds for each frame that they finish together.
-double periodOf(size_t pipelines)
+double periodOf(int pipelines)
 {
-    std::list<Conveyor> all(pipelines);
+    std::list<Conveyor> all;
+    for (int index = 0; index < pipelines; index++)
+        all.emplace_back(index);
     const Clock::time_point start = Clock::now();
     while (!std::all_of(all.begin(), all.end(), std::mem_fn(&Conveyor::settled))) {
         if (millisecondsSince(start) > 120'000)
@@ -111,7 +133,11 @@ double periodOf(size_t pipelines)
         const double time = timeOf([] { std::this_thread::sleep_for(kLap); });
         return time / (done() - before);
     };
-    return takeTurns({lap}, 3)[0];
+    const double period = takeTurns({lap}, 3)[0];
+    for (Conveyor &each : all)
+        each.thorough = true;
+    lap();
+    return period;
 }
 
 // A frame each way, from pinned memory, with nothing else to do.
@@ -184,6 +210,10 @@ void countChainsTransfers()
         std::cout << "In the chain, " << name << " has " << stats["frames-opencl"]
                   << " frames on OpenCL, " << stats["uploads"] << " uploads, " << stats["downloads"]
                   << " downloads and " << stats["host-copies"] << " copies\n";
+        const std::string element = name;
+        if (stats["uploads"] != (element == "cldebayer" ? kFrames : 0) ||
+            stats["downloads"] != (element == "clhoggrad" ? kFrames : 0))
+            throw std::runtime_error("the chain moves more than its input and its blocks");
     }
 }
 
