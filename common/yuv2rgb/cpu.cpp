@@ -142,9 +142,14 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
             convertPixels(plan, input, picture.x, begin, out);
         chroma.beginRow(input, begin, end);
         // The first and the last block may overlap their neighbours.
-        const ptrdiff_t lead = pixelsToAlignment<Store>(outAt(begin));
-        ptrdiff_t step = lead != 0 && lead % kStep == 0 ? lead : kBlock;
-        for (ptrdiff_t next = begin; next < end; next += step, step = kBlock) {
+        ptrdiff_t next = begin;
+        if (const ptrdiff_t lead = pixelsToAlignment<Store>(outAt(begin));
+            lead != 0 && lead % kStep == 0) {
+            mixer.mix<Store>(Luma::pairs(rows.luma, begin), chroma.at(rows, begin), outAt(begin),
+                             false);
+            next += lead;
+        }
+        for (; next < end; next += kBlock) {
             const ptrdiff_t x = std::min<ptrdiff_t>(next, end - kBlock);
             for (ptrdiff_t at = 0; at < kBlock * Luma::kSampleBytes; at += kCacheLine)
                 hwy::Prefetch(nextLuma + x * Luma::kSampleBytes + at);
