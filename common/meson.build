@@ -64,6 +64,7 @@ if has_opencl
     'opencl/import_calls.cpp',
     'opencl/imports.cpp',
     'opencl/kernel.cpp',
+    'opencl/first_launch.cpp',
     'opencl/lane.cpp',
     'opencl/loans.cpp',
     'opencl/profile.cpp',

@@ -2,6 +2,7 @@
 #include "opencl/lane.h"
 
 #include "opencl/error.h"
+#include "opencl/first_launch.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -84,7 +85,9 @@ bool Lane::run(Job job, Timeout timeout)
 {
     State &state = *state_;
     const auto started = Queue::Clock::now();
-    const auto deadline = [&] { return std::max(started, state.queue.lastProgress()) + timeout; };
+    const auto deadline = [&] {
+        return std::max({started, state.queue.lastProgress(), FirstLaunch::lastExcuse()}) + timeout;
+    };
 
     std::unique_lock lock(state.mutex);
     state.job = std::move(job);

@@ -3,6 +3,7 @@
 
 #include "cpu/row_bands.h"
 #include "opencl/error.h"
+#include "opencl/first_launch.h"
 #include "schedule/device_runner.h"
 
 namespace clvideo {
@@ -40,15 +41,13 @@ bool Workshop::passesProbes(Runner &runner) const
 {
     const auto account = std::make_shared<opencl::Account>();
     account->trial = true;
+    account->timeoutMs = static_cast<unsigned>(timeout_.count());
     cpu::RowBands bands;
     bands.setThreadLimit(1);
     for (const Probe &probe : operation_.probes()) {
         checkpoint_();
         // Each probe may be the first to launch some kernel.
-        const bool limited = timeout_ != opencl::Timeout::zero();
-        account->timeoutMs = static_cast<unsigned>(std::min<int64_t>(
-            limited ? (timeout_ + device().firstLaunchAllowance).count() : 0, UINT32_MAX));
-
+        const opencl::FirstLaunch compiling(device().firstLaunchAllowance);
         const auto in = std::make_shared<OwnFrame>(probe.in, Access::Read, true, account);
         const auto out = std::make_shared<OwnFrame>(probe.out, Access::Read, true, account);
         OwnFrame expected(probe.out, Access::Write, true, account);
