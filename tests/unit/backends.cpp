@@ -8,6 +8,7 @@
 #include "reference/pixels.h"
 #include "schedule/device_runner.h"
 
+#include <glib.h>
 #include <hwy/targets.h>
 
 namespace clvideo::test {
@@ -74,6 +75,8 @@ std::vector<Variant> kernelVariants()
 std::vector<Variant> allVariants()
 {
     std::vector<Variant> variants = simdVariants();
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no") == 0) // An emulated compiler takes hours.
+        return variants;
     for (Variant &variant : kernelVariants())
         variants.push_back(std::move(variant));
     return variants;

@@ -14,33 +14,27 @@ namespace {
 
 constexpr int kRows = 16;
 
-// The same frame, with its rows spread over a range of addresses that is mostly never touched.
-class SpreadFrame {
-public:
-    SpreadFrame(const HostImage &source, uint64_t bytes)
-        : image(source), size_(static_cast<size_t>(bytes)),
-          start_(mmap(nullptr, size_, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))
-    {
-        if (start_ == MAP_FAILED)
-            throw std::bad_alloc();
-        const size_t step = (size_ - (1 << 20)) / (image.height - 1) / 64 * 64;
-        for (int plane = 0; plane < image.planeCount; plane++) {
-            image.planes[plane].stride = static_cast<int>(step);
-            image.data[plane] = static_cast<uint8_t *>(start_) + (plane << 18);
-            for (int y = 0; y < image.planes[plane].rows; y++)
-                std::copy_n(source.row(plane, y), image.planes[plane].rowBytes,
-                            image.row(plane, y));
-        }
+constexpr auto kBytes = static_cast<size_t>(kFrameByteLimit - (1 << 20));
+
+// Most of it is never touched. It is taken before the tests break up a 32-bit address space.
+void *const range = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+// The same frame, with its rows spread over that range.
+HostImage spreadOut(const HostImage &source)
+{
+    if (range == MAP_FAILED)
+        throw std::bad_alloc();
+    HostImage image = source;
+    const size_t step = (kBytes - (1 << 20)) / (image.height - 1) / 64 * 64;
+    for (int plane = 0; plane < image.planeCount; plane++) {
+        image.planes[plane].stride = static_cast<int>(step);
+        image.data[plane] = static_cast<uint8_t *>(range) + (plane << 18);
+        for (int y = 0; y < image.planes[plane].rows; y++)
+            std::copy_n(source.row(plane, y), image.planes[plane].rowBytes, image.row(plane, y));
     }
-    ~SpreadFrame() { munmap(start_, size_); }
-
-    HostImage image;
-
-private:
-    size_t size_;
-    void *start_;
-};
+    return image;
+}
 
 class Limits : public testing::Test {
 protected:
@@ -48,19 +42,16 @@ protected:
     void check(Operation &operation, const Geometry &inGeometry, const Geometry &outGeometry)
     {
         SCOPED_TRACE(operation.kind());
-        constexpr uint64_t kBytes = kFrameByteLimit - (1 << 20);
         TestFrame in(inGeometry, {}, random);
         TestFrame expected(outGeometry, {}, random);
         TestFrame out(outGeometry, {}, random);
         cpu::RowBands bands;
         operation.beginFrame(in, {});
         operation.runOnCpu(in.map(), expected.map(), bands);
-        {
-            const SpreadFrame spread(out.map(), kBytes);
-            operation.runOnCpu(in.map(), spread.image, bands);
-            EXPECT_EQ(reference::mismatch(spread.image, expected.map()), "");
-        }
-        operation.runOnCpu(SpreadFrame(in.map(), kBytes).image, out.map(), bands);
+        const HostImage spread = spreadOut(out.map());
+        operation.runOnCpu(in.map(), spread, bands);
+        EXPECT_EQ(reference::mismatch(spread, expected.map()), "");
+        operation.runOnCpu(spreadOut(in.map()), out.map(), bands);
         EXPECT_EQ(reference::mismatch(out.map(), expected.map()), "");
     }
 

@@ -33,14 +33,18 @@ test_on() {
     cross_build "$@"
     shift 3
     local -x CLVIDEO_TEST_SIMD=NEON GST_REGISTRY_FORK=no GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
-    local -x OCL_ICD_VENDORS=$sysroot/etc/OpenCL/vendors POCL_CACHE_DIR=$folder/pocl
-    mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
+    # By its full path, since PoCL looks for its files from there.
+    local -x OCL_ICD_VENDORS=$sysroot/usr/lib/$triplet/libpocl.so.2 POCL_CACHE_DIR=$folder/pocl
+    local -x PATH=$folder/linker:$PATH
+    mkdir -p "$GST_PLUGIN_SYSTEM_PATH" "$folder/linker"
+    ln -sf "$(command -v "$triplet-ld")" "$folder/linker/${triplet/-/-unknown-}-ld"
     ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$sysroot/usr/lib/$triplet"/gstreamer-1.0/libgst{app,coreelements,videotestsrc,videoconvertscale}.so
 
-    # An emulated compiler takes a minute for a kernel, so OpenCL gets one test of each kind of memory.
+    # An emulated compiler takes half a minute for a kernel, so OpenCL gets one test of each kind of memory.
     local on_device='*Allocation.ForeignInput*:*AreImportedOnceAnd*/ExternalMemory:*AreImportedOnceAnd*/HostPointer'
-    local on_cpu='*/Cpu:*Simd*:Uncached.*:Limits.*:*Caps.*:Negotiation.*:Referee.*:RowBands.*:*Streaming*:*GreyIsGrey*:*Extremes*'
-    run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \
+    local on_cpu='*/Cpu:*SimdTargets*:*.SimdMatches*:*.SimdFinds*:Uncached.*:Limits.*:*Caps.*:Negotiation.*:Referee.*:RowBands.*:*Streaming*'
+    on_cpu+=':*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBright*:*EveryPosition*'
+    CLVIDEO_TEST_KERNELS=no run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \
         --test-args=--gtest_filter="$on_cpu:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
     run_logged "$folder/instructions.log" "$root/tests/bench/instructions" \
         "$folder/tests/bench/clvideo-instructions" "$@" -L "$sysroot"
