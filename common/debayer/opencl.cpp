@@ -97,8 +97,8 @@ public:
         if (shape_.deviceClass == opencl::DeviceClass::LargeGpu &&
             parameters.method == Method::Bilinear && parameters.in->depth == 8 &&
             tuning_.plainOutput(parameters)) {
-            wide_ = builder.kernel(kernels::debayer_wide, buildOptions(parameters, {kStore}),
-                                   "bilinear_wide", {32, 4});
+            wide_.emplace(builder.kernel(kernels::debayer_wide, buildOptions(parameters, {kStore}),
+                                         "bilinear_wide", {32, 4}));
         }
         const YuvWeights w(parameters.colorimetry);
         weights_ = {{w.y[0], w.y[1], w.y[2], static_cast<cl_ushort>(w.lumaOffset), w.u[0], w.u[1],

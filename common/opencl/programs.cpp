@@ -2,12 +2,14 @@
 #include "opencl/programs.h"
 
 #include "base/background.h"
+#include "opencl/first_launch.h"
 
 namespace clvideo::opencl {
 namespace {
 
-void save(const cl::Program &program, const std::string &key, Cache &cache)
+void save(const cl::Program &program, const Device &device, const std::string &key, Cache &cache)
 try {
+    const FirstLaunch compiling(device.firstLaunchAllowance); // Asking for a binary is one too.
     const cl::Program::Binaries binaries = program.getInfo<CL_PROGRAM_BINARIES>();
     if (binaries.size() == 1 && !binaries[0].empty())
         cache.store(key, {reinterpret_cast<const char *>(binaries[0].data()), binaries[0].size()});
@@ -55,7 +57,7 @@ cl::Program Programs::get(const Recipe &recipe, Cache *cache, const Checkpoint &
     const cl::Program program(context_, recipe.source, false);
     program.build({device_.handle}, recipe.options.c_str());
     if (cache)
-        save(program, recipe.key, *cache);
+        save(program, device_, recipe.key, *cache);
     // A compiler's static objects come with its first build.
     static std::once_flag first;
     std::call_once(first, background::guardHandlersSoFar);

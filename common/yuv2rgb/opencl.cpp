@@ -46,7 +46,7 @@ public:
           kernel_(build(builder, "yuv2rgb"))
     {
         if (hasWideKernel())
-            wide_ = build(builder, "yuv2rgb_wide");
+            wide_.emplace(build(builder, "yuv2rgb_wide"));
     }
 
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,

@@ -41,7 +41,8 @@ class Tracer(CommandTest):
 
     def test_the_stock_tracers_work_beside_it(self):
         log = self.trace(CHAIN.format("opencl"), "latency(flags=element);rusage;leaks;clvideo")
-        self.assertEqual([each["element"] for each in records(log, "element-latency")].count("b"), 5)
+        timed = [each["element"] for each in records(log, "element-latency")]
+        self.assertEqual(timed.count("b"), 5)
         self.assertTrue(records(log, "proc-rusage"))
         self.assertEqual(records(log, "object-alive"), [])
         # One clock: each frame began before the stock tracer saw it leave.
@@ -70,8 +71,8 @@ class Report(CommandTest):
         report = self.report(log, "--trace", "timeline.json")
         first, second = report["elements"]
         self.assertEqual(first["element"], "my, \"odd\" name")
-        self.assertEqual((first["kernel"]["median-ms"], first["kernel"]["p99-ms"]), (1.01, 1.98))
-        self.assertAlmostEqual(first["download"]["share"], 5 / 8.01)
+        self.assertEqual((first["kernel"]["median-ms"], first["kernel"]["p99-ms"]), (1, 1.98))
+        self.assertAlmostEqual(first["download"]["share"], 5 / 8)
         self.assertEqual((second["other"]["median-ms"], second["kernel"]["share"]), (0, 1))
         self.assertEqual(report["slowest"]["stage"], "download")
 

@@ -9,8 +9,8 @@ namespace clvideo::test {
 namespace {
 
 constexpr guint64 kFrames = 12;
-// The two elements' self-checks read back two frames each.
-constexpr guint64 kProbes = 4;
+// The first element's self-check reads back three frames, and the second's two.
+constexpr guint64 kProbes = 5;
 
 class Resident : public PathTest {
 protected:
