@@ -292,11 +292,13 @@ Ref<GstBuffer> annotate(GstClVideoFilter *filter, Operation &operation, Ref<GstB
     const match::Findings &findings = matcher.findings();
     if (!findings.hits.empty()) {
         if (state.display && state.format) {
-            Ref<GstBuffer> canvas = pixelsAreOwn(buffer.get())
-                                        ? std::move(buffer)
-                                        : gst_clvideo_filter_copy_pixels(filter, buffer.get());
-            if (canvas)
-                buffer = draw(*state.format, state.colorimetry, std::move(canvas), findings.hits);
+            const auto drawOn = [&](Ref<GstBuffer> canvas) {
+                return draw(*state.format, state.colorimetry, std::move(canvas), findings.hits);
+            };
+            if (pixelsAreOwn(buffer.get()))
+                buffer = drawOn(std::move(buffer));
+            else if (Ref<GstBuffer> copy = gst_clvideo_filter_copy_pixels(filter, buffer.get()))
+                buffer = drawOn(std::move(copy));
         }
         buffer = withOwnMetas(std::move(buffer));
         addMatchMetas(buffer.get(), matcher.query().method, findings.hits);

@@ -66,10 +66,12 @@ std::vector<Variant> kernelVariants()
     // A simulated device refuses the shapes that are not meant for it.
     if (driver().identity)
         return {variant(device.profile->classes.front(), device.memory)};
-    return {variant(DeviceClass::Dsp, MemoryStrategy::DriverOwned),
-            variant(DeviceClass::RowLoop, MemoryStrategy::Shared),
-            variant(DeviceClass::SmallGpu, MemoryStrategy::Shared),
-            variant(DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
+    std::vector variants = {variant(DeviceClass::RowLoop, MemoryStrategy::Shared),
+                            variant(DeviceClass::SmallGpu, MemoryStrategy::Shared),
+                            variant(DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no-dsp") != 0)
+        variants.insert(variants.begin(), variant(DeviceClass::Dsp, MemoryStrategy::DriverOwned));
+    return variants;
 }
 
 std::vector<Variant> allVariants()

@@ -6,7 +6,8 @@ on_driver() {
     local intel=$root/build-intel-prefix
     case $1 in
     pocl) OCL_ICD_VENDORS=pocl.icd "${@:2}" ;;
-    rusticl) RUSTICL_ENABLE=llvmpipe LP_CL=1 OCL_ICD_VENDORS=rusticl.icd "${@:2}" ;;
+    # Mesa 22 gets a kernel's second async_work_group_copy wrong. Only the DSP's shape has any.
+    rusticl) CLVIDEO_TEST_KERNELS=no-dsp RUSTICL_ENABLE=llvmpipe LP_CL=1 OCL_ICD_VENDORS=rusticl.icd "${@:2}" ;;
     intel) LD_LIBRARY_PATH=$intel/lib/intel-ocl-cpu:$intel/lib OCL_ICD_VENDORS=$intel/intel.icd "${@:2}" ;;
     esac
 }
