@@ -37,7 +37,11 @@ test_on() {
     local -x OCL_ICD_VENDORS=$sysroot/usr/lib/$triplet/libpocl.so.2 POCL_CACHE_DIR=$folder/pocl
     local -x PATH=$folder/linker:$PATH
     mkdir -p "$GST_PLUGIN_SYSTEM_PATH" "$folder/linker"
-    ln -sf "$(command -v "$triplet-ld")" "$folder/linker/${triplet/-/-unknown-}-ld"
+    # PoCL links each kernel, with a program that runs outside the emulator.
+    install /dev/stdin "$folder/linker/${triplet/-/-unknown-}-ld" <<END
+#!/bin/sh
+exec $triplet-ld "\$@" -L$(dirname "$("$triplet-g++" -print-libgcc-file-name)")
+END
     ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$sysroot/usr/lib/$triplet"/gstreamer-1.0/libgst{app,coreelements,videotestsrc,videoconvertscale}.so
 
     # An emulated compiler takes half a minute for a kernel, so OpenCL gets one test of each kind of memory.
