@@ -217,7 +217,7 @@ Ref<GstBuffer> Specimen::nextInput()
     GstMapInfo frame{};
     if (!buffer || !gst_buffer_map(acquired, &frame, GST_MAP_WRITE))
         throw std::runtime_error("There is no memory for a frame");
-    if (std::all_of(frame.data, frame.data + std::min<gsize>(frame.size, 64), std::logical_not()))
+    if (std::all_of(frame.data, frame.data + std::min<gsize>(frame.size, 64), std::logical_not<>()))
         paint(frame, work_.height);
     gst_buffer_unmap(acquired, &frame);
     return buffer;
