@@ -345,11 +345,15 @@ void raceAllShapes(Scoreboard &board, const std::string &title, const std::funct
             const opencl::Shape shape{deviceClass, group};
             if (shape.name() == kits[0].shape.name() || (shape.loops() && group != Group::Usual))
                 continue;
-            const Kit kit = ours.make(shape);
-            // No other work-group makes up for that much.
-            if (ours.whole(kit)() > limit)
-                break;
-            kits.push_back(kit);
+            try {
+                const Kit kit = ours.make(shape);
+                // No other work-group makes up for that much.
+                if (ours.whole(kit)() > limit)
+                    break;
+                kits.push_back(kit);
+            } catch (const opencl::DeviceError &error) {
+                std::cout << title << ": " << error.what() << "\n";
+            }
         }
     }
     std::vector<std::function<double()>> contenders(kits.size());
