@@ -18,7 +18,7 @@ class Installed(CommandTest):
 
     def setUp(self):
         super().setUp()
-        self.env["GST_REGISTRY"] = str(SOURCE / "build-install-registry.bin")
+        self.env["GST_REGISTRY"] = str(SOURCE / "build-install/registry.bin")
 
     def convert(self, backend):
         self.launch(f"{SMALL} ! clyuv2rgb backend={backend} ! filesink location=out")
@@ -29,7 +29,9 @@ class Installed(CommandTest):
     def test_inspect_explains_every_property(self):
         for element in ELEMENTS:
             text = self.run_command("gst-inspect-1.0", element).stdout
-            self.assertRegex(text, rf"Filename +{re.escape(PREFIX)}/")
+            # /lib may be a link to /usr/lib.
+            plugin = os.path.realpath(re.search(r"Filename +(.*)", text)[1])
+            self.assertTrue(plugin.startswith(os.path.realpath(PREFIX) + "/"), plugin)
             blurbs = re.findall(r"^  [a-z-]+ *: (.*)", text.split("Element Properties:")[1], re.M)
             self.assertTrue(blurbs and all(len(blurb) > 10 for blurb in blurbs), blurbs)
 

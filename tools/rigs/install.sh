@@ -5,7 +5,8 @@
 test_installed() {
     local kind=$1 prefix=$2
     shift 2
-    run_logged "$root/build-install-$kind.log" env -C / -u GST_PLUGIN_PATH "$@" \
+    mkdir -p "$root/build-install"
+    run_logged "$root/build-install/$kind.log" env -C / -u GST_PLUGIN_PATH "$@" \
         CLVIDEO_TEST_PREFIX="$prefix" python3 -B "$root/tests/commands/installed.py" -v "$kind"
 }
 
