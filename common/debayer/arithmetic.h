@@ -73,10 +73,12 @@ struct Tuning {
                scales == std::array{kScale, kScale, kScale};
     }
 
+    bool keepsColours() const { return !mixes && !gamma; }
+
     // Whether demosaiced pixels need only be rounded to bytes and stored.
     bool plainOutput(const Parameters &parameters) const
     {
-        return parameters.rgb && parameters.rgb->inRgbFamily() && !mixes && !gamma;
+        return parameters.rgb && parameters.rgb->inRgbFamily() && keepsColours();
     }
 
     // Of a row of the stored frame: its colour besides green, and the parity of that one's columns.

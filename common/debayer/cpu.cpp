@@ -9,18 +9,13 @@
 #include <hwy/foreach_target.h>
 
 #include "debayer/bilinear_bytes-inl.h"
+#include "debayer/yuv_output-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
 namespace {
 
 // In the following, Parity is that of the columns that hold the row's red or blue samples.
-
-struct RgbBlock {
-    Block own;
-    Block green;
-    Block other;
-};
 
 template <int Parity, typename Method>
 HWY_INLINE RgbBlock interpolate(const Method &method, ptrdiff_t pair)
@@ -94,8 +89,8 @@ HWY_NOINLINE void findGreen(const Window<2> mosaic, const Window<1> inRows,
 class BandDeveloper {
 public:
     explicit BandDeveloper(const RowTask &task)
-        : unpacker_(task), task_(task), space_(task.scratch, task.in.width),
-          finisher_(task, space_), begin_(task.in.picture.y + task.begin),
+        : unpacker_(task), task_(task), space_(task.scratch, task.in.width), row_(space_),
+          yuv_(task, space_), begin_(task.in.picture.y + task.begin),
           end_(task.in.picture.y + task.end)
     {
     }
@@ -168,9 +163,15 @@ private:
     template <int Parity, typename Method>
     void emit(const Method &method, Colour own, int outY) const
     {
-#if HWY_TARGET != HWY_SCALAR
         // With no stage to come, the pixels go straight from registers to the output.
         const RgbFormat *format = task_.parameters.rgb;
+        if (!format && task_.tuning.keepsColours()) {
+            yuv_.write([method](ptrdiff_t pair)
+                           HWY_ATTR { return interpolate<Parity>(method, pair); },
+                       own, outY);
+            return;
+        }
+#if HWY_TARGET != HWY_SCALAR
         if (task_.plainOutput()) {
             withLayout(*format, [&](auto layout) HWY_ATTR {
                 interpolateToOutput<Parity, decltype(layout)>(
@@ -180,14 +181,32 @@ private:
             return;
         }
 #endif
-        interpolateToRow<Parity>(method, own, finisher_.row(outY), divideUp(task_.out.width, 2));
-        finisher_.finish(outY);
+        interpolateToRow<Parity>(method, own, row_, divideUp(task_.out.width, 2));
+        finish(outY);
+    }
+
+    HWY_NOINLINE void finish(int outY) const
+    {
+        const int pairs = divideUp(task_.out.width, 2);
+        if (task_.tuning.mixes)
+            mixColours(task_.tuning, row_, pairs);
+        if (task_.tuning.gamma)
+            encodeGamma(*task_.tuning.gamma, row_, pairs);
+        if (task_.parameters.rgb) {
+            writeRgb(task_, row_, task_.out.row(0, outY));
+            return;
+        }
+        const auto stored = [row = row_](ptrdiff_t pair) HWY_ATTR {
+            return RgbBlock{row.block(kRed, pair), row.block(kGreen, pair), row.block(kBlue, pair)};
+        };
+        yuv_.write(stored, kRed, outY);
     }
 
     const Unpacker unpacker_;
     const RowTask &task_;
     RowSpace space_;
-    const Finisher finisher_;
+    const RgbRow row_;
+    const YuvWriter yuv_;
     const int begin_;
     const int end_;
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// From scratch rows of red, green and blue to the output: matrix, gamma, and each format.
+// From scratch rows of red, green and blue to the output: matrix, gamma, and the RGB formats.
 // Highway includes this once per target.
 #if defined(CLVIDEO_DEBAYER_FINISH_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_DEBAYER_FINISH_INL_H
@@ -14,12 +14,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
 
+// The colours are as in Pixels.
+struct RgbBlock {
+    Block own;
+    Block green;
+    Block other;
+};
+
 // One row of the picture.
 struct RgbRow {
+    explicit RgbRow(RowSpace &space)
+        : channels{space.take(1), space.take(1), space.take(1)}, half(space.half())
+    {
+    }
+
     std::array<uint16_t *, 3> channels;
     ptrdiff_t half;
 
-    uint16_t &at(int colour, int x) const { return channels[colour][(x & 1) * half + (x >> 1)]; }
+    uint16_t at(int colour, int x) const { return channels[colour][(x & 1) * half + (x >> 1)]; }
 
     HWY_INLINE Block block(int colour, ptrdiff_t pair) const
     {
@@ -86,37 +98,6 @@ inline void encodeGamma(const GammaCurve &gamma, const RgbRow &row, int pairs)
     }
 }
 
-// The high bytes of these lanes are the results.
-HWY_INLINE U16 weighed(U16 values, uint16_t weight)
-{
-    return hn::MulHigh(values, splat(weight));
-}
-
-HWY_INLINE U16 luma(const YuvWeights &weights, U16 red, U16 green, U16 blue)
-{
-    return hn::Add(hn::Add(splat(weights.lumaOffset), weighed(red, weights.y[kRed])),
-                   hn::Add(weighed(green, weights.y[kGreen]), weighed(blue, weights.y[kBlue])));
-}
-
-// U as the even lanes, and V as the odd.
-HWY_INLINE Block chroma(const YuvWeights &weights, const RgbRow &top, const RgbRow &bottom,
-                        ptrdiff_t pair)
-{
-    std::array<U16, 3> cell;
-    for (const Colour colour : {kRed, kGreen, kBlue}) {
-        const Block above = top.block(colour, pair);
-        const Block below = bottom.block(colour, pair);
-        cell[colour] = mean(mean(above.even, above.odd), mean(below.even, below.odd));
-    }
-    const U16 offset = splat(YuvWeights::kChromaOffset);
-    const U16 lessU =
-        hn::Add(weighed(cell[kRed], weights.u[kRed]), weighed(cell[kGreen], weights.u[kGreen]));
-    const U16 lessV =
-        hn::Add(weighed(cell[kBlue], weights.v[kBlue]), weighed(cell[kGreen], weights.v[kGreen]));
-    return {hn::SaturatedAdd(hn::Sub(offset, lessU), weighed(cell[kBlue], weights.u[kBlue])),
-            hn::SaturatedAdd(hn::Sub(offset, lessV), weighed(cell[kRed], weights.v[kRed]))};
-}
-
 // Has write(pair, address) fill a row of output, BlockBytes at a time. A last, partial block goes
 // through the stack.
 template <int BlockBytes, typename Write>
@@ -133,17 +114,6 @@ HWY_INLINE void forBlocks(uint8_t *out, ptrdiff_t bytes, const Write &write)
 }
 
 #if HWY_TARGET == HWY_SCALAR
-
-HWY_INLINE void storeHighBytes(U16 values, uint8_t *out)
-{
-    *out = static_cast<uint8_t>(hn::GetLane(values) >> 8);
-}
-
-HWY_INLINE void storeHighBytes(const Block &block, uint8_t *out)
-{
-    storeHighBytes(block.even, out);
-    storeHighBytes(block.odd, out + 1);
-}
 
 inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
 {
@@ -168,17 +138,6 @@ inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
 HWY_INLINE U8 highBytes(const Block &block)
 {
     return hn::BitCast(kU8, hn::OrAnd(hn::ShiftRight<8>(block.even), block.odd, splat(0xff00)));
-}
-
-HWY_INLINE void storeHighBytes(U16 values, uint8_t *out)
-{
-    const hn::Half<DU8> half;
-    hn::StoreU(hn::DemoteTo(half, asSigned(hn::ShiftRight<8>(values))), half, out);
-}
-
-HWY_INLINE void storeHighBytes(const Block &block, uint8_t *out)
-{
-    hn::StoreU(highBytes(block), kU8, out);
 }
 
 // toByte() for a block.
@@ -241,75 +200,6 @@ inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
 }
 
 #endif
-
-inline void writeLuma(const YuvWeights &weights, const RgbRow &row, uint8_t *out, int width)
-{
-    forBlocks<kBlock>(out, width, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-        const Block red = row.block(kRed, pair);
-        const Block green = row.block(kGreen, pair);
-        const Block blue = row.block(kBlue, pair);
-        storeHighBytes(Block{luma(weights, red.even, green.even, blue.even),
-                             luma(weights, red.odd, green.odd, blue.odd)},
-                       to);
-    });
-}
-
-inline void writeChroma(const YuvWeights &weights, const RgbRow &top, const RgbRow &bottom,
-                        const HostImage &out, int y)
-{
-    const int bytes = out.planes[1].rowBytes;
-    if (out.planeCount == 2) {
-        forBlocks<kBlock>(out.row(1, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-            storeHighBytes(chroma(weights, top, bottom, pair), to);
-        });
-        return;
-    }
-    forBlocks<kLanes>(out.row(1, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-        storeHighBytes(chroma(weights, top, bottom, pair).even, to);
-    });
-    forBlocks<kLanes>(out.row(2, y), bytes, [=](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-        storeHighBytes(chroma(weights, top, bottom, pair).odd, to);
-    });
-}
-
-// Keeps the last two rows of the picture, and turns each into output.
-class Finisher {
-public:
-    Finisher(const RowTask &task, RowSpace &space)
-        : task_(task), weights_(task.parameters.colorimetry)
-    {
-        for (RgbRow &each : rows_)
-            each = {{space.take(1), space.take(1), space.take(1)}, space.half()};
-    }
-
-    const RgbRow &row(int y) const { return rows_[y & 1]; }
-
-    HWY_NOINLINE void finish(int y) const
-    {
-        const HostImage &out = task_.out;
-        const int pairs = divideUp(out.width, 2);
-        if (task_.tuning.mixes)
-            mixColours(task_.tuning, row(y), pairs);
-        if (task_.tuning.gamma)
-            encodeGamma(*task_.tuning.gamma, row(y), pairs);
-        if (task_.parameters.rgb) {
-            writeRgb(task_, row(y), out.row(0, y));
-            return;
-        }
-
-        writeLuma(weights_, row(y), out.row(0, y), out.width);
-        // At an odd size, the last chroma covers only the pixels that exist.
-        for (int colour = 0; colour < 3 && out.width % 2 != 0; colour++)
-            row(y).at(colour, out.width) = row(y).at(colour, out.width - 1);
-        if (out.planeCount > 1 && (y % 2 == 1 || y == out.height - 1))
-            writeChroma(weights_, rows_[0], row(y), out, y / 2);
-    }
-
-private:
-    const RowTask &task_;
-    const YuvWeights weights_;
-    std::array<RgbRow, 2> rows_{};
-};
 
 } // namespace clvideo::debayer::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

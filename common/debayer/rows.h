@@ -22,7 +22,7 @@ class RowSpace {
 public:
     // The most lanes in a vector. Rows are aligned to it, and have that margin on either side.
     static constexpr int kMaxLanes = 32;
-    // Enough for the directional method, and two rows of RGB.
+    // Enough for the directional method, a row of RGB, and its means for chroma.
     static constexpr int kMaxRows = 32;
 
     static constexpr ptrdiff_t halfLength(int width)
