@@ -13,6 +13,10 @@ constexpr int kWordBits = 32;
 // The side of the squares whose best position stands for them, and what marks it as doing so.
 constexpr int kSquare = 4;
 constexpr int kDelegate = 0;
+// Cells side by side wait under one bound, which has this side. Most never need a place of their
+// own.
+constexpr int kRunCells = 16;
+constexpr int kRun = kRunCells * kCell;
 
 // A block's corner comes first of its positions in raster order, so this orders ties too.
 struct After {
@@ -43,16 +47,35 @@ uint32_t lowBits(int count)
 
 } // namespace
 
+template <typename Use>
+void Selector::forRuledOut(Block hit, const Use &use)
+{
+    const int rows = static_cast<int>(reach_.size());
+    for (int y = std::max(0, hit.y - rows + 1); y < std::min(positions_.height, hit.y + rows);
+         y++) {
+        const int reach = reach_[std::abs(y - hit.y)];
+        const int left = std::max(0, hit.x - reach);
+        const int right = std::min(positions_.width, hit.x + reach + 1);
+        uint32_t *row = &covered_[size_t{1} * y * wordsPerRow_];
+        for (int x = left - left % kWordBits; x < right; x += kWordBits)
+            use(row[x / kWordBits], lowBits(right - x) & ~lowBits(std::max(0, left - x)));
+    }
+}
+
 void Selector::start(const Query &query, const Pattern &pattern, double floor)
 {
+    // A few hits cover far less than the whole map, whose clearing would show beside a GPU's time.
+    for (const Block &hit : hits_)
+        forRuledOut(hit, [](uint32_t &word, uint32_t /*bits*/) { word = 0; });
+    hits_.clear();
+
     positions_ = query.positions(pattern);
     floor_ = floor;
     wanted_ = query.wanted();
     wordsPerRow_ = divideUp(positions_.width, kWordBits);
-    covered_.assign(size_t{1} * wordsPerRow_ * positions_.height, 0);
+    covered_.resize(size_t{1} * wordsPerRow_ * positions_.height);
     bounds_.clear();
     exact_.clear();
-    hits_.clear();
     cells_.clear();
     cellPlaces_.resize(positions_.inUnitsOf(kCell).area());
 
@@ -78,13 +101,23 @@ void Selector::addBound(Block block)
 
 void Selector::addCellBounds(const float *bounds)
 {
-    for (int y = 0; y < positions_.height; y += kCell) {
-        for (int x = 0; x < positions_.width; x += kCell, bounds++) {
-            if (*bounds >= floor_)
-                bounds_.emplace_back(*bounds, x, y, kCell);
+    cellBounds_ = bounds;
+    const Size cells = positions_.inUnitsOf(kCell);
+    for (int y = 0; y < cells.height; y++, bounds += cells.width) {
+        for (int x = 0; x < cells.width; x += kRunCells) {
+            const float highest =
+                *std::max_element(bounds + x, bounds + std::min(x + kRunCells, cells.width));
+            if (highest >= floor_)
+                bounds_.emplace_back(highest, x * kCell, y * kCell, kRun);
         }
     }
     std::make_heap(bounds_.begin(), bounds_.end(), After());
+}
+
+void Selector::splitRun(Block run)
+{
+    for (int x = run.x; x < std::min(run.x + kRun, positions_.width); x += kCell)
+        addBound({cellBounds_[cellAt(x, run.y)], x, run.y, kCell});
 }
 
 void Selector::addExact(Block block)
@@ -98,8 +131,7 @@ void Selector::addExact(Block block)
 
 void Selector::addCell(int left, int top, const CellMerits &merits)
 {
-    cellPlaces_[top / kCell * divideUp(positions_.width, kCell) + left / kCell] =
-        static_cast<int>(cells_.size());
+    cellPlaces_[cellAt(left, top)] = static_cast<int>(cells_.size());
     cells_.push_back(merits);
     for (int y = top; y < top + kCell; y += kSquare) {
         for (int x = left; x < left + kCell; x += kSquare)
@@ -113,8 +145,7 @@ void Selector::offerBestNear(int x, int y)
     const int top = y & -kSquare;
     if (left >= positions_.width || top >= positions_.height)
         return;
-    const CellMerits &merits =
-        cells_[cellPlaces_[top / kCell * divideUp(positions_.width, kCell) + left / kCell]];
+    const CellMerits &merits = cells_[cellPlaces_[cellAt(left, top)]];
     Block best(-HUGE_VAL, 0, 0, kDelegate);
     for (int row = top; row < top + kSquare; row++) {
         for (uint32_t bits = freeBits(left, row, kSquare); bits != 0; bits &= bits - 1) {
@@ -145,15 +176,21 @@ std::optional<Block> Selector::firstFree(Block block) const
     return std::nullopt;
 }
 
-void Selector::dropCoveredBounds()
+void Selector::surfaceBound()
 {
-    while (!bounds_.empty() && !firstFree(bounds_.front()))
-        pop(bounds_);
+    while (!bounds_.empty()) {
+        if (bounds_.front().side == kRun)
+            splitRun(pop(bounds_));
+        else if (!firstFree(bounds_.front()))
+            pop(bounds_);
+        else
+            break;
+    }
 }
 
 std::optional<Block> Selector::takeBound()
 {
-    dropCoveredBounds();
+    surfaceBound();
     if (bounds_.empty() || bounds_.front().merit < floor_)
         return std::nullopt;
     return pop(bounds_);
@@ -162,7 +199,7 @@ std::optional<Block> Selector::takeBound()
 bool Selector::settle()
 {
     while (!full()) {
-        dropCoveredBounds();
+        surfaceBound();
         if (!bounds_.empty() && (exact_.empty() || After()(exact_.front(), bounds_.front())))
             return false;
         if (exact_.empty())
@@ -189,19 +226,7 @@ bool Selector::settle()
 void Selector::keep(Block hit)
 {
     hits_.push_back(hit);
-    const int rows = static_cast<int>(reach_.size());
-    for (int y = std::max(0, hit.y - rows + 1); y < std::min(positions_.height, hit.y + rows);
-         y++) {
-        const int reach = reach_[std::abs(y - hit.y)];
-        cover(y, std::max(0, hit.x - reach), std::min(positions_.width, hit.x + reach + 1));
-    }
-}
-
-void Selector::cover(int y, int left, int right)
-{
-    uint32_t *row = &covered_[size_t{1} * y * wordsPerRow_];
-    for (int x = left - left % kWordBits; x < right; x += kWordBits)
-        row[x / kWordBits] |= lowBits(right - x) & ~lowBits(std::max(0, left - x));
+    forRuledOut(hit, [](uint32_t &word, uint32_t bits) { word |= bits; });
 }
 
 void report(const Query &query, const Pattern &pattern, const std::vector<Block> &hits,

@@ -28,7 +28,7 @@ public:
 
     // No position in the block has more merit.
     void addBound(Block block);
-    // The same for every cell, in raster order.
+    // The same for every cell, in raster order. They must stay until it has settled.
     void addCellBounds(const float *bounds);
     // Every position in the block has just this merit.
     void addExact(Block block);
@@ -52,6 +52,11 @@ public:
     }
 
     Size positions() const { return positions_; }
+    // The number of a position's cell, in raster order.
+    int cellAt(int x, int y) const
+    {
+        return y / kCell * divideUp(positions_.width, kCell) + x / kCell;
+    }
     // Of the `side` positions from (x, y) on, bit i is set if the i-th may still become a hit.
     uint32_t freeBits(int x, int y, int side) const;
     // The block, with its corner moved on to the first such position.
@@ -61,10 +66,14 @@ public:
     bool full() const { return hits_.size() == wanted_; }
 
 private:
-    void dropCoveredBounds();
+    void splitRun(Block run);
+    // Until the best bound is of a cell or less, and has a free position.
+    void surfaceBound();
     void offerBestNear(int x, int y);
     void keep(Block hit);
-    void cover(int y, int left, int right);
+    // Calls use(word, bits) for the positions in covered_ that the hit rules out.
+    template <typename Use>
+    void forRuledOut(Block hit, const Use &use);
 
     Size positions_;
     double floor_ = 0;
@@ -73,6 +82,7 @@ private:
     std::vector<int> reach_;
     int wordsPerRow_ = 0;
     std::vector<uint32_t> covered_;
+    const float *cellBounds_ = nullptr;
     std::vector<Block> bounds_;
     std::vector<Block> exact_;
     std::vector<Block> hits_;

@@ -181,6 +181,13 @@ TEST_P(Match, DevicesDoSoOnManyScenes)
         check(variants, randomCase(random.coin() ? "I420" : "BGRx", 110, 90, round % 4 ? 12 : 70));
 }
 
+// The selector first sees the cells of such a row in several runs.
+TEST_P(Match, WideFrames)
+{
+    for (int round = 0; round < 8 && !HasFailure(); round++)
+        check(allVariants(), randomCase("GRAY8", 1100, 36, 6));
+}
+
 // Such sums need more than 32 bits, and several launches.
 TEST_P(Match, LargeBrightTemplates)
 {
