@@ -73,7 +73,6 @@ std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const
 
 std::vector<Probe> Matcher::probes() const
 {
-    constexpr int kWidth = kProbeWidths.back();
     constexpr int kHeight = 37;
     const auto controls = std::make_shared<Controls>();
     controls->edit([](Controls::Values &values) {
@@ -82,9 +81,14 @@ std::vector<Probe> Matcher::probes() const
         values.templates = std::make_shared<Templates>(
             Templates{noiseTemplate(9, 7, true), noiseTemplate(20, 18, false)});
     });
-    return {{std::make_shared<Matcher>(parameters_, controls),
-             tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight),
-             {}}};
+    const auto probe = [&](bool keepsSums) {
+        constexpr int kWidth = kProbeWidths.back();
+        const auto matcher = std::make_shared<Matcher>(parameters_, controls);
+        matcher->query_.keepsSums = keepsSums;
+        return Probe{
+            matcher, tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight), {}};
+    };
+    return {probe(true), probe(false)};
 }
 
 std::string Matcher::kind() const

@@ -97,7 +97,8 @@ private:
             item.firstSlot = std::exchange(slots, slots + count);
         }
         bounds_.resize(slots);
-        kept_ = resident_ && resident_->survey(queue, surveyed_, bounds_.data());
+        kept_ =
+            resident_ && query_.keepsSums && resident_->survey(queue, surveyed_, bounds_.data());
         for (const Item &item : items_) {
             if (item.searching && !kept_)
                 device_.survey(queue, item.cells, &bounds_[item.firstSlot]);
@@ -128,9 +129,8 @@ private:
                 const std::optional<Block> cell = item.selector.takeBound();
                 if (!cell)
                     break;
-                const int across = item.selector.positions().inUnitsOf(kCell).width;
-                list_.push_back((kept_ ? item.firstSlot : 0) + cell->y / kCell * across +
-                                cell->x / kCell);
+                list_.push_back((kept_ ? item.firstSlot : 0) +
+                                item.selector.cellAt(cell->x, cell->y));
                 fetched_.push_back(*cell);
             }
         }

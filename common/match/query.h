@@ -17,6 +17,8 @@ struct Query {
     Settings settings;
     std::shared_ptr<const Patterns> patterns = std::make_shared<Patterns>();
     Rect area; // The part of the picture to search. Positions count from its corner.
+    // Whether a device may keep every position's sums. Off, a small search goes as a huge one does.
+    bool keepsSums = true;
 
     Size positions(const Pattern &pattern) const
     {

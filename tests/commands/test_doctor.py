@@ -35,6 +35,13 @@ class Doctor(CommandTest):
         self.assertEqual([(each["shape"], bool(each["failure"])) for each in result["checks"]],
                          [("small-gpu", False), ("large-gpu", True)])
 
+    def test_check_reaches_both_of_a_large_gpus_ways_to_search(self):
+        for kernel in ("survey_cells", "sum_windows"):
+            result = self.ask("check", "--element", "cltemplatematch", "--set", "method=sqdiff",
+                              status=1, **self.simulating("discrete-gpu", CLVIDEO_SIM_WRONG=kernel))
+            failures = {each["shape"]: each["failure"] for each in result["checks"]}
+            self.assertIn("self-check", failures["large-gpu"] or "passed", kernel)
+
     def test_bench_sends_a_slow_dsp_to_the_cpu(self):
         result = self.ask("bench", *CONVERTER, "--size", "640x480",
                           **self.simulating("c66x", CLVIDEO_SIM_SLOWDOWN="100"))

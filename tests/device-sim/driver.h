@@ -60,13 +60,13 @@ public:
     std::atomic<bool> lost{false};
     std::atomic<int> buildMs{0};
     std::atomic<int> launchMs{0};
-    // If it is set, launchMs is only for kernels whose build options hold this text.
+    // If it is set, launchMs is only for kernels whose name or build options hold this text.
     std::atomic<const char *> slowWhen{nullptr};
     // How many times as long kernels take. CLVIDEO_SIM_SLOWDOWN sets it.
     const double slowdown;
     std::atomic<EventClock> eventClock{EventClock::True};
     std::atomic<int> transferMs{0};
-    // Kernels whose build options hold this text lose their last row of work-groups.
+    // Kernels whose name or build options hold this text lose their last row of work-groups.
     std::atomic<const char *> wrongWhen{nullptr};
 
     Driver();

@@ -24,7 +24,7 @@ struct Argument {
 };
 
 struct Kernel {
-    std::string options;
+    std::string label; // Its name and build options.
     std::map<cl_uint, Argument> arguments;
 };
 
@@ -208,7 +208,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
     cl_kernel kernel = REAL(clCreateKernel)(program, name, error);
     std::unique_lock lock(state().mutex);
     const Program built = state().programs.at(program);
-    state().kernels[kernel] = {built.options, {}};
+    state().kernels[kernel] = {name + (" " + built.options), {}};
     lock.unlock();
 
     const Identity *identity = driver().identity;
@@ -257,10 +257,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         if (const cl_int refusal = identity ? inspect(*identity, known, global) : CL_SUCCESS)
             return refusal;
         const char *wrong = driver().wrongWhen;
-        if (wrong && known.options.find(wrong) != std::string::npos && items[1] > local[1])
+        if (wrong && known.label.find(wrong) != std::string::npos && items[1] > local[1])
             items[1] -= local[1];
         if (const char *slow = driver().slowWhen;
-            slow && known.options.find(slow) == std::string::npos)
+            slow && known.label.find(slow) == std::string::npos)
             delay = {};
         for (const auto &[index, argument] : known.arguments)
             buffers.insert(argument.buffer);
