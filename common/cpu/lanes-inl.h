@@ -10,6 +10,7 @@
 #endif
 
 #include "cpu/simd.h"
+#include "image/image.h"
 
 #include <hwy/highway.h>
 
@@ -30,7 +31,6 @@ constexpr DU16 kU16;
 constexpr DI16 kI16;
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
 constexpr int kBlock = 2 * kLanes;
-constexpr int kCacheLine = 64;
 
 using DI32 = hn::ScalableTag<int32_t>;
 using DF32 = hn::ScalableTag<float>;

@@ -8,7 +8,6 @@ namespace {
 
 // Interpolation within a field reaches this far from half a row's number.
 constexpr int kChromaMargin = 4;
-constexpr int kCacheLine = 64;
 
 } // namespace
 

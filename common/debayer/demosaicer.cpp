@@ -96,8 +96,7 @@ std::vector<Probe> Demosaicer::probes() const
     allStages.gamma = Gamma::Srgb;
 
     std::vector<Probe> probes;
-    // The wide kernel takes the first, so the second is for the general one's plain path.
-    for (const int width : {kProbeWidths.front(), kProbeWidths.front() - 4, kProbeWidths.back()}) {
+    for (const int width : kProbeWidths) {
         const auto controls = std::make_shared<Controls>();
         if (width == kProbeWidths.back())
             controls->change([&](Settings &settings) { settings = allStages; });

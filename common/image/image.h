@@ -13,6 +13,7 @@ constexpr int kMaxPlanes = 3;
 constexpr int kMaxDimension = 16384;
 // Frames stay below this, so that a kernel can address every byte with an int.
 constexpr uint64_t kFrameByteLimit = uint64_t{1} << 31;
+constexpr int kCacheLine = 64;
 
 enum class Access { Read, Write };
 

@@ -50,8 +50,8 @@ struct Probe {
     Geometry out;
 };
 
-// A probe's two widths: one that vectors suit, and one that they do not.
-inline constexpr std::array kProbeWidths = {160, 75};
+// One that a large GPU's wide kernels take, one for the general kernels' vectors, and an odd one.
+inline constexpr std::array kProbeWidths = {160, 156, 75};
 
 class Operation {
 public:

@@ -35,10 +35,8 @@ std::vector<Probe> Converter::probes() const
 {
     constexpr int kHeight = 11;
     std::vector<Probe> probes;
-    // The wide kernel takes the first, so the second is for the general one's vectors.
-    const std::array widths = {kProbeWidths.front(), kProbeWidths.front() - 4, kProbeWidths.back()};
-    probes.reserve(widths.size());
-    for (const int width : widths) {
+    probes.reserve(kProbeWidths.size());
+    for (const int width : kProbeWidths) {
         probes.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
                           tightGeometry(*plan_.parameters.out, width, kHeight)});
     }

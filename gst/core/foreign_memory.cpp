@@ -11,8 +11,6 @@
 namespace clvideo {
 namespace {
 
-constexpr size_t kCacheLine = 64;
-
 // Drivers copy what does not start on a page and fill its last cache line.
 std::optional<opencl::Source> wrappable(GstMemory *whole)
 {

@@ -26,7 +26,6 @@ using Clock = std::chrono::steady_clock;
 // One load from each cache line is what it takes to bring a frame to the core.
 void readAll(const HostImage &image)
 {
-    constexpr int kCacheLine = 64;
     for (int plane = 0; plane < image.planeCount; plane++) {
         for (int y = 0; y < image.planes[plane].rows; y++) {
             const volatile uint8_t *row = image.row(plane, y);

@@ -9,8 +9,8 @@ namespace clvideo::test {
 namespace {
 
 constexpr guint64 kFrames = 12;
-// The first element's self-check reads back three frames, and the second's two.
-constexpr guint64 kProbes = 5;
+// Each of two elements reads back three frames in its self-check.
+constexpr guint64 kProbes = 6;
 
 class Resident : public PathTest {
 protected:
