@@ -35,8 +35,18 @@ std::function<double()> onCpu(const Task &task, unsigned threads = 1)
 
 using Make = std::function<Task(cv::Size, int)>;
 
+// One template, in as much of the scene as fits, or in several side by side.
+Task searchIn(const cv::Mat &scene, cv::Size size, int method, const char *format, int padding = 0)
+{
+    cv::Mat frame = cv::repeat(scene, divideUp(size.height, scene.rows),
+                               divideUp(size.width, scene.cols))({{}, size});
+    if (findYuvFormat(format))
+        cv::cvtColor(frame, frame, cv::COLOR_BGR2GRAY);
+    return search(frame, cutTemplates(frame, 1), method, 1, format, padding);
+}
+
 // Each takes a size and a padding.
-std::vector<std::pair<std::string, Make>> usualWork()
+std::vector<std::pair<std::string, Make>> usualWork(const cv::Mat &scene)
 {
     return {
         {"UYVY to BGRx",
@@ -56,7 +66,12 @@ std::vector<std::pair<std::string, Make>> usualWork()
              return hogOf("GRAY8", "gradient", size, true, padding);
          }},
         {"HOG blocks",
-         [](cv::Size size, int padding) { return hogOf("GRAY8", "blocks", size, true, padding); }}};
+         [](cv::Size size, int padding) { return hogOf("GRAY8", "blocks", size, true, padding); }},
+        {"mismatch", [=](cv::Size size,
+                         int padding) { return searchIn(scene, size, kMismatch, "BGR", padding); }},
+        {"sqdiff", [=](cv::Size size, int padding) {
+             return searchIn(scene, size, kSqdiff, "BGR", padding);
+         }}};
 }
 
 void raceThreads(Scoreboard &board, const cv::Mat &scene)
@@ -68,13 +83,13 @@ void raceThreads(Scoreboard &board, const cv::Mat &scene)
     };
     race("directional on two", demosaicing("", "BGRx", kHd, 2), 2, 101, 1.7);
     race("HOG blocks on two", hogOf("GRAY8", "blocks", kHd), 2, 41, 1.7);
-    race("mismatch on two", search(scene, cutTemplates(scene, 6), 6, 16), 2, 9, 1.7);
-    race("sqdiff on two", search(scene, cutTemplates(scene, 6), 0, 16), 2, 7, 1.7);
+    race("mismatch on two", search(scene, cutTemplates(scene, 6), kMismatch, 16), 2, 9, 1.7);
+    race("sqdiff on two", search(scene, cutTemplates(scene, 6), kSqdiff, 16), 2, 7, 1.7);
 
     // Equal work differs by this much.
     constexpr double kNoise = 0.95;
     std::tuple<double, std::string, std::vector<double>> worst{HUGE_VAL, "", {}};
-    for (const auto &[name, make] : usualWork()) {
+    for (const auto &[name, make] : usualWork(scene)) {
         for (const cv::Size size : {cv::Size(160, 120), cv::Size(320, 240), cv::Size(512, 384),
                                     cv::Size(640, 480), cv::Size(720, 576), cv::Size(1024, 576)}) {
             const Task task = make(size, 0);
@@ -90,13 +105,15 @@ void raceThreads(Scoreboard &board, const cv::Mat &scene)
 // Formats that should cost about the same for each byte that they move.
 class Family {
 public:
-    void add(const std::string &name, const Task &task)
+    void add(const std::string &name, const Task &task) { add(name, task, task.bytes()); }
+
+    void add(const std::string &name, const Task &task, double bytes)
     {
         const auto run = onCpu(task);
         double least = HUGE_VAL;
         for (int round = 0; round < 9; round++)
             least = std::min(least, run());
-        perMegabyte_.emplace(least * 1e6 / task.bytes(), name);
+        perMegabyte_.emplace(least * 1e6 / bytes, name);
     }
 
     void report(Scoreboard &board, const std::string &title) const
@@ -172,9 +189,28 @@ void sweepHog(Scoreboard &board)
     }
 }
 
-void raceLayouts(Scoreboard &board)
+void sweepMatching(Scoreboard &board, const cv::Mat &scene)
 {
-    for (const auto &[name, make] : usualWork()) {
+    for (int method = 0; method <= kMismatch; method++) {
+        // Only the samples that it compares count, since chroma and filler are never searched.
+        Family grey;
+        Family colour;
+        for (const YuvFormat &in : yuvFormats()) {
+            if (in.depth == 8)
+                grey.add(in.name, searchIn(scene, kHd, method, in.name), kHd.area());
+        }
+        for (const RgbFormat &in : rgbFormats()) {
+            if (in.inRgbFamily())
+                colour.add(in.name, searchIn(scene, kHd, method, in.name), 3.0 * kHd.area());
+        }
+        grey.report(board, "matching by method " + std::to_string(method));
+        colour.report(board, "matching by method " + std::to_string(method));
+    }
+}
+
+void raceLayouts(Scoreboard &board, const cv::Mat &scene)
+{
+    for (const auto &[name, make] : usualWork(scene)) {
         const std::vector<double> times = takeTurns(
             {onCpu(make(kHd, 0)), onCpu(make({1919, 1080}, 0)), onCpu(make(kHd, 36))}, 41);
         board.add("Layouts: " + name + ", 1919 wide", times[1], "1920", times[0], 1 / 1.15);
@@ -182,11 +218,11 @@ void raceLayouts(Scoreboard &board)
     }
 }
 
-void raceSizes(Scoreboard &board)
+void raceSizes(Scoreboard &board, const cv::Mat &scene)
 {
     const cv::Size large(6080, 3410);
     const auto held = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-    for (const auto &[name, make] : usualWork()) {
+    for (const auto &[name, make] : usualWork(scene)) {
         // As many frames of 1080p as have the same pixels, so that neither side stays in the cache.
         std::vector<std::function<double()>> ring(10);
         std::generate(ring.begin(), ring.end(), [&, make = make] { return onCpu(make(kHd, 0)); });
@@ -221,10 +257,12 @@ void raceCpuLimits(Scoreboard &board, const Options &options)
         sweepDemosaicing(board);
     if (board.wants("Sweep of clhoggrad"))
         sweepHog(board);
+    if (board.wants("Sweep of cltemplatematch"))
+        sweepMatching(board, scene);
     if (board.wants("Layouts"))
-        raceLayouts(board);
+        raceLayouts(board, scene);
     if (board.wants("Sizes"))
-        raceSizes(board);
+        raceSizes(board, scene);
 }
 
 } // namespace clvideo::bench

@@ -23,9 +23,6 @@ const cv::Size k8k(7680, 4320);
 constexpr int kRounds = 15;
 // A short kernel is timed in a run of this many launches, which hides what one alone would cost.
 constexpr int kBackToBack = 40;
-constexpr int kSqdiff = 0;
-constexpr int kCcoeffNormed = 5;
-constexpr int kMismatch = 6;
 
 // While anyone listens, kernels are timed by their events.
 class Deaf final : public trace::Listener {

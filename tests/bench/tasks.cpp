@@ -25,6 +25,12 @@ Geometry videoGeometry(const char *format, cv::Size size)
     return tightGeometry(*findRgbFormat(format), size.width, size.height);
 }
 
+Channels channelsOf(const char *format)
+{
+    const YuvFormat *yuv = findYuvFormat(format);
+    return yuv ? Channels::of(*yuv) : Channels::of(*findRgbFormat(format));
+}
+
 } // namespace
 
 Task::Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Geometry &outGeometry)
@@ -41,10 +47,15 @@ Task &Task::withNoise()
     return *this;
 }
 
-Task &Task::with(const cv::Mat &pixels)
+Task &Task::with(const cv::Mat &pixels, const Channels &channels)
 {
-    HostImage image{in->geometry(), {pixels.data}};
-    image.planes[0].stride = static_cast<int>(pixels.step);
+    cv::Mat spread = cv::Mat::zeros(pixels.size(), CV_8UC(channels.pixelBytes));
+    for (int channel = 0; channel < channels.count; channel++)
+        cv::mixChannels(pixels, spread, {channel, channels.offsets[channel]});
+    // Nobody looks at the other planes, so any bytes will do for them.
+    HostImage image{in->geometry(), {spread.data, spread.data, spread.data}};
+    image.planes[1].stride = image.planes[2].stride = 0;
+    image.planes[0].stride = static_cast<int>(spread.step);
     in->copy(image);
     operation->beginFrame(*in, {});
     return *this;
@@ -92,8 +103,7 @@ Task hogOf(const char *in, const char *out, cv::Size size, bool gamma, int paddi
 {
     hog::Parameters parameters;
     parameters.gamma = gamma;
-    parameters.in =
-        findYuvFormat(in) ? Channels::of(*findYuvFormat(in)) : Channels::of(*findRgbFormat(in));
+    parameters.in = channelsOf(in);
     parameters.glyphFormat = findRgbFormat(out);
     Geometry result = hog::gradientGeometry(size.width, size.height);
     if (parameters.glyphFormat) {
@@ -119,9 +129,11 @@ std::vector<cv::Mat> cutTemplates(const cv::Mat &scene, int count)
 }
 
 Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int method,
-            unsigned maxMatches)
+            unsigned maxMatches, const char *format, int padding)
 {
     const bool grey = scene.channels() == 1;
+    if (!format)
+        format = grey ? "GRAY8" : "BGR";
     const auto list = std::make_shared<match::Templates>();
     for (const cv::Mat &pixels : templates) {
         cv::Mat rgba;
@@ -132,10 +144,8 @@ Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int met
         made->rgba.assign(rgba.datastart, rgba.dataend);
         list->push_back(made);
     }
-    const match::Parameters parameters{grey ? Channels::of(*findYuvFormat("GRAY8"))
-                                            : Channels::of(*findRgbFormat("BGR")),
-                                       {Matrix::Bt601, true},
-                                       static_cast<match::Method>(method)};
+    const match::Parameters parameters{
+        channelsOf(format), {Matrix::Bt601, true}, static_cast<match::Method>(method)};
     const auto controls = std::make_shared<match::Controls>();
     controls->edit([&](match::Controls::Values &values) {
         values.templates = list;
@@ -147,8 +157,8 @@ Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int met
             values.settings.threshold = kMismatchThreshold;
     });
     return Task(std::make_shared<match::Matcher>(parameters, controls),
-                videoGeometry(grey ? "GRAY8" : "BGR", scene.size()), {})
-        .with(scene);
+                padded(videoGeometry(format, scene.size()), padding), {})
+        .with(scene, parameters.in);
 }
 
 } // namespace clvideo::bench

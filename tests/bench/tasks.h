@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "image/format.h"
+#include "image/channels.h"
 #include "schedule/operation.h"
 #include "schedule/own_frame.h"
 
@@ -15,7 +15,7 @@ struct Task {
 
     // Fills the input, and begins the frame.
     Task &withNoise();
-    Task &with(const cv::Mat &pixels);
+    Task &with(const cv::Mat &pixels, const Channels &channels = {});
     // What the work must read and write.
     double bytes() const;
 
@@ -34,11 +34,15 @@ Task demosaicing(const char *suffix, const char *out, cv::Size size, int method 
 Task hogOf(const char *in, const char *out, cv::Size size, bool gamma = true, int padding = 0);
 
 // The work of docs/performance.md: squares cut from a photograph of 1920x1200, BGR or grey.
+constexpr int kSqdiff = 0;
+constexpr int kCcoeffNormed = 5;
+constexpr int kMismatch = 6;
 constexpr int kTemplateSide = 48;
 constexpr int kMismatchTolerance = 20;
 constexpr int kMismatchThreshold = 114;
 std::vector<cv::Mat> cutTemplates(const cv::Mat &scene, int count);
+// The format is by default the scene's own. A YUV format has a grey scene as its luma.
 Task search(const cv::Mat &scene, const std::vector<cv::Mat> &templates, int method,
-            unsigned maxMatches);
+            unsigned maxMatches, const char *format = nullptr, int padding = 0);
 
 } // namespace clvideo::bench
