@@ -31,7 +31,7 @@ protected:
         std::vector<uint8_t> bytes(map.size);
         queue.enqueueReadBuffer(buffer, CL_TRUE, map.offset, map.size, bytes.data());
         std::vector<uint8_t> inverse(map.size);
-        std::transform(bytes.begin(), bytes.end(), inverse.begin(), std::bit_not());
+        std::transform(bytes.begin(), bytes.end(), inverse.begin(), std::bit_not<>());
         queue.enqueueWriteBuffer(buffer, CL_TRUE, map.offset, map.size, inverse.data());
         return bytes;
     }
