@@ -56,8 +56,8 @@ if check_dep.found() and gtest_dep.found()
   foreach device, path : {'vivante': 'Shared', 'c66x': 'Shared', 'mali': 'Shared',
       'discrete-gpu': 'Discrete'}
     as_device = ['CLVIDEO_SIM=' + device]
-    test(device + ' kernels', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
-      args: [as_device, unit_tests, '--gtest_filter=*Kernels*'])
+    test(device + ' kernels', find_program('env'), env: test_env, timeout: 1200,
+      suite: ['profiles', 'profile-kernels'], args: [as_device, unit_tests, '--gtest_filter=*Kernels*'])
     test(device + ' elements', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
       args: [as_device, element_tests, '--gtest_filter=*@0@-*Comma*'.format(path)],
       depends: plugin)

@@ -14,10 +14,19 @@ rig_peers() {
     run_suites "$root/build" --suite peers
 }
 
-rig_profiles() {
+# Usage: on_simulated_devices SUITE
+on_simulated_devices() {
     configure "$root/build" -Dtests=enabled
-    run_suites "$root/build" --suite profiles
+    run_suites "$root/build" --suite "$1"
     grep -h '^The largest kernel' "$root/build/meson-logs/testlog.txt" | sort -u
+}
+
+rig_profiles() {
+    on_simulated_devices profiles
+}
+
+rig_profile-kernels() {
+    on_simulated_devices profile-kernels
 }
 
 rig_oclgrind() {

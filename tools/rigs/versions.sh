@@ -11,17 +11,30 @@ conda_prefix() {
     echo "$*" >"$prefix/packages"
 }
 
-# Usage: test_against VERSION LINKER_FLAGS [MESON OPTION]...
-test_against() {
+# Usage: expect_linked PROGRAM PREFIX
+# A rig proves nothing if the system's GStreamer slips in.
+expect_linked() {
+    [[ $(ldd "$1") == *"$2/lib/libgstreamer-1.0"* ]] || die "$1 did not link the GStreamer in $2"
+}
+
+# Usage: build_against VERSION LINKER_FLAGS [MESON OPTION]...
+build_against() {
     local folder=$root/build-gst-$1 flags=$2
     local prefix=$folder-prefix
     shift 2
     configure "$folder" -Dtests=enabled -Dtools=enabled -Dwerror=true \
         -Dpkg_config_path="$prefix/lib/pkgconfig" -Dcpp_link_args="-Wl,-rpath,$prefix/lib $flags" "$@"
-    build "$folder" tests/elements/element-tests tools/clvideo-doctor
-    # The rig proves nothing if the system's GStreamer slips in.
-    [[ $(ldd "$folder/tests/elements/element-tests") == *"$prefix/lib/libgstreamer-1.0"* ]] ||
-        die "the tests did not link the GStreamer in $prefix"
+    build "$folder" gst/libgstclvideo.so tools/clvideo-doctor
+    expect_linked "$folder/tools/clvideo-doctor" "$prefix"
+    passed=$((passed + 1))
+}
+
+# Usage: test_against VERSION
+test_against() {
+    local folder=$root/build-gst-$1
+    local prefix=$folder-prefix
+    build "$folder" tests/elements/element-tests
+    expect_linked "$folder/tests/elements/element-tests" "$prefix"
     # That gdk-pixbuf looks for its loaders beside the program.
     ln -sfn "$prefix/lib" "$folder/tests/lib"
     # Less what only repeats, or has nothing to do with GStreamer's version.
@@ -29,7 +42,7 @@ test_against() {
         --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
 }
 
-rig_gst-1.14() {
+rig_gst-1.14-build() {
     local compiler=$root/build-gcc-8-prefix triplet
     triplet=$(g++ -dumpmachine)
     # The system's gdk-pixbuf would bring a GIO that is too new for this GLib.
@@ -45,13 +58,19 @@ END
     local options=()
     [[ -f $root/build-gst-1.14/build.ninja ]] || options=(--native-file "$compiler/native.ini")
     # The tests use std::filesystem, which GCC 8 keeps apart.
-    test_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}"
+    build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}"
+}
+
+rig_gst-1.14() {
+    rig_gst-1.14-build
+    test_against 1.14
 }
 
 rig_gst-1.28() {
     conda_prefix "$root/build-gst-1.28-prefix" gstreamer=1.28 gst-plugins-base=1.28 \
         gst-plugins-bad=1.28 gst-plugins-good=1.28
-    test_against 1.28 '' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
+    build_against 1.28 '' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
+    test_against 1.28
     # Only a kernel with dmabufs shows that they go out under DMA_DRM caps.
     run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
         "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
