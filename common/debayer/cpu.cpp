@@ -165,12 +165,6 @@ private:
     {
         // With no stage to come, the pixels go straight from registers to the output.
         const RgbFormat *format = task_.parameters.rgb;
-        if (!format && task_.tuning.keepsColours()) {
-            yuv_.write([method](ptrdiff_t pair)
-                           HWY_ATTR { return interpolate<Parity>(method, pair); },
-                       own, outY);
-            return;
-        }
 #if HWY_TARGET != HWY_SCALAR
         if (task_.plainOutput()) {
             withLayout(*format, [&](auto layout) HWY_ATTR {
@@ -181,6 +175,12 @@ private:
             return;
         }
 #endif
+        if (!format && task_.tuning.keepsColours()) {
+            yuv_.write([method](ptrdiff_t pair)
+                           HWY_ATTR { return interpolate<Parity>(method, pair); },
+                       own, outY);
+            return;
+        }
         interpolateToRow<Parity>(method, own, row_, divideUp(task_.out.width, 2));
         finish(outY);
     }
