@@ -1,9 +1,6 @@
 check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
-  required: get_option('tests').enabled() or get_option('benchmark').enabled())
-gtest_dep = dependency('gtest', include_type: 'system', required: false)
-if not gtest_dep.found() and get_option('tests').enabled()
-  gtest_dep = subproject('googletest').get_variable('gtest_dep')
-endif
+  required: get_option('benchmark').enabled() ? true : get_option('tests'))
+gtest_dep = dependency('gtest', include_type: 'system', required: get_option('tests'))
 tests_inc = include_directories('.')
 
 # The stock plugins come from wherever this build's GStreamer keeps them.
