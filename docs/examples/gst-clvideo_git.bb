@@ -12,6 +12,7 @@ SRCREV_hwy = "1.0.3"
 SRCREV_cl = "v2023.02.06"
 SRCREV_hpp = "v2023.02.06"
 SRCREV_FORMAT = "main"
+PV = "0.1.0+git${SRCPV}"
 S = "${WORKDIR}/git"
 
 inherit meson pkgconfig
