@@ -3,7 +3,8 @@
 #include "cpu/row_bands.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
-#include "reference/pixels.h"
+#include "match/matcher.h"
+#include "reference/match.h"
 #include "unit/test_frame.h"
 #include "yuv2rgb/converter.h"
 
@@ -75,6 +76,32 @@ TEST_F(Limits, TheWidestRowsReachOverTwoGibibytes)
     hog::Extractor extractor({{}, Channels::of(*rgb), hog::Output::Gradient, nullptr});
     check(extractor, tightGeometry(*rgb, kMaxDimension, kRows),
           hog::gradientGeometry(kMaxDimension, kRows));
+}
+
+TEST_F(Limits, TheMatcherReachesTheFarthestCorner)
+{
+    constexpr Rect kCorner{kMaxDimension - 8, kRows - 8, 8, 8};
+    TestFrame in(tightGeometry(*rgb, kMaxDimension, kRows), {}, random);
+    const auto controls = std::make_shared<match::Controls>();
+    controls->edit([&](match::Controls::Values &values) {
+        values.templates = std::make_shared<match::Templates>(
+            match::Templates{reference::cutOut(in.map(), "BGRx", {}, kCorner)});
+    });
+
+    for (const match::Method method : {match::Method::Sqdiff, match::Method::Mismatch}) {
+        match::Parameters parameters;
+        parameters.in = Channels::of(*rgb);
+        parameters.method = method;
+        match::Matcher matcher(parameters, controls);
+        cpu::RowBands bands;
+        ASSERT_TRUE(matcher.beginFrame(in, {}));
+        matcher.runOnCpu(spreadOut(in.map()), {}, bands);
+        ASSERT_FALSE(matcher.findings().hits.empty());
+        const match::Hit &best = matcher.findings().hits.front();
+        EXPECT_EQ(best.x, kCorner.x);
+        EXPECT_EQ(best.y, kCorner.y);
+        EXPECT_EQ(best.result, 0);
+    }
 }
 
 } // namespace
