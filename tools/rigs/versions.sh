@@ -26,7 +26,6 @@ build_against() {
         -Dpkg_config_path="$prefix/lib/pkgconfig" -Dcpp_link_args="-Wl,-rpath,$prefix/lib $flags" "$@"
     build "$folder" gst/libgstclvideo.so tools/clvideo-doctor
     expect_linked "$folder/tools/clvideo-doctor" "$prefix"
-    passed=$((passed + 1))
 }
 
 # Usage: test_against VERSION
@@ -42,7 +41,7 @@ test_against() {
         --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
 }
 
-rig_gst-1.14-build() {
+build_against_oldest() {
     local compiler=$root/build-gcc-8-prefix triplet
     triplet=$(g++ -dumpmachine)
     # The system's gdk-pixbuf would bring a GIO that is too new for this GLib.
@@ -61,8 +60,13 @@ END
     build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}"
 }
 
+rig_gst-1.14-build() {
+    build_against_oldest
+    passed=$((passed + 1))
+}
+
 rig_gst-1.14() {
-    rig_gst-1.14-build
+    build_against_oldest
     test_against 1.14
 }
 
