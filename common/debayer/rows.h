@@ -25,9 +25,10 @@ public:
     // Enough for the directional method, a row of RGB, and its means for chroma.
     static constexpr int kMaxRows = 32;
 
+    // An odd number of cache lines. At 1920 pixels, all rows would otherwise share the same sets.
     static constexpr ptrdiff_t halfLength(int width)
     {
-        return roundUp(divideUp(width, 2), kMaxLanes) + 2 * kMaxLanes;
+        return ptrdiff_t{kMaxLanes} * ((divideUp(divideUp(width, 2), kMaxLanes) + 2) | 1);
     }
 
     RowSpace(uint16_t *scratch, int width) : width_(width), half_(halfLength(width))
