@@ -51,9 +51,10 @@ protected:
     WayTest();
     ~WayTest() override;
 
+    // No timeout, since an emulated PoCL can take over a minute in a first launch.
     static std::string backend()
     {
-        return GetParam().onDevice() ? " backend=opencl" : " backend=cpu";
+        return GetParam().onDevice() ? " backend=opencl timeout=0" : " backend=cpu";
     }
     // The frames went this way, and `foreign` of their buffers were someone else's `memories`.
     static void expectWay(const Stats &stats, guint64 frames, guint64 foreign, guint64 memories);

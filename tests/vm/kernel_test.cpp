@@ -33,7 +33,7 @@ protected:
     {
         const Pipeline pipeline("v4l2src io-mode=dmabuf num-buffers=" + std::to_string(kFrames) +
                                 " device=" + camera + " ! " + caps + " ! " + element + backend() +
-                                " name=it qos=false timeout=0 ! fakesink name=sink");
+                                " name=it qos=false ! fakesink name=sink");
         std::vector<Ref<GstBuffer>> inputs;
         std::vector<std::vector<uint8_t>> outputs;
         std::set<int> descriptors;
