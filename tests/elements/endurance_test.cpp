@@ -113,6 +113,22 @@ TEST_P(Endurance, CapsChangeAgainAndAgainInLittleMemory)
     expectFrames(harness, 500);
 }
 
+// On the tee's own thread. A pad that is linked during a push can lose its caps.
+void betweenPushes(GstElement *tee, const std::function<void()> &change)
+{
+    using Task = std::packaged_task<void()>;
+    auto task = std::make_unique<Task>(change);
+    const std::future<void> done = task->get_future();
+    gst_pad_add_probe(
+        Ref<GstPad>(gst_element_get_static_pad(tee, "sink")).get(), GST_PAD_PROBE_TYPE_BUFFER,
+        [](GstPad *, GstPadProbeInfo *, gpointer data) {
+            (*static_cast<Task *>(data))();
+            return GST_PAD_PROBE_REMOVE;
+        },
+        task.release(), [](gpointer data) { delete static_cast<Task *>(data); });
+    until([&] { return done.wait_for(std::chrono::seconds(1)) == std::future_status::ready; });
+}
+
 TEST_P(Endurance, ABranchThatDrawsComesAndGoes)
 {
     const std::string source = "videotestsrc pattern=circular ";
@@ -143,11 +159,14 @@ TEST_P(Endurance, ABranchThatDrawsComesAndGoes)
     for (int round = 0; round < 100 && !HasFailure(); round++) {
         drawn = 0;
         gst_element_set_state(branch, GST_STATE_PLAYING);
-        const Ref<GstPad> pad(gst_element_request_pad(
-            tee.get(), gst_element_get_pad_template(tee.get(), "src_%u"), nullptr, nullptr));
-        gst_pad_link(pad.get(), entrance.get());
+        Ref<GstPad> pad;
+        betweenPushes(tee.get(), [&] {
+            pad.reset(gst_element_request_pad(
+                tee.get(), gst_element_get_pad_template(tee.get(), "src_%u"), nullptr, nullptr));
+            gst_pad_link(pad.get(), entrance.get());
+        });
         until([&] { return drawn > 0; });
-        gst_element_release_request_pad(tee.get(), pad.get());
+        betweenPushes(tee.get(), [&] { gst_element_release_request_pad(tee.get(), pad.get()); });
         gst_element_set_state(branch, GST_STATE_NULL);
     }
     expectPath(pipeline.stats("it"));
