@@ -4,26 +4,26 @@
 #include "hog/opencl.h"
 #include "match/opencl.h"
 #include "opencl/error.h"
-#include "schedule/outfitter.h"
+#include "schedule/kernel_manager.h"
 #include "yuv2rgb/opencl.h"
 
 namespace clvideo {
 
-std::shared_ptr<Site> Outfitter::newSite(const Place & /*place*/)
+std::shared_ptr<LazyContext> KernelManager::newLazyContext(const DeviceConfig & /*place*/)
 {
     return nullptr;
 }
 
-void Outfitter::prepare(const std::shared_ptr<const Operation> & /*operation*/,
-                        const Work & /*work*/)
+void KernelManager::prepare(const std::shared_ptr<const Operation> & /*operation*/,
+                            const Workload & /*work*/)
 {
-    task_ = std::make_shared<Task>([](const Checkpoint &) -> Result { throw opencl::NotBuilt(); });
+    task_ = std::make_shared<Task>([](const CancelCheck &) -> Result { throw opencl::NotBuilt(); });
 }
 
 // The rest need a device, and so are never reached.
 
-void Outfitter::send(const std::shared_ptr<const Operation> &operation, const Work &work,
-                     const Order & /*order*/)
+void KernelManager::send(const std::shared_ptr<const Operation> &operation, const Workload &work,
+                         const TaskRequest & /*order*/)
 {
     prepare(operation, work);
 }

@@ -7,7 +7,7 @@
 #include "core/context.h"
 #include "core/memory.h"
 #include "opencl/device_map.h"
-#include "schedule/site.h"
+#include "schedule/lazy_context.h"
 
 using namespace clvideo;
 
@@ -28,10 +28,10 @@ struct Mapped {
 
 std::shared_ptr<opencl::Context> contextFor(opencl::Storage &storage, const GstContext *given)
 {
-    const Place place = given ? placeOf(given) : Place();
+    const DeviceConfig place = given ? deviceConfigOf(given) : DeviceConfig();
     if (const auto current = storage.context(); current && !place.context)
         return std::static_pointer_cast<opencl::Context>(current);
-    return Site(place).open([] {});
+    return LazyContext(place).open([] {});
 }
 
 } // namespace

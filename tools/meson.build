@@ -6,8 +6,8 @@ if not get_option('tools').disabled()
     'doctor/main.cpp',
     'doctor/output.cpp',
     'doctor/report.cpp',
-    'doctor/specimen.cpp',
-    'doctor/upkeep.cpp',
+    'doctor/element_harness.cpp',
+    'doctor/device_commands.cpp',
     'doctor/verdict.cpp',
     dependencies: [library_dep, opencl_deps],
     # What it times is in the library.

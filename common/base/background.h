@@ -3,7 +3,7 @@
 // static objects are destroyed under it.
 #pragma once
 
-#include "base/checkpoint.h"
+#include "base/cancel.h"
 
 #include <atomic>
 #include <future>
@@ -31,7 +31,7 @@ void guardHandlersSoFar();
 template <typename Result>
 class Task {
 public:
-    explicit Task(std::function<Result(const Checkpoint &)> work)
+    explicit Task(std::function<Result(const CancelCheck &)> work)
     {
         const auto task = std::make_shared<std::packaged_task<Result()>>(
             [work = std::move(work), unwanted = unwanted_]() mutable {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "base/checkpoint.h"
+#include "base/cancel.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -22,7 +22,7 @@ struct Band {
 // Shares a frame's rows between the calling thread and helpers that start on first need.
 class RowBands {
 public:
-    explicit RowBands(Checkpoint checkpoint = [] {}) : checkpoint_(std::move(checkpoint)) {}
+    explicit RowBands(CancelCheck checkpoint = [] {}) : checkpoint_(std::move(checkpoint)) {}
     RowBands(const RowBands &) = delete;
     RowBands &operator=(const RowBands &) = delete;
     ~RowBands();
@@ -76,7 +76,7 @@ private:
     void takeBands(std::unique_lock<std::mutex> &lock, int worker);
     void help(int worker);
 
-    const Checkpoint checkpoint_;
+    const CancelCheck checkpoint_;
     const unsigned cores_ = std::thread::hardware_concurrency();
     unsigned limit_ = 0;
     std::vector<std::thread> helpers_;

@@ -42,7 +42,7 @@ const GammaCurve *sharedCurve()
 template <Gamma Kind>
 const GammaCurve *curveFor(const Parameters &parameters)
 {
-    return parameters.rgb == &kArgb64 ? sharedCurve<Kind, true>() : sharedCurve<Kind, false>();
+    return parameters.out == &kArgb64 ? sharedCurve<Kind, true>() : sharedCurve<Kind, false>();
 }
 
 void setMatrix(Tuning &tuning, const ColourMatrix &matrix)

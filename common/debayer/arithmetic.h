@@ -78,7 +78,7 @@ struct Tuning {
     // Whether demosaiced pixels need only be rounded to bytes and stored.
     bool plainOutput(const Parameters &parameters) const
     {
-        return parameters.rgb && parameters.rgb->inRgbFamily() && keepsColours();
+        return parameters.out->inRgbFamily() && keepsColours();
     }
 
     // Of a row of the stored frame: its colour besides green, and the parity of that one's columns.

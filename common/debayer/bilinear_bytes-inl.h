@@ -73,7 +73,7 @@ HWY_NOINLINE void bilinearBytes(const RowTask &task)
         const uint8_t *ahead = in.row(0, reflect(y + 3, in.height)) + in.picture.x;
         const int parity = task.parityOf(y) ^ in.picture.x;
         uint8_t *const out = task.out.row(0, y - in.picture.y);
-        const bool ownFirst = (task.colourOf(y) == kBlue) == task.parameters.rgb->blueFirst;
+        const bool ownFirst = (task.colourOf(y) == kBlue) == task.parameters.out->blueFirst();
         const bool streaming = task.streaming;
 
         coverRow<Layout>(out, task.out.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {

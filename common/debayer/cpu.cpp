@@ -164,18 +164,18 @@ private:
     void emit(const Method &method, Colour own, int outY) const
     {
         // With no stage to come, the pixels go straight from registers to the output.
-        const RgbFormat *format = task_.parameters.rgb;
+        const PixelFormat *format = task_.parameters.out;
 #if HWY_TARGET != HWY_SCALAR
         if (task_.plainOutput()) {
             withLayout(*format, [&](auto layout) HWY_ATTR {
                 interpolateToOutput<Parity, decltype(layout)>(
-                    method, (own == kBlue) == format->blueFirst, task_.out.row(0, outY),
+                    method, (own == kBlue) == format->blueFirst(), task_.out.row(0, outY),
                     task_.out.planes[0].rowBytes, task_.streaming);
             });
             return;
         }
 #endif
-        if (!format && task_.tuning.keepsColours()) {
+        if (!format->isRgb() && task_.tuning.keepsColours()) {
             yuv_.write([method](ptrdiff_t pair)
                            HWY_ATTR { return interpolate<Parity>(method, pair); },
                        own, outY);
@@ -192,7 +192,7 @@ private:
             mixColours(task_.tuning, row_, pairs);
         if (task_.tuning.gamma)
             encodeGamma(*task_.tuning.gamma, row_, pairs);
-        if (task_.parameters.rgb) {
+        if (task_.parameters.out->isRgb()) {
             writeRgb(task_, row_, task_.out.row(0, outY));
             return;
         }
@@ -216,7 +216,7 @@ void develop(const RowTask &task)
 #if HWY_TARGET != HWY_SCALAR
     if (task.parameters.method == Method::Bilinear && task.plainBytes() && task.plainOutput() &&
         task.out.width >= kBlock) {
-        withLayout(*task.parameters.rgb,
+        withLayout(*task.parameters.out,
                    [&](auto layout) HWY_ATTR { bilinearBytes<decltype(layout)>(task); });
         return;
     }

@@ -102,8 +102,7 @@ std::vector<Probe> Demosaicer::probes() const
             controls->change([&](Settings &settings) { settings = allStages; });
         probes.push_back({std::make_shared<Demosaicer>(parameters_, controls),
                           tightGeometry(parameters_.in->rowBytes(width), width, kHeight),
-                          parameters_.rgb ? tightGeometry(*parameters_.rgb, width, kHeight)
-                                          : tightGeometry(*parameters_.yuv, width, kHeight)});
+                          tightGeometry(*parameters_.out, width, kHeight)});
     }
     return probes;
 }
@@ -111,8 +110,7 @@ std::vector<Probe> Demosaicer::probes() const
 std::string Demosaicer::kind() const
 {
     return "debayer " + std::to_string(static_cast<int>(parameters_.method)) + " " +
-           parameters_.in->suffix + " " +
-           (parameters_.rgb ? parameters_.rgb->name : parameters_.yuv->name);
+           parameters_.in->suffix + " " + parameters_.out->name;
 }
 
 std::unique_ptr<Operation> Demosaicer::snapshot() const

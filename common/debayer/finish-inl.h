@@ -117,7 +117,7 @@ HWY_INLINE void forBlocks(uint8_t *out, ptrdiff_t bytes, const Write &write)
 
 inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
 {
-    const RgbFormat &format = *task.parameters.rgb;
+    const PixelFormat &format = *task.parameters.out;
     for (int x = 0; x < task.out.width; x++) {
         if (&format == &kArgb64) {
             const std::array<uint16_t, 4> pixel = {kFullScale, row.at(kRed, x), row.at(kGreen, x),
@@ -128,8 +128,9 @@ inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
         const auto byte = [&](Colour colour) {
             return static_cast<uint8_t>(toByte(row.at(colour, x)));
         };
-        format.store(byte(format.blueFirst ? kBlue : kRed), byte(kGreen),
-                     byte(format.blueFirst ? kRed : kBlue), out + ptrdiff_t{format.pixelBytes} * x);
+        format.store(byte(format.blueFirst() ? kBlue : kRed), byte(kGreen),
+                     byte(format.blueFirst() ? kRed : kBlue),
+                     out + ptrdiff_t{format.pixelBytes()} * x);
     }
 }
 
@@ -150,11 +151,11 @@ HWY_INLINE U8 toBytes(const Block &block)
 
 // Calls use(Layout) for a format of the RGB family.
 template <typename Use>
-HWY_INLINE void withLayout(const RgbFormat &format, const Use &use)
+HWY_INLINE void withLayout(const PixelFormat &format, const Use &use)
 {
-    if (format.pixelBytes == 3)
+    if (format.pixelBytes() == 3)
         use(ThreeBytes{});
-    else if (format.fillerFirst)
+    else if (format.fillerFirst())
         use(FourBytes<true>{});
     else
         use(FourBytes<false>{});
@@ -179,14 +180,14 @@ inline void writeArgb64(const RgbRow &row, uint8_t *out, ptrdiff_t bytes)
 
 inline void writeRgb(const RowTask &task, const RgbRow &row, uint8_t *out)
 {
-    const RgbFormat &format = *task.parameters.rgb;
+    const PixelFormat &format = *task.parameters.out;
     const ptrdiff_t bytes = task.out.planes[0].rowBytes;
     if (&format == &kArgb64) {
         writeArgb64(row, out, bytes);
         return;
     }
     RgbRow ordered = row;
-    if (format.blueFirst)
+    if (format.blueFirst())
         std::swap(ordered.channels[kRed], ordered.channels[kBlue]);
     withLayout(format, [&](auto layout) HWY_ATTR {
         using Layout = decltype(layout);

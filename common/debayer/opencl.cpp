@@ -73,12 +73,12 @@ opencl::BuildOptions buildOptions(const Parameters &parameters, const Pass &pass
     }
     if (pass.steps & kInterpolate)
         options.define("METHOD", static_cast<int>(parameters.method));
-    if ((pass.steps & kStore) && parameters.rgb) {
-        options.define("PIXEL_BYTES", parameters.rgb->pixelBytes)
-            .define("BLUE_FIRST", parameters.rgb->blueFirst)
-            .define("FILLER_FIRST", parameters.rgb->fillerFirst);
+    if ((pass.steps & kStore) && parameters.out->isRgb()) {
+        options.define("PIXEL_BYTES", parameters.out->pixelBytes())
+            .define("BLUE_FIRST", parameters.out->blueFirst())
+            .define("FILLER_FIRST", parameters.out->fillerFirst());
     } else if (pass.steps & kStore) {
-        options.define("YUV_PLANES", parameters.yuv->planeCount);
+        options.define("YUV_PLANES", parameters.out->planeCount);
     }
     return options;
 }
@@ -147,7 +147,8 @@ private:
                     const opencl::DeviceImage &out)
     {
         const Rect &picture = in.picture;
-        const bool ownFirst = (tuning_.colourOf(picture.y) == kBlue) == parameters_.rgb->blueFirst;
+        const bool ownFirst =
+            (tuning_.colourOf(picture.y) == kBlue) == parameters_.out->blueFirst();
         wide_->setArguments(
             in.buffers[0], out.buffers[0],
             cl_int4{{in.offsets[0], in.planes[0].stride, in.width / 8 - 1, in.height - 1}},

@@ -3,7 +3,7 @@
 
 #include "debayer/raw_format.h"
 #include "image/colorimetry.h"
-#include "image/format.h"
+#include "image/pixel_format.h"
 
 #include <optional>
 
@@ -18,9 +18,7 @@ struct Parameters {
     const RawFormat *in = nullptr;
     Pattern pattern = Pattern::Rggb;
     Method method = Method::Bilinear;
-    // One of these is null. The YUV formats are GRAY8, NV12 and I420.
-    const RgbFormat *rgb = nullptr;
-    const YuvFormat *yuv = nullptr;
+    const PixelFormat *out = nullptr; // The RGB family, ARGB64, GRAY8, NV12 or I420.
     Colorimetry colorimetry;
 };
 

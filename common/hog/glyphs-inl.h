@@ -84,15 +84,15 @@ inline void drawGlyph(const Plan &plan, int32_t *histogram, uint8_t *ink, ptrdif
         std::memcpy(ink + row * pitch, &tile[row * size], size);
 }
 
-inline void storeGrey(const RgbFormat &format, const uint8_t *grey, int count, uint8_t *out)
+inline void storeGrey(const PixelFormat &format, const uint8_t *grey, int count, uint8_t *out)
 {
     int x = 0;
 #if HWY_TARGET != HWY_SCALAR
-    for (; x + kBlock <= count; x += kBlock, out += kBlock * format.pixelBytes) {
+    for (; x + kBlock <= count; x += kBlock, out += kBlock * format.pixelBytes()) {
         const U8 block = hn::LoadU(kU8, grey + x);
-        if (format.pixelBytes == 3)
+        if (format.pixelBytes() == 3)
             ThreeBytes::store(block, block, block, out);
-        else if (format.fillerFirst)
+        else if (format.fillerFirst())
             FourBytes<true>::store(block, block, block, out);
         else
             FourBytes<false>::store(block, block, block, out);
@@ -129,7 +129,7 @@ void drawGlyphs(const RowTask &task)
                 drawGlyph(plan, counts + cell * (plan.bins + 2), ink + cell * size, stripWidth);
             for (int row = 0; row < rows; row++) {
                 storeGrey(*plan.glyphFormat, ink + row * stripWidth, count,
-                          task.out.row(0, top + row) + left * plan.glyphFormat->pixelBytes);
+                          task.out.row(0, top + row) + left * plan.glyphFormat->pixelBytes());
             }
         }
     }

@@ -127,7 +127,7 @@ private:
         const KeyScale keys = keyScale(plan_.gamma);
         const auto &p = kAnglePolynomial;
         const int last = out.planeCount - 1;
-        const RgbFormat *rgb = plan_.glyphFormat;
+        const PixelFormat *rgb = plan_.glyphFormat;
 
         table_.reserve(queue, 0);
         sums_.reserve(queue, 0);
@@ -140,7 +140,7 @@ private:
             cl_float4{{p[0], p[1], p[2], p[3]}},
             cl_int4{
                 {out.offsets[0], out.planes[0].stride, out.offsets[last], out.planes[last].stride}},
-            cl_int4{{rgb ? rgb->pixelBytes : 0, rgb && rgb->fillerFirst, kGlyphKnee, 0}},
+            cl_int4{{rgb ? rgb->pixelBytes() : 0, rgb && rgb->fillerFirst(), kGlyphKnee, 0}},
             cl_int4{{grid.x, grid.y, grid.width, grid.height}});
         queue.launch(kernels_[pass], {shape_.columns(grid.width, each.columns),
                                       static_cast<size_t>(divideUp(grid.height, each.rows))});

@@ -26,7 +26,7 @@ struct Settings {
 struct Parameters : Settings {
     Channels in;
     Output output = Output::Gradient;
-    const RgbFormat *glyphFormat = nullptr;
+    const PixelFormat *glyphFormat = nullptr;
 };
 
 // The two stored layouts, tightly packed. The gradient has a plane of votes and one of bins.

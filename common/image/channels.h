@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "image/format.h"
+#include "image/pixel_format.h"
 
 namespace clvideo {
 
@@ -11,17 +11,15 @@ struct Channels {
     int pixelBytes = 1;
     std::array<int, 3> offsets{}; // Within a pixel.
 
-    // For formats of 8 bits a sample.
-    static Channels of(const YuvFormat &format)
+    // The format must have 8 bits a sample.
+    static Channels of(const PixelFormat &format)
     {
-        return {1, format.y.wordBytes, {format.y.shift / 8}};
-    }
-
-    static Channels of(const RgbFormat &format)
-    {
-        const int green = format.fillerFirst ? 2 : 1;
-        const int toBlue = format.blueFirst ? -1 : 1;
-        return {3, format.pixelBytes, {green + toBlue, green, green - toBlue}};
+        const auto offset = [&](size_t component) {
+            return format.components[component].shift / 8;
+        };
+        if (format.isRgb())
+            return {3, format.pixelBytes(), {offset(2), offset(1), offset(0)}};
+        return {1, format.y().wordBytes, {offset(0)}};
     }
 };
 

@@ -34,32 +34,36 @@ void fillSamples(const HostImage &frame, const Component &component, int shiftX,
     }
 }
 
-} // namespace
-
-void drawBoxes(const HostImage &frame, const RgbFormat &format, const std::vector<Hit> &hits)
+void drawRgbBoxes(const HostImage &frame, const PixelFormat &format, const std::vector<Hit> &hits)
 {
-    const uint8_t first = format.blueFirst ? kGreenAndBlue : kRed;
-    const uint8_t last = format.blueFirst ? kRed : kGreenAndBlue;
+    const uint8_t first = format.blueFirst() ? kGreenAndBlue : kRed;
+    const uint8_t last = format.blueFirst() ? kRed : kGreenAndBlue;
     eachEdge(frame.picture, hits, [&](Rect edge) {
         for (int y = edge.y; y < edge.y + edge.height; y++) {
-            uint8_t *pixel = frame.row(0, y) + ptrdiff_t{edge.x} * format.pixelBytes;
+            uint8_t *pixel = frame.row(0, y) + ptrdiff_t{edge.x} * format.pixelBytes();
             for (int x = 0; x < edge.width; x++)
                 pixel = format.store(first, kGreenAndBlue, last, pixel);
         }
     });
 }
 
-void drawBoxes(const HostImage &frame, const YuvFormat &format, Colorimetry colorimetry,
+} // namespace
+
+void drawBoxes(const HostImage &frame, const PixelFormat &format, Colorimetry colorimetry,
                const std::vector<Hit> &hits)
 {
+    if (format.isRgb()) {
+        drawRgbBoxes(frame, format, hits);
+        return;
+    }
     const uint8_t others = format.hasChroma() ? kGreenAndBlue : 255;
     const std::array<uint8_t, 3> colour = ycbcrOf(kRed, others, others, colorimetry);
     eachEdge(frame.picture, hits, [&](Rect edge) {
-        fillSamples(frame, format.y, 0, 0, edge, colour[0]);
+        fillSamples(frame, format.y(), 0, 0, edge, colour[0]);
         if (!format.hasChroma())
             return;
-        fillSamples(frame, format.u, format.chromaShiftX, format.chromaShiftY, edge, colour[1]);
-        fillSamples(frame, format.v, format.chromaShiftX, format.chromaShiftY, edge, colour[2]);
+        fillSamples(frame, format.u(), format.chromaShiftX, format.chromaShiftY, edge, colour[1]);
+        fillSamples(frame, format.v(), format.chromaShiftX, format.chromaShiftY, edge, colour[2]);
     });
 }
 

@@ -6,8 +6,7 @@
 namespace clvideo::match {
 
 // Outlines each hit, just inside its edges: in red, or in white on a grey frame.
-void drawBoxes(const HostImage &frame, const RgbFormat &format, const std::vector<Hit> &hits);
-void drawBoxes(const HostImage &frame, const YuvFormat &format, Colorimetry colorimetry,
+void drawBoxes(const HostImage &frame, const PixelFormat &format, Colorimetry colorimetry,
                const std::vector<Hit> &hits);
 
 } // namespace clvideo::match

@@ -10,7 +10,7 @@ namespace clvideo::opencl {
 class Builder {
 public:
     // The cache may be null.
-    Builder(Context &context, Shape shape, Cache *cache, Checkpoint checkpoint)
+    Builder(Context &context, Shape shape, Cache *cache, CancelCheck checkpoint)
         : context_(context), shape_(shape), cache_(cache), checkpoint_(std::move(checkpoint))
     {
     }
@@ -30,7 +30,7 @@ private:
     Context &context_;
     const Shape shape_;
     Cache *const cache_;
-    const Checkpoint checkpoint_;
+    const CancelCheck checkpoint_;
     std::string fingerprint_;
 };
 

@@ -40,14 +40,14 @@ Context::Context(Device device, cl::Context context)
 {
 }
 
-std::unique_ptr<Lane> Context::takeLane()
+std::unique_ptr<QueueThread> Context::takeLane()
 {
     const std::lock_guard lock(lanesMutex_);
     if (hungLanes_ > 0)
         throw DeviceError("The driver has still not returned from a call that timed out");
     if (idleLanes_.empty())
-        return std::make_unique<Lane>(context_, device_);
-    std::unique_ptr<Lane> lane = std::move(idleLanes_.back());
+        return std::make_unique<QueueThread>(context_, device_);
+    std::unique_ptr<QueueThread> lane = std::move(idleLanes_.back());
     idleLanes_.pop_back();
     return lane;
 }
@@ -55,7 +55,7 @@ std::unique_ptr<Lane> Context::takeLane()
 trace::Stages Context::run(Job job, Timeout timeout, bool trial)
 {
     // A lane that throws is not kept: some drivers fail its queue for good.
-    std::unique_ptr<Lane> lane = takeLane();
+    std::unique_ptr<QueueThread> lane = takeLane();
     const bool finished = lane->run(std::move(job), timeout);
 
     const std::lock_guard lock(lanesMutex_);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/lane.h"
 #include "opencl/programs.h"
+#include "opencl/queue_thread.h"
 
 #include <map>
 #include <mutex>
@@ -11,7 +11,7 @@ namespace clvideo::opencl {
 
 // An open device: its programs, and the lanes that every call to it goes through.
 // Any thread may use it. Failures are thrown as DeviceError.
-class Context final : public Gateway, public std::enable_shared_from_this<Context> {
+class Context final : public JobExecutor, public std::enable_shared_from_this<Context> {
 public:
     // All users of a device share one context, so frames pass between them in place.
     static std::shared_ptr<Context> open(const Device &device);
@@ -31,7 +31,7 @@ public:
 private:
     static std::shared_ptr<Context> share(const Device &device, cl_context given);
 
-    std::unique_ptr<Lane> takeLane();
+    std::unique_ptr<QueueThread> takeLane();
     void recover();
 
     const Device device_;
@@ -39,7 +39,7 @@ private:
     Programs programs_{context_, device_};
 
     std::mutex lanesMutex_;
-    std::vector<std::unique_ptr<Lane>> idleLanes_;
+    std::vector<std::unique_ptr<QueueThread>> idleLanes_;
     int hungLanes_ = 0;
     std::vector<std::pair<Job, Timeout>> postponed_;
 };

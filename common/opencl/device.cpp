@@ -85,7 +85,7 @@ Device withMemory(Device device, const std::string &wish)
 
 } // namespace
 
-std::vector<Device> listDevices(const Checkpoint &checkpoint)
+std::vector<Device> listDevices(const CancelCheck &checkpoint)
 {
     // PoCL 3 reports no devices to a thread that asks while another is starting it.
     static std::mutex startUp;
@@ -141,13 +141,13 @@ const Device &selectDevice(const std::vector<Device> &devices, const std::string
     throw DeviceError(message);
 }
 
-Wish::Wish(const std::string &named)
+DeviceSelector::DeviceSelector(const std::string &named)
     : selector(named.empty() ? environment("GST_CLVIDEO_DEVICE") : named),
       memory(environment("GST_CLVIDEO_MEMORY"))
 {
 }
 
-Device findDevice(const Wish &wish, const Checkpoint &checkpoint)
+Device findDevice(const DeviceSelector &wish, const CancelCheck &checkpoint)
 {
     return withMemory(selectDevice(listDevices(checkpoint), wish.selector), wish.memory);
 }
@@ -157,7 +157,7 @@ try {
     for (const cl::Device &device : cl::Context(context, true).getInfo<CL_CONTEXT_DEVICES>()) {
         if (!handle || device() == handle) {
             const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-            return withMemory(describe(platform, device, ""), Wish("").memory);
+            return withMemory(describe(platform, device, ""), DeviceSelector("").memory);
         }
     }
     throw DeviceError("The OpenCL device is not one of the context's");

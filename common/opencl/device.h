@@ -2,7 +2,7 @@
 // Finding a device, and telling what kind it is.
 #pragma once
 
-#include "base/checkpoint.h"
+#include "base/cancel.h"
 #include "opencl/import_calls.h"
 #include "opencl/profile.h"
 
@@ -26,21 +26,21 @@ struct Device : Traits {
 const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector);
 
 // A selector, with GST_CLVIDEO_DEVICE and GST_CLVIDEO_MEMORY as they are now.
-struct Wish {
-    explicit Wish(const std::string &named);
+struct DeviceSelector {
+    explicit DeviceSelector(const std::string &named);
 
     std::string selector;
     std::string memory;
 };
 
 // This machine's. It starts their drivers, which may take long.
-std::vector<Device> listDevices(const Checkpoint &checkpoint = [] {});
+std::vector<Device> listDevices(const CancelCheck &checkpoint = [] {});
 
 // The context's device of this handle, or with none its first. Throws DeviceError.
 Device deviceOf(cl_context context, cl_device_id handle);
 
 // selectDevice() among listDevices().
 Device findDevice(
-    const Wish &wish, const Checkpoint &checkpoint = [] {});
+    const DeviceSelector &wish, const CancelCheck &checkpoint = [] {});
 
 } // namespace clvideo::opencl

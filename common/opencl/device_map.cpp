@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device_map.h"
 
-#include "opencl/device_side.h"
+#include "opencl/device_memory.h"
 #include "opencl/error.h"
 
 namespace clvideo::opencl {
 namespace {
 
 struct Acquiring {
-    std::shared_ptr<DeviceSide> side;
+    std::shared_ptr<DeviceMemory> side;
     bool upload;
 
     void run(Queue &queue) const { side->acquire(queue, upload); }
@@ -27,33 +27,33 @@ DeviceMap::DeviceMap(Storage &storage, std::shared_ptr<Context> context, Access 
 DeviceMap::~DeviceMap()
 try {
     if (access_ == Access::Read)
-        context_->run(Job::of<&DeviceSide::afterRead>(loan_.side()), timeout_, false);
+        context_->run(Job::of<&DeviceMemory::afterRead>(lease_.side()), timeout_, false);
 } catch (const std::exception &) {
     return; // The next user of the memory finds that the device has failed.
 }
 
 cl_mem DeviceMap::buffer() const
 {
-    return loan_.side()->buffer();
+    return lease_.side()->buffer();
 }
 
 void DeviceMap::borrow(Storage &storage, Access access)
 {
-    loan_ = {};
-    loan_ = {storage, context_, access};
-    if (!loan_) {
+    lease_ = {};
+    lease_ = {storage, context_, access};
+    if (!lease_) {
         throw DeviceError(
             "The buffer is in another OpenCL context, or someone has it mapped on the host");
     }
     try {
         context_->run(Job::of<&Acquiring::run>(std::make_shared<Acquiring>(
-                          Acquiring{loan_.side(), loan_.needsUpload()})),
+                          Acquiring{lease_.side(), lease_.needsUpload()})),
                       timeout_, false);
     } catch (const DeviceTimeout &) {
-        loan_.abandon();
+        lease_.abandon();
         throw;
     }
-    loan_.complete();
+    lease_.complete();
 }
 
 } // namespace clvideo::opencl

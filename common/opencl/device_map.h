@@ -24,7 +24,7 @@ private:
     const std::shared_ptr<Context> context_;
     const Timeout timeout_;
     const Access access_;
-    Storage::Loan loan_;
+    Storage::Lease lease_;
 };
 
 } // namespace clvideo::opencl

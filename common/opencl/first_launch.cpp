@@ -7,16 +7,16 @@
 namespace clvideo::opencl {
 namespace {
 
-struct Excuses {
+struct StallAllowances {
     std::mutex mutex;
     std::multiset<FirstLaunch::Time> ends;
     FirstLaunch::Time past;
 };
 
 // Never destroyed, since a background thread may outlive main().
-Excuses &excuses()
+StallAllowances &excuses()
 {
-    static auto &all = *new Excuses;
+    static auto &all = *new StallAllowances;
     return all;
 }
 
@@ -33,7 +33,7 @@ FirstLaunch::~FirstLaunch()
 {
     if (allowance_.count() == 0)
         return;
-    Excuses &all = excuses();
+    StallAllowances &all = excuses();
     const std::lock_guard lock(all.mutex);
     all.past = std::max(all.past, std::min(*end_, Time::clock::now()));
     all.ends.erase(end_);
@@ -41,7 +41,7 @@ FirstLaunch::~FirstLaunch()
 
 FirstLaunch::Time FirstLaunch::lastExcuse()
 {
-    Excuses &all = excuses();
+    StallAllowances &all = excuses();
     const std::lock_guard lock(all.mutex);
     return all.ends.empty() ? all.past
                             : std::max(all.past, std::min(*all.ends.rbegin(), Time::clock::now()));

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "opencl/device.h"
-#include "opencl/foreign.h"
+#include "opencl/external_memory.h"
 
 namespace clvideo::opencl {
 

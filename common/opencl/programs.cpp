@@ -41,7 +41,7 @@ try {
     return {}; // A driver can change and keep its version.
 }
 
-cl::Program Programs::get(const Recipe &recipe, Cache *cache, const Checkpoint &checkpoint)
+cl::Program Programs::get(const Recipe &recipe, Cache *cache, const CancelCheck &checkpoint)
 {
     if (cl::Program program = known(recipe.key); program())
         return program;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "base/checkpoint.h"
+#include "base/cancel.h"
 #include "opencl/device.h"
 
 namespace clvideo::opencl {
@@ -22,7 +22,7 @@ public:
 
     // Waits its turn at the compiler, and so joins a build of the same program. The cache may be
     // null. Throws cl::Error.
-    cl::Program get(const Recipe &recipe, Cache *cache, const Checkpoint &checkpoint);
+    cl::Program get(const Recipe &recipe, Cache *cache, const CancelCheck &checkpoint);
 
 private:
     cl::Program known(const std::string &key);

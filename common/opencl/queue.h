@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "base/checkpoint.h"
+#include "base/cancel.h"
 #include "opencl/kernel.h"
 #include "opencl/stopwatch.h"
 
@@ -27,7 +27,7 @@ public:
     // Before each job. Commands are timed only while someone traces.
     void reset();
     // Each launch from now on is waited for, and then passes the checkpoint.
-    void pace(const Checkpoint *checkpoint) { checkpoint_ = checkpoint; }
+    void pace(const CancelCheck *checkpoint) { checkpoint_ = checkpoint; }
     // What the commands from now on count as.
     void enter(Stage stage) { stage_ = stage; }
     trace::Stages takeTimes() { return stopwatch_.take(); }
@@ -64,7 +64,7 @@ private:
     cl::Context context_;
     cl::Device device_;
     cl::CommandQueue queue_;
-    const Checkpoint *checkpoint_ = nullptr;
+    const CancelCheck *checkpoint_ = nullptr;
     std::vector<Pending> pending_;
     std::atomic<Clock::rep> progress_{0};
 

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/storage.h"
 
-#include "opencl/device_side.h"
+#include "opencl/device_memory.h"
 #include "opencl/error.h"
 
 #include <utility>
 
 namespace clvideo::opencl {
 
-Storage::Storage(size_t size, std::shared_ptr<Account> owner)
+Storage::Storage(size_t size, std::shared_ptr<ElementCounters> owner)
     : size_(size), owner_(std::move(owner))
 {
     resetToHost();
@@ -55,7 +55,7 @@ bool Storage::onHost()
     return hostCurrent_;
 }
 
-std::shared_ptr<Gateway> Storage::context()
+std::shared_ptr<JobExecutor> Storage::context()
 {
     const std::lock_guard lock(mutex_);
     return context_;
@@ -69,7 +69,7 @@ void Storage::markAsOutput(uint64_t timestamp)
     mappedOutside_ = false;
 }
 
-const Account *Storage::maker()
+const ElementCounters *Storage::maker()
 {
     const std::lock_guard lock(mutex_);
     return output_ ? owner_.get() : nullptr;
@@ -91,7 +91,7 @@ void Storage::fetch(Access access)
     const auto start = listener ? trace::Clock::now() : trace::Clock::time_point();
     try {
         side_->intend(access);
-        const trace::Duration time = runOnSide(Job::of<&DeviceSide::fetch>(side_)).download;
+        const trace::Duration time = runOnSide(Job::of<&DeviceMemory::fetch>(side_)).download;
         if (listener)
             listener->fetch({owner_->name.c_str(), timestamp_, start}, side_->transfers(), time);
     } catch (const DeviceError &error) {
@@ -110,7 +110,7 @@ void Storage::prepareHost(Access access)
         if (!sideLost_) {
             side_->intend(access);
             if (side_->needsPreparing())
-                runOnSide(Job::of<&DeviceSide::prepareHost>(side_));
+                runOnSide(Job::of<&DeviceMemory::prepareHost>(side_));
             followSide();
             return;
         }
@@ -167,7 +167,7 @@ void Storage::resetToHost(const uint8_t *contents)
 void Storage::retireSide()
 {
     if (side_)
-        context_->retire(Job::of<&DeviceSide::release>(std::move(side_)), owner_->timeout());
+        context_->retire(Job::of<&DeviceMemory::release>(std::move(side_)), owner_->timeout());
     context_.reset();
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "image/image.h"
-#include "opencl/account.h"
-#include "opencl/gateway.h"
+#include "opencl/element_counters.h"
+#include "opencl/job_executor.h"
 
 #include <memory>
 #include <mutex>
@@ -11,16 +11,16 @@
 namespace clvideo::opencl {
 
 class Context;
-class DeviceSide;
+class DeviceMemory;
 class HostBlock;
 
 // The bytes of one pool memory, and where they are current. It starts as host memory, and gains a
 // device side when a kernel first needs it: so one pool serves every backend. Thread-safe.
 class Storage {
 public:
-    class Loan;
+    class Lease;
 
-    Storage(size_t size, std::shared_ptr<Account> owner);
+    Storage(size_t size, std::shared_ptr<ElementCounters> owner);
     Storage(const Storage &) = delete;
     Storage &operator=(const Storage &) = delete;
     ~Storage();
@@ -37,13 +37,13 @@ public:
     bool onHost();
 
     // That of its device side, if it has one.
-    std::shared_ptr<Gateway> context();
+    std::shared_ptr<JobExecutor> context();
     Timeout timeout() const { return owner_->timeout(); }
 
     // What elements learn of their neighbours. The contents are now a result of the owner's:
     void markAsOutput(uint64_t timestamp);
     // the owner, for as long as that is so, else null;
-    const Account *maker();
+    const ElementCounters *maker();
     // and someone who is none of our elements has mapped it.
     void noteOutsideMap(Access access);
 
@@ -56,14 +56,14 @@ private:
     void retireSide();
 
     const size_t size_;
-    const std::shared_ptr<Account> owner_;
+    const std::shared_ptr<ElementCounters> owner_;
 
     // Lanes never take this lock, so a hung driver holds it for no longer than the timeout.
     std::mutex mutex_;
     std::shared_ptr<HostBlock> block_;
     uint8_t *host_ = nullptr; // Null while the driver's memory is not mapped.
-    std::shared_ptr<Gateway> context_;
-    std::shared_ptr<DeviceSide> side_;
+    std::shared_ptr<JobExecutor> context_;
+    std::shared_ptr<DeviceMemory> side_;
     bool hostCurrent_ = true;
     bool deviceCurrent_ = false;
     bool sideLost_ = false; // The driver may still be using side_, or has broken it.
@@ -76,15 +76,15 @@ private:
 };
 
 // A Storage's use by one launch, during which nobody else can map or borrow it.
-class Storage::Loan {
+class Storage::Lease {
 public:
-    Loan() = default;
-    // The loan is empty if the storage belongs to another context or cannot leave the host.
+    Lease() = default;
+    // The lease is empty if the storage belongs to another context or cannot leave the host.
     // Access::Write means that the launch replaces the contents. Throws DeviceError.
-    Loan(Storage &storage, const std::shared_ptr<Context> &context, Access access);
+    Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access);
 
     explicit operator bool() const { return storage_ != nullptr; }
-    const std::shared_ptr<DeviceSide> &side() const { return storage_->side_; }
+    const std::shared_ptr<DeviceMemory> &side() const { return storage_->side_; }
     bool needsUpload() const { return access_ == Access::Read && !storage_->deviceCurrent_; }
 
     // The launch has finished, or has timed out. One that merely failed needs neither call.

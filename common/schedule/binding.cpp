@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/binding.h"
 
-#include "opencl/device_side.h"
+#include "opencl/device_memory.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace clvideo {
 
-void Loans::complete()
+void Leases::complete()
 {
-    for (opencl::Storage::Loan &loan : ours) {
-        if (loan)
-            loan.complete();
+    for (opencl::Storage::Lease &lease : ours) {
+        if (lease)
+            lease.complete();
     }
 }
 
-void Loans::abandon()
+void Leases::abandon()
 {
     for (int plane = 0; plane < kMaxPlanes; plane++) {
         if (ours[plane])
@@ -26,8 +26,8 @@ void Loans::abandon()
     }
 }
 
-Loans Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-                    opencl::Account &account)
+Leases Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
+                     opencl::ElementCounters &counters)
 {
     frame_ = std::move(frame);
     static_cast<Geometry &>(image_) = frame_->geometry();
@@ -36,16 +36,16 @@ Loans Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::
     if (frame_->residence(0).storage || frame_->foreign(0))
         frame_->unmap();
 
-    Loans loans;
+    Leases leases;
     route_ = Route::Pool;
     staged_ = false;
     for (int index = 0; index < image_.planeCount && !staged_; index++)
-        staged_ = !borrow(index, loans, context, account);
+        staged_ = !borrow(index, leases, context, counters);
     if (staged_) {
-        loans = {}; // Mapping takes the locks that they hold.
+        leases = {}; // Mapping takes the locks that they hold.
         stage();
     }
-    return loans;
+    return leases;
 }
 
 void Binding::forgetMemories()
@@ -62,11 +62,11 @@ void Binding::unbind()
     frame_.reset();
 }
 
-bool Binding::borrow(int index, Loans &loans, const std::shared_ptr<opencl::Context> &context,
-                     opencl::Account &account)
+bool Binding::borrow(int index, Leases &leases, const std::shared_ptr<opencl::Context> &context,
+                     opencl::ElementCounters &counters)
 {
     const Frame::Residence residence = frame_->residence(index);
-    opencl::Foreign *foreign = residence.storage ? nullptr : frame_->foreign(index);
+    opencl::ExternalMemory *foreign = residence.storage ? nullptr : frame_->foreign(index);
     if (!residence.storage && !foreign)
         return false;
     memories_[index] = foreign ? static_cast<void *>(foreign) : residence.storage;
@@ -87,20 +87,21 @@ bool Binding::borrow(int index, Loans &loans, const std::shared_ptr<opencl::Cont
     }
 
     if (foreign) {
-        const opencl::Foreign::Loan &loan =
-            loans.foreign[index] = {*foreign, context, access_, account};
-        if (!loan)
+        const opencl::ExternalMemory::Lease &lease =
+            leases.foreign[index] = {*foreign, context, access_, counters};
+        if (!lease)
             return false;
-        plane.import = loan.import();
+        plane.import = lease.import();
         plane.use = {access_, lowest, span};
         route_ = plane.import->route;
         return true;
     }
-    const opencl::Storage::Loan &loan = loans.ours[index] = {*residence.storage, context, access_};
-    if (!loan)
+    const opencl::Storage::Lease &lease =
+        leases.ours[index] = {*residence.storage, context, access_};
+    if (!lease)
         return false;
-    plane.side = loan.side();
-    plane.upload = loan.needsUpload();
+    plane.side = lease.side();
+    plane.upload = lease.needsUpload();
     return true;
 }
 

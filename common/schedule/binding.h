@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/context.h"
-#include "opencl/foreign.h"
+#include "opencl/external_memory.h"
 #include "opencl/growing_buffer.h"
 #include "opencl/storage.h"
 #include "schedule/frame.h"
@@ -10,9 +10,9 @@
 namespace clvideo {
 
 // A frame's memories, for the length of one launch.
-struct Loans {
-    std::array<opencl::Storage::Loan, kMaxPlanes> ours;
-    std::array<opencl::Foreign::Loan, kMaxPlanes> foreign;
+struct Leases {
+    std::array<opencl::Storage::Lease, kMaxPlanes> ours;
+    std::array<opencl::ExternalMemory::Lease, kMaxPlanes> foreign;
 
     // The launch has finished, or has timed out. One that merely failed needs neither call.
     void complete();
@@ -25,9 +25,9 @@ class Binding {
 public:
     explicit Binding(Access access) : access_(access) {}
 
-    // On the caller's thread, which keeps the loans. Imports count on `account`.
-    Loans bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-               opencl::Account &account);
+    // On the caller's thread, which keeps the leases. Imports count on `counters`.
+    Leases bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
+                opencl::ElementCounters &counters);
     void unbind();
     bool staged() const { return staged_; }
     // Of a frame that is not staged.
@@ -42,7 +42,7 @@ public:
 private:
     struct Plane {
         int holder = 0; // The first plane in the same memory, which alone has the next five.
-        std::shared_ptr<opencl::DeviceSide> side;
+        std::shared_ptr<opencl::DeviceMemory> side;
         bool upload = false;
         std::shared_ptr<opencl::Import> import;
         opencl::Import::Use use{};
@@ -52,8 +52,8 @@ private:
         opencl::GrowingBuffer staging;
     };
 
-    bool borrow(int index, Loans &loans, const std::shared_ptr<opencl::Context> &context,
-                opencl::Account &account);
+    bool borrow(int index, Leases &leases, const std::shared_ptr<opencl::Context> &context,
+                opencl::ElementCounters &counters);
     void forgetMemories();
     void stage();
     cl_mem acquirePlane(opencl::Queue &queue, int index);

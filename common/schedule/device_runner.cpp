@@ -10,7 +10,7 @@ namespace clvideo {
 // All that a lane touches.
 struct DeviceRunner::Launch {
     std::unique_ptr<Launcher> launcher;
-    Checkpoint pace;
+    CancelCheck pace;
     Binding in{Access::Read};
     Binding out{Access::Write};
 
@@ -56,47 +56,48 @@ DeviceRunner::~DeviceRunner()
 
 bool DeviceRunner::takesInPlace(Frame &frame) const
 {
-    const opencl::Foreign *foreign = frame.foreign(0);
+    const opencl::ExternalMemory *foreign = frame.foreign(0);
     return frame.residence(0).storage ||
            (foreign && opencl::mayImport(context_->device(), foreign->source()));
 }
 
 trace::Stages DeviceRunner::launch(const std::shared_ptr<Frame> &in,
-                                   const std::shared_ptr<Frame> &out, opencl::Account &account)
+                                   const std::shared_ptr<Frame> &out,
+                                   opencl::ElementCounters &counters)
 {
     const bool traced = trace::enabled();
     const auto now = [&] { return traced ? trace::Clock::now() : trace::Clock::time_point(); };
     const auto start = now();
-    Loans inLoans = launch_->in.bind(in, context_, account);
-    Loans outLoans = launch_->out.bind(out, context_, account);
+    Leases inLeases = launch_->in.bind(in, context_, counters);
+    Leases outLeases = launch_->out.bind(out, context_, counters);
     const trace::Duration binding = now() - start;
     try {
         trace::Stages stages =
-            context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, account.trial);
-        inLoans.complete();
-        outLoans.complete();
+            context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, counters.trial);
+        inLeases.complete();
+        outLeases.complete();
         stages.upload += binding;
         return stages;
     } catch (const opencl::DeviceTimeout &) {
-        inLoans.abandon();
-        outLoans.abandon();
+        inLeases.abandon();
+        outLeases.abandon();
         launch_.reset(); // It is the hung lane's now, with both frames.
         throw;
     }
 }
 
-Passage DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
-                          const std::shared_ptr<Frame> &out, opencl::Account &account,
-                          const Checkpoint &pace)
+FrameReport DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
+                              const std::shared_ptr<Frame> &out, opencl::ElementCounters &counters,
+                              const CancelCheck &pace)
 {
     if (!launch_)
         throw opencl::DeviceTimeout("The driver has not returned from an earlier launch");
-    timeout_ = account.timeout();
+    timeout_ = counters.timeout();
     launch_->pace = pace;
     launch_->launcher->update(operation);
-    Passage passage;
+    FrameReport report;
     try {
-        passage.stages = launch(in, out, account);
+        report.stages = launch(in, out, counters);
     } catch (...) {
         if (launch_)
             launch_->unbind();
@@ -106,15 +107,15 @@ Passage DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in
     launch_->launcher->collect(operation);
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
-    passage.readBack = launch_->out.staged();
-    if (passage.readBack)
-        (discrete ? account.downloads : account.hostCopies)++;
-    passage.route = launch_->in.route();
+    report.readBack = launch_->out.staged();
+    if (report.readBack)
+        (discrete ? counters.downloads : counters.hostCopies)++;
+    report.route = launch_->in.route();
     if (launch_->in.staged()) {
-        (discrete ? account.uploads : account.hostCopies)++;
-        passage.route = discrete ? Route::Upload : Route::Copy;
+        (discrete ? counters.uploads : counters.hostCopies)++;
+        report.route = discrete ? Route::Upload : Route::Copy;
     }
-    return passage;
+    return report;
 }
 
 } // namespace clvideo

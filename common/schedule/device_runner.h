@@ -14,18 +14,18 @@ public:
     DeviceRunner &operator=(const DeviceRunner &) = delete;
     ~DeviceRunner() override;
 
-    const opencl::Gateway &context() const override { return *context_; }
+    const opencl::JobExecutor &context() const override { return *context_; }
     uint64_t maxAllocation() const override { return context_->device().maxAllocation; }
     bool takesInPlace(Frame &frame) const override;
-    Passage run(Operation &operation, const std::shared_ptr<Frame> &in,
-                const std::shared_ptr<Frame> &out, opencl::Account &account,
-                const Checkpoint &pace) override;
+    FrameReport run(Operation &operation, const std::shared_ptr<Frame> &in,
+                    const std::shared_ptr<Frame> &out, opencl::ElementCounters &counters,
+                    const CancelCheck &pace) override;
 
 private:
     struct Launch;
 
     trace::Stages launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out,
-                         opencl::Account &account);
+                         opencl::ElementCounters &counters);
 
     std::shared_ptr<opencl::Context> context_;
     std::shared_ptr<Launch> launch_;

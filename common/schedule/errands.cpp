@@ -1,47 +1,47 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The Outfitter's errands: the scheduler's one door to OpenCL.
-#include "schedule/outfitter.h"
-#include "schedule/workshop.h"
+// The KernelManager's errands: the scheduler's one door to OpenCL.
+#include "schedule/kernel_manager.h"
+#include "schedule/kernel_tuner.h"
 
 namespace clvideo {
 
-std::shared_ptr<Site> Outfitter::newSite(const Place &place)
+std::shared_ptr<LazyContext> KernelManager::newLazyContext(const DeviceConfig &place)
 {
-    return std::make_shared<Site>(place);
+    return std::make_shared<LazyContext>(place);
 }
 
-void Outfitter::prepare(const std::shared_ptr<const Operation> &operation, const Work &work)
+void KernelManager::prepare(const std::shared_ptr<const Operation> &operation, const Workload &work)
 {
     used_ = true;
-    task_ = std::make_shared<Task>([site = site_, operation, work, timeout = account_->timeout(),
-                                    statistics = statistics_,
-                                    garbage = takeGarbage()](const Checkpoint &checkpoint) {
+    task_ = std::make_shared<Task>([site = context_, operation, work,
+                                    timeout = counters_->timeout(), statistics = statistics_,
+                                    garbage = takeGarbage()](const CancelCheck &checkpoint) {
         garbage->clear(); // First, since a board may not have room for both.
-        Workshop workshop(*site, *operation, work, timeout, checkpoint);
-        statistics->setDevice(workshop.device().name, workshop.device().profile->name);
-        return Result{{}, workshop.firstKit()};
+        KernelTuner tuner(*site, *operation, work, timeout, checkpoint);
+        statistics->setDevice(tuner.device().name, tuner.device().profile->name);
+        return Result{{}, tuner.firstVariant()};
     });
 }
 
-void Outfitter::send(const std::shared_ptr<const Operation> &operation, const Work &work,
-                     const Order &order)
+void KernelManager::send(const std::shared_ptr<const Operation> &operation, const Workload &work,
+                         const TaskRequest &order)
 {
-    const opencl::Timeout timeout = account_->timeout();
+    const opencl::Timeout timeout = counters_->timeout();
     task_ = std::make_shared<Task>(
-        [site = site_, operation, work, order, timeout, shape = kit_->shape,
+        [site = context_, operation, work, order, timeout, shape = compiled_->shape,
          trial = std::make_shared<Trial>(*operation, work, order.pixels, timeout),
-         garbage = takeGarbage()](const Checkpoint &checkpoint) -> Result {
+         garbage = takeGarbage()](const CancelCheck &checkpoint) -> Result {
             garbage->clear();
-            if (order.errand == Errand::TimeCpu)
+            if (order.errand == TaskKind::TimeCpu)
                 return {{trial->onCpu(order.threads, checkpoint), std::nullopt}, std::nullopt};
 
-            // The stream may be using its own kit, so these make another.
-            Workshop workshop(*site, *operation, work, timeout, checkpoint);
-            const bool tuning = order.errand == Errand::Tune;
-            const Kit kit =
-                tuning ? workshop.tune(shape, *trial, order.budget) : workshop.make(shape);
-            return {{std::nullopt, trial->onDevice(*kit.runner, order.budget, checkpoint)},
-                    tuning ? std::optional(kit) : std::nullopt};
+            // The stream may be using its own compiled, so these make another.
+            KernelTuner tuner(*site, *operation, work, timeout, checkpoint);
+            const bool tuning = order.errand == TaskKind::Tune;
+            const CompiledKernels compiled =
+                tuning ? tuner.tune(shape, *trial, order.budget) : tuner.make(shape);
+            return {{std::nullopt, trial->onDevice(*compiled.runner, order.budget, checkpoint)},
+                    tuning ? std::optional(compiled) : std::nullopt};
         });
 }
 

@@ -8,7 +8,7 @@
 namespace clvideo {
 
 namespace opencl {
-class Foreign;
+class ExternalMemory;
 class Storage;
 } // namespace opencl
 
@@ -32,7 +32,7 @@ public:
     virtual const Geometry &geometry() const = 0;
     virtual Residence residence(int plane) const = 0;
     // For memory that is not ours. Null if no device could use it in place.
-    virtual opencl::Foreign *foreign(int /*plane*/) { return nullptr; }
+    virtual opencl::ExternalMemory *foreign(int /*plane*/) { return nullptr; }
     // For traces. All ones is none.
     virtual uint64_t timestamp() const { return UINT64_MAX; }
     // Maps the frame on the first call. Throws LostFrame.

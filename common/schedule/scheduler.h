@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/row_bands.h"
-#include "schedule/outfitter.h"
-#include "schedule/referee.h"
+#include "schedule/backend_selector.h"
+#include "schedule/kernel_manager.h"
 
 namespace clvideo {
 
@@ -24,8 +24,8 @@ public:
     };
 
     // Waits for the compiler, and long searches, pass `checkpoint`.
-    Scheduler(const Place &place, const std::shared_ptr<opencl::Account> &account,
-              const std::shared_ptr<Statistics> &statistics, Warn warn, Checkpoint checkpoint);
+    Scheduler(const DeviceConfig &place, const std::shared_ptr<opencl::ElementCounters> &counters,
+              const std::shared_ptr<Statistics> &statistics, Warn warn, CancelCheck checkpoint);
 
     void setOperation(std::shared_ptr<Operation> operation);
 
@@ -33,30 +33,30 @@ public:
     Outcome process(const Settings &settings, const std::shared_ptr<Frame> &in,
                     const std::shared_ptr<Frame> &out);
     // Of the last frame that was done.
-    const Passage &passage() const { return passage_; }
+    const FrameReport &report() const { return report_; }
 
 private:
     void startOver();
-    void hearNews(Policy policy, const Work &work);
+    void hearNews(Policy policy, const Workload &work);
     // Empty if the device can take the frame.
     std::string_view obstacle(Policy policy, const Frame &in, const Frame &out) const;
     void fail(Policy policy, const std::exception &error);
     void run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
              const std::shared_ptr<Frame> &out);
-    void sendErrand(const Settings &settings, Work work, Frame &in, Frame &out);
-    bool wantsTuning(const Work &work) const;
+    void sendErrand(const Settings &settings, Workload work, Frame &in, Frame &out);
+    bool wantsTuning(const Workload &work) const;
 
-    const std::shared_ptr<opencl::Account> account_;
+    const std::shared_ptr<opencl::ElementCounters> counters_;
     const std::shared_ptr<Statistics> statistics_;
     const Warn warn_;
-    const Checkpoint checkpoint_;
+    const CancelCheck checkpoint_;
 
     std::shared_ptr<Operation> operation_;
     cpu::RowBands bands_;
-    Outfitter outfitter_;
-    Referee referee_;
+    KernelManager kernels_;
+    BackendSelector selector_;
 
-    Passage passage_;
+    FrameReport report_;
     double load_ = 0;
     uint64_t frames_ = 0;
     bool tuningSent_ = false;

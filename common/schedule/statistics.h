@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/account.h"
+#include "opencl/element_counters.h"
 #include "opencl/route.h"
 
 #include <mutex>

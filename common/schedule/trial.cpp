@@ -24,7 +24,7 @@ bool isPooled(const Frame &frame)
 }
 
 template <typename Round>
-void repeat(const Checkpoint &checkpoint, const Round &round)
+void repeat(const CancelCheck &checkpoint, const Round &round)
 {
     const Clock::time_point start = Clock::now();
     for (size_t done = 0; done < kRounds && (done == 0 || millisecondsSince(start) < kEnoughMs);
@@ -41,20 +41,20 @@ double median(std::vector<double> &times)
 
 } // namespace
 
-Work::Work(const Operation &operation, const Frame &input, const Frame &output)
+Workload::Workload(const Operation &operation, const Frame &input, const Frame &output)
     : in(input.geometry()), out(output.geometry()), inPooled(isPooled(input)),
       outPooled(isPooled(output)), load(operation.load())
 {
 }
 
-Trial::Trial(const Operation &operation, const Work &work, const HostImage *pixels,
+Trial::Trial(const Operation &operation, const Workload &work, const HostImage *pixels,
              opencl::Timeout timeout)
     : operation_(operation.snapshot()), work_(work)
 {
-    account_->trial = true;
-    account_->timeoutMs = static_cast<unsigned>(timeout.count());
+    counters_->trial = true;
+    counters_->timeoutMs = static_cast<unsigned>(timeout.count());
     if (pixels) {
-        in_ = std::make_shared<OwnFrame>(work_.in, Access::Read, work_.inPooled, account_);
+        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, counters_);
         in_->copy(*pixels);
     }
 }
@@ -62,23 +62,23 @@ Trial::Trial(const Operation &operation, const Work &work, const HostImage *pixe
 void Trial::makeFrames()
 {
     if (!in_) {
-        in_ = std::make_shared<OwnFrame>(work_.in, Access::Read, work_.inPooled, account_);
+        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, counters_);
         in_->paint(3);
     }
     // Whoever maps an output in our memory reads it. The runner writes someone else's.
     if (!out_) {
-        out_ = std::make_shared<OwnFrame>(work_.out, work_.outPooled ? Access::Read : Access::Write,
-                                          work_.outPooled, account_);
+        out_ = std::make_shared<ScratchFrame>(
+            work_.out, work_.outPooled ? Access::Read : Access::Write, work_.outPooled, counters_);
     }
 }
 
-std::optional<double> Trial::warmUp(Runner &runner, double budget, const Checkpoint &checkpoint)
+std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelCheck &checkpoint)
 {
     makeFrames();
     out_->recycle();
     const Clock::time_point start = Clock::now();
     try {
-        runner.run(*operation_, in_, out_, *account_, [=] {
+        runner.run(*operation_, in_, out_, *counters_, [=] {
             checkpoint();
             if (millisecondsSince(start) > budget)
                 throw OverBudget();
@@ -90,14 +90,14 @@ std::optional<double> Trial::warmUp(Runner &runner, double budget, const Checkpo
     return std::nullopt;
 }
 
-double Trial::time(Runner &runner, const Checkpoint &checkpoint)
+double Trial::time(Runner &runner, const CancelCheck &checkpoint)
 {
     out_->recycle();
     return timeOf(
-        [&] { runner.run(*operation_, in_, out_, *account_, slow_ ? checkpoint : nullptr); });
+        [&] { runner.run(*operation_, in_, out_, *counters_, slow_ ? checkpoint : nullptr); });
 }
 
-DeviceTimes Trial::onDevice(Runner &runner, double budget, const Checkpoint &checkpoint)
+DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &checkpoint)
 {
     const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
     if (const std::optional<double> cutShort = warmUp(runner, budget, checkpoint))
@@ -120,7 +120,7 @@ DeviceTimes Trial::onDevice(Runner &runner, double budget, const Checkpoint &che
     return {kernel, median(fromHost) - kernel, median(downloads)};
 }
 
-double Trial::onCpu(unsigned threads, const Checkpoint &checkpoint)
+double Trial::onCpu(unsigned threads, const CancelCheck &checkpoint)
 {
     makeFrames();
     const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
@@ -134,7 +134,7 @@ double Trial::onCpu(unsigned threads, const Checkpoint &checkpoint)
     return median(times);
 }
 
-bool Trial::beats(Runner &challenger, Runner &holder, double budget, const Checkpoint &checkpoint)
+bool Trial::beats(Runner &challenger, Runner &holder, double budget, const CancelCheck &checkpoint)
 {
     const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
     if (warmUp(challenger, budget, checkpoint))

@@ -40,11 +40,11 @@ Plan::Plan(const Parameters &from) : parameters(from)
     const int chromaSpan = full ? (1 << depth) - 1 : 224 << (depth - 8);
 
     const LumaWeights weights = lumaWeights(from.colorimetry.matrix);
-    const bool blueFirst = from.out->blueFirst;
+    const bool blueFirst = from.out->blueFirst();
     const double first = blueFirst ? weights.blue : weights.red;
     const double last = blueFirst ? weights.red : weights.blue;
-    a = blueFirst ? from.in->u : from.in->v;
-    b = blueFirst ? from.in->v : from.in->u;
+    a = blueFirst ? from.in->u() : from.in->v();
+    b = blueFirst ? from.in->v() : from.in->u();
 
     lumaGain = gain(1, lumaSpan, depth);
     firstGain = gain(2 * (1 - first), chromaSpan, depth);
@@ -98,7 +98,7 @@ RowTap chromaRows(const Plan &plan, const Geometry &in, int y)
 RowInput::RowInput(const Plan &plan, const HostImage &in, int y)
 {
     const RowTap tap = chromaRows(plan, in, y);
-    const uint8_t *luma = in.row(plan.parameters.in->y.plane, y);
+    const uint8_t *luma = in.row(plan.parameters.in->y().plane, y);
     own = {luma, in.row(plan.a.plane, tap.row), in.row(plan.b.plane, tap.row)};
     neighbour = {luma, in.row(plan.a.plane, tap.neighbour), in.row(plan.b.plane, tap.neighbour)};
     eighths = tap.eighths;
@@ -107,7 +107,7 @@ RowInput::RowInput(const Plan &plan, const HostImage &in, int y)
 
 ChromaPair chromaAt(const Plan &plan, const RowInput &input, int index)
 {
-    const YuvFormat &format = *plan.parameters.in;
+    const PixelFormat &format = *plan.parameters.in;
     if (!format.hasChroma())
         return {kNeutralChroma, kNeutralChroma};
 
@@ -125,7 +125,7 @@ ChromaPair chromaAt(const Plan &plan, const RowInput &input, int index)
 
 void convertPixels(const Plan &plan, const RowInput &input, int begin, int end, uint8_t *out)
 {
-    const YuvFormat &format = *plan.parameters.in;
+    const PixelFormat &format = *plan.parameters.in;
     for (int x = begin; x < end; x++) {
         const int index = x >> format.chromaShiftX;
         ChromaPair chroma = chromaAt(plan, input, index);
@@ -136,7 +136,7 @@ void convertPixels(const Plan &plan, const RowInput &input, int begin, int end, 
         }
 
         const int luma =
-            multiply(sampleAt(input.own.luma, format.y, format.depth, x), plan.lumaGain);
+            multiply(sampleAt(input.own.luma, format.y(), format.depth, x), plan.lumaGain);
         const int first = luma + multiply(chroma.a, plan.firstGain) + plan.firstBias;
         const int green = luma + multiply(chroma.a, plan.greenGainA) +
                           multiply(chroma.b, plan.greenGainB) + plan.greenBias;

@@ -165,12 +165,12 @@ HWY_NOINLINE void convertBlocks(const RowTask &task)
 template <typename Luma, typename ChromaSource>
 void pickStore(const RowTask &task)
 {
-    const RgbFormat &out = *task.plan.parameters.out;
-    if (out.pixelBytes == 2)
+    const PixelFormat &out = *task.plan.parameters.out;
+    if (out.pixelBytes() == 2)
         convertBlocks<Luma, ChromaSource, Rgb565>(task);
-    else if (out.pixelBytes == 3)
+    else if (out.pixelBytes() == 3)
         convertBlocks<Luma, ChromaSource, ThreeBytes>(task);
-    else if (out.fillerFirst)
+    else if (out.fillerFirst())
         convertBlocks<Luma, ChromaSource, FourBytes<true>>(task);
     else
         convertBlocks<Luma, ChromaSource, FourBytes<false>>(task);
@@ -187,7 +187,7 @@ void pickResampler(const RowTask &task)
 
 void convertBand(const RowTask &task)
 {
-    const YuvFormat &in = *task.plan.parameters.in;
+    const PixelFormat &in = *task.plan.parameters.in;
     const bool planar = in.planeCount == 3;
 
     if (!in.hasChroma())
@@ -208,7 +208,7 @@ void convertBand(const RowTask &task)
         pickResampler<Bytes, Planar<Bytes>>(task);
     else if (in.planeCount == 2)
         pickResampler<Bytes, Interleaved<Bytes>>(task);
-    else if (in.y.shift == 0)
+    else if (in.y().shift == 0)
         pickResampler<Words<0, 8>, Packed<Words<8, 8>>>(task);
     else
         pickResampler<Words<8, 8>, Packed<Words<0, 8>>>(task);

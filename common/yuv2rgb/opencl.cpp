@@ -20,22 +20,22 @@ int lanesFor(opencl::DeviceClass deviceClass)
 
 opencl::BuildOptions buildOptions(const Plan &plan, int lanes)
 {
-    const YuvFormat &in = *plan.parameters.in;
-    const RgbFormat &out = *plan.parameters.out;
+    const PixelFormat &in = *plan.parameters.in;
+    const PixelFormat &out = *plan.parameters.out;
     opencl::BuildOptions options;
     options.define("LANES", lanes)
         .define("PLANES", in.planeCount)
         .define("DEPTH", in.depth)
-        .define("LUMA_WORD", in.y.wordBytes)
-        .define("LUMA_SHIFT", in.y.shift)
+        .define("LUMA_WORD", in.y().wordBytes)
+        .define("LUMA_SHIFT", in.y().shift)
         .define("CHROMA_WORD", plan.a.wordBytes)
         .define("A_SHIFT", plan.a.shift)
         .define("B_SHIFT", plan.b.shift)
         .define("CHROMA_SHIFT_X", in.chromaShiftX)
         .define("CHROMA_SHIFT_Y", in.chromaShiftY)
         .define("LINEAR", plan.parameters.interpolates())
-        .define("PIXEL_BYTES", out.pixelBytes)
-        .define("FILLER_FIRST", out.fillerFirst);
+        .define("PIXEL_BYTES", out.pixelBytes())
+        .define("FILLER_FIRST", out.fillerFirst());
     return options;
 }
 
@@ -52,15 +52,15 @@ public:
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                  const opencl::DeviceImage &out) override
     {
-        const YuvFormat &format = *plan_.parameters.in;
+        const PixelFormat &format = *plan_.parameters.in;
         const ChromaSite site = plan_.parameters.site;
-        const int luma = format.y.plane;
+        const int luma = format.y().plane;
         const int a = plan_.a.plane;
         const int b = plan_.b.plane;
         const Rect &picture = in.picture;
 
         // Vectors load and store whole words, and start on a chroma sample.
-        const bool vectors = in.rowsAligned(std::max(format.y.wordBytes, plan_.a.wordBytes)) &&
+        const bool vectors = in.rowsAligned(std::max(format.y().wordBytes, plan_.a.wordBytes)) &&
                              out.rowsAligned(4) && picture.x % (1 << format.chromaShiftX) == 0;
 
         opencl::Kernel &kernel = wide_ && inWholeRuns(in, out) ? *wide_ : kernel_;
@@ -95,10 +95,10 @@ private:
 
     bool inWholeRuns(const opencl::DeviceImage &in, const opencl::DeviceImage &out) const
     {
-        const YuvFormat &format = *plan_.parameters.in;
+        const PixelFormat &format = *plan_.parameters.in;
         const int chromaBytes = std::max(1, plan_.a.wordBytes * lanes_ >> format.chromaShiftX);
         return in.picture.x % lanes_ == 0 && in.picture.width % lanes_ == 0 && out.rowsAligned(8) &&
-               in.rowsAligned(format.y.plane, format.y.wordBytes * lanes_) &&
+               in.rowsAligned(format.y().plane, format.y().wordBytes * lanes_) &&
                in.rowsAligned(plan_.a.plane, chromaBytes) &&
                in.rowsAligned(plan_.b.plane, chromaBytes);
     }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "image/colorimetry.h"
-#include "image/format.h"
+#include "image/pixel_format.h"
 
 namespace clvideo::yuv2rgb {
 
 enum class Resampler { Nearest, Linear };
 
 struct Parameters {
-    const YuvFormat *in = nullptr;
-    const RgbFormat *out = nullptr;
+    const PixelFormat *in = nullptr;
+    const PixelFormat *out = nullptr;
     Colorimetry colorimetry;
     Resampler resampler = Resampler::Nearest;
     ChromaSite site;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/buffer_frame.h"
 
-#include "core/foreign_memory.h"
 #include "core/memory.h"
+#include "core/memory_import.h"
 
 #include <string>
 #include <system_error>
@@ -112,9 +112,9 @@ Frame::Residence BufferFrame::residence(int plane) const
     return {storageOf(place.memory), place.memory->offset + place.offset};
 }
 
-opencl::Foreign *BufferFrame::foreign(int plane)
+opencl::ExternalMemory *BufferFrame::foreign(int plane)
 {
-    return joined_ ? nullptr : foreignOf(places_[plane].memory);
+    return joined_ ? nullptr : externalMemoryOf(places_[plane].memory);
 }
 
 uint8_t *BufferFrame::mapMemory(int plane)

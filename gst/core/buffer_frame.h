@@ -27,7 +27,7 @@ public:
 
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
-    opencl::Foreign *foreign(int plane) override;
+    opencl::ExternalMemory *foreign(int plane) override;
     uint64_t timestamp() const override { return GST_BUFFER_PTS(buffer_.get()); }
     const HostImage &map() override;
     void unmap() override;

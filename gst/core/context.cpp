@@ -96,7 +96,7 @@ Ref<GstContext> choiceOf(GstElement *chooser)
 
 } // namespace
 
-Ref<GstContext> newContext(const Place &place)
+Ref<GstContext> newContext(const DeviceConfig &place)
 {
     Ref<GstContext> context(gst_context_new(kContextType, TRUE));
     gst_structure_set(gst_context_writable_structure(context.get()), "device", G_TYPE_STRING,
@@ -109,7 +109,7 @@ Ref<GstContext> newContext(const Place &place)
     return context;
 }
 
-Place placeOf(const GstContext *context)
+DeviceConfig deviceConfigOf(const GstContext *context)
 {
     const auto field = [&](const char *name) {
         const gchar *text = gst_structure_get_string(gst_context_get_structure(context), name);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/ref.h"
-#include "schedule/place.h"
+#include "schedule/device_config.h"
 
 // An element that chooses for its neighbours.
 struct GstClVideoChooserInterface {
@@ -18,8 +18,8 @@ namespace clvideo {
 
 constexpr const char *kContextType = "gst.clvideo.context";
 
-Ref<GstContext> newContext(const Place &place);
-Place placeOf(const GstContext *context);
+Ref<GstContext> newContext(const DeviceConfig &place);
+DeviceConfig deviceConfigOf(const GstContext *context);
 
 // A number for the element's pipeline. Unlike its address, no later pipeline gets the same.
 guint pipelineId(GstElement *element);

@@ -32,7 +32,7 @@ struct clvideo::FilterState {
     guint timeoutMs = kDefaultTimeoutMs;
     Ref<GstContext> lastContext;
     std::vector<std::string> earlyWarnings;
-    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
+    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
     std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
     Ref<GstAllocator> allocator;
 
@@ -98,7 +98,7 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spe
         state.settings.threads = g_value_get_uint(value);
         break;
     case kTimeout:
-        state.account->timeoutMs = state.timeoutMs = g_value_get_uint(value);
+        state.counters->timeoutMs = state.timeoutMs = g_value_get_uint(value);
         break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
@@ -124,7 +124,7 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
             g_value_set_uint(value, state.timeoutMs);
             break;
         case kStats: {
-            Ref<GstStructure> stats = statsStructure(*state.statistics, *state.account);
+            Ref<GstStructure> stats = statsStructure(*state.statistics, *state.counters);
             if (classOf(object).add_stats)
                 classOf(object).add_stats(self(object), stats.get());
             g_value_take_boxed(value, stats.release());
@@ -152,18 +152,18 @@ void setContext(GstElement *element, GstContext *context)
     GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
 }
 
-Place choosePlace(GstElement *element)
+DeviceConfig chooseDeviceConfig(GstElement *element)
 {
     FilterState &state = stateOf(element);
     // An element that has moved still holds what it announced in its last pipeline.
     const guint pipeline = pipelineId(element);
     const guint former = std::exchange(state.pipeline, pipeline);
-    const auto applications = [&]() -> std::optional<Place> {
+    const auto applications = [&]() -> std::optional<DeviceConfig> {
         const ObjectLock lock(element);
         const GstContext *context = state.lastContext.get();
         if (!context || announcedIn(context, pipeline) || announcedIn(context, former))
             return std::nullopt;
-        return placeOf(context);
+        return deviceConfigOf(context);
     };
     const std::string own = [&] {
         const ObjectLock lock(element);
@@ -172,14 +172,14 @@ Place choosePlace(GstElement *element)
 
     if (own.empty() && !applications())
         askForContext(element);
-    std::optional<Place> place = applications();
+    std::optional<DeviceConfig> place = applications();
     if (!place) {
         const Ref<GstContext> context = pipelineContext(element);
         if (own.empty())
             announceContext(element, context);
-        place = placeOf(context.get());
+        place = deviceConfigOf(context.get());
     }
-    return own.empty() ? *place : Place{own, place->cacheDirectory};
+    return own.empty() ? *place : DeviceConfig{own, place->cacheDirectory};
 }
 
 gboolean start(GstBaseTransform *transform)
@@ -190,11 +190,11 @@ gboolean start(GstBaseTransform *transform)
         std::vector<std::string> warnings;
         {
             const ObjectLock lock(transform);
-            state.account = std::make_shared<opencl::Account>();
-            state.account->name = GST_OBJECT_NAME(transform);
-            state.account->timeoutMs = state.timeoutMs;
+            state.counters = std::make_shared<opencl::ElementCounters>();
+            state.counters->name = GST_OBJECT_NAME(transform);
+            state.counters->timeoutMs = state.timeoutMs;
             state.statistics = std::make_shared<Statistics>();
-            state.allocator = newAllocator(state.account);
+            state.allocator = newAllocator(state.counters);
             warnings.swap(state.earlyWarnings);
         }
         for (const std::string &text : warnings)
@@ -259,8 +259,9 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
     return guarded(transform, FALSE, [&] {
         FilterState &state = stateOf(transform);
         if (!state.stream) {
-            state.stream = std::make_unique<Stream>(transform, choosePlace(GST_ELEMENT(transform)),
-                                                    state.account, state.statistics);
+            state.stream =
+                std::make_unique<Stream>(transform, chooseDeviceConfig(GST_ELEMENT(transform)),
+                                         state.counters, state.statistics);
         }
         state.inCaps = plainForm(in);
         state.outCaps = plainForm(out);
@@ -463,7 +464,7 @@ Ref<GstBuffer> gst_clvideo_filter_copy_pixels(GstClVideoFilter *filter, GstBuffe
         }
         return nullptr;
     }
-    state.account->hostCopies++;
+    state.counters->hostCopies++;
     return copyPixels(buffer, state.dmabufOut ? newDmabufAllocator().get() : state.allocator.get());
 }
 

@@ -3,14 +3,14 @@
 
 #include "core/messages.h"
 #include "opencl/host_block.h"
-#include "opencl/spares.h"
+#include "opencl/storage_free_list.h"
 
 using namespace clvideo;
 
 struct GstClVideoAllocator {
     GstAllocator parent;
-    std::shared_ptr<opencl::Account> owner;
-    opencl::Spares spares;
+    std::shared_ptr<opencl::ElementCounters> owner;
+    opencl::StorageFreeList freeList;
 };
 
 struct GstClVideoAllocatorClass {
@@ -44,7 +44,7 @@ try {
     auto memory = std::make_unique<Memory>();
     // Only fresh memory has the zeros that a prefix or padding may be asked to hold.
     if (total == size)
-        memory->storage = self(allocator)->spares.take(total);
+        memory->storage = self(allocator)->freeList.take(total);
     if (!memory->storage)
         memory->storage = std::make_shared<opencl::Storage>(total, self(allocator)->owner);
     gst_memory_init(memory.get(), params->flags, allocator, nullptr, total, params->align,
@@ -61,7 +61,7 @@ void release(GstAllocator *allocator, GstMemory *memory)
     const std::unique_ptr<Memory> owned(static_cast<Memory *>(memory));
     // A part lets go of the whole before it is freed itself, so either may be the last.
     if (owned->storage.use_count() == 1)
-        self(allocator)->spares.offer(std::move(owned->storage));
+        self(allocator)->freeList.offer(std::move(owned->storage));
 }
 
 gpointer map(GstMemory *memory, GstMapInfo *info, gsize /*maxsize*/)
@@ -97,7 +97,7 @@ GstMemory *sharePart(GstMemory *memory, gssize offset, gssize size)
 
 void finalize(GObject *object)
 {
-    std::destroy_at(&self(object)->spares);
+    std::destroy_at(&self(object)->freeList);
     std::destroy_at(&self(object)->owner);
     G_OBJECT_CLASS(gst_clvideo_allocator_parent_class)->finalize(object);
 }
@@ -113,8 +113,8 @@ static void gst_clvideo_allocator_class_init(GstClVideoAllocatorClass *klass)
 
 static void gst_clvideo_allocator_init(GstClVideoAllocator *self)
 {
-    new (&self->owner) std::shared_ptr<opencl::Account>();
-    new (&self->spares) opencl::Spares();
+    new (&self->owner) std::shared_ptr<opencl::ElementCounters>();
+    new (&self->freeList) opencl::StorageFreeList();
     self->parent.mem_type = "ClVideoMemory";
     self->parent.mem_map_full = map;
     self->parent.mem_unmap_full = unmap;
@@ -123,7 +123,7 @@ static void gst_clvideo_allocator_init(GstClVideoAllocator *self)
 
 namespace clvideo {
 
-Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner)
+Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::ElementCounters> owner)
 {
     gpointer allocator =
         gst_object_ref_sink(g_object_new(gst_clvideo_allocator_get_type(), nullptr));
@@ -133,7 +133,7 @@ Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner)
 
 void stopRecycling(GstAllocator *allocator)
 {
-    self(allocator)->spares.close();
+    self(allocator)->freeList.close();
 }
 
 opencl::Storage *storageOf(GstMemory *memory)

@@ -8,7 +8,7 @@
 namespace clvideo {
 
 // Transfers of its memories count on `owner`, whoever sets them off.
-Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::Account> owner);
+Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::ElementCounters> owner);
 
 // Until this call, the allocator keeps a few freed memories for reuse.
 void stopRecycling(GstAllocator *allocator);

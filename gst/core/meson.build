@@ -5,7 +5,7 @@ core_sources = files(
   'context.cpp',
   'dmabuf_allocator.cpp',
   'filter.cpp',
-  'foreign_memory.cpp',
+  'memory_import.cpp',
   'memory.cpp',
   'messages.cpp',
   'metas.cpp',

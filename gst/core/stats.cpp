@@ -5,7 +5,8 @@
 
 namespace clvideo {
 
-Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Account &account)
+Ref<GstStructure> statsStructure(const Statistics &statistics,
+                                 const opencl::ElementCounters &counters)
 {
     const Statistics::Frames frames = statistics.frames();
     Ref<GstStructure> stats(gst_structure_new_empty("clvideo-stats"));
@@ -30,10 +31,10 @@ Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Acc
     count("frames-cpu", frames.onCpu);
     count("frames-opencl", frames.onOpenCl);
     count("frames-dropped", frames.dropped);
-    count("uploads", account.uploads);
-    count("downloads", account.downloads);
-    count("host-copies", account.hostCopies);
-    count("imports", account.imports);
+    count("uploads", counters.uploads);
+    count("downloads", counters.downloads);
+    count("host-copies", counters.hostCopies);
+    count("imports", counters.imports);
     return stats;
 }
 

@@ -7,6 +7,7 @@
 namespace clvideo {
 
 // The value of the stats property.
-Ref<GstStructure> statsStructure(const Statistics &statistics, const opencl::Account &account);
+Ref<GstStructure> statsStructure(const Statistics &statistics,
+                                 const opencl::ElementCounters &counters);
 
 } // namespace clvideo

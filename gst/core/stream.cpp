@@ -69,22 +69,22 @@ std::optional<double> livePeriod(GstPad *pad)
     return frames > 0 ? 1000.0 * seconds / frames : kUsualPeriodMs;
 }
 
-void report(trace::Listener &listener, const trace::Label &label, const Passage &passage)
+void report(trace::Listener &listener, const trace::Label &label, const FrameReport &report)
 {
     const Clock::time_point now = Clock::now();
-    if (const trace::Duration time = passage.stages.download; passage.readBack)
+    if (const trace::Duration time = report.stages.download; report.readBack)
         listener.fetch({label.element, label.timestamp, now - time}, true, time);
-    listener.frame(label, passage.route != Route::Host, passage.stages, now - label.start);
+    listener.frame(label, report.route != Route::Host, report.stages, now - label.start);
 }
 
 } // namespace
 
-Stream::Stream(GstBaseTransform *element, const Place &place,
-               const std::shared_ptr<opencl::Account> &account,
+Stream::Stream(GstBaseTransform *element, const DeviceConfig &place,
+               const std::shared_ptr<opencl::ElementCounters> &counters,
                const std::shared_ptr<Statistics> &statistics)
-    : element_(element), account_(account), statistics_(statistics),
+    : element_(element), counters_(counters), statistics_(statistics),
       scheduler_(
-          place, account, statistics, [this](const std::string &fault) { warnOfFault(fault); },
+          place, counters, statistics, [this](const std::string &fault) { warnOfFault(fault); },
           [element] { giveUpIfFlushing(element->sinkpad); })
 {
 }
@@ -112,7 +112,7 @@ GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input
     settings.period = settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) : 0;
 
     const auto listener = trace::listener();
-    const trace::Label label{account_->name.c_str(), GST_BUFFER_PTS(input.get()),
+    const trace::Label label{counters_->name.c_str(), GST_BUFFER_PTS(input.get()),
                              listener ? Clock::now() : Clock::time_point()};
     const uint64_t before = framesDone_;
     const EmptyOnExit emptyIn(in_);
@@ -120,7 +120,7 @@ GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input
     try {
         const GstFlowReturn flow = convert(settings, std::move(input), output);
         if (listener && framesDone_ != before)
-            report(*listener, label, scheduler_.passage());
+            report(*listener, label, scheduler_.report());
         return flow;
     } catch (const BadBuffer &error) {
         return dropBadBuffer(error.what());
@@ -174,7 +174,7 @@ Ref<GstBuffer> Stream::inspect(const Scheduler::Settings &settings, bool hasWork
 void Stream::finishFrame(int copies)
 {
     framesDone_++;
-    account_->hostCopies += copies;
+    counters_->hostCopies += copies;
     losingFrames_ = false;
     if (gst_debug_category_get_threshold(GST_CAT_DEFAULT) < GST_LEVEL_INFO)
         return;

@@ -21,8 +21,8 @@ struct Setup {
 // It belongs to the streaming thread.
 class Stream {
 public:
-    Stream(GstBaseTransform *element, const Place &place,
-           const std::shared_ptr<opencl::Account> &account,
+    Stream(GstBaseTransform *element, const DeviceConfig &place,
+           const std::shared_ptr<opencl::ElementCounters> &counters,
            const std::shared_ptr<Statistics> &statistics);
 
     void configure(Setup setup);
@@ -46,7 +46,7 @@ private:
     GstFlowReturn dropLostFrame(const std::string &why);
 
     GstBaseTransform *const element_;
-    const std::shared_ptr<opencl::Account> account_;
+    const std::shared_ptr<opencl::ElementCounters> counters_;
     const std::shared_ptr<Statistics> statistics_;
     Setup setup_;
     std::shared_ptr<BufferFrame> in_;

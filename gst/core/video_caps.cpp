@@ -2,7 +2,7 @@
 #include "core/video_caps.h"
 
 #include "core/compat.h"
-#include "image/format.h"
+#include "image/pixel_format.h"
 
 #include <stdexcept>
 
@@ -42,7 +42,7 @@ bool storesFieldsApart(const GstStructure *structure)
 FormatNames rgbFamilyNames()
 {
     FormatNames names;
-    for (const RgbFormat &format : rgbFormats()) {
+    for (const PixelFormat &format : rgbFormats()) {
         if (format.inRgbFamily())
             names.push_back(format.name);
     }
@@ -70,7 +70,7 @@ Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int
 Ref<GstCaps> analysisCaps()
 {
     FormatNames names = rgbFamilyNames();
-    for (const YuvFormat &format : yuvFormats()) {
+    for (const PixelFormat &format : yuvFormats()) {
         if (format.depth == 8)
             names.push_back(format.name);
     }
@@ -121,7 +121,7 @@ Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
 {
     for (guint index = 0; index < gst_caps_get_size(choices); index++) {
         const Ref<GstCaps> choice(gst_caps_copy_nth(choices, index));
-        for (const RgbFormat &format : rgbFormats()) {
+        for (const PixelFormat &format : rgbFormats()) {
             const Ref<GstCaps> wanted(
                 gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format.name, nullptr));
             if (!format.inRgbFamily() || !gst_caps_can_intersect(choice.get(), wanted.get()))

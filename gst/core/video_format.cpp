@@ -67,11 +67,9 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
 
 VideoFormat::VideoFormat(const GstCaps *caps)
 {
-    if (gst_video_info_from_caps(&info_, caps)) {
-        yuv_ = findYuvFormat(GST_VIDEO_INFO_NAME(&info_));
-        rgb_ = findRgbFormat(GST_VIDEO_INFO_NAME(&info_));
-    }
-    if (!yuv_ && !rgb_)
+    if (gst_video_info_from_caps(&info_, caps))
+        pixels_ = findFormat(GST_VIDEO_INFO_NAME(&info_));
+    if (!pixels_)
         throw std::invalid_argument("The caps name no video format that this element knows");
 }
 
@@ -93,14 +91,13 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
                           (info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
                            GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 
-    geometry.planeCount = yuv_ ? yuv_->planeCount : 1;
+    geometry.planeCount = pixels_->planeCount;
     for (int plane = 0; plane < geometry.planeCount; plane++) {
-        geometry.planes[plane] = yuv_ ? yuv_->tightPlane(plane, geometry.width, geometry.height)
-                                      : rgb_->tightPlane(geometry.width, geometry.height);
+        geometry.planes[plane] = pixels_->tightPlane(plane, geometry.width, geometry.height);
         geometry.planes[plane].stride = meta ? meta->stride[plane] : info_.stride[plane];
         layout.offsets[plane] = meta ? meta->offset[plane] : info_.offset[plane];
     }
-    if (geometry.interlaced && yuv_ && yuv_->chromaShiftY != 0 && geometry.height % 4 == 2 &&
+    if (geometry.interlaced && pixels_->chromaShiftY != 0 && geometry.height % 4 == 2 &&
         hasSecondFieldsLastRow(layout, info_, gst_buffer_get_size(buffer))) {
         for (int plane = 1; plane < geometry.planeCount; plane++)
             geometry.planes[plane].rows++;

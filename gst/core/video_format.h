@@ -13,25 +13,22 @@ namespace clvideo {
 void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
                   BufferLayout &layout);
 
-// Buffers of video/x-raw, in a format that image/format.h knows.
+// Buffers of video/x-raw, in a format that image/pixel_format.h knows.
 class VideoFormat final : public BufferFormat {
 public:
     // Throws std::invalid_argument.
     explicit VideoFormat(const GstCaps *caps);
 
     const GstVideoInfo &info() const { return info_; }
-    // One of these is null.
-    const YuvFormat *yuv() const { return yuv_; }
-    const RgbFormat *rgb() const { return rgb_; }
-    Channels channels() const { return yuv_ ? Channels::of(*yuv_) : Channels::of(*rgb_); }
+    const PixelFormat &pixels() const { return *pixels_; }
+    Channels channels() const { return Channels::of(*pixels_); }
 
     gsize size() const override { return info_.size; }
     BufferLayout layoutOf(GstBuffer *buffer) const override;
 
 private:
     GstVideoInfo info_{};
-    const YuvFormat *yuv_ = nullptr;
-    const RgbFormat *rgb_ = nullptr;
+    const PixelFormat *pixels_ = nullptr;
 };
 
 } // namespace clvideo

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/writable.h"
 
-#include "core/foreign_memory.h"
+#include "core/memory_import.h"
 #include "schedule/frame.h"
 
 #include <gst/video/video.h>

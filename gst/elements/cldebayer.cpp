@@ -264,8 +264,7 @@ Ref<GstCaps> chooseOutput(const GstCaps * /*in*/, const GstCaps *choices)
         out.reset(gst_caps_fixate(gst_caps_intersect_full(
             const_cast<GstCaps *>(choices), yuvCaps.get(), GST_CAPS_INTERSECT_FIRST)));
     }
-    const YuvFormat *yuv = VideoFormat(out.get()).yuv();
-    if (yuv && yuv->hasChroma())
+    if (VideoFormat(out.get()).pixels().hasChroma())
         labelYuv(out.get());
     return out;
 }
@@ -286,9 +285,8 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
     debayer::Parameters parameters;
     parameters.in = &input.raw();
     parameters.pattern = input.pattern();
-    parameters.rgb = output.rgb();
-    parameters.yuv = output.yuv();
-    if (parameters.yuv && parameters.yuv->hasChroma()) {
+    parameters.out = &output.pixels();
+    if (parameters.out->hasChroma()) {
         parameters.colorimetry = colorimetryOf(out);
     } else {
         requireFullRange(out);

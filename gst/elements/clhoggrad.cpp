@@ -109,7 +109,7 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
     hog::Parameters parameters{hogSettingsOf(out, settingsOf(filter)), VideoFormat(in).channels(),
                                hogOutputOf(out)};
     if (parameters.output == hog::Output::Glyphs)
-        parameters.glyphFormat = VideoFormat(out).rgb();
+        parameters.glyphFormat = &VideoFormat(out).pixels();
     return std::make_shared<hog::Extractor>(parameters);
 }
 

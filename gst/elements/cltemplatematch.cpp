@@ -278,10 +278,7 @@ Ref<GstBuffer> draw(const VideoFormat &format, Colorimetry colorimetry, Ref<GstB
     const BufferLayout layout = format.layoutOf(buffer.get());
     BufferFrame frame(Access::Write);
     frame.assign(std::move(buffer), layout);
-    if (format.yuv())
-        match::drawBoxes(frame.map(), *format.yuv(), colorimetry, hits);
-    else
-        match::drawBoxes(frame.map(), *format.rgb(), hits);
+    match::drawBoxes(frame.map(), format.pixels(), colorimetry, hits);
     return frame.release();
 }
 

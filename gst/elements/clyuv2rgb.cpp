@@ -97,9 +97,9 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
                                            const GstCaps *out)
 {
     yuv2rgb::Parameters parameters;
-    parameters.in = VideoFormat(in).yuv();
-    parameters.out = VideoFormat(out).rgb();
-    if (!parameters.in || !parameters.out)
+    parameters.in = &VideoFormat(in).pixels();
+    parameters.out = &VideoFormat(out).pixels();
+    if (parameters.in->isRgb() || !parameters.out->isRgb())
         throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
     requireFullRange(out);
     parameters.colorimetry = colorimetryOf(in);

@@ -60,15 +60,15 @@ void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels, 
         throw std::runtime_error("it is wholly transparent");
 }
 
-void copyYuv(const HostImage &image, const YuvFormat &format, const GstCaps *caps,
+void copyYuv(const HostImage &image, const PixelFormat &format, const GstCaps *caps,
              match::Template &picture)
 {
-    const RgbFormat *rgba = findRgbFormat("RGBA");
+    const PixelFormat *rgba = findFormat("RGBA");
     HostImage out;
     out.width = picture.width;
     out.height = picture.height;
     out.planeCount = 1;
-    out.planes[0] = rgba->tightPlane(picture.width, picture.height);
+    out.planes[0] = rgba->tightPlane(0, picture.width, picture.height);
     out.data[0] = picture.rgba.data();
     picture.colorimetry = colorimetryOf(caps);
     cpu::RowBands bands;
@@ -112,7 +112,7 @@ std::shared_ptr<const match::Template> loadTemplate(const std::string &path)
         opaque(path, gdk_pixbuf_get_width(pixbuf.get()), gdk_pixbuf_get_height(pixbuf.get()));
     const bool alpha = gdk_pixbuf_get_has_alpha(pixbuf.get());
     copyRgb(gdk_pixbuf_read_pixels(pixbuf.get()), gdk_pixbuf_get_rowstride(pixbuf.get()),
-            Channels::of(*findRgbFormat(alpha ? "RGBA" : "RGB")), alpha ? 3 : kNoAlpha, *picture);
+            Channels::of(*findFormat(alpha ? "RGBA" : "RGB")), alpha ? 3 : kNoAlpha, *picture);
     return picture;
 }
 #else
@@ -141,14 +141,14 @@ std::shared_ptr<const match::Template> templateFromSample(const std::string &nam
     BufferFrame frame(Access::Read);
     frame.assign(Ref<GstBuffer>(gst_buffer_ref(buffer)), format.layoutOf(buffer));
     const HostImage &image = frame.map();
-    if (format.yuv()) {
-        copyYuv(image, *format.yuv(), caps, *picture);
+    if (!format.pixels().isRgb()) {
+        copyYuv(image, format.pixels(), caps, *picture);
     } else {
         const Channels channels = format.channels();
-        const int filler = format.rgb()->fillerFirst ? 0 : 3;
         copyRgb(image.row(0, image.picture.y) + ptrdiff_t{image.picture.x} * channels.pixelBytes,
                 image.planes[0].stride, channels,
-                GST_VIDEO_INFO_HAS_ALPHA(&info) ? filler : kNoAlpha, *picture);
+                format.pixels().hasAlpha() ? format.pixels().alpha().shift / 8 : kNoAlpha,
+                *picture);
     }
     return picture;
 }

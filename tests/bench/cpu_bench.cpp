@@ -40,7 +40,7 @@ Task searchIn(const cv::Mat &scene, cv::Size size, int method, const char *forma
 {
     cv::Mat frame = cv::repeat(scene, divideUp(size.height, scene.rows),
                                divideUp(size.width, scene.cols))({{}, size});
-    if (findYuvFormat(format))
+    if (!findFormat(format)->isRgb())
         cv::cvtColor(frame, frame, cv::COLOR_BGR2GRAY);
     return search(frame, cutTemplates(frame, 1), method, 1, format, padding);
 }
@@ -132,11 +132,11 @@ void sweepConversions(Scoreboard &board)
     for (const int depth : {8, 10}) {
         for (const bool linear : {false, true}) {
             Family family;
-            for (const YuvFormat &in : yuvFormats()) {
+            for (const PixelFormat &in : yuvFormats()) {
                 // Full-size chroma is never resampled, and grey is a plain copy.
                 if (in.depth != depth || !in.hasChroma() || (linear && in.chromaShiftX == 0))
                     continue;
-                for (const RgbFormat &out : rgbFormats())
+                for (const PixelFormat &out : rgbFormats())
                     family.add(std::string(in.name) + " to " + out.name,
                                conversion(in.name, out.name, kHd, linear));
             }
@@ -148,7 +148,7 @@ void sweepConversions(Scoreboard &board)
 void sweepDemosaicing(Scoreboard &board)
 {
     std::vector<const char *> outputs = {"NV12", "I420", "GRAY8", kArgb64.name};
-    for (const RgbFormat &format : rgbFormats()) {
+    for (const PixelFormat &format : rgbFormats()) {
         if (format.inRgbFamily())
             outputs.push_back(format.name);
     }
@@ -176,11 +176,11 @@ void sweepHog(Scoreboard &board)
     for (const char *out : {"gradient", "blocks", "BGRx"}) {
         Family grey;
         Family colour;
-        for (const YuvFormat &in : yuvFormats()) {
+        for (const PixelFormat &in : yuvFormats()) {
             if (in.depth == 8)
                 grey.add(in.name, hogOf(in.name, out, kHd));
         }
-        for (const RgbFormat &in : rgbFormats()) {
+        for (const PixelFormat &in : rgbFormats()) {
             if (in.inRgbFamily())
                 colour.add(in.name, hogOf(in.name, out, kHd));
         }
@@ -195,11 +195,11 @@ void sweepMatching(Scoreboard &board, const cv::Mat &scene)
         // Only the samples that it compares count, since chroma and filler are never searched.
         Family grey;
         Family colour;
-        for (const YuvFormat &in : yuvFormats()) {
+        for (const PixelFormat &in : yuvFormats()) {
             if (in.depth == 8)
                 grey.add(in.name, searchIn(scene, kHd, method, in.name), kHd.area());
         }
-        for (const RgbFormat &in : rgbFormats()) {
+        for (const PixelFormat &in : rgbFormats()) {
             if (in.inRgbFamily())
                 colour.add(in.name, searchIn(scene, kHd, method, in.name), 3.0 * kHd.area());
         }

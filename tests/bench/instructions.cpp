@@ -34,12 +34,12 @@ void convertWithLibyuv(std::string_view format, const HostImage &in, const HostI
 
 int main(int argc, char **argv)
 {
-    const YuvFormat *format = argc == 4 ? findYuvFormat(argv[2]) : nullptr;
+    const PixelFormat *format = argc == 4 ? findFormat(argv[2]) : nullptr;
     if (!format || cpu::simdTargetName() != std::string_view("NEON"))
         return 1;
     // It would ask the emulator's host.
     libyuv::SetCpuFlags(libyuv::kCpuInitialized | libyuv::kCpuHasARM | libyuv::kCpuHasNEON);
-    const RgbFormat *bgra = findRgbFormat("BGRA");
+    const PixelFormat *bgra = findFormat("BGRA");
     static std::array<std::array<uint8_t, 4 * kWidth * kHeight>, 4> bytes;
     const HostImage in{tightGeometry(*format, kWidth, kHeight),
                        {bytes[0].data(), bytes[1].data(), bytes[2].data()}};

@@ -9,8 +9,8 @@
 #include "opencl/error.h"
 #include "opencl/speed.h"
 #include "schedule/device_runner.h"
+#include "schedule/kernel_tuner.h"
 #include "schedule/times.h"
-#include "schedule/workshop.h"
 #include "support/photo.h"
 
 #include <iostream>
@@ -30,9 +30,9 @@ class Deaf final : public trace::Listener {
     void fetch(const trace::Label &, bool, trace::Duration) override {}
 };
 
-Site &site()
+LazyContext &site()
 {
-    static Site &only = *new Site({"", "/dev/null"});
+    static LazyContext &only = *new LazyContext({"", "/dev/null"});
     return only;
 }
 
@@ -58,61 +58,61 @@ public:
     explicit Running(Task work) : task(std::move(work)) {}
 
     // The shape that an element would end up with.
-    Kit chosen()
+    CompiledKernels chosen()
     {
         Trial trial(*task.operation, work_, &task.in->map(), {});
         task.in->unmap();
-        return checked(workshop_.tune(workshop_.firstKit().shape, trial, 1e4));
+        return checked(workshop_.tune(workshop_.firstVariant().shape, trial, 1e4));
     }
-    Kit make(opencl::Shape shape) { return checked(workshop_.make(shape)); }
+    CompiledKernels make(opencl::Shape shape) { return checked(workshop_.make(shape)); }
 
-    Passage run(const Kit &kit) const
+    FrameReport run(const CompiledKernels &compiled) const
     {
         task.out->recycle();
-        return kit.runner->run(*task.operation, task.in, task.out, *task.account, {});
+        return compiled.runner->run(*task.operation, task.in, task.out, *task.counters, {});
     }
     // By their events.
-    std::function<double()> kernels(const Kit &kit) const
+    std::function<double()> kernels(const CompiledKernels &compiled) const
     {
-        return [this, kit] {
+        return [this, compiled] {
             trace::listen(std::make_shared<Deaf>());
-            const trace::Duration time = run(kit).stages.kernel;
+            const trace::Duration time = run(compiled).stages.kernel;
             trace::listen(nullptr);
             return std::chrono::duration<double, std::milli>(time).count();
         };
     }
-    std::function<double()> backToBack(Kit kit) const
+    std::function<double()> backToBack(CompiledKernels compiled) const
     {
         const auto context = site().open(carryOn_);
-        opencl::Builder builder(*context, kit.shape, nullptr, carryOn_);
-        kit.runner = std::make_shared<DeviceRunner>(
+        opencl::Builder builder(*context, compiled.shape, nullptr, carryOn_);
+        compiled.runner = std::make_shared<DeviceRunner>(
             context, std::make_unique<Repeated>(task.operation->compile(builder)));
-        return [all = whole(kit)] { return all() / kBackToBack; };
+        return [all = whole(compiled)] { return all() / kBackToBack; };
     }
-    std::function<double()> whole(const Kit &kit) const
+    std::function<double()> whole(const CompiledKernels &compiled) const
     {
-        return [this, kit] { return timeOf([&] { run(kit); }); };
+        return [this, compiled] { return timeOf([&] { run(compiled); }); };
     }
 
     const Task task;
 
 private:
-    Kit checked(Kit kit) const
+    CompiledKernels checked(CompiledKernels compiled) const
     {
-        OwnFrame expected(task.out->geometry(), Access::Write, true, task.account);
+        ScratchFrame expected(task.out->geometry(), Access::Write, true, task.counters);
         const std::unique_ptr<Operation> twin = task.operation->snapshot();
         cpu::RowBands bands;
         twin->runOnCpu(task.in->map(), expected.map(), bands);
-        run(kit);
+        run(compiled);
         if (!task.operation->agrees(task.out->map(), *twin, expected.map()))
             throw std::runtime_error(task.operation->kind() + " differs from the CPU as " +
-                                     kit.shape.name());
-        return kit;
+                                     compiled.shape.name());
+        return compiled;
     }
 
-    const Work work_{*task.operation, *task.in, *task.out};
-    const Checkpoint carryOn_ = [] {};
-    Workshop workshop_{site(), *task.operation, work_, {}, carryOn_};
+    const Workload work_{*task.operation, *task.in, *task.out};
+    const CancelCheck carryOn_ = [] {};
+    KernelTuner workshop_{site(), *task.operation, work_, {}, carryOn_};
 };
 
 cv::Mat sceneOf(const Options &options, cv::Size size, bool grey)
@@ -143,11 +143,11 @@ public:
         const std::string title = std::string(format) + " to RGB, 8K";
         if (!board_.wants(title))
             return;
-        const bool bayer = !findYuvFormat(format);
+        const bool bayer = !findFormat(format);
         Running ours(bayer ? demosaicing("", "RGB", k8k) : conversion(format, "RGB", k8k));
-        const Kit kit = ours.chosen();
+        const CompiledKernels compiled = ours.chosen();
         race(
-            title, ours.backToBack(kit), "copy speed",
+            title, ours.backToBack(compiled), "copy speed",
             [&] { return ours.task.bytes() / bytesPerMs_; }, bayer ? 0 : 0.65);
         if (!npp_)
             return;
@@ -173,20 +173,20 @@ public:
                            rgb.get(), 3 * size.width, size);
         };
         race(
-            title, ours.backToBack(kit), "NPP", [&] { return npp_->time(convert, kBackToBack); },
-            2);
+            title, ours.backToBack(compiled), "NPP",
+            [&] { return npp_->time(convert, kBackToBack); }, 2);
 
         if (in.planeCount == 2) {
             nv12 = "nppiNV12ToRGB_8u_P2C3R_Ctx";
             race(
-                title, ours.backToBack(kit), "NPP's analogue YUV",
+                title, ours.backToBack(compiled), "NPP's analogue YUV",
                 [&] { return npp_->time(convert, kBackToBack); }, 2);
         }
 
         // It rounds, and reads ranges, in its own ways. This only tells that it does the same job.
         cv::Mat theirs(k8k, CV_8UC3);
         Npp::download(theirs.data, rgb, 3 * theirs.total());
-        ours.run(kit);
+        ours.run(compiled);
         if (cv::norm(theirs, cv::Mat(k8k, CV_8UC3, ours.task.out->map().data[0]), cv::NORM_L1) >
             3 * 20.0 * k8k.area())
             throw std::runtime_error("NPP gives another picture for " + title);
@@ -199,9 +199,9 @@ public:
             return;
         const cv::Mat scene = sceneOf(options_, k8k, true);
         Running ours(hogOf("GRAY8", "gradient", k8k, false).with(scene));
-        const Kit kit = ours.chosen();
+        const CompiledKernels compiled = ours.chosen();
         race(
-            title, ours.backToBack(kit), "copy speed",
+            title, ours.backToBack(compiled), "copy speed",
             [&] { return ours.task.bytes() / bytesPerMs_; }, 0);
         if (options_.plainKernels.empty())
             return;
@@ -209,7 +209,7 @@ public:
         const std::array buffers = {plain.upload(scene.data, scene.total()),
                                     plain.upload(nullptr, 8 * scene.total()),
                                     plain.upload(nullptr, 2 * scene.total())};
-        race(title, ours.backToBack(kit), "the plain kernel",
+        race(title, ours.backToBack(compiled), "the plain kernel",
              plain.fastest(kBackToBack, k8k.width, k8k.height, buffers[0], k8k.width, k8k.height, 9,
                            buffers[1], buffers[2]),
              1.7);
@@ -257,13 +257,14 @@ public:
                                           kMismatchThreshold + 1, buffers[2], kCapacity);
         for (const unsigned most : {16, 0}) {
             Running ours(search(scene, templates, kMismatch, most));
-            const Kit kit = ours.chosen();
+            const CompiledKernels compiled = ours.chosen();
             const match::Findings &findings =
                 static_cast<match::Matcher &>(*ours.task.operation).findings();
             std::cout << "Ours returns " << findings.hits.size() << " of them\n";
             const std::string row = title + (most ? ", best 16" : ", all hits");
-            race(row, ours.kernels(kit), "the plain kernel", theirs, 4);
-            race(row + ", with the host's ranking", ours.whole(kit), "the plain kernel", theirs, 4);
+            race(row, ours.kernels(compiled), "the plain kernel", theirs, 4);
+            race(row + ", with the host's ranking", ours.whole(compiled), "the plain kernel",
+                 theirs, 4);
         }
     }
 
@@ -277,7 +278,7 @@ public:
         const cv::Mat scene = sceneOf(options_, {1920, 1200}, grey);
         const std::vector<cv::Mat> templates = cutTemplates(scene, grey ? 1 : 6);
         Running ours(search(scene, templates, method, 16));
-        const Kit kit = ours.chosen();
+        const CompiledKernels compiled = ours.chosen();
 
         const int channels = scene.channels();
         const Npp::Size size{scene.cols, scene.rows};
@@ -306,11 +307,11 @@ public:
             }
         };
         race(
-            title + ", kernels alone", ours.kernels(kit), "NPP",
+            title + ", kernels alone", ours.kernels(compiled), "NPP",
             [&] { return npp_->time(score, 1); }, 0);
         // NPP only scores. Ours has the best 16 on the host.
         race(
-            title, ours.whole(kit), "NPP", [&] { return npp_->time(score, 1); }, 3);
+            title, ours.whole(compiled), "NPP", [&] { return npp_->time(score, 1); }, 3);
     }
 
 private:
@@ -334,7 +335,7 @@ void raceAllShapes(Scoreboard &board, const std::string &title, const std::funct
     if (!board.wants(title))
         return;
     Running ours(make());
-    std::vector<Kit> kits = {ours.chosen()};
+    std::vector<CompiledKernels> kits = {ours.chosen()};
     const double limit = 3 * takeTurns({ours.whole(kits[0])}, 3)[0];
     for (const DeviceClass deviceClass :
          {DeviceClass::SmallGpu, DeviceClass::LargeGpu, DeviceClass::RowLoop, DeviceClass::Dsp}) {
@@ -343,11 +344,11 @@ void raceAllShapes(Scoreboard &board, const std::string &title, const std::funct
             if (shape.name() == kits[0].shape.name() || (shape.loops() && group != Group::Usual))
                 continue;
             try {
-                const Kit kit = ours.make(shape);
+                const CompiledKernels compiled = ours.make(shape);
                 // No other work-group makes up for that much.
-                if (ours.whole(kit)() > limit)
+                if (ours.whole(compiled)() > limit)
                     break;
-                kits.push_back(kit);
+                kits.push_back(compiled);
             } catch (const opencl::DeviceError &error) {
                 std::cout << title << ": " << error.what() << "\n";
             }
@@ -355,7 +356,7 @@ void raceAllShapes(Scoreboard &board, const std::string &title, const std::funct
     }
     std::vector<std::function<double()>> contenders(kits.size());
     std::transform(kits.begin(), kits.end(), contenders.begin(),
-                   [&](const Kit &kit) { return ours.whole(kit); });
+                   [&](const CompiledKernels &compiled) { return ours.whole(compiled); });
     const std::vector<double> times = takeTurns(contenders, kRounds);
     const size_t best = std::min_element(times.begin(), times.end()) - times.begin();
     board.add(title + ": " + kits[0].shape.name(), times[0], kits[best].shape.name(), times[best],

@@ -144,7 +144,7 @@ double periodOf(int pipelines)
 double busPeriod()
 {
     constexpr int kFrames = 200;
-    const cl::Device device = opencl::findDevice(opencl::Wish("")).handle;
+    const cl::Device device = opencl::findDevice(opencl::DeviceSelector("")).handle;
     const cl::Context context(device);
     struct Direction {
         Direction(const cl::Context &owner, const cl::Device &target, size_t size)

@@ -12,7 +12,7 @@ namespace clvideo::bench {
 class PlainKernel {
 public:
     PlainKernel(const std::string &path, const char *name)
-        : device_(opencl::findDevice(opencl::Wish("")).handle), context_(device_),
+        : device_(opencl::findDevice(opencl::DeviceSelector("")).handle), context_(device_),
           queue_(context_, device_)
     {
         std::ifstream file(path);

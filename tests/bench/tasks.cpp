@@ -20,23 +20,20 @@ Geometry padded(Geometry geometry, int padding)
 
 Geometry videoGeometry(const char *format, cv::Size size)
 {
-    if (const YuvFormat *yuv = findYuvFormat(format))
-        return tightGeometry(*yuv, size.width, size.height);
-    return tightGeometry(*findRgbFormat(format), size.width, size.height);
+    return tightGeometry(*findFormat(format), size.width, size.height);
 }
 
 Channels channelsOf(const char *format)
 {
-    const YuvFormat *yuv = findYuvFormat(format);
-    return yuv ? Channels::of(*yuv) : Channels::of(*findRgbFormat(format));
+    return Channels::of(*findFormat(format));
 }
 
 } // namespace
 
 Task::Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Geometry &outGeometry)
     : operation(std::move(work)),
-      in(std::make_shared<OwnFrame>(inGeometry, Access::Read, true, account)),
-      out(std::make_shared<OwnFrame>(outGeometry, Access::Read, true, account))
+      in(std::make_shared<ScratchFrame>(inGeometry, Access::Read, true, counters)),
+      out(std::make_shared<ScratchFrame>(outGeometry, Access::Read, true, counters))
 {
 }
 
@@ -74,7 +71,7 @@ double Task::bytes() const
 Task conversion(const char *in, const char *out, cv::Size size, bool linear, int padding)
 {
     const yuv2rgb::Parameters parameters{
-        findYuvFormat(in), findRgbFormat(out), {}, static_cast<yuv2rgb::Resampler>(linear), {}};
+        findFormat(in), findFormat(out), {}, static_cast<yuv2rgb::Resampler>(linear), {}};
     return Task(std::make_shared<yuv2rgb::Converter>(parameters),
                 padded(videoGeometry(in, size), padding), padded(videoGeometry(out, size), padding))
         .withNoise();
@@ -82,20 +79,16 @@ Task conversion(const char *in, const char *out, cv::Size size, bool linear, int
 
 Task demosaicing(const char *suffix, const char *out, cv::Size size, int method, int padding)
 {
-    const bool deep = out == std::string(kArgb64.name);
     const debayer::Parameters parameters{debayer::findRawFormat(suffix),
                                          {},
                                          static_cast<debayer::Method>(method),
-                                         deep ? &kArgb64 : findRgbFormat(out),
-                                         findYuvFormat(out),
+                                         findFormat(out),
                                          {}};
     return Task(std::make_shared<debayer::Demosaicer>(parameters,
                                                       std::make_shared<debayer::Controls>()),
                 padded(tightGeometry(parameters.in->rowBytes(size.width), size.width, size.height),
                        padding),
-                padded(deep ? tightGeometry(kArgb64, size.width, size.height)
-                            : videoGeometry(out, size),
-                       padding))
+                padded(videoGeometry(out, size), padding))
         .withNoise();
 }
 
@@ -104,7 +97,7 @@ Task hogOf(const char *in, const char *out, cv::Size size, bool gamma, int paddi
     hog::Parameters parameters;
     parameters.gamma = gamma;
     parameters.in = channelsOf(in);
-    parameters.glyphFormat = findRgbFormat(out);
+    parameters.glyphFormat = findFormat(out);
     Geometry result = hog::gradientGeometry(size.width, size.height);
     if (parameters.glyphFormat) {
         parameters.output = hog::Output::Glyphs;

@@ -3,7 +3,7 @@
 
 #include "image/channels.h"
 #include "schedule/operation.h"
-#include "schedule/own_frame.h"
+#include "schedule/scratch_frame.h"
 
 #include <opencv2/core.hpp>
 
@@ -20,9 +20,9 @@ struct Task {
     double bytes() const;
 
     std::shared_ptr<Operation> operation;
-    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
-    std::shared_ptr<OwnFrame> in;
-    std::shared_ptr<OwnFrame> out;
+    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
+    std::shared_ptr<ScratchFrame> in;
+    std::shared_ptr<ScratchFrame> out;
 };
 
 // `padding` is added to each row. Formats are by name, and a HOG output may be "gradient" or

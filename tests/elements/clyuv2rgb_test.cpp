@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The colours that clyuv2rgb gives for what its caps say.
-#include "image/format.h"
+#include "image/pixel_format.h"
 #include "support/fixture.h"
 
 namespace clvideo::test {
@@ -95,7 +95,7 @@ TEST_P(ClYuv2Rgb, CapsGiveTheMatrixAndRange)
 TEST_P(ClYuv2Rgb, ConvertsEveryInputFormat)
 {
     Harness harness(on("clyuv2rgb"), "", "video/x-raw");
-    for (const YuvFormat &format : yuvFormats()) {
+    for (const PixelFormat &format : yuvFormats()) {
         const std::string caps = videoCaps(format.name, 133, 7, ",colorimetry=2:4:0:0");
         EXPECT_EQ(noiseError(harness, caps), "") << caps;
     }
@@ -105,7 +105,7 @@ TEST_P(ClYuv2Rgb, ConvertsEveryInputFormat)
 // Guards against a misreading of a layout that the reference shares.
 TEST_P(ClYuv2Rgb, ReadsEveryFormatAsStockElementsWriteIt)
 {
-    for (const YuvFormat &format : yuvFormats()) {
+    for (const PixelFormat &format : yuvFormats()) {
         const Pipeline pipeline("videotestsrc num-buffers=1 pattern=solid-color "
                                 "foreground-color=0xffc86432 ! " +
                                 videoCaps(format.name, 128, 8) + " ! " + on("clyuv2rgb") +

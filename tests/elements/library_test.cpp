@@ -19,7 +19,7 @@ class Sharing : public PathTest {
 protected:
     Sharing()
     {
-        own = cl::Context(opencl::findDevice(opencl::Wish("")).handle);
+        own = cl::Context(opencl::findDevice(opencl::DeviceSelector("")).handle);
         context.reset(gst_clvideo_context_new(own(), nullptr, nullptr));
     }
 

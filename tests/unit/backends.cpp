@@ -48,7 +48,7 @@ std::vector<Variant> kernelVariants()
 {
     using opencl::DeviceClass;
     using opencl::MemoryStrategy;
-    opencl::Device device = opencl::findDevice(opencl::Wish(""));
+    opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
     const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
         device.memory = memory;
         const opencl::Shape shape{deviceClass};
@@ -57,9 +57,9 @@ std::vector<Variant> kernelVariants()
                            Operation &operation, const FramePointer &in, const FramePointer &out) {
                            const int before = driver().launches;
                            opencl::Builder builder(*context, shape, nullptr, [] {});
-                           opencl::Account account;
+                           opencl::ElementCounters counters;
                            DeviceRunner(context, operation.compile(builder))
-                               .run(operation, in, out, account, {});
+                               .run(operation, in, out, counters, {});
                            EXPECT_GT(driver().launches, before);
                        }};
     };

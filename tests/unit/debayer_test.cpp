@@ -17,8 +17,7 @@ constexpr std::array kOutputs = {"RGB",   "NV12", "BGRx", "ARGB64", "xRGB", "I42
 
 Parameters parametersFor(size_t input, Method method, const char *output)
 {
-    return {&rawFormats()[input],  Pattern::Rggb,         method,
-            findRgbFormat(output), findYuvFormat(output), {}};
+    return {&rawFormats()[input], Pattern::Rggb, method, findFormat(output), {}};
 }
 
 Settings randomSettings(int depth, Random &random)
@@ -53,10 +52,7 @@ protected:
 
         const Rect picture = in->geometry().picture;
         return agreedOutput(variants, demosaicer, in,
-                            parameters.rgb
-                                ? tightGeometry(*parameters.rgb, picture.width, picture.height)
-                                : tightGeometry(*parameters.yuv, picture.width, picture.height),
-                            random);
+                            tightGeometry(*parameters.out, picture.width, picture.height), random);
     }
 
     std::shared_ptr<TestFrame> rawNoise(const RawFormat &format, int width, int height,
@@ -89,7 +85,7 @@ protected:
 
         const std::string format = kPatternNames[static_cast<size_t>(parameters.pattern)] +
                                    std::string(parameters.in->suffix);
-        const char *output = parameters.rgb ? parameters.rgb->name : parameters.yuv->name;
+        const char *output = parameters.out->name;
         SCOPED_TRACE(testing::Message()
                      << format << " to " << output << " by method "
                      << static_cast<int>(parameters.method) << ", " << width << "x" << height
@@ -104,13 +100,14 @@ protected:
             return rgb;
         };
         // In codes of 16 bits: the demosaic rounds by a few, and later stages magnify that.
-        const int slack = parameters.rgb != &kArgb64 ? 1
+        const int slack = parameters.out != &kArgb64 ? 1
                                                      : 4 * (settings.matrix == kIdentity ? 1 : 5) *
                                                            (settings.gamma == Gamma::None ? 1 : 13);
-        EXPECT_EQ(parameters.rgb ? reference::mismatch(out->map(), output, expected, slack)
-                                 : reference::yuvMismatch(out->map(), output,
-                                                          parameters.colorimetry, expected),
-                  "");
+        EXPECT_EQ(
+            parameters.out->isRgb()
+                ? reference::mismatch(out->map(), output, expected, slack)
+                : reference::yuvMismatch(out->map(), output, parameters.colorimetry, expected),
+            "");
     }
 
     void TearDown() override { EXPECT_LE(undecided, decided / 10); }

@@ -35,7 +35,7 @@ protected:
         parameters.isSigned = random.coin();
         parameters.gamma = random.coin();
         parameters.output = output;
-        parameters.glyphFormat = findRgbFormat(random.pick(std::array{"BGRx", "ARGB", "RGB"}));
+        parameters.glyphFormat = findFormat(random.pick(std::array{"BGRx", "ARGB", "RGB"}));
 
         const int least = output == Output::Blocks ? 2 * parameters.cellSize : 1;
         const auto side = [&](int most) {
@@ -52,10 +52,7 @@ protected:
             made.in =
                 std::make_shared<TestFrame>(geometry, TestFrame::Placement{random.coin()}, random);
         };
-        if (const YuvFormat *yuv = findYuvFormat(format))
-            fill(*yuv);
-        else
-            fill(*findRgbFormat(format));
+        fill(*findFormat(format));
 
         // Faint noise has the ties, the flat pixels, and the roots that lie closest together.
         const int mask = random.pick(std::array{255, 255, 15, 1});
@@ -170,9 +167,8 @@ TEST_F(Hog, LargeCellsAndManyStripsOnADevice)
         for (const auto &[cellSize, width, height] : {std::array{32, 130, 70}, {4, 700, 380}}) {
             each.parameters.bins = 64;
             each.parameters.cellSize = cellSize;
-            each.in =
-                std::make_shared<TestFrame>(tightGeometry(*findYuvFormat("GRAY8"), width, height),
-                                            TestFrame::Placement{}, random);
+            each.in = std::make_shared<TestFrame>(
+                tightGeometry(*findFormat("GRAY8"), width, height), TestFrame::Placement{}, random);
             check({variants.front(), variants[variants.size() - 2], variants.back()}, each);
         }
     }

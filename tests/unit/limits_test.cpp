@@ -57,18 +57,18 @@ protected:
     }
 
     Random random;
-    const RgbFormat *const rgb = findRgbFormat("BGRx");
+    const PixelFormat *const rgb = findFormat("BGRx");
 };
 
 TEST_F(Limits, TheWidestRowsReachOverTwoGibibytes)
 {
-    const YuvFormat *yuv = findYuvFormat("I420");
+    const PixelFormat *yuv = findFormat("I420");
     yuv2rgb::Converter converter({yuv, rgb, {}, yuv2rgb::Resampler::Linear, {}});
     check(converter, tightGeometry(*yuv, kMaxDimension, kRows),
           tightGeometry(*rgb, kMaxDimension, kRows));
 
     const debayer::RawFormat *raw = debayer::findRawFormat("12le");
-    debayer::Demosaicer demosaicer({raw, {}, debayer::Method::Directional, &kArgb64, nullptr, {}},
+    debayer::Demosaicer demosaicer({raw, {}, debayer::Method::Directional, &kArgb64, {}},
                                    std::make_shared<debayer::Controls>());
     check(demosaicer, tightGeometry(raw->rowBytes(kMaxDimension), kMaxDimension, kRows),
           tightGeometry(kArgb64, kMaxDimension, kRows));

@@ -37,10 +37,7 @@ protected:
             made.in =
                 std::make_shared<TestFrame>(geometry, TestFrame::Placement{random.coin()}, random);
         };
-        if (const YuvFormat *yuv = findYuvFormat(format))
-            fill(*yuv);
-        else
-            fill(*findRgbFormat(format));
+        fill(*findFormat(format));
         paint(made.in->map(), made.parameters.in.pixelBytes, scene);
         return made;
     }

@@ -44,7 +44,7 @@ struct Stage {
         scheduler.setOperation(std::make_shared<Slowed>(std::move(operation)));
     }
 
-    void run(const std::shared_ptr<OwnFrame> &in)
+    void run(const std::shared_ptr<ScratchFrame> &in)
     {
         out->recycle();
         EXPECT_EQ(scheduler.process({}, in, out), Scheduler::Outcome::Done);
@@ -68,12 +68,12 @@ struct Stage {
         return statistics->frames().settled && statistics->frames().backend == backend;
     }
 
-    std::shared_ptr<opencl::Account> account = std::make_shared<opencl::Account>();
+    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
     std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
-    std::shared_ptr<OwnFrame> out = std::make_shared<OwnFrame>(
-        tightGeometry(*findRgbFormat("BGRx"), kWidth, kHeight), Access::Write, true, account);
+    std::shared_ptr<ScratchFrame> out = std::make_shared<ScratchFrame>(
+        tightGeometry(*findFormat("BGRx"), kWidth, kHeight), Access::Write, true, counters);
     Scheduler scheduler{
-        {}, account, statistics, [](const std::string &text) { ADD_FAILURE() << text; }, [] {}};
+        {}, counters, statistics, [](const std::string &text) { ADD_FAILURE() << text; }, [] {}};
 };
 
 class Auto : public ElementTest {
@@ -83,15 +83,15 @@ protected:
     static std::unique_ptr<Operation> converter()
     {
         yuv2rgb::Parameters parameters;
-        parameters.in = findYuvFormat("UYVY");
-        parameters.out = findRgbFormat("BGRx");
+        parameters.in = findFormat("UYVY");
+        parameters.out = findFormat("BGRx");
         return std::make_unique<yuv2rgb::Converter>(parameters);
     }
 
     const Variable memory{"GST_CLVIDEO_MEMORY", "discrete"};
     Stage first{converter()};
-    const std::shared_ptr<OwnFrame> in = std::make_shared<OwnFrame>(
-        tightGeometry(*findYuvFormat("UYVY"), kWidth, kHeight), Access::Read, true, first.account);
+    const std::shared_ptr<ScratchFrame> in = std::make_shared<ScratchFrame>(
+        tightGeometry(*findFormat("UYVY"), kWidth, kHeight), Access::Read, true, first.counters);
 };
 
 TEST_F(Auto, TakesAFasterDeviceWithTheSamePixels)
@@ -105,7 +105,7 @@ TEST_F(Auto, TakesAFasterDeviceWithTheSamePixels)
         return first.settledOn(Backend::OpenCl);
     });
     EXPECT_GE(first.statistics->frames().cpuMs, kCpuMs);
-    EXPECT_EQ(first.account->uploads, first.statistics->frames().onOpenCl);
+    EXPECT_EQ(first.counters->uploads, first.statistics->frames().onOpenCl);
 }
 
 // Two transfers cost more than one element saves, and less than two do.
@@ -122,7 +122,7 @@ TEST_F(Auto, TwoMoveToTheDeviceWhereNeitherWouldAlone)
 
     hog::Parameters parameters;
     parameters.output = hog::Output::Glyphs;
-    parameters.glyphFormat = findRgbFormat("BGRx");
+    parameters.glyphFormat = findFormat("BGRx");
     parameters.in = Channels::of(*parameters.glyphFormat);
     Stage second(std::make_unique<hog::Extractor>(parameters));
     std::vector<uint8_t> expected;

@@ -116,12 +116,12 @@ protected:
     Random random;
     const int width;
     const int height;
-    const RgbFormat *const rgb = findRgbFormat("BGRx");
+    const PixelFormat *const rgb = findFormat("BGRx");
 };
 
 TEST_F(Uncached, YuvRowsAreReadOnceAndInOrder)
 {
-    for (const YuvFormat &format : yuvFormats()) {
+    for (const PixelFormat &format : yuvFormats()) {
         Geometry in = cropped(tightGeometry(format, width, height));
         in.interlaced = random.coin();
         const auto resampler =
@@ -136,14 +136,12 @@ TEST_F(Uncached, BayerRowsAreReadOnceAndInOrder)
     using debayer::Method;
     for (const Method method : {Method::Bilinear, Method::Malvar, Method::Directional}) {
         for (const char *suffix : {"", "10m"}) {
-            const YuvFormat *yuv = *suffix ? findYuvFormat("NV12") : nullptr;
+            const PixelFormat *out = *suffix ? findFormat("NV12") : rgb;
             const debayer::RawFormat *raw = debayer::findRawFormat(suffix);
-            debayer::Demosaicer demosaicer({raw, {}, method, yuv ? nullptr : rgb, yuv, {}},
+            debayer::Demosaicer demosaicer({raw, {}, method, out, {}},
                                            std::make_shared<debayer::Controls>());
             const Geometry in = cropped(tightGeometry(raw->rowBytes(width), width, height));
-            check(demosaicer, in,
-                  yuv ? tightGeometry(*yuv, width, in.picture.height)
-                      : tightGeometry(*rgb, width, in.picture.height));
+            check(demosaicer, in, tightGeometry(*out, width, in.picture.height));
         }
     }
 }

@@ -19,8 +19,8 @@ TestFrame::TestFrame(const Geometry &geometry, Placement placement, Random &rand
             plane.heap = plane.original;
             continue;
         }
-        plane.storage = std::make_unique<opencl::Storage>(plane.original.size(),
-                                                          std::make_shared<opencl::Account>());
+        plane.storage = std::make_unique<opencl::Storage>(
+            plane.original.size(), std::make_shared<opencl::ElementCounters>());
         std::copy(plane.original.begin(), plane.original.end(), plane.storage->map(Access::Write));
         plane.storage->unmap(Access::Write);
     }

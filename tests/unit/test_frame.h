@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "image/format.h"
+#include "image/pixel_format.h"
 #include "opencl/storage.h"
 #include "schedule/frame.h"
 #include "support/random.h"

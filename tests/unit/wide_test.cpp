@@ -29,7 +29,7 @@ protected:
     }
 
     void expectAgreement(Operation &operation, const std::shared_ptr<TestFrame> &in,
-                         const RgbFormat &out)
+                         const PixelFormat &out)
     {
         SCOPED_TRACE(operation.kind());
         const Rect &picture = in->geometry().picture;
@@ -47,9 +47,9 @@ TEST_F(WideKernels, ConvertAsTheCpuDoes)
     size_t next = 0;
     for (const char *name :
          {"UYVY", "YVYU", "NV21", "NV24", "I420", "Y41B", "P010_10LE", "GRAY8"}) {
-        const YuvFormat &in = *findYuvFormat(name);
-        const RgbFormat &out =
-            *findRgbFormat(std::array{"RGB", "xBGR", "RGB16", "BGRA", "BGR"}[next++ % 5]);
+        const PixelFormat &in = *findFormat(name);
+        const PixelFormat &out =
+            *findFormat(std::array{"RGB", "xBGR", "RGB16", "BGRA", "BGR"}[next++ % 5]);
         yuv2rgb::Converter converter({&in, &out, {}, yuv2rgb::Resampler::Nearest, {}});
         for (int round = 0; round < kRounds; round++)
             expectAgreement(converter,
@@ -61,14 +61,10 @@ TEST_F(WideKernels, DemosaicAsTheCpuDoes)
 {
     for (const char *name : {"BGR", "xRGB", "BGRx"}) {
         for (int round = 0; round < 2 * kRounds; round++) {
-            const RgbFormat *out = findRgbFormat(name);
-            debayer::Demosaicer demosaicer({debayer::findRawFormat(""),
-                                            static_cast<debayer::Pattern>(round % 4),
-                                            {},
-                                            out,
-                                            nullptr,
-                                            {}},
-                                           std::make_shared<debayer::Controls>());
+            const PixelFormat *out = findFormat(name);
+            debayer::Demosaicer demosaicer(
+                {debayer::findRawFormat(""), static_cast<debayer::Pattern>(round % 4), {}, out, {}},
+                std::make_shared<debayer::Controls>());
             expectAgreement(demosaicer,
                             frameOf([](int x, int y) { return tightGeometry(x, x, y); }), *out);
         }
@@ -78,7 +74,7 @@ TEST_F(WideKernels, DemosaicAsTheCpuDoes)
 TEST_F(WideKernels, TakeGradientsAsTheCpuDoes)
 {
     for (int round = 0; round < 2 * kRounds; round++) {
-        const YuvFormat &format = *findYuvFormat(round % 2 ? "UYVY" : "GRAY8");
+        const PixelFormat &format = *findFormat(round % 2 ? "UYVY" : "GRAY8");
         const hog::Settings settings{random.between(hog::kMinBins, hog::kMaxBins), random.coin(),
                                      random.coin()};
         hog::Extractor extractor({settings, Channels::of(format)});

@@ -101,8 +101,8 @@ protected:
     std::shared_ptr<TestFrame> convert(const char *format, int width, int height,
                                        const Value &value)
     {
-        const Parameters parameters{findYuvFormat(format),
-                                    findRgbFormat("BGRx"),
+        const Parameters parameters{findFormat(format),
+                                    findFormat("BGRx"),
                                     {std::get<0>(GetParam()), fullRange()},
                                     Resampler::Nearest,
                                     {}};
@@ -166,15 +166,14 @@ INSTANTIATE_TEST_SUITE_P(Every, Yuv2RgbColorimetry,
 TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
 {
     Random random;
-    const YuvFormat &format = *findYuvFormat("NV12");
+    const PixelFormat &format = *findFormat("NV12");
     const auto in = std::make_shared<TestFrame>(tightGeometry(format, 1930, 560),
                                                 TestFrame::Placement{}, random);
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
-            yuv2rgb::Converter converter(
-                {&format, findRgbFormat(name), {}, Resampler::Nearest, {}});
+            yuv2rgb::Converter converter({&format, findFormat(name), {}, Resampler::Nearest, {}});
             agreedOutput(std::vector(11, variant), converter, in,
-                         tightGeometry(*findRgbFormat(name), 1930, 560), random);
+                         tightGeometry(*findFormat(name), 1930, 560), random);
         }
     }
 }
@@ -182,7 +181,7 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
 TEST(Yuv2Rgb, LargeFramesAreRightAcrossThreads)
 {
     Random random;
-    Parameters parameters{findYuvFormat("I420"), findRgbFormat("RGB"), {}, Resampler::Linear, {}};
+    Parameters parameters{findFormat("I420"), findFormat("RGB"), {}, Resampler::Linear, {}};
     for (const auto &[width, height] : {std::pair{1279, 721}, {kMaxDimension, 35}, {67, 8191}}) {
         checkFrame(simdVariants(), parameters,
                    std::make_shared<TestFrame>(tightGeometry(*parameters.in, width, height),

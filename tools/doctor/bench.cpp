@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/trace.h"
 #include "cpu/simd.h"
+#include "element_harness.h"
 #include "opencl/error.h"
 #include "schedule/times.h"
-#include "specimen.h"
 #include "verdict.h"
 
 #include <cmath>
@@ -43,14 +43,14 @@ public:
     Timing lap;
 };
 
-Timing measure(Specimen &specimen)
+Timing measure(ElementHarness &harness)
 {
     const auto stopwatch = std::make_shared<Stopwatch>();
     trace::listen(stopwatch);
-    const auto frame = [&] { specimen.processFrame(); };
+    const auto frame = [&] { harness.processFrame(); };
     const double first = timeOf(frame);
     if (timeOf(frame) < kQuickEnoughToRaceMs) {
-        while (!specimen.settled())
+        while (!harness.settled())
             frame();
     }
 
@@ -87,19 +87,19 @@ Result examine(const Case &work, const Options &options, const std::optional<Har
 {
     Result result;
     {
-        Specimen specimen(work, "cpu", {});
-        result.title = specimen.title();
+        ElementHarness harness(work, "cpu", {});
+        result.title = harness.title();
         progress(result.title + ": on the CPU");
-        result.cpu = measure(specimen);
+        result.cpu = measure(harness);
     }
     result.verdict = {"cpu", nullptr, "Use the CPU: there is no OpenCL device."};
     if (!hardware)
         return result;
     try {
         progress(result.title + ": compiling, and on OpenCL");
-        Specimen specimen(work, "opencl", {options.device, kNoCache});
-        result.device = measure(specimen);
-        result.verdict = judge(result.cpu, *result.device, *hardware, specimen.bytesMoved());
+        ElementHarness harness(work, "opencl", {options.device, kNoCache});
+        result.device = measure(harness);
+        result.verdict = judge(result.cpu, *result.device, *hardware, harness.bytesMoved());
     } catch (const std::runtime_error &error) {
         result.verdict.text = std::string("Use the CPU. ") + error.what();
         result.failed = true;

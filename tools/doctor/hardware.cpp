@@ -6,7 +6,7 @@
 #if CLVIDEO_OPENCL
 #include "opencl/imports.h"
 #include "opencl/speed.h"
-#include "schedule/workshop.h"
+#include "schedule/kernel_tuner.h"
 
 #include <glib.h>
 
@@ -41,7 +41,7 @@ std::string whatIsMissing()
 // A stale variable must not hide the list that would mend it.
 std::string usualAmong(const std::vector<Device> &devices)
 try {
-    return opencl::selectDevice(devices, opencl::Wish("").selector).index;
+    return opencl::selectDevice(devices, opencl::DeviceSelector("").selector).index;
 } catch (const std::runtime_error &error) {
     g_printerr("GST_CLVIDEO_DEVICE: %s\n", error.what());
     return "";
@@ -137,7 +137,8 @@ try {
 Hardware measureHardware(const std::string &selector)
 {
     // Kept, so that no element's time includes starting the driver.
-    static const auto &context = *new std::shared_ptr(Site({selector, kNoCache}).open([] {}));
+    static const auto &context =
+        *new std::shared_ptr(LazyContext({selector, kNoCache}).open([] {}));
     const opencl::Speed speed = opencl::measureSpeed(*context);
     return {context->device().name, speed.launchMs, speed.bytesPerSecond};
 }
@@ -145,15 +146,15 @@ Hardware measureHardware(const std::string &selector)
 void checkShapes(const std::string &selector, const Operation &operation,
                  const std::function<void(const std::string &, const std::string &)> &result)
 {
-    static Site &site = *new Site({selector, kNoCache});
+    static LazyContext &site = *new LazyContext({selector, kNoCache});
     const NoFrame none;
-    const Work work(operation, none, none);
-    const Checkpoint carryOn = [] {};
-    Workshop workshop(site, operation, work, std::chrono::seconds(10), carryOn);
-    for (const opencl::DeviceClass deviceClass : workshop.device().profile->classes) {
+    const Workload work(operation, none, none);
+    const CancelCheck carryOn = [] {};
+    KernelTuner tuner(site, operation, work, std::chrono::seconds(10), carryOn);
+    for (const opencl::DeviceClass deviceClass : tuner.device().profile->classes) {
         const opencl::Shape shape{deviceClass};
         try {
-            workshop.make(shape);
+            tuner.make(shape);
             result(shape.name(), "");
         } catch (const opencl::DeviceError &error) {
             result(shape.name(), error.what());

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The commands that look a device over: devices, check and warm.
 #include "base/cache.h"
+#include "element_harness.h"
 #include "hardware.h"
-#include "specimen.h"
 
 #include <unistd.h>
 
@@ -76,11 +76,11 @@ bool check(const Options &options)
     std::vector<Json> results;
     uint64_t failed = 0;
     for (const Case &work : cases) {
-        const Specimen specimen(work, "cpu", {});
-        const std::string title = specimen.title();
+        const ElementHarness harness(work, "cpu", {});
+        const std::string title = harness.title();
         if (options.json)
             progress(title);
-        checkShapes(options.device, *specimen.newOperation(),
+        checkShapes(options.device, *harness.newOperation(),
                     [&](const std::string &shape, const std::string &failure) {
                         failed += failure.empty() ? 0 : 1;
                         results.push_back(
@@ -116,15 +116,15 @@ bool warm(const Options &options)
 
     std::vector<Json> warmed;
     for (const Case &work : cases) {
-        Specimen specimen(work, "opencl", {options.device, folder});
-        progress(specimen.title() + ": compiling, checking and racing its kernels");
+        ElementHarness harness(work, "opencl", {options.device, folder});
+        progress(harness.title() + ": compiling, checking and racing its kernels");
         do
-            specimen.processFrame();
-        while (!specimen.settled());
+            harness.processFrame();
+        while (!harness.settled());
         warmed.push_back(
-            Json::object({{"work", specimen.title()}, {"shape", specimen.stat("kernel-shape")}}));
+            Json::object({{"work", harness.title()}, {"shape", harness.stat("kernel-shape")}}));
         if (!options.json)
-            std::cout << specimen.title() << ": " << specimen.stat("kernel-shape") << std::endl;
+            std::cout << harness.title() << ": " << harness.stat("kernel-shape") << std::endl;
     }
     if (options.json)
         std::cout << Json::object({{"cache-dir", folder}, {"warmed", Json::array(warmed)}}).text()

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "specimen.h"
+#include "element_harness.h"
 
 #include "core/context.h"
 #include "core/filter.h"
@@ -102,20 +102,20 @@ std::vector<Case> casesFor(const Case &wanted)
     return cases;
 }
 
-void Specimen::Stop::operator()(GstElement *element) const
+void ElementHarness::Stop::operator()(GstElement *element) const
 {
     gst_element_set_state(element, GST_STATE_NULL);
     gst_element_set_bus(element, nullptr);
     gst_object_unref(element);
 }
 
-void Specimen::Stop::operator()(GstBufferPool *pool) const
+void ElementHarness::Stop::operator()(GstBufferPool *pool) const
 {
     gst_buffer_pool_set_active(pool, FALSE);
     gst_object_unref(pool);
 }
 
-Specimen::Specimen(const Case &work, const char *backend, const Place &place)
+ElementHarness::ElementHarness(const Case &work, const char *backend, const DeviceConfig &place)
     : work_(work), inCaps_(inputCaps(work)), outCaps_(outputCaps(work)), bus_(gst_bus_new()),
       element_(newElement(work.element))
 {
@@ -143,7 +143,7 @@ Specimen::Specimen(const Case &work, const char *backend, const Place &place)
         giveTemplate();
 }
 
-void Specimen::set(const std::string &setting)
+void ElementHarness::set(const std::string &setting)
 {
     const size_t equals = setting.find('=');
     const std::string name = setting.substr(0, equals);
@@ -164,7 +164,7 @@ void Specimen::set(const std::string &setting)
     g_object_set_property(G_OBJECT(element_.get()), name.c_str(), &value);
 }
 
-void Specimen::link()
+void ElementHarness::link()
 {
     const auto newPad = [](GstPadDirection direction, GstCaps *caps) {
         const Ref<GstObject> shape(GST_OBJECT(
@@ -190,7 +190,7 @@ void Specimen::link()
     gst_pad_set_active(sink_.get(), TRUE);
 }
 
-void Specimen::negotiate()
+void ElementHarness::negotiate()
 {
     GstSegment segment;
     gst_segment_init(&segment, GST_FORMAT_TIME);
@@ -209,7 +209,7 @@ void Specimen::negotiate()
 }
 
 // The pool has one buffer at a time, so it is painted once, and only touched after that.
-Ref<GstBuffer> Specimen::nextInput()
+Ref<GstBuffer> ElementHarness::nextInput()
 {
     GstBuffer *acquired = nullptr;
     gst_buffer_pool_acquire_buffer(pool_.get(), &acquired, nullptr);
@@ -223,7 +223,7 @@ Ref<GstBuffer> Specimen::nextInput()
     return buffer;
 }
 
-void Specimen::giveTemplate()
+void ElementHarness::giveTemplate()
 {
     gchar *file = nullptr;
     g_object_get(element_.get(), "template", &file, nullptr);
@@ -247,7 +247,7 @@ void Specimen::giveTemplate()
     throwAnyComplaint();
 }
 
-void Specimen::throwAnyComplaint()
+void ElementHarness::throwAnyComplaint()
 {
     while (const Ref<GstMessage> message{gst_bus_pop_filtered(
         bus_.get(), static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_WARNING))}) {
@@ -259,7 +259,7 @@ void Specimen::throwAnyComplaint()
     }
 }
 
-void Specimen::processFrame()
+void ElementHarness::processFrame()
 {
     Ref<GstBuffer> input = nextInput();
     bytesMoved_ = gst_buffer_get_size(input.get());
@@ -274,7 +274,7 @@ void Specimen::processFrame()
     gst_buffer_unmap(output.get(), &result);
 }
 
-std::string Specimen::title() const
+std::string ElementHarness::title() const
 {
     const Ref<GstCaps> caps(gst_pad_get_current_caps(sink_.get()));
     const GstStructure *out = gst_caps_get_structure(caps.get(), 0);
@@ -289,7 +289,7 @@ std::string Specimen::title() const
     return text;
 }
 
-std::shared_ptr<Operation> Specimen::newOperation() const
+std::shared_ptr<Operation> ElementHarness::newOperation() const
 {
     const Ref<GstCaps> out(gst_pad_get_current_caps(sink_.get()));
     return classOf(element_.get())
@@ -297,19 +297,19 @@ std::shared_ptr<Operation> Specimen::newOperation() const
                           out.get());
 }
 
-Ref<GstStructure> Specimen::stats() const
+Ref<GstStructure> ElementHarness::stats() const
 {
     GstStructure *structure = nullptr;
     g_object_get(element_.get(), "stats", &structure, nullptr);
     return Ref<GstStructure>(structure);
 }
 
-bool Specimen::settled() const
+bool ElementHarness::settled() const
 {
     return g_value_get_boolean(gst_structure_get_value(stats().get(), "settled"));
 }
 
-std::string Specimen::stat(const char *name) const
+std::string ElementHarness::stat(const char *name) const
 {
     return gst_structure_get_string(stats().get(), name);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "schedule/referee.h"
+#include "schedule/backend_selector.h"
 
 #include <glib.h>
 
@@ -34,7 +34,7 @@ std::string inWords(double milliseconds)
 
 } // namespace
 
-void Referee::reset()
+void BackendSelector::reset()
 {
     cpu_.reset();
     device_.reset();
@@ -42,29 +42,30 @@ void Referee::reset()
     live_ = trialPause_ = 0;
     count_ = 0;
     hurried_ = true;
-    terms_ = {};
+    constraints_ = {};
     publish();
 }
 
-bool Referee::measures() const
+bool BackendSelector::measures() const
 {
-    return terms_.policy == Policy::Auto || (terms_.policy == Policy::Offload && terms_.period > 0);
+    return constraints_.policy == Policy::Auto ||
+           (constraints_.policy == Policy::Offload && constraints_.period > 0);
 }
 
-Backend Referee::decide(const Terms &terms)
+Backend BackendSelector::decide(const Constraints &terms)
 {
-    if (terms.policy != terms_.policy || terms.period != terms_.period ||
-        terms.context != terms_.context) {
-        terms_ = terms;
+    if (terms.policy != constraints_.policy || terms.period != constraints_.period ||
+        terms.context != constraints_.context) {
+        constraints_ = terms;
         publish();
     }
     // A neighbour may have chosen for us.
-    if (neighbour_.choice() != explained_)
+    if (node_.choice() != explained_)
         explain();
     return explained_;
 }
 
-void Referee::record(const Lap &lap)
+void BackendSelector::record(const FrameTiming &lap)
 {
     if (lap.backend != last_.backend) {
         count_ = 0;
@@ -73,7 +74,7 @@ void Referee::record(const Lap &lap)
     if (count_ == 0) {
         opened_ = lap.end;
         disturbed_ = false;
-        mappedBefore_ = account_.mappedOutside;
+        mappedBefore_ = counters_.mappedOutside;
     }
     last_ = lap;
     disturbed_ |= lap.disturbed;
@@ -83,10 +84,10 @@ void Referee::record(const Lap &lap)
         closeWindow();
 }
 
-void Referee::closeWindow()
+void BackendSelector::closeWindow()
 {
     live_ = medianOf(laps_.begin(), laps_.begin() + count_);
-    mapped_ = std::min(1.0, static_cast<double>(account_.mappedOutside - mappedBefore_) /
+    mapped_ = std::min(1.0, static_cast<double>(counters_.mappedOutside - mappedBefore_) /
                                 static_cast<double>(count_ - 1));
     const auto update = [&](double &known, double seen) {
         if (!disturbed_ || seen < known || seen > kGross * known)
@@ -104,8 +105,8 @@ void Referee::closeWindow()
     publish();
 }
 
-void Referee::learn(std::optional<double> cpu, std::optional<DeviceTimes> device,
-                    Clock::time_point now)
+void BackendSelector::learn(std::optional<double> cpu, std::optional<DeviceTimes> device,
+                            Clock::time_point now)
 {
     if (!cpu && !device)
         return;
@@ -116,7 +117,7 @@ void Referee::learn(std::optional<double> cpu, std::optional<DeviceTimes> device
     postponeTrials(now);
 }
 
-void Referee::postponeTrials(Clock::time_point now)
+void BackendSelector::postponeTrials(Clock::time_point now)
 {
     trialPause_ = std::clamp(4 * trialPause_, kFirstPauseMs, kLongestPauseMs);
     const double cpu = cpu_.value_or(0);
@@ -128,49 +129,50 @@ void Referee::postponeTrials(Clock::time_point now)
     nextTrial_ = now + std::chrono::milliseconds(static_cast<int64_t>(pause));
 }
 
-double Referee::spareTime() const
+double BackendSelector::spareTime() const
 {
-    return terms_.period * std::max(0.0, 1 - neighbour_.othersShare(terms_.context));
+    return constraints_.period * std::max(0.0, 1 - node_.othersShare(constraints_.context));
 }
 
-bool Referee::keepsUp() const
+bool BackendSelector::keepsUp() const
 {
-    const double time = neighbour_.timeOnDevice(*device_);
+    const double time = node_.timeOnDevice(*device_);
     // Where the CPU cannot either, the faster drops fewer frames.
-    const double limit = std::max(spareTime(), cpu_ > terms_.period ? *cpu_ : 0);
-    return time <= limit * (neighbour_.choice() == Backend::OpenCl ? 1 : kHeadroom);
+    const double limit = std::max(spareTime(), cpu_ > constraints_.period ? *cpu_ : 0);
+    return time <= limit * (node_.choice() == Backend::OpenCl ? 1 : kHeadroom);
 }
 
-void Referee::publish()
+void BackendSelector::publish()
 {
-    Neighbour::Costs costs{0, device_.value_or(DeviceTimes()), mapped_, terms_.context};
-    if (device_ && terms_.period > 0)
-        costs.share = neighbour_.timeOnDevice(*device_) / terms_.period;
-    const bool usable = terms_.context && terms_.policy != Policy::Cpu;
-    if (usable && terms_.policy == Policy::Auto && cpu_ && device_)
+    PlacementNode::Costs costs{0, device_.value_or(DeviceTimes()), mapped_, constraints_.context};
+    if (device_ && constraints_.period > 0)
+        costs.share = node_.timeOnDevice(*device_) / constraints_.period;
+    const bool usable = constraints_.context && constraints_.policy != Policy::Cpu;
+    if (usable && constraints_.policy == Policy::Auto && cpu_ && device_)
         costs.cpu = *cpu_;
-    else if (usable && (!measures() || (terms_.policy == Policy::Offload && device_ && keepsUp())))
-        costs.cpu = Neighbour::kBarred;
+    else if (usable &&
+             (!measures() || (constraints_.policy == Policy::Offload && device_ && keepsUp())))
+        costs.cpu = PlacementNode::kBarred;
     else
-        costs.device.kernel = Neighbour::kBarred;
-    neighbour_.offer(costs, last_.maker);
+        costs.device.kernel = PlacementNode::kBarred;
+    node_.offer(costs, last_.maker);
     explain();
 }
 
-void Referee::explain()
+void BackendSelector::explain()
 {
-    explained_ = neighbour_.choice();
-    const double device = device_ ? neighbour_.timeOnDevice(*device_) : 0;
+    explained_ = node_.choice();
+    const double device = device_ ? node_.timeOnDevice(*device_) : 0;
     statistics_.setTimes(cpu_.value_or(0), device);
 
     // In place, so that a settled stream allocates nothing.
-    if (terms_.policy == Policy::OpenCl) {
+    if (constraints_.policy == Policy::OpenCl) {
         reason_ = "backend=opencl was set";
     } else if (!measures()) {
         reason_ = "backend=offload was set, and the device works";
     } else if (!informed()) {
         reason_ = "The device is being timed in the background";
-    } else if (terms_.policy == Policy::Offload) {
+    } else if (constraints_.policy == Policy::Offload) {
         reason_.assign("backend=offload was set, and OpenCL ")
             .append(device <= spareTime() && onDevice() ? "keeps up"
                     : onDevice()                        ? "falls less behind than the CPU"
@@ -178,8 +180,8 @@ void Referee::explain()
             .append(": it takes ")
             .append(inWords(device))
             .append(", and a frame comes every ")
-            .append(inWords(terms_.period));
-        if (spareTime() < terms_.period)
+            .append(inWords(constraints_.period));
+        if (spareTime() < constraints_.period)
             reason_.append(", of which other elements leave it ").append(inWords(spareTime()));
     } else {
         reason_.assign("A frame takes ")
@@ -195,26 +197,26 @@ void Referee::explain()
     }
 }
 
-std::optional<Backend> Referee::dueTrial(Clock::time_point now) const
+std::optional<Backend> BackendSelector::dueTrial(Clock::time_point now) const
 {
     if (!measures() || live_ == 0 || (device_ && now < nextTrial_))
         return std::nullopt;
     if (!device_ || !onDevice())
         return Backend::OpenCl;
-    return terms_.policy == Policy::Auto ? std::optional(Backend::Cpu) : std::nullopt;
+    return constraints_.policy == Policy::Auto ? std::optional(Backend::Cpu) : std::nullopt;
 }
 
-double Referee::timeToBeat() const
+double BackendSelector::timeToBeat() const
 {
-    return std::max(live_, terms_.policy == Policy::Offload ? terms_.period : 0);
+    return std::max(live_, constraints_.policy == Policy::Offload ? constraints_.period : 0);
 }
 
-double Referee::budget() const
+double BackendSelector::budget() const
 {
     return kGross * timeToBeat() + kSlackMs;
 }
 
-bool Referee::deviceMatters() const
+bool BackendSelector::deviceMatters() const
 {
     if (onDevice())
         return true;

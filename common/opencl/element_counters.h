@@ -10,7 +10,7 @@
 namespace clvideo::opencl {
 
 // What an element shares with its memories, which may outlive it and be mapped by any thread.
-class Account {
+class ElementCounters {
 public:
     std::string name;   // The element's, for traces.
     bool trial = false; // Whether its frames are only for checking or timing.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "core/foreign_memory.h"
+#include "core/memory_import.h"
 
 #include "core/memory.h"
 #include "opencl/host_block.h"
@@ -44,7 +44,7 @@ std::optional<opencl::Source> sourceOf(GstMemory *whole)
     return opencl::Source{buffer, nullptr, buffer->size()};
 }
 
-opencl::Foreign *attached(GstMemory *memory)
+opencl::ExternalMemory *attached(GstMemory *memory)
 {
     // After a tee, two elements may meet a memory at once.
     static std::mutex mutex;
@@ -53,13 +53,14 @@ opencl::Foreign *attached(GstMemory *memory)
 
     const std::lock_guard lock(mutex);
     if (gpointer known = gst_mini_object_get_qdata(GST_MINI_OBJECT_CAST(whole), key))
-        return static_cast<opencl::Foreign *>(known);
+        return static_cast<opencl::ExternalMemory *>(known);
     std::optional<opencl::Source> source = sourceOf(whole);
     if (!source)
         return nullptr;
-    auto *foreign = new opencl::Foreign(std::move(*source));
-    gst_mini_object_set_qdata(GST_MINI_OBJECT_CAST(whole), key, foreign,
-                              [](gpointer data) { delete static_cast<opencl::Foreign *>(data); });
+    auto *foreign = new opencl::ExternalMemory(std::move(*source));
+    gst_mini_object_set_qdata(GST_MINI_OBJECT_CAST(whole), key, foreign, [](gpointer data) {
+        delete static_cast<opencl::ExternalMemory *>(data);
+    });
     return foreign;
 }
 
@@ -67,13 +68,13 @@ opencl::Foreign *attached(GstMemory *memory)
 
 dmabuf::Buffer *dmabufOf(GstMemory *memory)
 {
-    const opencl::Foreign *foreign = isBareDmabuf(memory) ? attached(memory) : nullptr;
+    const opencl::ExternalMemory *foreign = isBareDmabuf(memory) ? attached(memory) : nullptr;
     return foreign ? foreign->source().dmabuf.get() : nullptr;
 }
 
-opencl::Foreign *foreignOf(GstMemory *memory)
+opencl::ExternalMemory *externalMemoryOf(GstMemory *memory)
 {
-    opencl::Foreign *foreign = attached(memory);
+    opencl::ExternalMemory *foreign = attached(memory);
     const bool covered = foreign && (foreign->source().dmabuf ||
                                      memory->offset + memory->size <= foreign->source().size);
     return covered ? foreign : nullptr;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/device.h"
-#include "opencl/gateway.h"
+#include "opencl/job_executor.h"
 #include "opencl/queue.h"
 
 #include <functional>
@@ -13,12 +13,12 @@ namespace clvideo::opencl {
 
 // A command queue with a thread of its own. OpenCL 1.1 has no timed wait and any call may block,
 // so the only wait that can be given up is a wait for another thread.
-class Lane {
+class QueueThread {
 public:
-    Lane(const cl::Context &context, const Device &device);
-    Lane(const Lane &) = delete;
-    Lane &operator=(const Lane &) = delete;
-    ~Lane();
+    QueueThread(const cl::Context &context, const Device &device);
+    QueueThread(const QueueThread &) = delete;
+    QueueThread &operator=(const QueueThread &) = delete;
+    ~QueueThread();
 
     // Runs the job and waits for its commands. Throws DeviceError if one fails.
     // Returns false if none has finished for `timeout`; abandon() must follow.

@@ -16,15 +16,15 @@ public:
 };
 
 // Long work calls this now and then, from any thread. It throws Interrupted to end the work.
-using Checkpoint = std::function<void()>;
+using CancelCheck = std::function<void()>;
 
-// How often a wait calls its Checkpoint.
-constexpr std::chrono::milliseconds kPatience(10);
+// How often a wait calls its CancelCheck.
+constexpr std::chrono::milliseconds kPollInterval(10);
 
-inline std::unique_lock<std::mutex> lockOrGiveUp(std::mutex &mutex, const Checkpoint &checkpoint)
+inline std::unique_lock<std::mutex> lockOrGiveUp(std::mutex &mutex, const CancelCheck &checkpoint)
 {
     for (checkpoint(); !mutex.try_lock(); checkpoint())
-        std::this_thread::sleep_for(kPatience);
+        std::this_thread::sleep_for(kPollInterval);
     return {mutex, std::adopt_lock};
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "schedule/workshop.h"
+#include "schedule/kernel_tuner.h"
 
 #include "cpu/row_bands.h"
 #include "opencl/error.h"
@@ -18,79 +18,79 @@ struct Winner {
 
 } // namespace
 
-Workshop::Workshop(Site &site, const Operation &operation, const Work &work,
-                   opencl::Timeout timeout, const Checkpoint &checkpoint)
+KernelTuner::KernelTuner(LazyContext &site, const Operation &operation, const Workload &work,
+                         opencl::Timeout timeout, const CancelCheck &checkpoint)
     : operation_(operation), work_(work), timeout_(timeout), checkpoint_(checkpoint),
       cache_(site.cache), context_(site.open(checkpoint))
 {
 }
 
-std::string Workshop::key(const char *topic, const std::string &subject) const
+std::string KernelTuner::key(const char *topic, const std::string &subject) const
 {
     return digest({topic, CLVIDEO_VERSION, device().identity,
                    std::to_string(static_cast<int>(device().memory)), operation_.kind(), subject});
 }
 
-std::string Workshop::shapeKey() const
+std::string KernelTuner::shapeKey() const
 {
     return key("shape", std::to_string(work_.in.picture.width) + "x" +
                             std::to_string(work_.in.picture.height));
 }
 
-bool Workshop::passesProbes(Runner &runner) const
+bool KernelTuner::passesProbes(Runner &runner) const
 {
-    const auto account = std::make_shared<opencl::Account>();
-    account->trial = true;
-    account->timeoutMs = static_cast<unsigned>(timeout_.count());
+    const auto counters = std::make_shared<opencl::ElementCounters>();
+    counters->trial = true;
+    counters->timeoutMs = static_cast<unsigned>(timeout_.count());
     cpu::RowBands bands;
     bands.setThreadLimit(1);
     for (const Probe &probe : operation_.probes()) {
         checkpoint_();
         // Each probe may be the first to launch some kernel.
         const opencl::FirstLaunch compiling(device().firstLaunchAllowance);
-        const auto in = std::make_shared<OwnFrame>(probe.in, Access::Read, true, account);
-        const auto out = std::make_shared<OwnFrame>(probe.out, Access::Read, true, account);
-        OwnFrame expected(probe.out, Access::Write, true, account);
+        const auto in = std::make_shared<ScratchFrame>(probe.in, Access::Read, true, counters);
+        const auto out = std::make_shared<ScratchFrame>(probe.out, Access::Read, true, counters);
+        ScratchFrame expected(probe.out, Access::Write, true, counters);
         in->paint(8);
         probe.operation->beginFrame(*in, [](const std::string &) {});
         const std::unique_ptr<Operation> twin = probe.operation->snapshot();
         twin->runOnCpu(in->map(), expected.map(), bands);
         in->unmap();
 
-        runner.run(*probe.operation, in, out, *account, {});
+        runner.run(*probe.operation, in, out, *counters, {});
         if (!probe.operation->agrees(out->map(), *twin, expected.map()))
             return false;
     }
     return true;
 }
 
-void Workshop::check(const Kit &kit)
+void KernelTuner::check(const CompiledKernels &compiled)
 {
-    const std::string entry = key("check", kit.fingerprint);
+    const std::string entry = key("check", compiled.fingerprint);
     const std::optional<bool> known = cache_.loadRecord<bool>(entry);
     // A driver that compiles in a first launch must not get to do so on a real frame.
     const bool warm = device().firstLaunchAllowance.count() == 0;
-    const bool passed = known && (warm || !*known) ? *known : passesProbes(*kit.runner);
+    const bool passed = known && (warm || !*known) ? *known : passesProbes(*compiled.runner);
     if (known != passed)
         cache_.storeRecord(entry, passed);
     if (!passed) {
-        throw opencl::DeviceError("Its " + kit.shape.name() +
+        throw opencl::DeviceError("Its " + compiled.shape.name() +
                                   " kernels failed their self-check: the result differs from the "
                                   "CPU's. Try another version of the driver");
     }
 }
 
-Kit Workshop::make(Shape shape)
+CompiledKernels KernelTuner::make(Shape shape)
 {
     opencl::Builder builder(*context_, shape, &cache_, checkpoint_);
     std::unique_ptr<Launcher> launcher = operation_.compile(builder);
-    Kit kit{shape, builder.fingerprint(),
-            std::make_shared<DeviceRunner>(context_, std::move(launcher))};
-    check(kit);
-    return kit;
+    CompiledKernels compiled{shape, builder.fingerprint(),
+                             std::make_shared<DeviceRunner>(context_, std::move(launcher))};
+    check(compiled);
+    return compiled;
 }
 
-Kit Workshop::firstKit()
+CompiledKernels KernelTuner::firstVariant()
 {
     const std::optional<Winner> winner = cache_.loadRecord<Winner>(shapeKey());
     std::vector<Shape> shapes;
@@ -102,11 +102,11 @@ Kit Workshop::firstKit()
     std::exception_ptr firstFailure;
     for (const Shape shape : shapes) {
         try {
-            Kit kit = make(shape);
-            kit.tuned =
-                winner && kit.fingerprint.compare(0, kDigestLength, winner->fingerprint.data(),
-                                                  kDigestLength) == 0;
-            return kit;
+            CompiledKernels compiled = make(shape);
+            compiled.tuned =
+                winner && compiled.fingerprint.compare(0, kDigestLength, winner->fingerprint.data(),
+                                                       kDigestLength) == 0;
+            return compiled;
         } catch (const opencl::DeviceTimeout &) {
             throw;
         } catch (const opencl::DeviceError &) {
@@ -117,9 +117,9 @@ Kit Workshop::firstKit()
     std::rethrow_exception(firstFailure);
 }
 
-Kit Workshop::tune(Shape first, Trial &trial, double budget)
+CompiledKernels KernelTuner::tune(Shape first, Trial &trial, double budget)
 {
-    Kit best = make(first);
+    CompiledKernels best = make(first);
     const auto remember = [&] {
         Winner winner{best.shape, {}};
         best.fingerprint.copy(winner.fingerprint.data(), kDigestLength);
@@ -127,11 +127,11 @@ Kit Workshop::tune(Shape first, Trial &trial, double budget)
     };
     const auto challenge = [&](Shape shape) {
         try {
-            Kit kit = make(shape);
+            CompiledKernels compiled = make(shape);
             // The kernel's own limit can make two work-groups the same.
-            if (kit.fingerprint != best.fingerprint &&
-                trial.beats(*kit.runner, *best.runner, budget, checkpoint_))
-                best = std::move(kit);
+            if (compiled.fingerprint != best.fingerprint &&
+                trial.beats(*compiled.runner, *best.runner, budget, checkpoint_))
+                best = std::move(compiled);
         } catch (const opencl::DeviceTimeout &) {
             remember(); // So that no later run meets that shape again.
             throw;

@@ -11,7 +11,7 @@ class Context;
 }
 
 // Where an element is told to run, and to keep its kernels. Empty is the default of each.
-struct Place {
+struct DeviceConfig {
     std::string device;
     std::string cacheDirectory;
     std::shared_ptr<opencl::Context> context{}; // An application's own, in place of `device`.

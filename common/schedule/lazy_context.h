@@ -2,20 +2,20 @@
 #pragma once
 
 #include "opencl/context.h"
-#include "schedule/place.h"
+#include "schedule/device_config.h"
 
 namespace clvideo {
 
-// A Place, opened when it is first needed. Thread-safe.
-class Site {
+// A DeviceConfig, opened when it is first needed. Thread-safe.
+class LazyContext {
 public:
-    explicit Site(const Place &place)
+    explicit LazyContext(const DeviceConfig &place)
         : cache(place.cacheDirectory), wish_(place.device), context_(place.context)
     {
     }
 
     // May take long. Throws opencl::DeviceError.
-    std::shared_ptr<opencl::Context> open(const Checkpoint &checkpoint)
+    std::shared_ptr<opencl::Context> open(const CancelCheck &checkpoint)
     {
         const std::unique_lock lock = lockOrGiveUp(mutex_, checkpoint);
         if (!context_)
@@ -26,7 +26,7 @@ public:
     Cache cache;
 
 private:
-    const opencl::Wish wish_;
+    const opencl::DeviceSelector wish_;
     std::mutex mutex_;
     std::shared_ptr<opencl::Context> context_;
 };

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dmabuf/buffer.h"
-#include "opencl/account.h"
-#include "opencl/gateway.h"
+#include "opencl/element_counters.h"
+#include "opencl/job_executor.h"
 #include "opencl/route.h"
 
 #include <vector>
@@ -41,14 +41,14 @@ public:
 };
 
 // A Source and its imports, which last for as long as its owner keeps it. Thread-safe.
-class Foreign {
+class ExternalMemory {
 public:
-    class Loan;
+    class Lease;
 
-    explicit Foreign(Source source) : source_(std::move(source)) {}
-    Foreign(const Foreign &) = delete;
-    Foreign &operator=(const Foreign &) = delete;
-    ~Foreign()
+    explicit ExternalMemory(Source source) : source_(std::move(source)) {}
+    ExternalMemory(const ExternalMemory &) = delete;
+    ExternalMemory &operator=(const ExternalMemory &) = delete;
+    ~ExternalMemory()
     {
         for (Attempt &attempt : attempts_)
             attempt.retire();
@@ -58,7 +58,7 @@ public:
 
 private:
     struct Attempt {
-        std::shared_ptr<Gateway> context;
+        std::shared_ptr<JobExecutor> context;
         Timeout timeout;
         std::shared_ptr<Import> import; // Null if no route was open.
 
@@ -74,15 +74,15 @@ private:
     std::vector<Attempt> attempts_; // One for each context.
 };
 
-// A Foreign's use by one launch. After a tee, others wait their turn: a device may not acquire what
-// it has acquired.
-class Foreign::Loan {
+// A ExternalMemory's use by one launch. After a tee, others wait their turn: a device may not
+// acquire what it has acquired.
+class ExternalMemory::Lease {
 public:
-    Loan() = default;
-    // Imports the memory if this context never tried. The loan is empty if that cannot be done.
+    Lease() = default;
+    // Imports the memory if this context never tried. The lease is empty if that cannot be done.
     // Throws DeviceError.
-    Loan(Foreign &foreign, const std::shared_ptr<Context> &context, Access access,
-         Account &importer);
+    Lease(ExternalMemory &foreign, const std::shared_ptr<Context> &context, Access access,
+          ElementCounters &importer);
 
     explicit operator bool() const { return foreign_ != nullptr; }
     const std::shared_ptr<Import> &import() const { return foreign_->attempts_[index_].import; }
@@ -91,7 +91,7 @@ public:
     void abandon() { foreign_->attempts_[index_].import.reset(); }
 
 private:
-    Foreign *foreign_ = nullptr;
+    ExternalMemory *foreign_ = nullptr;
     size_t index_ = 0;
     std::unique_lock<std::mutex> lock_;
 };

@@ -3,7 +3,7 @@
 // since a descriptor's number or an address may next be another's.
 #pragma once
 
-#include "opencl/foreign.h"
+#include "opencl/external_memory.h"
 
 #include <gst/gst.h>
 
@@ -13,7 +13,7 @@ namespace clvideo {
 dmabuf::Buffer *dmabufOf(GstMemory *memory);
 
 // Null for memory that no device could use in place. Throws std::system_error.
-opencl::Foreign *foreignOf(GstMemory *memory);
+opencl::ExternalMemory *externalMemoryOf(GstMemory *memory);
 
 // Whether it comes from a driver, whose mapping may bypass the CPU's caches.
 bool mayBeUncached(GstMemory *memory);

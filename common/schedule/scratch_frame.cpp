@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "schedule/own_frame.h"
+#include "schedule/scratch_frame.h"
 
 #include <algorithm>
 #include <random>
 
 namespace clvideo {
 
-OwnFrame::OwnFrame(const Geometry &geometry, Access access, bool pooled,
-                   const std::shared_ptr<opencl::Account> &owner)
+ScratchFrame::ScratchFrame(const Geometry &geometry, Access access, bool pooled,
+                           const std::shared_ptr<opencl::ElementCounters> &owner)
     : access_(access), pooled_(pooled), image_{geometry}
 {
     constexpr size_t kPlaneAlignment = 16;
@@ -20,12 +20,12 @@ OwnFrame::OwnFrame(const Geometry &geometry, Access access, bool pooled,
     storage_ = std::make_unique<opencl::Storage>(size, owner);
 }
 
-Frame::Residence OwnFrame::residence(int plane) const
+Frame::Residence ScratchFrame::residence(int plane) const
 {
     return {pooled_ ? storage_.get() : nullptr, offsets_[plane]};
 }
 
-void OwnFrame::mapFor(Access access)
+void ScratchFrame::mapFor(Access access)
 {
     unmap();
     uint8_t *bytes = storage_->map(access);
@@ -34,21 +34,21 @@ void OwnFrame::mapFor(Access access)
         image_.data[plane] = bytes + offsets_[plane];
 }
 
-const HostImage &OwnFrame::map()
+const HostImage &ScratchFrame::map()
 {
     if (!mapped_)
         mapFor(access_);
     return image_;
 }
 
-void OwnFrame::unmap()
+void ScratchFrame::unmap()
 {
     if (mapped_)
         storage_->unmap(*mapped_);
     mapped_.reset();
 }
 
-void OwnFrame::paint(int noiseBits)
+void ScratchFrame::paint(int noiseBits)
 {
     mapFor(Access::Write);
     std::minstd_rand random;
@@ -62,7 +62,7 @@ void OwnFrame::paint(int noiseBits)
     unmap();
 }
 
-void OwnFrame::copy(const HostImage &source)
+void ScratchFrame::copy(const HostImage &source)
 {
     mapFor(Access::Write);
     for (int plane = 0; plane < image_.planeCount; plane++) {
@@ -72,13 +72,13 @@ void OwnFrame::copy(const HostImage &source)
     unmap();
 }
 
-void OwnFrame::touch()
+void ScratchFrame::touch()
 {
     mapFor(Access::Write);
     unmap();
 }
 
-void OwnFrame::recycle()
+void ScratchFrame::recycle()
 {
     unmap();
     storage_->discard();

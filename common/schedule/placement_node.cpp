@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "schedule/neighbour.h"
+#include "schedule/placement_node.h"
 
 #include <mutex>
 
@@ -14,36 +14,36 @@ constexpr int kCalmChoices = 256;
 
 std::mutex mutex;
 
-std::vector<Neighbour *> &everyone()
+std::vector<PlacementNode *> &everyone()
 {
-    static auto &list = *new std::vector<Neighbour *>();
+    static auto &list = *new std::vector<PlacementNode *>();
     return list;
 }
 
-void remove(std::vector<Neighbour *> &list, const Neighbour *member)
+void remove(std::vector<PlacementNode *> &list, const PlacementNode *member)
 {
     list.erase(std::find(list.begin(), list.end(), member));
 }
 
 } // namespace
 
-Neighbour::Neighbour(const void *name) : name_(name)
+PlacementNode::PlacementNode(const void *name) : name_(name)
 {
     const std::lock_guard lock(mutex);
     everyone().push_back(this);
 }
 
-Neighbour::~Neighbour()
+PlacementNode::~PlacementNode()
 {
     const std::lock_guard lock(mutex);
     remove(everyone(), this);
     if (maker_)
         remove(maker_->readers_, this);
-    for (Neighbour *reader : readers_)
+    for (PlacementNode *reader : readers_)
         reader->maker_ = nullptr;
 }
 
-void Neighbour::follow(const void *maker)
+void PlacementNode::follow(const void *maker)
 {
     if (maker_ && maker_->name_ == maker)
         return;
@@ -51,12 +51,13 @@ void Neighbour::follow(const void *maker)
         remove(maker_->readers_, this);
     maker_ = nullptr;
 
-    const auto found = std::find_if(everyone().begin(), everyone().end(),
-                                    [&](const Neighbour *each) { return each->name_ == maker; });
+    const auto found =
+        std::find_if(everyone().begin(), everyone().end(),
+                     [&](const PlacementNode *each) { return each->name_ == maker; });
     if (found == everyone().end())
         return;
     // An application can feed output back in.
-    for (const Neighbour *above = *found; above; above = above->maker_) {
+    for (const PlacementNode *above = *found; above; above = above->maker_) {
         if (above == this)
             return;
     }
@@ -65,41 +66,41 @@ void Neighbour::follow(const void *maker)
 }
 
 // An element whose backend is set measures nothing. The same bytes cost about the same either way.
-double Neighbour::upload() const
+double PlacementNode::upload() const
 {
     return costs_.device.upload == 0 && maker_ ? maker_->costs_.device.download
                                                : costs_.device.upload;
 }
 
-double Neighbour::download() const
+double PlacementNode::download() const
 {
     double time = costs_.device.download;
-    for (const Neighbour *reader : readers_)
+    for (const PlacementNode *reader : readers_)
         time = time == 0 ? reader->costs_.device.upload : time;
     return time;
 }
 
-bool Neighbour::hasChoice() const
+bool PlacementNode::hasChoice() const
 {
     return costs_.cpu != kBarred && costs_.device.kernel != kBarred;
 }
 
-bool Neighbour::sharesContextWithMaker() const
+bool PlacementNode::sharesContextWithMaker() const
 {
     return maker_ && maker_->costs_.context == costs_.context;
 }
 
-double Neighbour::weight(Backend backend, double margin) const
+double PlacementNode::weight(Backend backend, double margin) const
 {
     return backend == choice_ ? 1 : 1 + margin;
 }
 
-void Neighbour::solve(double margin)
+void PlacementNode::solve(double margin)
 {
     double fromHost = 0; // Our readers' time, if our output is on the host,
     double resident = 0; // if it is on the device and they all stay there,
     double either = 0;   // and if it is on both.
-    for (Neighbour *reader : readers_) {
+    for (PlacementNode *reader : readers_) {
         reader->solve(margin);
         const double stays = reader->sharesContextWithMaker() ? reader->onDevice_ : kBarred;
         fromHost += std::min(reader->onCpu_, reader->uploading_);
@@ -117,10 +118,10 @@ void Neighbour::solve(double margin)
 }
 
 // Returns whether anyone who had a choice changed it.
-bool Neighbour::assign(Backend backend)
+bool PlacementNode::assign(Backend backend)
 {
     bool changed = choice_.exchange(backend) != backend && hasChoice();
-    for (Neighbour *reader : readers_) {
+    for (PlacementNode *reader : readers_) {
         const bool fed = backend == Backend::OpenCl && reader->sharesContextWithMaker();
         const bool device = (fed && keepsOutput_) ||
                             (fed ? reader->onDevice_ : reader->uploading_) < reader->onCpu_;
@@ -129,14 +130,14 @@ bool Neighbour::assign(Backend backend)
     return changed;
 }
 
-void Neighbour::offer(const Costs &costs, const void *maker)
+void PlacementNode::offer(const Costs &costs, const void *maker)
 {
     const std::lock_guard lock(mutex);
     const bool hadChoice = hasChoice();
     costs_ = costs;
     follow(maker);
 
-    Neighbour *root = this;
+    PlacementNode *root = this;
     while (root->maker_)
         root = root->maker_;
     // New caps or settings are no noise.
@@ -152,23 +153,23 @@ void Neighbour::offer(const Costs &costs, const void *maker)
     }
 }
 
-double Neighbour::timeOnDevice(const DeviceTimes &times) const
+double PlacementNode::timeOnDevice(const DeviceTimes &times) const
 {
     const std::lock_guard lock(mutex);
-    const auto resident = [](const Neighbour *reader, const Neighbour *other) {
+    const auto resident = [](const PlacementNode *reader, const PlacementNode *other) {
         return reader->sharesContextWithMaker() && other->choice_ == Backend::OpenCl;
     };
     const bool kept = std::all_of(readers_.begin(), readers_.end(),
-                                  [&](const Neighbour *each) { return resident(each, each); });
+                                  [&](const PlacementNode *each) { return resident(each, each); });
     return times.kernel + (resident(this, maker_) ? 0 : times.upload) +
            times.download * (kept ? costs_.mapped : 1);
 }
 
-double Neighbour::othersShare(const void *context) const
+double PlacementNode::othersShare(const void *context) const
 {
     const std::lock_guard lock(mutex);
     double share = 0;
-    for (const Neighbour *other : everyone()) {
+    for (const PlacementNode *other : everyone()) {
         if (other != this && other->costs_.context == context && other->choice_ == Backend::OpenCl)
             share += other->costs_.share;
     }

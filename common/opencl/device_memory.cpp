@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "opencl/device_side.h"
+#include "opencl/device_memory.h"
 
 #include "opencl/device.h"
 
@@ -8,7 +8,7 @@
 namespace clvideo::opencl {
 namespace {
 
-class BufferSide : public DeviceSide {
+class BufferSide : public DeviceMemory {
 public:
     BufferHandle buffer() const final { return buffer_(); }
 
@@ -220,8 +220,8 @@ private:
 
 } // namespace
 
-std::shared_ptr<DeviceSide> DeviceSide::create(const Device &device,
-                                               std::shared_ptr<HostBlock> block)
+std::shared_ptr<DeviceMemory> DeviceMemory::create(const Device &device,
+                                                   std::shared_ptr<HostBlock> block)
 {
     if (device.memory == MemoryStrategy::Shared)
         return std::make_shared<SharedSide>(std::move(block));

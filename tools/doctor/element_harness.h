@@ -3,8 +3,8 @@
 
 #include "commands.h"
 #include "core/ref.h"
+#include "schedule/device_config.h"
 #include "schedule/operation.h"
-#include "schedule/place.h"
 
 namespace clvideo::doctor {
 
@@ -13,9 +13,9 @@ std::vector<Case> casesFor(const Case &wanted);
 
 // One element between two pads of ours. Its input comes from its pool, and its output is read, as
 // between stock elements. Failures are thrown with the element's own words.
-class Specimen {
+class ElementHarness {
 public:
-    Specimen(const Case &work, const char *backend, const Place &place);
+    ElementHarness(const Case &work, const char *backend, const DeviceConfig &place);
 
     // Such as "clyuv2rgb, 1920x1080 UYVY to BGRx".
     std::string title() const;

@@ -10,7 +10,7 @@ namespace clvideo::opencl {
 
 // Freed storage that waits for reuse. A pool throws away any buffer whose memory is still shared,
 // as it is after a tee, and would otherwise allocate for every frame. Thread-safe.
-class Spares {
+class StorageFreeList {
 public:
     // Null if there is none of this size. Those of other sizes are from other caps, and go.
     std::shared_ptr<Storage> take(size_t size)

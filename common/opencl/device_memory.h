@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/gateway.h"
 #include "opencl/host_block.h"
+#include "opencl/job_executor.h"
 
 namespace clvideo::opencl {
 
@@ -10,11 +10,11 @@ struct Device;
 
 // What a Storage has on a device, under one memory strategy. It makes the driver calls; the
 // Storage knows which are due. Methods that take a Queue run on a lane.
-class DeviceSide {
+class DeviceMemory {
 public:
-    static std::shared_ptr<DeviceSide> create(const Device &device,
-                                              std::shared_ptr<HostBlock> block);
-    virtual ~DeviceSide() = default;
+    static std::shared_ptr<DeviceMemory> create(const Device &device,
+                                                std::shared_ptr<HostBlock> block);
+    virtual ~DeviceMemory() = default;
 
     // Whether bytes travel between the two sides.
     virtual bool transfers() const { return false; }

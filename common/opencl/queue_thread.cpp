@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "opencl/lane.h"
+#include "opencl/queue_thread.h"
 
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
@@ -46,7 +46,7 @@ void poll(std::unique_lock<std::mutex> &lock, const std::atomic<bool> &flag, boo
 
 } // namespace
 
-struct Lane::State {
+struct QueueThread::State {
     State(const cl::Context &context, const Device &device)
         : queue(context, device.handle), pollTime(device.profile->pollTime)
     {
@@ -64,12 +64,12 @@ struct Lane::State {
     bool stopping = false;
 };
 
-Lane::Lane(const cl::Context &context, const Device &device)
+QueueThread::QueueThread(const cl::Context &context, const Device &device)
     : state_(std::make_shared<State>(context, device)), thread_(serve, state_)
 {
 }
 
-Lane::~Lane()
+QueueThread::~QueueThread()
 {
     if (!thread_.joinable())
         return;
@@ -81,7 +81,7 @@ Lane::~Lane()
     thread_.join();
 }
 
-bool Lane::run(Job job, Timeout timeout)
+bool QueueThread::run(Job job, Timeout timeout)
 {
     State &state = *state_;
     const auto started = Queue::Clock::now();
@@ -109,12 +109,12 @@ bool Lane::run(Job job, Timeout timeout)
     return true;
 }
 
-trace::Stages Lane::takeTimes()
+trace::Stages QueueThread::takeTimes()
 {
     return state_->queue.takeTimes();
 }
 
-void Lane::abandon(std::function<void()> returned)
+void QueueThread::abandon(std::function<void()> returned)
 {
     {
         const std::lock_guard lock(state_->mutex);
@@ -126,7 +126,7 @@ void Lane::abandon(std::function<void()> returned)
     state_.reset();
 }
 
-void Lane::serve(const std::shared_ptr<State> &state)
+void QueueThread::serve(const std::shared_ptr<State> &state)
 {
     std::unique_lock lock(state->mutex);
     for (;;) {

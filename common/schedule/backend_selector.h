@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "schedule/neighbour.h"
+#include "schedule/placement_node.h"
 
 #include <array>
 #include <optional>
@@ -12,36 +12,36 @@ enum class Policy { Auto, Offload, OpenCl, Cpu };
 
 // Names the backend for one element's frames, from the times of live frames on the one in use and
 // of trials on the other. It makes no OpenCL call, and reads no clock.
-class Referee {
+class BackendSelector {
 public:
-    struct Terms {
+    struct Constraints {
         Policy policy = Policy::Cpu;
         double period = 0;             // Between a live stream's frames; 0 if it is not live.
         const void *context = nullptr; // Null while the device cannot take a frame.
     };
 
-    struct Lap {
+    struct FrameTiming {
         Backend backend;
         double time;
         Clock::time_point end;
         bool disturbed = false; // Whether a compiler or a trial ran meanwhile.
         bool resident = false;  // Whether the input was on the device already.
-        const opencl::Account *maker = nullptr;
+        const opencl::ElementCounters *maker = nullptr;
     };
 
-    Referee(const opencl::Account &account, Statistics &statistics)
-        : account_(account), statistics_(statistics), neighbour_(&account)
+    BackendSelector(const opencl::ElementCounters &counters, Statistics &statistics)
+        : counters_(counters), statistics_(statistics), node_(&counters)
     {
     }
 
     // The work has changed, and nothing is known of it.
     void reset();
     // For the next frame.
-    Backend decide(const Terms &terms);
+    Backend decide(const Constraints &terms);
     // Why, if the terms left a choice.
     const std::string &reason() const { return reason_; }
 
-    void record(const Lap &lap);
+    void record(const FrameTiming &lap);
     void learn(std::optional<double> cpu, std::optional<DeviceTimes> device, Clock::time_point now);
     void postponeTrials(Clock::time_point now);
 
@@ -54,7 +54,7 @@ public:
     // Whether the choice rests on all that the terms call for.
     bool informed() const
     {
-        return !measures() || (device_ && (cpu_ || terms_.policy == Policy::Offload));
+        return !measures() || (device_ && (cpu_ || constraints_.policy == Policy::Offload));
     }
     // Whether it has also taken in the last trial.
     bool decided() const { return informed() && !(measures() && fresh_); }
@@ -70,10 +70,10 @@ private:
     void publish();
     void explain();
 
-    const opencl::Account &account_;
+    const opencl::ElementCounters &counters_;
     Statistics &statistics_;
-    Neighbour neighbour_;
-    Terms terms_;
+    PlacementNode node_;
+    Constraints constraints_;
     Backend explained_ = Backend::Cpu;
     std::string reason_;
 
@@ -89,7 +89,7 @@ private:
     std::array<double, 32> laps_{};
     size_t count_ = 0;
     bool hurried_ = true;
-    Lap last_{};
+    FrameTiming last_{};
     Clock::time_point opened_;
     bool disturbed_ = false;
     uint64_t mappedBefore_ = 0;

@@ -9,11 +9,11 @@
 namespace clvideo {
 
 // A frame for checks and trials, which no stream sees.
-class OwnFrame final : public Frame {
+class ScratchFrame final : public Frame {
 public:
     // One that is not `pooled` passes for someone else's memory.
-    OwnFrame(const Geometry &geometry, Access access, bool pooled,
-             const std::shared_ptr<opencl::Account> &owner);
+    ScratchFrame(const Geometry &geometry, Access access, bool pooled,
+                 const std::shared_ptr<opencl::ElementCounters> &owner);
 
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;

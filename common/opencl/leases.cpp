@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Lending memory to a launch: ours, and someone else's.
 #include "opencl/context.h"
-#include "opencl/device_side.h"
+#include "opencl/device_memory.h"
 #include "opencl/imports.h"
 #include "opencl/storage.h"
 
@@ -19,7 +19,7 @@ struct Importing {
 
 } // namespace
 
-Storage::Loan::Loan(Storage &storage, const std::shared_ptr<Context> &context, Access access)
+Storage::Lease::Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access)
     : access_(access)
 {
     std::unique_lock lock(storage.mutex_);
@@ -29,15 +29,15 @@ Storage::Loan::Loan(Storage &storage, const std::shared_ptr<Context> &context, A
         return;
 
     if (!storage.side_) {
-        storage.side_ = DeviceSide::create(context->device(), storage.block_);
+        storage.side_ = DeviceMemory::create(context->device(), storage.block_);
         storage.context_ = context;
     }
-    DeviceSide &side = *storage.side_;
+    DeviceMemory &side = *storage.side_;
     side.intend(access);
     if (access == Access::Read && side.needsHandingOver()) {
         if (mapped)
             return;
-        storage.runOnSide(Job::of<&DeviceSide::handOver>(storage.side_));
+        storage.runOnSide(Job::of<&DeviceMemory::handOver>(storage.side_));
     } else if (access == Access::Write && side.lendsHost()) {
         storage.host_ = nullptr;
         storage.block_.reset();
@@ -46,7 +46,7 @@ Storage::Loan::Loan(Storage &storage, const std::shared_ptr<Context> &context, A
     lock_ = std::move(lock);
 }
 
-void Storage::Loan::complete()
+void Storage::Lease::complete()
 {
     if (needsUpload() && side()->transfers())
         storage_->owner_->uploads++;
@@ -56,8 +56,8 @@ void Storage::Loan::complete()
         storage_->hostCurrent_ = storage_->blank_ = false;
 }
 
-Foreign::Loan::Loan(Foreign &foreign, const std::shared_ptr<Context> &context, Access access,
-                    Account &importer)
+ExternalMemory::Lease::Lease(ExternalMemory &foreign, const std::shared_ptr<Context> &context,
+                             Access access, ElementCounters &importer)
 {
     const Source &source = foreign.source_;
     if (access == Access::Write && source.dmabuf && !source.dmabuf->writable())

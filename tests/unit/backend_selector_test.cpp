@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The choice of backend, on made-up times.
-#include "schedule/referee.h"
+#include "schedule/backend_selector.h"
 #include "support/random.h"
 
 namespace clvideo::test {
@@ -12,17 +12,17 @@ const int kContext = 0;
 struct Player {
     Backend frame(double noise = 1)
     {
-        const Backend backend = referee.decide(terms);
+        const Backend backend = selector.decide(terms);
         const double time = noise * (backend == Backend::Cpu ? cpu : device.kernel + device.upload);
         now += std::chrono::milliseconds(33);
-        referee.record({backend, time, now});
-        account.mappedOutside += mapped;
-        if (const std::optional<Backend> trial = referee.dueTrial(now)) {
+        selector.record({backend, time, now});
+        counters.mappedOutside += mapped;
+        if (const std::optional<Backend> trial = selector.dueTrial(now)) {
             trials++;
             if (trial == Backend::Cpu)
-                referee.learn(cpu * noise, std::nullopt, now);
+                selector.learn(cpu * noise, std::nullopt, now);
             else
-                referee.learn({}, {{device.kernel * noise, device.upload, device.download}}, now);
+                selector.learn({}, {{device.kernel * noise, device.upload, device.download}}, now);
         }
         changes += backend != std::exchange(last, backend);
         return backend;
@@ -38,17 +38,17 @@ struct Player {
     double cpu;
     DeviceTimes device;
     bool mapped = true;
-    Referee::Terms terms{Policy::Auto, 0, &kContext};
-    opencl::Account account{};
+    BackendSelector::Constraints terms{Policy::Auto, 0, &kContext};
+    opencl::ElementCounters counters{};
     Statistics statistics{};
-    Referee referee{account, statistics};
+    BackendSelector selector{counters, statistics};
     Clock::time_point now{};
     Backend last = Backend::Cpu;
     int changes = 0;
     int trials = 0;
 };
 
-TEST(Referee, CountsTheTransfersThatReallyHappen)
+TEST(BackendSelector, CountsTheTransfersThatReallyHappen)
 {
     EXPECT_EQ((Player{10, {2, 3, 3}}.play(100)), Backend::OpenCl);
     EXPECT_EQ((Player{10, {2, 3, 7}}.play(100)), Backend::Cpu);
@@ -56,7 +56,7 @@ TEST(Referee, CountsTheTransfersThatReallyHappen)
     EXPECT_EQ((Player{10, {2, 9, 0}, false}.play(100)), Backend::Cpu);
 }
 
-TEST(Referee, NoiseBetweenEqualsDoesNotMakeItFlap)
+TEST(BackendSelector, NoiseBetweenEqualsDoesNotMakeItFlap)
 {
     Random random;
     Player player{10, {10}};
@@ -71,7 +71,7 @@ TEST(Referee, NoiseBetweenEqualsDoesNotMakeItFlap)
     EXPECT_LE(player.trials, 12);
 }
 
-TEST(Referee, FollowsADeviceThatSlowsDownAndRecovers)
+TEST(BackendSelector, FollowsADeviceThatSlowsDownAndRecovers)
 {
     Player player{10, {2}};
     EXPECT_EQ(player.play(100), Backend::OpenCl);
@@ -82,7 +82,7 @@ TEST(Referee, FollowsADeviceThatSlowsDownAndRecovers)
     EXPECT_EQ(player.changes, 3);
 }
 
-TEST(Referee, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
+TEST(BackendSelector, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
 {
     for (const auto &[cpu, kernel, period, backend] : {std::tuple{4, 12, 33, Backend::OpenCl},
                                                        {17, 452, 33, Backend::Cpu},
@@ -94,7 +94,7 @@ TEST(Referee, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
     }
 }
 
-TEST(Referee, ElementsThatShareADeviceMustKeepUpTogether)
+TEST(BackendSelector, ElementsThatShareADeviceMustKeepUpTogether)
 {
     Player first{5, {65}, true, {Policy::Offload, 100, &kContext}};
     Player second{5, {65}, true, first.terms};
@@ -105,11 +105,11 @@ TEST(Referee, ElementsThatShareADeviceMustKeepUpTogether)
     EXPECT_EQ(first.changes + second.changes, 1);
 }
 
-TEST(Referee, NewCapsDoNotCountAsFlapping)
+TEST(BackendSelector, NewCapsDoNotCountAsFlapping)
 {
     Player player{12, {10}};
     for (int caps = 0; caps < 10; caps++) {
-        player.referee.reset();
+        player.selector.reset();
         EXPECT_EQ(player.play(100), Backend::OpenCl) << caps;
     }
 }
@@ -119,20 +119,20 @@ TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
     Random random;
     for (int round = 0; round < 300; round++) {
         const int count = random.between(1, 6);
-        std::vector<Neighbour::Costs> costs(count);
+        std::vector<PlacementNode::Costs> costs(count);
         std::vector<int> makers(count, -1);
-        std::vector<std::unique_ptr<Neighbour>> all;
+        std::vector<std::unique_ptr<PlacementNode>> all;
         const auto time = [&] { return 1.0 * random.between(1, 30); };
         for (int index = 0; index < count; index++) {
             costs[index] = {time(), {time() / 2, time() / 2, time() / 2}, 1.0 * random.coin()};
             if (random.between(0, 9) == 0)
                 (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
-                    Neighbour::kBarred;
+                    PlacementNode::kBarred;
             makers[index] = index == 0 ? -1 : random.between(0, index - 1);
-            all.push_back(std::make_unique<Neighbour>(&costs[index]));
+            all.push_back(std::make_unique<PlacementNode>(&costs[index]));
         }
         // The tree is known before the times are, as in a pipeline.
-        const auto offer = [&](int index, const Neighbour::Costs &what) {
+        const auto offer = [&](int index, const PlacementNode::Costs &what) {
             all[index]->offer(what, index == 0 ? nullptr : &costs[makers[index]]);
         };
         for (int index = 0; index < count; index++)
@@ -166,8 +166,8 @@ TEST(Neighbours, ALoopOfFeedbackIsNoLoopOfChoices)
 {
     const int first = 0;
     const int second = 0;
-    Neighbour a(&first);
-    Neighbour b(&second);
+    PlacementNode a(&first);
+    PlacementNode b(&second);
     a.offer({9, {1}}, &second);
     b.offer({9, {1}}, &first);
     EXPECT_EQ(a.choice(), Backend::OpenCl);

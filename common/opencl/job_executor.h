@@ -30,9 +30,9 @@ struct Job {
 };
 
 // What memory needs of an open device. Any thread may use it.
-class Gateway {
+class JobExecutor {
 public:
-    virtual ~Gateway() = default;
+    virtual ~JobExecutor() = default;
 
     // Runs the job to its end, and returns its commands' times if they are traced. Callers never
     // wait for each other, so one element's download overlaps another's upload. Throws DeviceError.

@@ -12,7 +12,7 @@ namespace clvideo {
 
 // One element among those that feed each other. What a backend costs it depends on where they run,
 // so they choose together: the least time a frame for them all. Thread-safe.
-class Neighbour {
+class PlacementNode {
 public:
     static constexpr double kBarred = std::numeric_limits<double>::infinity();
 
@@ -25,10 +25,10 @@ public:
     };
 
     // Its readers know it by `name`.
-    explicit Neighbour(const void *name);
-    Neighbour(const Neighbour &) = delete;
-    Neighbour &operator=(const Neighbour &) = delete;
-    ~Neighbour();
+    explicit PlacementNode(const void *name);
+    PlacementNode(const PlacementNode &) = delete;
+    PlacementNode &operator=(const PlacementNode &) = delete;
+    ~PlacementNode();
 
     // Chooses again for all. `maker` names whoever made its input, or is null.
     void offer(const Costs &costs, const void *maker);
@@ -54,8 +54,8 @@ private:
 
     // Under one lock for the process. Elements form trees, since each has one input.
     Costs costs_;
-    Neighbour *maker_ = nullptr;
-    std::vector<Neighbour *> readers_;
+    PlacementNode *maker_ = nullptr;
+    std::vector<PlacementNode *> readers_;
     int switches_ = 0; // These two count at a tree's root.
     int calm_ = 0;
 
