@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]
-// Runs a pipeline through clyuv2rgb on each backend, and saves a frame.
+// This program runs clyuv2rgb on each backend, prints the times, and saves one frame.
 #include "core/ref.h"
 
 #include <gst/app/gstappsink.h>
@@ -19,7 +19,7 @@ namespace {
 
 constexpr size_t kFrames = 60;
 
-// Throws the error that a GLib call has set, if any.
+// If a GLib call has set `error`, this function frees it and throws its message.
 void check(GError *error, const std::string &doing)
 {
     if (error)
@@ -27,7 +27,8 @@ void check(GError *error, const std::string &doing)
 }
 
 struct Source {
-    std::string description; // Our own words only: the user's file is set as a property.
+    // The description never contains the user's text. The file's URI is set as a property.
+    std::string description;
     std::string uri;
 };
 
@@ -51,9 +52,9 @@ Source sourceFor(const char *path)
         check(error, std::string("cannot read ") + path);
         throw std::runtime_error(std::string(path) + " holds no video or picture");
     }
-    g_clear_error(&error); // A sound track without a decoder is no matter.
+    g_clear_error(&error); // A missing audio decoder does not affect the video.
 
-    // videoconvert leaves a decoder's YUV alone, and gives RGB pictures some to convert.
+    // videoconvert passes a decoder's YUV through. It converts RGB to YUV, which clyuv2rgb needs.
     const bool still = gst_discoverer_video_info_is_image(GST_DISCOVERER_VIDEO_INFO(streams->data));
     return {std::string("uridecodebin name=file caps=video/x-raw expose-all-streams=false ! "
                         "videoconvert ! video/x-raw,format={I420,NV12,Y42B,Y444,I420_10LE}") +
@@ -61,7 +62,8 @@ Source sourceFor(const char *path)
             uri.get()};
 }
 
-// One pipeline, timed from the converter's input until its output can be read.
+// A Run plays one pipeline. It times each frame from the converter's input until the output can be
+// read.
 class Run {
 public:
     Run(const Source &source, const char *backend)
@@ -85,7 +87,7 @@ public:
     Run &operator=(const Run &) = delete;
     ~Run() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
 
-    // Returns the last frame.
+    // This function plays up to kFrames frames, and returns the last one.
     Ref<GstSample> play()
     {
         const Ref<GstElement> sink = element("sink");
@@ -205,7 +207,7 @@ try {
         try {
             last = run.play();
         } catch (const std::runtime_error &error) {
-            // A missing or broken driver still leaves a picture.
+            // The demo still saves a picture if the OpenCL driver is missing or broken.
             if (!g_str_equal(backend, "opencl"))
                 throw;
             std::printf("backend=opencl did not run: %s\n", error.what());

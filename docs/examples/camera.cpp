@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: camera [SOURCE]
-// Learns what is in the middle of a camera's first frame, and follows it. While it plays, it
-// changes properties and reads the matches. SOURCE is an element that gives YUV; the default is
-// v4l2src.
+// This program takes the middle of a camera's first frame as a template, and tracks it. While the
+// pipeline plays, the program changes properties and reads the matches. SOURCE is an element that
+// produces YUV. The default is v4l2src.
 //
 //   c++ -std=c++17 camera.cpp $(pkg-config --cflags --libs gstreamer-video-1.0) -o camera
 #include <gst/video/video.h>
@@ -25,7 +25,7 @@ Owned<GstElement> named(GstElement *pipeline, const char *name)
     return {gst_bin_get_by_name(GST_BIN(pipeline), name), gst_object_unref};
 }
 
-// On the streaming thread, before the matcher sees the frame.
+// This probe runs on the streaming thread, before the matcher receives the frame.
 GstPadProbeReturn learnMiddle(GstPad *pad, GstPadProbeInfo *info, gpointer matcher)
 {
     GstBuffer *frame = gst_buffer_copy(GST_PAD_PROBE_INFO_BUFFER(info));
@@ -62,7 +62,7 @@ void printMatches(int frame, const GstStructure *report)
     }
 }
 
-// Returns whether all went well.
+// The result is false if the pipeline posted an error.
 bool follow(GstElement *pipeline, GstElement *matcher)
 {
     const Owned<GstBus> bus(gst_element_get_bus(pipeline), gst_object_unref);
@@ -80,7 +80,7 @@ bool follow(GstElement *pipeline, GstElement *matcher)
             continue;
         printMatches(frame++, gst_message_get_structure(message.get()));
 
-        // Any thread may set properties. They apply from the next frame.
+        // Any thread may set properties. The changes apply from the next frame.
         if (frame == kFrames / 2) {
             g_object_set(matcher, "max-matches", 2, nullptr);
             gst_util_set_object_arg(G_OBJECT(named(pipeline, "converter").get()),
@@ -95,7 +95,7 @@ bool follow(GstElement *pipeline, GstElement *matcher)
 int main(int argc, char **argv)
 {
     gst_init(&argc, &argv);
-    // What the user names is made apart, and is never part of the description.
+    // The source is created separately, so that the user's text is never parsed as a pipeline.
     GstElement *source = gst_element_factory_make(argc > 1 ? argv[1] : "v4l2src", nullptr);
     GError *error = nullptr;
     const Owned<GstElement> pipeline(
@@ -116,7 +116,7 @@ int main(int argc, char **argv)
     gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, learnMiddle, matcher.get(), nullptr);
 
     gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
-    const bool well = follow(pipeline.get(), matcher.get());
+    const bool succeeded = follow(pipeline.get(), matcher.get());
     gst_element_set_state(pipeline.get(), GST_STATE_NULL);
-    return well ? 0 : 1;
+    return succeeded ? 0 : 1;
 }

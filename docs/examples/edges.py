@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Says which way most edges of a test pattern run, from clhoggrad's gradient."""
+"""This program prints the main direction of a test pattern's gradient, using clhoggrad."""
 
 import sys
 
@@ -11,7 +11,10 @@ from gi.repository import Gst  # noqa: E402
 
 
 def histogram(sample: Gst.Sample) -> list[float]:
-    """Adds up each bin's votes. A buffer has two floats a pixel, and then their two bins."""
+    """Return the sum of the votes in each bin.
+
+    The buffer starts with two float votes for each pixel. The bin of each vote follows, as a byte.
+    """
     caps = sample.get_caps().get_structure(0)
     entries = 2 * caps.get_value("width") * caps.get_value("height")
     buffer = sample.get_buffer()

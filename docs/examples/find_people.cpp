@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: find-people FILE [HEIGHT]
-// Slides OpenCV's default people detector over clhoggrad's blocks, in each frame of a picture or
-// video. It finds people about 100 pixels tall, so HEIGHT scales the frames first.
-// Prints the frame, x, y and score of each 64x128 window that holds one.
+// This program runs OpenCV's default people detector on clhoggrad's blocks, for each frame of a
+// picture or video. The detector finds people who are about 100 pixels tall, so you can scale the
+// frames to HEIGHT first. The program prints the frame number, x, y and score of each 64x128 window
+// that contains a person.
 #include <gst/app/gstappsink.h>
 #include <opencv2/objdetect.hpp>
 
@@ -12,7 +13,7 @@
 
 namespace {
 
-// The model's window, which clhoggrad's defaults match.
+// These sizes describe the model's window. clhoggrad's default properties match them.
 constexpr int kCellSize = 8;
 constexpr int kBlockLength = 36;
 constexpr int kWindowBlocksX = 7;
@@ -26,7 +27,8 @@ Owned<GstElement> child(GstElement *pipeline, const char *name)
     return {gst_bin_get_by_name(GST_BIN(pipeline), name), gst_object_unref};
 }
 
-// Blocks come row by row, and OpenCV's weights go column by column. The last weight is the bias.
+// The blocks are stored row by row, but OpenCV's weights are stored column by column. The last
+// weight is the bias.
 double score(const std::vector<float> &model, const float *corner, int blocksX)
 {
     double sum = model.back();
@@ -47,7 +49,7 @@ bool printPeople(const std::vector<float> &model, GstSample *sample, int frame)
     gst_structure_get(gst_caps_get_structure(gst_sample_get_caps(sample), 0), "blocks-x",
                       G_TYPE_INT, &blocksX, "blocks-y", G_TYPE_INT, &blocksY, nullptr);
 
-    // On a graphics card, this map is what fetches the blocks.
+    // On a graphics card, this map downloads the blocks.
     GstMapInfo map;
     if (!gst_buffer_map(gst_sample_get_buffer(sample), &map, GST_MAP_READ))
         return false;
@@ -119,7 +121,7 @@ int main(int argc, char **argv)
     if (!pipeline)
         return fail(error);
 
-    // The user's words are set as properties, and so are never parsed.
+    // The user's arguments are set as properties, so they are never parsed as a pipeline.
     g_object_set(child(pipeline.get(), "file").get(), "location", argv[1], nullptr);
     if (height != 0) {
         GstCaps *size =

@@ -1,7 +1,8 @@
 find_people = executable('find-people', 'find_people.cpp',
   dependencies: [opencv_dep, dependency('gstreamer-app-1.0', include_type: 'system')])
 
-# For the compiler's warnings. `tools/test install` builds them as a user would, and runs them.
+# These two are built here only to check for compiler warnings. `tools/test install` builds them as
+# a user would, and runs them.
 add_languages('c', native: false)
 executable('camera', 'camera.cpp', dependencies: gst_deps)
 executable('share-context', 'share_context.c', dependencies: [library_dep, opencl_deps])

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Gives the elements this program's OpenCL context, and runs a kernel of its own on their output,
-// where it lies. Only one number a row comes back to the host.
+// This program shares its OpenCL context with the elements, and runs its own kernel on their
+// output. The frame stays on the device, and only one number for each row is read by the host.
 //
 //   cc share_context.c $(pkg-config --cflags --libs gstreamer-clvideo-1.0 OpenCL) -o share-context
 #define CL_TARGET_OPENCL_VERSION 110

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The manual's pipelines, with a test pattern for the camera and no window."""
+"""These tests run the manual's pipelines, with a test pattern as the camera and no window."""
 
 import os
 import re
 
 from support import SOURCE, CommandTest
 
-# The boards' pages name their drivers' elements.
+# The boards' pages are left out, because their pipelines need the boards' own elements.
 PAGES = ["README.md"] + [f"docs/{name}.md" for name in (
     "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch", "backends", "measuring", "moving")]
 
