@@ -9,16 +9,18 @@
 #define BLOCKS 1
 #define GLYPHS 2
 #define MAX_ENTRIES 66
+#define SAMPLE_VALUES 256
 
+// table:    the sprites for glyphs, or else the samples' values and then the blocks' weights
 // frame:    the picture's offset, its stride, its last column and its last row
 // channels: the offsets of up to three in a pixel, and whether to take roots
 // cells:    bins, whether they are signed, the cell size, and the length of a sprite
-// scales:   the keys' scale and offset, and the angle's scale
+// scales:   the fixed-point scale and offset, the angle's scale, and zero
 // places:   the offset and stride of each of the two outputs
 // look:     the glyphs' bytes per pixel, whether filler comes first, and the knee
 // grid:     the rectangle of pixels, cells or blocks to work on
 #define PARAMETERS                                                                                 \
-    __global const uchar *in, __global const void *table, __global void *scratch,                  \
+    __global const uchar *in, __global const float *table, __global void *scratch,                 \
         __global uchar *out, __global uchar *out_bins, int4 frame, int4 channels, int4 cells,      \
         float4 scales, float4 polynomial, int4 places, int4 look, int4 grid
 
@@ -43,10 +45,36 @@
 #define OUTSIDE_GRID ((int)get_global_id(0) >= grid.z || (int)get_global_id(1) >= grid.w)
 #define REFLECT(index, last) max((last) - (int)abs((last) - (int)abs(index)), 0)
 
-FLOATS load_values(__global const uchar *row, int column, int last, int roots)
+#if CHANNELS > 1 && OUTPUT != GLYPHS
+
+// The choice of a colour channel needs correctly rounded square roots, and OpenCL's sqrt may be a
+// few ulp off. So the values come from a table.
+FLOATS load_values(__global const uchar *row, int column, int last, int roots,
+                   __global const float *table)
 {
 #if LANES == 1
-    const FLOATS values = row[REFLECT(column, last) * PIXEL_BYTES];
+    return table[row[REFLECT(column, last) * PIXEL_BYTES]];
+#else
+    if (column >= 0 && column + LANES - 1 <= last) {
+        __global const uchar *from = row + column * PIXEL_BYTES;
+#define VALUE(lane) table[from[(lane)*PIXEL_BYTES]]
+        return (float8)(VALUE(0), VALUE(1), VALUE(2), VALUE(3), VALUE(4), VALUE(5), VALUE(6),
+                        VALUE(7));
+    }
+    float each[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        each[lane] = table[row[REFLECT(column + lane, last) * PIXEL_BYTES]];
+    return vload8(0, each);
+#endif
+}
+
+#else
+
+FLOATS load_values(__global const uchar *row, int column, int last, int roots,
+                   __global const float *table)
+{
+#if LANES == 1
+    const uchar samples = row[REFLECT(column, last) * PIXEL_BYTES];
 #else
     uchar8 samples;
     // A vector's bytes reach up to two pixels past its last sample.
@@ -67,10 +95,11 @@ FLOATS load_values(__global const uchar *row, int column, int last, int roots)
             each[lane] = row[REFLECT(column + lane, last) * PIXEL_BYTES];
         samples = vload8(0, each);
     }
-    const FLOATS values = TO_FLOATS(samples);
 #endif
-    return roots ? sqrt(values) : values;
+    return roots ? sqrt(TO_FLOATS(samples)) : TO_FLOATS(samples);
 }
+
+#endif
 
 #define KEY(value) TO_INTS((value)*scales.x + scales.y)
 
@@ -80,27 +109,40 @@ typedef struct {
 } Pairs;
 
 // dx and dy of the steepest channel. For glyphs they are those of the keys.
-Pairs slope_at(__global const uchar *in, int4 frame, int4 channels, float4 scales, int column,
-               int row)
+Pairs slope_at(__global const uchar *in, __global const float *table, int4 frame, int4 channels,
+               float4 scales, int column, int row)
 {
     __global const uchar *centre = in + frame.x + row * frame.y;
     __global const uchar *top = in + frame.x + REFLECT(row - 1, frame.w) * frame.y;
     __global const uchar *bottom = in + frame.x + REFLECT(row + 1, frame.w) * frame.y;
     FLOATS dx = 0.0f;
     FLOATS dy = 0.0f;
+#if OUTPUT == GLYPHS
     INTS most = -1;
+#else
+    FLOATS most = -1.0f;
+#endif
     int4 offsets = channels;
     for (int channel = 0; channel < CHANNELS; channel++, offsets = offsets.yzxw) {
-        const FLOATS left = load_values(centre + offsets.x, column - 1, frame.z, channels.w);
-        const FLOATS right = load_values(centre + offsets.x, column + 1, frame.z, channels.w);
-        const FLOATS above = load_values(top + offsets.x, column, frame.z, channels.w);
-        const FLOATS below = load_values(bottom + offsets.x, column, frame.z, channels.w);
-        const INTS key_dx = KEY(right) - KEY(left);
-        const INTS key_dy = KEY(below) - KEY(above);
-        const INTS steepness = CHANNELS == 1 ? (INTS)(0) : key_dx * key_dx + key_dy * key_dy;
-        dx = steepness > most ? (OUTPUT == GLYPHS ? TO_FLOATS(key_dx) : right - left) : dx;
-        dy = steepness > most ? (OUTPUT == GLYPHS ? TO_FLOATS(key_dy) : below - above) : dy;
-        most = max(steepness, most);
+        const FLOATS left = load_values(centre + offsets.x, column - 1, frame.z, channels.w, table);
+        const FLOATS right =
+            load_values(centre + offsets.x, column + 1, frame.z, channels.w, table);
+        const FLOATS above = load_values(top + offsets.x, column, frame.z, channels.w, table);
+        const FLOATS below = load_values(bottom + offsets.x, column, frame.z, channels.w, table);
+#if OUTPUT == GLYPHS
+        const INTS across = KEY(right) - KEY(left);
+        const INTS down = KEY(below) - KEY(above);
+        const INTS square = across * across + down * down;
+#else
+        const FLOATS across = right - left;
+        const FLOATS down = below - above;
+        // Adding zero rounds each product by itself, whatever the compiler fuses.
+        const FLOATS square = (across * across + scales.w) + (down * down + scales.w);
+#endif
+        const INTS steeper = CHANNELS == 1 ? (INTS)(-1) : square > most;
+        dx = steeper ? TO_FLOATS(across) : dx;
+        dy = steeper ? TO_FLOATS(down) : dy;
+        most = steeper ? square : most;
     }
     const Pairs slope = {dx, dy};
     return slope;
@@ -157,8 +199,8 @@ __kernel void gradient(PARAMETERS)
     for (int column = FIRST_COLUMN; column < END_COLUMN; column += LANES) {
         const int at = column - FIRST_COLUMN;
         INTS slot;
-        const Pairs pairs = vote(slope_at(in, frame, channels, scales, column, row), cells, scales,
-                                 polynomial, &slot);
+        const Pairs pairs = vote(slope_at(in, table, frame, channels, scales, column, row), cells,
+                                 scales, polynomial, &slot);
 #if LANES == 1
         votes[at] = (float2)(pairs.lo, pairs.hi);
         bins[at] = as_uchar2((ushort)BIN_PAIR(slot));
@@ -290,7 +332,7 @@ __kernel void sum_blocks(PARAMETERS)
 {
     if (OUTSIDE_GRID)
         return;
-    __global const float4 *weights = (__global const float4 *)table;
+    __global const float4 *weights = (__global const float4 *)table + SAMPLE_VALUES / 4;
     const int size = cells.z;
     const int block_row = grid.y + (int)get_global_id(1);
 #if SMALL_GPU
@@ -306,8 +348,8 @@ __kernel void sum_blocks(PARAMETERS)
             const float2 down = row < size ? weights[row].lo : weights[row - size].hi;
             for (int column = 0; column < size; column += LANES) {
                 INTS slot;
-                const Pairs pairs = vote(slope_at(in, frame, channels, scales, cell * size + column,
-                                                  block_row * size + row),
+                const Pairs pairs = vote(slope_at(in, table, frame, channels, scales,
+                                                  cell * size + column, block_row * size + row),
                                          cells, scales, polynomial, &slot);
                 float lower[LANES];
                 float upper[LANES];
@@ -373,7 +415,7 @@ __kernel void count_cells(PARAMETERS)
         const int end = min((cell + 1) * size, frame.z + 1);
         for (int row = top; row < min(top + size, frame.w + 1); row++) {
             for (int column = cell * size; column < end; column += LANES) {
-                const Pairs slope = slope_at(in, frame, channels, scales, column, row);
+                const Pairs slope = slope_at(in, table, frame, channels, scales, column, row);
                 const INTS leftwards = TO_INTS(slope.lo) >> 31;
                 INTS along = NEGATED(TO_INTS(slope.lo), leftwards) * 16;
                 INTS across = NEGATED(TO_INTS(slope.hi), leftwards) * 16;

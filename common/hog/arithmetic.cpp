@@ -41,6 +41,8 @@ void drawSprite(const Settings &settings, int bin, uint16_t *sprite)
 
 Plan::Plan(const Parameters &parameters) : Parameters(parameters)
 {
+    for (size_t sample = 0; sample < values.size(); sample++)
+        values[sample] = static_cast<float>(gamma ? std::sqrt(sample) : sample);
     for (int index = 0; index < cellSize; index++) {
         weights.push_back({blockWeight(index, 0, cellSize), blockWeight(index, 1, cellSize),
                            blockWeight(cellSize + index, 0, cellSize),

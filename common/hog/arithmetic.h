@@ -10,9 +10,10 @@
 
 namespace clvideo::hog {
 
-// A sample's *key* is trunc(value x scale + offset), its value being the root under gamma. Keys
-// choose the channel and draw the glyphs. No root comes within 0.028 of a step, so a square root
-// that is 8 ulp off gives the same key. The squares of two differences add up within an int32.
+// Glyphs are computed from fixed-point samples, so that every backend draws the same bytes. A
+// fixed-point sample is trunc(value x scale + offset), where the value is the square root if gamma
+// correction is on. No root comes within 0.028 of a step, so a square root that is 8 ulp off gives
+// the same integer. The sum of the squares of two differences fits in an int32.
 struct KeyScale {
     float scale;
     float offset;
@@ -39,6 +40,14 @@ struct Plan : Parameters {
 
     // Half turns to positions.
     float angleScale() const { return static_cast<float>(bins) / (isSigned ? 2.0F : 1.0F); }
+
+    // The value of each sample: its correctly rounded square root if gamma correction is on.
+    //
+    // Gradients and blocks use the colour channel with the largest dx * dx + dy * dy. Photographs
+    // are full of near ties, so only OpenCV's exact arithmetic chooses as OpenCV does: these
+    // values, and each product rounded to a float before the sum. A compiler may fuse a product
+    // with the sum, so the code first adds a zero that the compiler cannot see to each product.
+    std::array<float, 256> values{};
 
     // A block's weights are the product of one along each axis. For each pixel along a cell: its
     // weight in the two cells of the block that starts here, then in those of the one that ends

@@ -16,13 +16,14 @@ HWY_BEFORE_NAMESPACE();
 namespace clvideo::hog::HWY_NAMESPACE {
 
 // Stores a vector each of slots, lower votes and upper votes, `pitch` apart.
-HWY_INLINE void voteInIntegers(const Plan &plan, const Slope &slope, int32_t *out, ptrdiff_t pitch)
+HWY_INLINE void voteInIntegers(const Plan &plan, const Gradient<I32> &slope, int32_t *out,
+                               ptrdiff_t pitch)
 {
     const auto negated = [](I32 value, I32 sign)
                              HWY_ATTR { return hn::Sub(hn::Xor(value, sign), sign); };
-    const I32 leftwards = hn::BroadcastSignBit(slope.keyDx);
-    I32 x = hn::ShiftLeft<4>(negated(slope.keyDx, leftwards));
-    I32 y = hn::ShiftLeft<4>(negated(slope.keyDy, leftwards));
+    const I32 leftwards = hn::BroadcastSignBit(slope.dx);
+    I32 x = hn::ShiftLeft<4>(negated(slope.dx, leftwards));
+    I32 y = hn::ShiftLeft<4>(negated(slope.dy, leftwards));
     I32 angle = hn::And(leftwards, hn::Set(kI32, 65536));
     for (int step = 0; step < static_cast<int>(kCordicAngles.size()); step++) {
         const I32 sign = hn::BroadcastSignBit(y);
@@ -115,7 +116,7 @@ void drawGlyphs(const RowTask &task)
     for (int left = 0; left < task.out.width; left += stripWidth) {
         const int count = std::min(stripWidth, task.out.width - left);
         const int cells = divideUp(count, size);
-        Window<ChannelCount> window(task, left, count, task.begin * size);
+        Window<ChannelCount, true> window(task, left, count, task.begin * size);
         for (int top = task.begin * size; top < task.end * size; top += size) {
             const int rows = std::min(size, task.out.height - top);
             std::fill_n(counts, cells * (plan.bins + 2), 0);

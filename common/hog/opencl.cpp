@@ -14,10 +14,19 @@ constexpr int kStripBytes = 4 << 20;
 // The rows that a work-item of gradient_pairs takes.
 constexpr int kPairRows = 4;
 
+// Returns the table for gradients and blocks: the samples' values, and then the blocks' weights.
+std::vector<float> floatTable(const Plan &plan)
+{
+    std::vector<float> table(plan.values.begin(), plan.values.end());
+    for (const std::array<float, 4> &weights : plan.weights)
+        table.insert(table.end(), weights.begin(), weights.end());
+    return table;
+}
+
 class KernelLauncher final : public Launcher {
 public:
     KernelLauncher(Plan plan, opencl::Builder &builder)
-        : plan_(std::move(plan)), shape_(builder.shape()),
+        : plan_(std::move(plan)), floats_(floatTable(plan_)), shape_(builder.shape()),
           small_(shape_.deviceClass == opencl::DeviceClass::SmallGpu)
     {
         const Channels &in = plan_.in;
@@ -55,12 +64,13 @@ public:
             throw opencl::DeviceError("Downstream's buffer is not aligned for floats");
 
         if (plan_.output == Output::Gradient) {
+            uploadOnce(queue, floats_);
             const bool pairs = kernels_.size() > 1 && out.width % 2 == 0 &&
                                out.rowsAligned(0, 16) && out.rowsAligned(1, 4);
             launch(queue, pairs ? 1 : 0, in, out, {0, 0, out.width, out.height},
                    pairs ? Each{2, kPairRows} : Each{});
         } else if (plan_.output == Output::Blocks) {
-            uploadOnce(queue, plan_.weights);
+            uploadOnce(queue, floats_);
             sumBlocks(queue, in, out);
         } else {
             uploadOnce(queue, plan_.sprites);
@@ -129,7 +139,6 @@ private:
         const int last = out.planeCount - 1;
         const PixelFormat *rgb = plan_.glyphFormat;
 
-        table_.reserve(queue, 0);
         sums_.reserve(queue, 0);
         kernels_[pass].setArguments(
             in.buffers[0], table_.handle(), sums_.handle(), out.buffers[0], out.buffers[last],
@@ -147,6 +156,7 @@ private:
     }
 
     const Plan plan_;
+    const std::vector<float> floats_;
     const opencl::Shape shape_;
     const bool small_;
     std::vector<opencl::Kernel> kernels_;

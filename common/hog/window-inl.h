@@ -12,30 +12,37 @@
 #include "hog/cpu.h"
 
 #include <algorithm>
+#include <type_traits>
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::hog::HWY_NAMESPACE {
 
 using namespace cpu::HWY_NAMESPACE;
 
-struct Slope {
-    F32 dx;
-    F32 dy;
-    I32 keyDx;
-    I32 keyDy;
+// Only these instruction sets have a correctly rounded vector square root.
+constexpr bool kExactSqrt =
+    (HWY_ARCH_X86 || HWY_ARCH_ARM_A64) && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
+
+template <typename Vector>
+struct Gradient {
+    Vector dx;
+    Vector dy;
 };
 
-// Three rows of a strip of the picture, moving down it. Each sample's root is taken once.
-template <int ChannelCount>
+// A window of three rows that moves down a strip of the picture. It takes each sample's square root
+// once. Its gradients are floats, or fixed-point numbers if FixedPoint is set.
+template <int ChannelCount, bool FixedPoint = false>
 class Window {
 public:
-    // The first advance() centres it on row `top`.
+    using Vector = std::conditional_t<FixedPoint, I32, F32>;
+
+    // The first call of advance() centres the window on row `top`.
     Window(const RowTask &task, int left, int count, int top)
-        : keyScale_(hn::Set(kF32, keyScale(task.plan.gamma).scale)),
-          keyOffset_(hn::Set(kF32, keyScale(task.plan.gamma).offset)), task_(task), left_(left),
-          count_(count), pitch_(Workspace::pitch(count)), nextRow_(top - 1),
-          above_(task.workspace.values.data()), centre_(above_ + ChannelCount * pitch_),
-          below_(centre_ + ChannelCount * pitch_)
+        : scale_(hn::Set(kF32, keyScale(task.plan.gamma).scale)),
+          offset_(hn::Set(kF32, keyScale(task.plan.gamma).offset)),
+          zero_(hn::Set(kF32, task.plan.values[0])), task_(task), left_(left), count_(count),
+          pitch_(Workspace::pitch(count)), nextRow_(top - 1), above_(task.workspace.values.data()),
+          centre_(above_ + ChannelCount * pitch_), below_(centre_ + ChannelCount * pitch_)
     {
         advance();
         advance();
@@ -50,19 +57,19 @@ public:
         load(task_, left_, count_, nextRow_++, below_);
     }
 
-    // Of the steepest channel, for a vector of pixels from the strip's column x.
-    HWY_INLINE Slope at(ptrdiff_t x) const
+    // Returns the gradient of the steepest channel, for a vector of pixels from column x of the
+    // strip.
+    HWY_INLINE Gradient<Vector> at(ptrdiff_t x) const
     {
-        Slope best = channelAt(x);
-        I32 most = steepness(best);
+        Gradient<Vector> best = channelAt(x);
+        Vector most = squaredLength(best);
         for (int channel = 1; channel < ChannelCount; channel++) {
-            const Slope next = channelAt(x + channel * pitch_);
-            const auto steeper = hn::Gt(steepness(next), most);
-            most = hn::Max(steepness(next), most);
-            best = {hn::IfThenElse(hn::RebindMask(kF32, steeper), next.dx, best.dx),
-                    hn::IfThenElse(hn::RebindMask(kF32, steeper), next.dy, best.dy),
-                    hn::IfThenElse(steeper, next.keyDx, best.keyDx),
-                    hn::IfThenElse(steeper, next.keyDy, best.keyDy)};
+            const Gradient<Vector> next = channelAt(x + channel * pitch_);
+            const Vector length = squaredLength(next);
+            const auto steeper = hn::Gt(length, most);
+            most = hn::Max(length, most);
+            best = {hn::IfThenElse(steeper, next.dx, best.dx),
+                    hn::IfThenElse(steeper, next.dy, best.dy)};
         }
         return best;
     }
@@ -90,37 +97,59 @@ private:
         for (int channel = 0; channel < ChannelCount; channel++) {
             for (const int outside : {left - 1, left + count})
                 samples[1 + outside - left] = samples[1 + reflect(outside, picture.width) - left];
-            for (ptrdiff_t x = 0; x < count + 2; x += kWideLanes) {
-                const auto bytes = hn::LoadU(hn::Rebind<uint8_t, DI32>(), samples + x);
-                const F32 value = hn::ConvertTo(kF32, hn::PromoteTo(kI32, bytes));
-                hn::Store(gamma ? hn::Sqrt(value) : value, kF32, values + x);
-            }
+            if (gamma && ChannelCount > 1 && !FixedPoint && !kExactSqrt)
+                lookUp(task.plan.values.data(), samples, count + 2, values);
+            else
+                convert(gamma, samples, count + 2, values);
             samples += pitch;
             values += pitch;
         }
     }
 
-    static HWY_INLINE I32 steepness(const Slope &slope)
+    static HWY_INLINE void convert(bool gamma, const uint8_t *samples, int count, float *values)
     {
-        return hn::Add(hn::Mul(slope.keyDx, slope.keyDx), hn::Mul(slope.keyDy, slope.keyDy));
+        for (ptrdiff_t x = 0; x < count; x += kWideLanes) {
+            const auto bytes = hn::LoadU(hn::Rebind<uint8_t, DI32>(), samples + x);
+            const F32 value = hn::ConvertTo(kF32, hn::PromoteTo(kI32, bytes));
+            hn::Store(gamma ? hn::Sqrt(value) : value, kF32, values + x);
+        }
     }
 
-    HWY_INLINE I32 key(F32 value) const
+    static HWY_INLINE void lookUp(const float *HWY_RESTRICT table,
+                                  const uint8_t *HWY_RESTRICT samples, int count,
+                                  float *HWY_RESTRICT values)
     {
-        return hn::ConvertTo(kI32, hn::MulAdd(value, keyScale_, keyOffset_));
+        constexpr int kUnroll = 8;
+        for (ptrdiff_t x = 0; x < count; x += kUnroll) {
+            for (ptrdiff_t at = x; at < x + kUnroll; at++)
+                values[at] = table[samples[at]];
+        }
     }
 
-    HWY_INLINE Slope channelAt(ptrdiff_t x) const
+    HWY_INLINE Vector squaredLength(const Gradient<Vector> &gradient) const
     {
-        const F32 left = hn::LoadU(kF32, centre_ + x);
-        const F32 right = hn::LoadU(kF32, centre_ + x + 2);
-        const F32 above = hn::LoadU(kF32, above_ + x + 1);
-        const F32 below = hn::LoadU(kF32, below_ + x + 1);
-        return {hn::Sub(right, left), hn::Sub(below, above), hn::Sub(key(right), key(left)),
-                hn::Sub(key(below), key(above))};
+        const auto &[dx, dy] = gradient;
+        if constexpr (FixedPoint)
+            return hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
+        else // Plan::values explains the zero.
+            return hn::Add(hn::MulAdd(dx, dx, zero_), hn::MulAdd(dy, dy, zero_));
     }
 
-    F32 keyScale_, keyOffset_;
+    HWY_INLINE Vector valuesAt(const float *values) const
+    {
+        if constexpr (FixedPoint)
+            return hn::ConvertTo(kI32, hn::MulAdd(hn::LoadU(kF32, values), scale_, offset_));
+        else
+            return hn::LoadU(kF32, values);
+    }
+
+    HWY_INLINE Gradient<Vector> channelAt(ptrdiff_t x) const
+    {
+        return {hn::Sub(valuesAt(centre_ + x + 2), valuesAt(centre_ + x)),
+                hn::Sub(valuesAt(below_ + x + 1), valuesAt(above_ + x + 1))};
+    }
+
+    F32 scale_, offset_, zero_;
     const RowTask &task_;
     const int left_, count_, pitch_;
     int nextRow_;
@@ -169,7 +198,7 @@ private:
 
     static HWY_INLINE F32 constant(float value) { return hn::Set(kF32, value); }
 
-    HWY_INLINE Measured measure(const Slope &slope) const
+    HWY_INLINE Measured measure(const Gradient<F32> &slope) const
     {
         const F32 square = hn::MulAdd(slope.dx, slope.dx, hn::Mul(slope.dy, slope.dy));
         // One Newton step. The floor keeps flat pixels from 0 x infinity.

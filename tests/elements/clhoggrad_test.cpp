@@ -60,6 +60,27 @@ TEST_P(ClHogGrad, FollowsOpenCvsConventions)
     expectFrames(harness, 1);
 }
 
+TEST_P(ClHogGrad, ANearTieGoesToTheChannelThatOpenCvChooses)
+{
+    const std::string caps = videoCaps("BGR", 16, 16);
+    const Ref<GstBuffer> in = noise(caps);
+    const auto set = [&](gsize x, gsize y, std::array<uint8_t, 3> pixel) {
+        gst_buffer_fill(in.get(), 3 * (16 * y + x), pixel.data(), pixel.size());
+    };
+    for (gsize at = 0; at < 256; at++)
+        set(at % 16, at / 16, {30, 39, 27});
+    set(7, 8, {33, 40, 26});
+    set(9, 8, {27, 37, 25});
+    set(8, 7, {31, 38, 25});
+    set(8, 9, {33, 41, 31});
+
+    Harness harness(on("clhoggrad"), caps, kBlockCaps);
+    const Ref<GstBuffer> out = harness.process(again(in));
+    const Mapping block(out.get());
+    EXPECT_NEAR(reference::floatAt(rawImage(block.data(), 1, 1, 0), 35, 0), 0.1522, 0.002);
+    expectFrames(harness, 1);
+}
+
 TEST_P(ClHogGrad, FlatInputGivesZeros)
 {
     for (const auto &[caps, floats] :

@@ -29,7 +29,6 @@ protected:
                                      cell * 2, cell, cell, settings.bins, 1, -1,
                                      cv::HOGDescriptor::L2Hys, 0.2, settings.gamma, 64,
                                      settings.isSigned);
-        const reference::Hog exact(imageOf(picture), formatOf(picture), settings);
         const auto ours = [&](const char *caps) {
             Harness harness(on("clhoggrad") + hogProperties(settings), capsOf(picture), caps);
             std::vector<uint8_t> bytes = Mapping(harness.process(bufferOf(picture)).get()).bytes();
@@ -39,53 +38,54 @@ protected:
 
         std::vector<uint8_t> bytes = ours(kGradientCaps);
         compareGradient(gradientImage(bytes.data(), bytes.size(), picture.cols, picture.rows), peer,
-                        picture, exact);
+                        picture);
         bytes = ours(kBlockCaps);
         compareBlocks(blockImage(bytes.data(), bytes.size(), picture.cols, picture.rows, settings),
-                      peer, picture, exact);
+                      peer, picture);
     }
 
     static void compareGradient(const HostImage &ours, const cv::HOGDescriptor &peer,
-                                const cv::Mat &picture, const reference::Hog &exact)
+                                const cv::Mat &picture)
     {
         cv::Mat votes;
         cv::Mat bins;
         peer.computeGradient(picture, votes, bins);
         HostImage theirs = ours;
         theirs.data = {votes.data, bins.data};
-        for (int index = 0; index < picture.cols * picture.rows; index++) {
-            const int x = index % picture.cols;
-            const int y = index / picture.cols;
+        // OpenCV's scalar code for the last columns gives exact ties to red, unlike its vector
+        // code.
+        const int columns = picture.channels() == 1 ? picture.cols : picture.cols / 4 * 4;
+        for (int index = 0; index < columns * picture.rows; index++) {
+            const int x = index % columns;
+            const int y = index / columns;
             const std::vector<double> found = reference::spreadVotes(ours, x, y, peer.nbins);
             const std::vector<double> expected = reference::spreadVotes(theirs, x, y, peer.nbins);
             // OpenCV's own angles are up to 0.01 degrees off, which is this share of a bin.
             const double slack = 0.002 + peer.nbins / 18000.0;
             const double magnitude = cv::sum(expected)[0];
-            for (int bin = 0; bin < peer.nbins && !exact.unsure(x, y); bin++)
+            for (int bin = 0; bin < peer.nbins; bin++)
                 ASSERT_NEAR(found.at(bin), expected.at(bin), slack * magnitude + 0.001) << index;
         }
     }
 
     static void compareBlocks(const HostImage &ours, const cv::HOGDescriptor &peer,
-                              const cv::Mat &picture, const reference::Hog &exact)
+                              const cv::Mat &picture)
     {
         std::vector<float> theirs;
         peer.compute(picture, theirs);
         const int length = 4 * peer.nbins;
-        int compared = 0;
+        int different = 0;
         for (int block = 0; block < ours.width * ours.height; block++) {
             const int x = block / ours.height;
             const int y = block % ours.height;
-            if (exact.blockUnsure(x, y))
-                continue;
-            compared++;
+            bool close = true;
             for (int index = 0; index < length; index++) {
-                ASSERT_NEAR(reference::floatAt(ours, x * length + index, y),
-                            theirs.at(block * length + index), 0.002)
-                    << reference::place(x, y);
+                close &= std::abs(reference::floatAt(ours, x * length + index, y) -
+                                  theirs.at(block * length + index)) <= 0.002;
             }
+            different += !close;
         }
-        EXPECT_GT(compared, 50);
+        EXPECT_LE(different, picture.channels() == 1 ? 0 : ours.width * ours.height / 1000);
     }
 };
 
@@ -99,6 +99,12 @@ TEST_P(OpenCvHog, GradientAndBlocksAgree)
         compare(grey, settings);
         compare(colour, settings);
     }
+}
+
+TEST_P(OpenCvHog, WholePhotographsAgree)
+{
+    for (const char *name : {"fruits.jpg", "baboon.jpg", "building.jpg"})
+        compare(photo(name), {});
 }
 
 ON_EVERY_PATH(OpenCvHog);

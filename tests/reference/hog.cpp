@@ -14,6 +14,14 @@ double norm(const std::vector<double> &values)
     return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
 }
 
+// OpenCV rounds each product to a float before it adds them. `volatile` prevents a fused operation.
+float squaredLength(float dx, float dy)
+{
+    const volatile float across = dx * dx;
+    const volatile float down = dy * dy;
+    return across + down;
+}
+
 } // namespace
 
 float floatAt(const HostImage &image, int index, int y)
@@ -40,26 +48,28 @@ Hog::Hog(const HostImage &image, const std::string &format, const hog::Settings 
     const GstVideoFormatInfo info = formatInfo(format);
     const auto value = [&](int component, int x, int y) {
         const int stored = sample(image, info, component, image.picture.x + x, image.picture.y + y);
-        return settings.gamma ? std::sqrt(stored) : stored;
+        return static_cast<float>(settings.gamma ? std::sqrt(stored) : stored);
     };
     const auto pixelAt = [&](int x, int y) {
         Pixel best;
+        std::vector<float> squares = {-1};
         // Blue comes first, and so wins a tie.
         for (int c = GST_VIDEO_FORMAT_INFO_IS_RGB(&info) ? 2 : 0; c >= 0; c--) {
-            const double dx =
+            const float dx =
                 x == 0 || x == width_ - 1 ? 0 : value(c, x + 1, y) - value(c, x - 1, y);
-            const double dy =
+            const float dy =
                 y == 0 || y == height_ - 1 ? 0 : value(c, x, y + 1) - value(c, x, y - 1);
-            const double angle = std::fmod(std::atan2(dy, dx) + 2 * M_PI, 2 * M_PI);
-            Pixel next{std::sqrt(dx * dx + dy * dy),
-                       angle * settings.bins / (settings.isSigned ? 2 * M_PI : M_PI) - 0.5};
-            const double lead = next.magnitude - best.magnitude;
-            const bool same = lead == 0 && next.position == best.position;
-            if (settings.gamma && std::abs(lead) <= 0.002 && !same)
-                next.unsure = best.unsure = true;
-            if (lead > 0)
-                best = next;
+            const float square = squaredLength(dx, dy);
+            if (square > squares.back()) {
+                const double angle =
+                    std::fmod(std::atan2(double{dy}, double{dx}) + 2 * M_PI, 2 * M_PI);
+                best = {std::hypot(double{dx}, double{dy}),
+                        angle * settings.bins / (settings.isSigned ? 2 * M_PI : M_PI) - 0.5};
+            }
+            squares.insert(std::upper_bound(squares.begin(), squares.end(), square), square);
         }
+        if (const double most = squares.back(); most > 0)
+            smallestLead_ = std::min(smallestLead_, 1 - squares[squares.size() - 2] / most);
         return best;
     };
     for (int y = 0; y < height_; y++) {
@@ -115,16 +125,6 @@ std::vector<double> Hog::block(int x, int y) const
     return values;
 }
 
-bool Hog::blockUnsure(int x, int y) const
-{
-    const int size = settings_.cellSize;
-    for (int index = 0; index < 4 * size * size; index++) {
-        if (unsure(x * size + index % (2 * size), y * size + index / (2 * size)))
-            return true;
-    }
-    return false;
-}
-
 std::string Hog::gradientMismatch(const HostImage &gradient) const
 {
     for (int y = 0; y < height_; y++) {
@@ -136,7 +136,7 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
             double error = 0;
             for (int bin = 0; bin < settings_.bins; bin++)
                 error += std::abs(found[bin] - expected[bin]);
-            if (!unsure(x, y) && !(error <= 0.002 * pixels_[y * width_ + x].magnitude + 0.001))
+            if (!(error <= 0.002 * pixels_[y * width_ + x].magnitude + 0.001))
                 return "votes are off by " + std::to_string(error) + " at " + place(x, y);
         }
     }
@@ -152,8 +152,6 @@ std::string Hog::blockMismatch(const HostImage &blocks) const
         return "the wrong number of blocks";
     for (int y = 0; y < blocks.height; y++) {
         for (int x = 0; x < blocks.width; x++) {
-            if (blockUnsure(x, y))
-                continue;
             int index = x * 4 * settings_.bins;
             for (const double expected : block(x, y)) {
                 const float found = floatAt(blocks, index++, y);

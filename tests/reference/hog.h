@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// HOG in real numbers, straight from its definition.
+// HOG straight from its definition. The gradient and the choice of channel are in single precision,
+// as in OpenCV, and the rest is in double precision.
 #pragma once
 
 #include "hog/parameters.h"
@@ -22,9 +23,8 @@ public:
 
     std::vector<double> votes(int x, int y) const;
     std::vector<double> block(int x, int y) const;
-    // Whether two channels are so close in magnitude that either may win.
-    bool unsure(int x, int y) const { return pixels_[y * width_ + x].unsure; }
-    bool blockUnsure(int x, int y) const;
+    // Returns the smallest relative lead of the chosen channel's dx² + dy² over another channel's.
+    double smallestLead() const { return smallestLead_; }
 
     // Empty if the result is within the manual's tolerance. Else they say where it is not.
     std::string gradientMismatch(const HostImage &gradient) const;
@@ -32,9 +32,8 @@ public:
 
 private:
     struct Pixel {
-        double magnitude = -1;
+        double magnitude = 0;
         double position = 0;
-        bool unsure = false;
     };
 
     template <typename Add>
@@ -43,6 +42,7 @@ private:
     hog::Settings settings_;
     int width_;
     int height_;
+    double smallestLead_ = 1;
     std::vector<Pixel> pixels_;
 };
 

@@ -2,10 +2,10 @@
 #include "device-sim/driver.h"
 #include "hog/extractor.h"
 #include "reference/hog.h"
+#include "schedule/scratch_frame.h"
 #include "unit/backends.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace clvideo::test {
 namespace {
@@ -103,31 +103,30 @@ protected:
         }
 
         const reference::Hog expected(each.in->map(), each.format, parameters);
-        std::shared_ptr<TestFrame> first;
         for (const Variant &variant : variants) {
-            SCOPED_TRACE(variant.name);
             const std::shared_ptr<TestFrame> out = run(variant, each);
-            if (parameters.output == Output::Blocks) {
-                EXPECT_EQ(expected.blockMismatch(out->map()), "");
-                continue;
-            }
-            EXPECT_EQ(expected.gradientMismatch(out->map()), "");
-            first = first ? first : out;
-            expectSameChannels(out->map(), first->map(), parameters.bins);
+            EXPECT_EQ(parameters.output == Output::Blocks ? expected.blockMismatch(out->map())
+                                                          : expected.gradientMismatch(out->map()),
+                      "")
+                << variant.name;
         }
     }
 
-    // Where the reference lets either channel win, the backends must still agree.
-    static void expectSameChannels(const HostImage &a, const HostImage &b, int bins)
+    // Returns a frame like a photograph: its channels have the same gradients but for a little
+    // noise, so they often tie or nearly tie.
+    Case nearTies(Output output)
     {
-        for (int index = 0; index < a.width * a.height; index++) {
-            const auto one = reference::spreadVotes(a, index % a.width, index / a.width, bins);
-            const auto other = reference::spreadVotes(b, index % a.width, index / a.width, bins);
-            ASSERT_EQ(one.size(), other.size());
-            const double magnitude = std::accumulate(one.begin(), one.end(), 0.0);
-            for (size_t bin = 0; bin < one.size(); bin++)
-                ASSERT_NEAR(one[bin], other[bin], 0.002 * magnitude + 0.001) << "pixel " << index;
+        Case made{"BGR", {}, nullptr};
+        made.parameters.in = Channels::of(*findFormat("BGR"));
+        made.parameters.output = output;
+        made.in = std::make_shared<TestFrame>(tightGeometry(*findFormat("BGR"), 48, 2048),
+                                              TestFrame::Placement{}, random);
+        const HostImage &image = made.in->map();
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < image.planes[0].rowBytes; x++)
+                image.row(0, y)[x] = y / 8 % 251 + image.row(0, y)[x] % 6;
         }
+        return made;
     }
 
     static constexpr std::array kOutputs = {Output::Gradient, Output::Blocks, Output::Glyphs};
@@ -155,6 +154,40 @@ TEST_F(Hog, KernelsMatchTheReferenceAndSimd)
         for (const std::string &format : kKernelFormats) {
             for (int round = 0; round < 2; round++)
                 check(variants, randomCase(format, output, 45, 22));
+        }
+    }
+}
+
+TEST_F(Hog, SimdBreaksNearTiesAsOpenCvDoes)
+{
+    check(simdVariants(), nearTies(Output::Gradient));
+}
+
+TEST_F(Hog, KernelsBreakNearTiesAsOpenCvDoes)
+{
+    check(kernelVariants(), nearTies(Output::Gradient));
+    check(kernelVariants(), nearTies(Output::Blocks));
+}
+
+// A device that rounds toward zero may choose another channel at a near tie. The self-check must
+// not reject it for that, so no probe may hold one.
+TEST_F(Hog, ProbesHoldNoNearTie)
+{
+    // The difference, its square and the sum add up to 4 ulp of error, in each of two channels.
+    constexpr double kRoundingError = 8 * 0x1p-23;
+    const auto counters = std::make_shared<opencl::ElementCounters>();
+    for (const char *format : {"RGB", "BGRx", "xRGB"}) {
+        hog::Parameters parameters;
+        parameters.in = Channels::of(*findFormat(format));
+        for (int size = hog::kMinCellSize; size <= hog::kMaxCellSize; size++) {
+            parameters.cellSize = size;
+            for (const Probe &probe : hog::Extractor(parameters).probes()) {
+                ScratchFrame in(probe.in, Access::Read, true, counters);
+                in.paint(8);
+                EXPECT_GT(reference::Hog(in.map(), format, parameters).smallestLead(),
+                          kRoundingError)
+                    << format << ", cells of " << size;
+            }
         }
     }
 }
