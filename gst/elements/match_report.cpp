@@ -25,6 +25,18 @@ GstStructure *structureOf(const match::Hit &hit)
     return structure;
 }
 
+// Language bindings can fetch a region only by its id, so new ids follow the highest in use.
+guint nextRegionId(GstBuffer *frame)
+{
+    gint highest = -1;
+    gpointer state = nullptr;
+    while (const GstMeta *meta = gst_buffer_iterate_meta_filtered(
+               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))
+        highest =
+            std::max(highest, reinterpret_cast<const GstVideoRegionOfInterestMeta *>(meta)->id);
+    return static_cast<guint>(highest) + 1;
+}
+
 #if CLVIDEO_ANALYTICS
 // From 0 to 1. Scores that have no scale give 1.
 float confidenceOf(match::Method method, const match::Hit &hit)
@@ -89,10 +101,12 @@ void postMatches(GstBaseTransform *element, GstBuffer *frame, const match::Findi
 void addMatchMetas(GstBuffer *frame, [[maybe_unused]] match::Method method,
                    const std::vector<match::Hit> &hits)
 {
+    guint id = nextRegionId(frame);
     for (const match::Hit &hit : hits) {
         GstVideoRegionOfInterestMeta *meta = gst_buffer_add_video_region_of_interest_meta(
             frame, hit.pattern->name.c_str(), hit.x, hit.y, hit.pattern->width,
             hit.pattern->height);
+        meta->id = static_cast<gint>(id++);
         gst_video_region_of_interest_meta_add_param(meta, structureOf(hit));
     }
 #if CLVIDEO_ANALYTICS

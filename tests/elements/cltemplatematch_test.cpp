@@ -119,6 +119,31 @@ TEST_P(TemplateMatch, OneMessageListsEveryHitWithTheFramesTime)
     expectFrames(harness, 1);
 }
 
+TEST_P(TemplateMatch, RegionIdsFollowThoseThatTheBufferHas)
+{
+    Harness &harness = start("method=sqdiff threshold=0 max-matches=0", "GRAY8", 100, 20);
+    const auto part = cut({0, 0, 9, 9});
+    for (int x = 20; x < 100; x += 20)
+        paste(*part, x, 0);
+    addTemplate(harness.element(), "part", *part);
+
+    const auto expectIdsFrom = [&](int first) {
+        const Ref<GstBuffer> out = harness.process(again(frame));
+        for (int hit = 0; hit < 5; hit++) {
+            const auto *region =
+                gst_buffer_get_video_region_of_interest_meta_id(out.get(), first + hit);
+            ASSERT_NE(region, nullptr);
+            EXPECT_EQ(region->x, 20U * hit);
+        }
+        EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta_id(out.get(), first + 5), nullptr);
+    };
+    expectIdsFrom(0);
+    for (const int id : {7, 2})
+        gst_buffer_add_video_region_of_interest_meta(frame.get(), "face", 1, 2, 3, 4)->id = id;
+    expectIdsFrom(8);
+    expectFrames(harness, 2);
+}
+
 TEST_P(TemplateMatch, AThinRingIsFoundOverAnyBackground)
 {
     match::Template ring = plain(21, 21, 0);
