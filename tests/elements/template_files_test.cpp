@@ -4,6 +4,9 @@
 #include "support/folder.h"
 #include "support/matches.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 namespace clvideo::test {
 namespace {
 
@@ -79,9 +82,14 @@ TEST_F(TemplateFiles, NamesDoNotMatter)
 
 TEST_F(TemplateFiles, OneThatFailsIsNamedAndTheOthersKeepTheirIndex)
 {
+    ASSERT_EQ(mkfifo((folder / "fifo.png").c_str(), 0600), 0);
+    ASSERT_EQ(symlink("fifo.png", (folder / "link.png").c_str()), 0);
     const std::vector<std::pair<std::string, std::string>> failures = {
         {folder / "missing.png", "No such file"},
         {folder.path(), "directory"},
+        {folder / "fifo.png", "not a regular file"},
+        {folder / "link.png", "not a regular file"},
+        {"/dev/null", "not a regular file"},
         {copy("grey.png", "empty.png", 0), ""},
         {copy("deep.png", "cut.png", 60), ""},
         {dataFile("README.md"), "format"},
@@ -95,6 +103,7 @@ TEST_F(TemplateFiles, OneThatFailsIsNamedAndTheOthersKeepTheirIndex)
         EXPECT_TRUE(oneMessage(harness.warnings(), {file, why}));
         EXPECT_EQ(search(harness, frame), (Matches{{1, 20, 9, 0}}));
     }
+    EXPECT_EQ(harness.stats()["frames-cpu"], failures.size());
 }
 
 TEST_F(TemplateFiles, AWarningFromBeforeThereWasABusIsPostedAtTheStart)
