@@ -12,8 +12,12 @@ unit_tests = executable('unit-tests',
   'slabs_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
+  'verdict_test.cpp',
   'wide_test.cpp',
   'yuv2rgb_test.cpp',
+  '../../tools/doctor/output.cpp',
+  '../../tools/doctor/verdict.cpp',
+  include_directories: include_directories('../../tools'),
   dependencies: [support_dep, engine_dep])
 
 test('unit', unit_tests, env: test_env, depends: ti_library, suite: 'unit', timeout: 1200)

@@ -49,11 +49,11 @@ void readLog(std::istream &log, const std::function<void(const Record &)> &found
                                     static_cast<GRegexCompileFlags>(G_REGEX_RAW | G_REGEX_OPTIMIZE),
                                     {}, nullptr),
                         g_regex_unref);
-    // Each thread's downloads since its last frame.
+    // This holds each thread's downloads since its last frame.
     std::map<std::string, std::vector<Record>> downloads;
 
     for (std::string line; std::getline(log, line);) {
-        // A serial console's noise, and all that UTF-16 adds to ASCII.
+        // Zero bytes come from a noisy serial console, or from ASCII text saved as UTF-16.
         line.erase(std::remove(line.begin(), line.end(), '\0'), line.end());
         if (line.find("clvideo-") == std::string::npos)
             continue;

@@ -7,9 +7,10 @@
 
 namespace clvideo::doctor {
 
-// One of the tracer's. Times are in nanoseconds.
+// One record of the clvideo tracer. Times are in nanoseconds.
 struct Record {
-    bool isFrame = false; // Else a download or a map, which has only a start and a total.
+    // Any other record is a download or a map, which has only a start and a total.
+    bool isFrame = false;
     std::string element;
     std::string backend;
     uint64_t pts = 0;
@@ -17,10 +18,10 @@ struct Record {
     uint64_t upload = 0;
     uint64_t kernel = 0;
     uint64_t total = 0;
-    uint64_t waited = 0; // Of the total, for downloads that have records of their own.
+    uint64_t waited = 0; // This part of the total went to downloads that have their own records.
 };
 
-// Passes over whatever is not a whole record of ours.
+// Calls `found` for each complete record of the clvideo tracer, and skips all other text.
 void readLog(std::istream &log, const std::function<void(const Record &)> &found);
 
 } // namespace clvideo::doctor

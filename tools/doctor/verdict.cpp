@@ -3,14 +3,15 @@
 
 #include "schedule/times.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace clvideo::doctor {
 namespace {
 
-// Less than this is within what two runs differ by.
+// A smaller ratio is within the variation between two runs.
 constexpr double kClearGain = 1.15;
-// Few kernels that do any work reach more than this part of a copy's speed.
+// Few kernels that do any work reach more than this fraction of a copy's speed.
 constexpr double kNearCopySpeed = 0.5;
 
 std::string times(double ratio)
@@ -47,23 +48,27 @@ void chooseBackend(const Timing &cpu, const Timing &device, Verdict &verdict)
 void findLimit(const Timing &device, double copyMs, Verdict &verdict)
 {
     const double transfers = device.upload + device.download;
+    // The parts are separate medians, so their sum can exceed the median of whole frames.
+    const double whole = transfers + device.kernel + device.other();
     if (transfers > device.kernel && transfers > device.other()) {
         verdict.limit = "transfers";
         verdict.text +=
-            " On the device, transfers are the limit: they take " +
-            percent(transfers, device.frame) +
+            " On the device, transfers are the limit: they take " + percent(transfers, whole) +
             " of a frame's time. Elements that feed each other save those between them.";
     } else if (device.other() > device.kernel) {
         verdict.limit = "launches";
         verdict.text += " On the device, launches are the limit: starting them, waiting for them "
                         "and the host's work between them take " +
-                        percent(device.other(), device.frame) + " of a frame's time.";
+                        percent(device.other(), whole) + " of a frame's time.";
     } else {
         const bool memory = copyMs > kNearCopySpeed * device.kernel;
         verdict.limit = memory ? "memory" : "arithmetic";
         verdict.text += std::string(" On the device, ") + verdict.limit +
-                        " is the limit: the kernels take " + inWords(device.kernel) +
-                        ", and just copying the same bytes would take " + inWords(copyMs) + ".";
+                        " is the limit: the kernels take " + inWords(device.kernel);
+        verdict.text +=
+            copyMs < device.kernel
+                ? ", and just copying the same bytes would take " + inWords(copyMs) + "."
+                : ", which is as fast as just copying the same bytes.";
     }
 }
 
@@ -72,7 +77,10 @@ void findLimit(const Timing &device, double copyMs, Verdict &verdict)
 Verdict judge(const Timing &cpu, const Timing &device, const Hardware &hardware, size_t bytes)
 {
     Verdict verdict{};
-    const double copyMs = 1000 * static_cast<double>(bytes) / hardware.bytesPerSecond;
+    // The copy was timed earlier, perhaps under more load, and on buffers too large for any cache.
+    // The kernels moved the same bytes, so their time is an upper bound for it.
+    const double copyMs =
+        std::min(1000 * static_cast<double>(bytes) / hardware.bytesPerSecond, device.kernel);
     chooseBackend(cpu, device, verdict);
     findLimit(device, copyMs, verdict);
     if (copyMs > cpu.frame * kClearGain)

@@ -3,29 +3,32 @@
 
 #include "hardware.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace clvideo::doctor {
 
-// A frame's medians on one backend, in milliseconds.
+// The median times of a frame on one backend, in milliseconds.
 struct Timing {
     double upload = 0;
     double kernel = 0;
     double download = 0;
-    double frame = 0; // From input until the host can read the result.
-    double cpu = 0;   // Of all the process's threads together; a mean.
+    double frame = 0; // This runs from the input until the host can read the result.
+    double cpu = 0;   // This is the mean CPU time of all the process's threads together.
     double compile = 0;
 
     double other() const { return std::max(0.0, frame - upload - kernel - download); }
 };
 
 struct Verdict {
-    const char *backend; // "cpu", "opencl", or "auto" where they are close.
-    const char *limit;   // The device's: "transfers", "launches", "memory" or "arithmetic".
+    // This is "cpu" or "opencl", or "auto" where the two are about as fast.
+    const char *backend;
+    // The device's bottleneck is "transfers", "launches", "memory" or "arithmetic".
+    const char *limit;
     std::string text;
 };
 
-// `bytes` is the least that the work must read and write.
+// Recommends a backend. `bytes` is the least that the work must read and write for one frame.
 Verdict judge(const Timing &cpu, const Timing &device, const Hardware &hardware, size_t bytes);
 
 } // namespace clvideo::doctor
