@@ -36,6 +36,7 @@ engine_sources = [
   'match/tiling.cpp',
   'match/windows.cpp',
   'opencl/storage.cpp',
+  'pipeline/uncached_reader.cpp',
   'schedule/placement_node.cpp',
   'schedule/operation.cpp',
   'schedule/kernel_manager.cpp',

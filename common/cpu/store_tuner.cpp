@@ -4,21 +4,24 @@
 #include "cpu/simd.h"
 
 #include <hwy/base.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 
 namespace clvideo::cpu {
 namespace {
 
-// A period starts with a trial of each way. Only a trial's last frames count: before those, the
-// cache still holds what the other way left there.
-constexpr int kTrialFrames = 8;
 constexpr int kLongestPeriod = 256;
-// The gain must also pay for the next element's trip to memory.
+// The gain must also pay for the next element's reading the frame from RAM.
 constexpr double kNeededGain = 1.2;
 constexpr size_t kSmallestFrame = size_t{2} << 20;
 
 } // namespace
+
+void flushStreamingStores()
+{
+    hwy::FlushStream();
+}
 
 bool StoreTuner::worthTuning(size_t bytes)
 {
@@ -38,7 +41,7 @@ void StoreTuner::record(Duration took)
     frame_++;
 
     if (frame_ == 2 * kTrialFrames) {
-        // The best times, since disturbances only ever add.
+        // The shortest times are compared, because a disturbance can only add time.
         chosen_ = *std::min_element(streamed_.begin(), streamed_.end()) * kNeededGain <
                   *std::min_element(cached_.begin(), cached_.end());
     } else if (frame_ == period_) {

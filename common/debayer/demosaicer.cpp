@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "debayer/demosaicer.h"
 
-#include "cpu/row_bands.h"
 #include "debayer/cpu.h"
 #include "debayer/opencl.h"
 #include "debayer/white_balance.h"
@@ -60,24 +59,24 @@ bool Demosaicer::beginFrame(Frame &in, const Warn &warn)
 
 void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
 {
-    // In bytes moved for the same time, by Method.
+    // These tables are indexed by Method.
     constexpr std::array kPixelCost = {5, 8, 24};
-    const size_t rowCost = size_t{1} * out.width * kPixelCost[static_cast<int>(parameters_.method)];
-    const int workers = bands.workers(out.height, rowCost);
-    const size_t perWorker = scratchLength(in.width);
-    scratch_.resize(perWorker * workers);
+    constexpr std::array kRadius = {1, 2, 6};
+    const auto method = static_cast<size_t>(parameters_.method);
 
-    constexpr std::array kReach = {1, 2, 6};
-    const int around = kReach[static_cast<int>(parameters_.method)];
-    const cpu::Slabs::Reach reach{32 * std::min(around, 2), around, around};
-    stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
-        slabs_.run(bands, out.height, workers, in, reach,
-                   [&](const HostImage &rows, cpu::Band band) {
-                       uint16_t *scratch = &scratch_[perWorker * band.worker];
-                       developRows({parameters_, tuning_, rows, out, band.begin, band.end, scratch,
-                                    streaming});
-                   });
-    });
+    pipeline::BandPlan work;
+    work.transform = Transform::between(in, out);
+    work.footprint = {kRadius[method], kRadius[method]};
+    work.rowCost = size_t{1} * out.width * kPixelCost[method];
+    // Each band repeats the work on its footprint, so a larger radius needs longer bands.
+    work.uncachedRows = 32 * std::min(kRadius[method], 2);
+    work.streamableBytes = static_cast<size_t>(out.planes[0].span());
+    driver_.run(
+        bands, in, work, [&](auto &scratch) { scratch.reserve(scratchLength(in.width)); },
+        [&](const pipeline::BandTask &band, auto &scratch) {
+            developRows({parameters_, tuning_, band.in, out, band.rows.begin, band.rows.end,
+                         scratch.data(), band.streaming});
+        });
 }
 
 std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const

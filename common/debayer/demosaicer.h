@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "cpu/slabs.h"
-#include "cpu/store_tuner.h"
 #include "debayer/arithmetic.h"
 #include "debayer/controls.h"
+#include "pipeline/band_driver.h"
 #include "schedule/operation.h"
 
 namespace clvideo::debayer {
@@ -26,6 +25,9 @@ public:
 
     const Tuning &tuning() const { return tuning_; }
 
+    // Returns how many frames the CPU has written with streaming stores.
+    uint64_t streamedFrames() const { return driver_.streamedFrames(); }
+
 private:
     Levels usableLevels(const Settings &settings, const Warn &warn);
     void balance(Frame &in, Levels levels, Settings &settings) const;
@@ -35,9 +37,7 @@ private:
     Tuning tuning_;
     bool levelsWereBad_ = false;
 
-    std::vector<uint16_t> scratch_;
-    cpu::Slabs slabs_;
-    cpu::StoreTuner stores_;
+    pipeline::BandDriver<cpu::Scratch<uint16_t>> driver_;
 };
 
 } // namespace clvideo::debayer

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "yuv2rgb/converter.h"
 
-#include "cpu/row_bands.h"
 #include "yuv2rgb/cpu.h"
 #include "yuv2rgb/opencl.h"
 
@@ -9,21 +8,17 @@ namespace clvideo::yuv2rgb {
 
 void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
 {
-    const size_t rowCost = in.planes[0].rowBytes + out.planes[0].rowBytes;
-    const int workers = bands.workers(out.height, rowCost);
-    const size_t perWorker = scratchLength(in.width);
-    scratch_.resize(perWorker * workers);
-
-    cpu::Slabs::Reach reach{16};
-    reach.planes = in.planeCount;
-    reach.chromaShift = plan_.parameters.in->chromaShiftY;
-    stores_.run(static_cast<size_t>(out.planes[0].span()), [&](bool streaming) {
-        slabs_.run(bands, out.height, workers, in, reach,
-                   [&](const HostImage &rows, cpu::Band band) {
-                       int16_t *scratch = &scratch_[perWorker * band.worker];
-                       convertRows({plan_, rows, out, band.begin, band.end, scratch, streaming});
-                   });
-    });
+    pipeline::BandPlan work;
+    work.transform = Transform::between(in, out);
+    work.footprint = {0, 0, in.planeCount, plan_.parameters.in->chromaShiftY};
+    work.rowCost = in.planes[0].rowBytes + out.planes[0].rowBytes;
+    work.streamableBytes = static_cast<size_t>(out.planes[0].span());
+    driver_.run(
+        bands, in, work, [&](auto &scratch) { scratch.reserve(scratchLength(in.width)); },
+        [&](const pipeline::BandTask &band, auto &scratch) {
+            convertRows({plan_, band.in, out, band.rows.begin, band.rows.end, scratch.data(),
+                         band.streaming});
+        });
 }
 
 std::unique_ptr<Launcher> Converter::compile(opencl::Builder &builder) const

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "cpu/slabs.h"
-#include "cpu/store_tuner.h"
+#include "pipeline/band_driver.h"
 #include "schedule/operation.h"
 #include "yuv2rgb/arithmetic.h"
 
@@ -19,11 +18,12 @@ public:
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
 
+    // Returns how many frames the CPU has written with streaming stores.
+    uint64_t streamedFrames() const { return driver_.streamedFrames(); }
+
 private:
     const Plan plan_;
-    std::vector<int16_t> scratch_;
-    cpu::Slabs slabs_;
-    cpu::StoreTuner stores_;
+    pipeline::BandDriver<cpu::Scratch<int16_t>> driver_;
 };
 
 } // namespace clvideo::yuv2rgb
