@@ -2,7 +2,7 @@
 #include "debayer/demosaicer.h"
 #include "reference/debayer.h"
 #include "reference/rgb2yuv.h"
-#include "unit/backends.h"
+#include "unit/streaming.h"
 
 #include <cmath>
 
@@ -155,13 +155,20 @@ TEST_F(Debayer, LargeFramesAgreeAcrossBandsAndStrips)
     }
 }
 
-// A demosaicer tries streaming stores within its first dozen large frames.
 TEST_F(Debayer, StreamingStoresChangeNoByte)
 {
-    for (const Method method : {Method::Bilinear, Method::Malvar}) {
+    const auto in = rawNoise(rawFormats()[0], 1930, 280, {0, 0, 1930, 280});
+    // Each of these takes another loop to the output.
+    for (const auto &[method, gamma] : {std::pair{Method::Bilinear, Gamma::None},
+                                        {Method::Malvar, Gamma::None},
+                                        {Method::Bilinear, Gamma::Srgb}}) {
+        const auto controls = std::make_shared<Controls>();
+        controls->change([curve = gamma](Settings &settings) { settings.gamma = curve; });
         const Parameters parameters = parametersFor(0, method, "BGRx");
-        develop(std::vector(11, simdVariants().front()), parameters, {},
-                rawNoise(*parameters.in, 1930, 280, {0, 0, 1930, 280}));
+        Demosaicer demosaicer(parameters, controls);
+        demosaicer.beginFrame(*in, {});
+        expectStreamingChangesNoByte(simdVariants().front(), demosaicer, in,
+                                     tightGeometry(*parameters.out, 1930, 280), random);
     }
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "reference/yuv2rgb.h"
-#include "unit/backends.h"
+#include "unit/streaming.h"
 #include "yuv2rgb/converter.h"
 
 namespace clvideo::test {
@@ -162,7 +162,6 @@ TEST_P(Yuv2RgbColorimetry, TenBitExtremesDoNotOverflow)
 INSTANTIATE_TEST_SUITE_P(Every, Yuv2RgbColorimetry,
                          testing::Combine(testing::ValuesIn(kMatrices), testing::Bool()));
 
-// A converter tries streaming stores within its first dozen large frames.
 TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
 {
     Random random;
@@ -172,8 +171,8 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
             yuv2rgb::Converter converter({&format, findFormat(name), {}, Resampler::Nearest, {}});
-            agreedOutput(std::vector(11, variant), converter, in,
-                         tightGeometry(*findFormat(name), 1930, 560), random);
+            expectStreamingChangesNoByte(variant, converter, in,
+                                         tightGeometry(*findFormat(name), 1930, 560), random);
         }
     }
 }
