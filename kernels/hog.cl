@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// HOG in OpenCL C 1.1, embedded profile. common/hog/arithmetic.h defines the arithmetic and its
-// terms; common/hog/opencl.cpp defines the macros for format and shape.
+// These kernels compute HOG in OpenCL C 1.1, embedded profile. common/hog/arithmetic.h defines the
+// arithmetic and its terms. common/hog/opencl.cpp defines the macros for the format and the kernel
+// variant.
 //
-// Every sum has one work-item, which adds in a fixed order. So there are no atomics or barriers,
-// and the work-group size changes nothing.
+// One work-item computes each sum, in a fixed order. So there are no atomics or barriers, and the
+// work-group size does not change the result.
 
 #define GRADIENT 0
 #define BLOCKS 1
@@ -11,18 +12,19 @@
 #define MAX_ENTRIES 66
 #define SAMPLE_VALUES 256
 
+// Every kernel takes these arguments:
 // table:    the sprites for glyphs, or else the samples' values and then the blocks' weights
 // frame:    the picture's offset, its stride, its last column and its last row
 // channels: the offsets of up to three in a pixel, and whether to take roots
 // cells:    bins, whether they are signed, the cell size, and the length of a sprite
 // scales:   the fixed-point scale and offset, the angle's scale, and zero
-// places:   the offset and stride of each of the two outputs
-// look:     the glyphs' bytes per pixel, whether filler comes first, and the knee
+// outputs:  the offset and stride of each of the two outputs
+// glyphs:   the glyphs' bytes per pixel, whether filler comes first, and the knee
 // grid:     the rectangle of pixels, cells or blocks to work on
 #define PARAMETERS                                                                                 \
     __global const uchar *in, __global const float *table, __global void *scratch,                 \
         __global uchar *out, __global uchar *out_bins, int4 frame, int4 channels, int4 cells,      \
-        float4 scales, float4 polynomial, int4 places, int4 look, int4 grid
+        float4 scales, float4 polynomial, int4 outputs, int4 glyphs, int4 grid
 
 #if ROW_LOOP
 #define LANES 8
@@ -30,14 +32,14 @@
 #define INTS int8
 #define TO_FLOATS convert_float8
 #define TO_INTS convert_int8
-#define SPILL(values, array) vstore8(values, 0, array)
+#define TO_ARRAY(values, array) vstore8(values, 0, array)
 #else
 #define LANES 1
 #define FLOATS float
 #define INTS int
 #define TO_FLOATS convert_float
 #define TO_INTS convert_int
-#define SPILL(values, array) ((array)[0] = (values))
+#define TO_ARRAY(values, array) ((array)[0] = (values))
 #endif
 #define FIRST_COLUMN SPAN_START
 #define END_COLUMN (ROW_LOOP ? SPAN_END(grid.z) : FIRST_COLUMN + 1)
@@ -101,16 +103,17 @@ FLOATS load_values(__global const uchar *row, int column, int last, int roots,
 
 #endif
 
-#define KEY(value) TO_INTS((value)*scales.x + scales.y)
+#define FIXED_POINT(value) TO_INTS((value)*scales.x + scales.y)
 
 typedef struct {
     FLOATS lo;
     FLOATS hi;
 } Pairs;
 
-// dx and dy of the steepest channel. For glyphs they are those of the keys.
-Pairs slope_at(__global const uchar *in, __global const float *table, int4 frame, int4 channels,
-               float4 scales, int column, int row)
+// Returns dx and dy of the steepest channel. For glyphs they are differences of fixed-point
+// samples.
+Pairs gradient_at(__global const uchar *in, __global const float *table, int4 frame, int4 channels,
+                  float4 scales, int column, int row)
 {
     __global const uchar *centre = in + frame.x + row * frame.y;
     __global const uchar *top = in + frame.x + REFLECT(row - 1, frame.w) * frame.y;
@@ -130,8 +133,8 @@ Pairs slope_at(__global const uchar *in, __global const float *table, int4 frame
         const FLOATS above = load_values(top + offsets.x, column, frame.z, channels.w, table);
         const FLOATS below = load_values(bottom + offsets.x, column, frame.z, channels.w, table);
 #if OUTPUT == GLYPHS
-        const INTS across = KEY(right) - KEY(left);
-        const INTS down = KEY(below) - KEY(above);
+        const INTS across = FIXED_POINT(right) - FIXED_POINT(left);
+        const INTS down = FIXED_POINT(below) - FIXED_POINT(above);
         const INTS square = across * across + down * down;
 #else
         const FLOATS across = right - left;
@@ -144,17 +147,17 @@ Pairs slope_at(__global const uchar *in, __global const float *table, int4 frame
         dy = steeper ? TO_FLOATS(down) : dy;
         most = steeper ? square : most;
     }
-    const Pairs slope = {dx, dy};
-    return slope;
+    const Pairs derivatives = {dx, dy};
+    return derivatives;
 }
 
 #if OUTPUT != GLYPHS
 
 // Returns the lower and the upper votes.
-Pairs vote(Pairs slope, int4 cells, float4 scales, float4 polynomial, INTS *slot)
+Pairs vote(Pairs derivatives, int4 cells, float4 scales, float4 polynomial, INTS *slot)
 {
-    const FLOATS dx = slope.lo;
-    const FLOATS dy = slope.hi;
+    const FLOATS dx = derivatives.lo;
+    const FLOATS dy = derivatives.hi;
     const FLOATS square = dx * dx + dy * dy;
     const FLOATS inverse = rsqrt(square + 1e-12f);
     const FLOATS v = (fabs(dy) - fabs(dx)) * inverse;
@@ -185,9 +188,10 @@ __kernel void gradient(PARAMETERS)
         return;
     const int row = get_global_id(1);
     OR_PREVIOUS(out_bins, out);
-    __global float2 *vote_row = (__global float2 *)(out + places.x + row * places.y) + FIRST_COLUMN;
+    __global float2 *vote_row =
+        (__global float2 *)(out + outputs.x + row * outputs.y) + FIRST_COLUMN;
     __global uchar2 *bin_row =
-        (__global uchar2 *)(out_bins + places.z + row * places.w) + FIRST_COLUMN;
+        (__global uchar2 *)(out_bins + outputs.z + row * outputs.w) + FIRST_COLUMN;
 #if DSP
     __local float2 votes[SPAN];
     __local uchar2 bins[SPAN];
@@ -199,25 +203,25 @@ __kernel void gradient(PARAMETERS)
     for (int column = FIRST_COLUMN; column < END_COLUMN; column += LANES) {
         const int at = column - FIRST_COLUMN;
         INTS slot;
-        const Pairs pairs = vote(slope_at(in, table, frame, channels, scales, column, row), cells,
-                                 scales, polynomial, &slot);
+        const Pairs pairs = vote(gradient_at(in, table, frame, channels, scales, column, row),
+                                 cells, scales, polynomial, &slot);
 #if LANES == 1
         votes[at] = (float2)(pairs.lo, pairs.hi);
         bins[at] = as_uchar2((ushort)BIN_PAIR(slot));
 #else
-        const float16 woven = ((float16)(pairs.lo, pairs.hi)).s08192a3b4c5d6e7f;
-        const uchar16 woven_bins = as_uchar16(convert_ushort8(BIN_PAIR(slot)));
+        const float16 interleaved = ((float16)(pairs.lo, pairs.hi)).s08192a3b4c5d6e7f;
+        const uchar16 interleaved_bins = as_uchar16(convert_ushort8(BIN_PAIR(slot)));
         if (column + LANES <= grid.z) {
-            vstore8(woven.lo, 0, (OUT_SPACE float *)(votes + at));
-            vstore8(woven.hi, 1, (OUT_SPACE float *)(votes + at));
-            vstore16(woven_bins, 0, (OUT_SPACE uchar *)(bins + at));
+            vstore8(interleaved.lo, 0, (OUT_SPACE float *)(votes + at));
+            vstore8(interleaved.hi, 1, (OUT_SPACE float *)(votes + at));
+            vstore16(interleaved_bins, 0, (OUT_SPACE uchar *)(bins + at));
             continue;
         }
         float each_vote[2 * LANES];
         uchar each_bin[2 * LANES];
-        vstore8(woven.lo, 0, each_vote);
-        vstore8(woven.hi, 1, each_vote);
-        vstore16(woven_bins, 0, each_bin);
+        vstore8(interleaved.lo, 0, each_vote);
+        vstore8(interleaved.hi, 1, each_vote);
+        vstore16(interleaved_bins, 0, each_bin);
         for (int lane = 0; column + lane < grid.z; lane++) {
             votes[at + lane] = vload2(lane, each_vote);
             bins[at + lane] = vload2(lane, each_bin);
@@ -231,7 +235,7 @@ __kernel void gradient(PARAMETERS)
 }
 
 #if PAIR_ROWS
-// Two pixels of a row, between the two beside them.
+// Loads two pixels of a row, with their left and right neighbours.
 float4 load_pair(__global const uchar *from, int first, int last)
 {
     const uint2 own = (uint2)(from[0], from[PIXEL_BYTES]);
@@ -240,7 +244,8 @@ float4 load_pair(__global const uchar *from, int first, int last)
     return convert_float4(samples);
 }
 
-// For one channel on large GPUs: a work-item takes two columns, and loads each row once.
+// This variant is for one channel on large GPUs. A work-item computes two columns, and loads each
+// row once.
 __kernel void gradient_pairs(PARAMETERS)
 {
     const int column = 2 * (int)get_global_id(0);
@@ -264,16 +269,16 @@ __kernel void gradient_pairs(PARAMETERS)
     for (int row = 0; row < PAIR_ROWS; row++) {
         const float2 dx = rows[row + 1].zw - rows[row + 1].xy;
         const float2 dy = rows[row + 2].yz - rows[row].yz;
-        const Pairs slopes[2] = {{dx.x, dy.x}, {dx.y, dy.y}};
+        const Pairs gradients[2] = {{dx.x, dy.x}, {dx.y, dy.y}};
         int left_slot;
         int right_slot;
-        const Pairs left = vote(slopes[0], cells, scales, polynomial, &left_slot);
-        const Pairs right = vote(slopes[1], cells, scales, polynomial, &right_slot);
+        const Pairs left = vote(gradients[0], cells, scales, polynomial, &left_slot);
+        const Pairs right = vote(gradients[1], cells, scales, polynomial, &right_slot);
         const int y = top + row;
         if (y < grid.w) {
-            ((__global float4 *)(out + (places.x + y * places.y)))[column >> 1] =
+            ((__global float4 *)(out + (outputs.x + y * outputs.y)))[column >> 1] =
                 (float4)(left.lo, left.hi, right.lo, right.hi);
-            ((__global uint *)(out_bins + (places.z + y * places.w)))[column >> 1] =
+            ((__global uint *)(out_bins + (outputs.z + y * outputs.w)))[column >> 1] =
                 BIN_PAIR(left_slot) | BIN_PAIR(right_slot) << 16;
         }
     }
@@ -282,8 +287,9 @@ __kernel void gradient_pairs(PARAMETERS)
 
 #elif OUTPUT == BLOCKS
 
-// An entry's sums for a block's four cells. A row loop keeps two blocks' at once, that which starts
-// in a column of cells and that which ends there. A small GPU has too few registers for even one.
+// SUMS holds one histogram entry for each of a block's four cells. A row loop keeps two blocks at
+// once: the one that starts in a column of cells, and the one that ends there. A small GPU has too
+// few registers for even one block, so it keeps the sums in global memory.
 #if ROW_LOOP
 #define SUMS float8
 #define ENDING(sums) (sums).hi
@@ -299,7 +305,7 @@ __kernel void gradient_pairs(PARAMETERS)
 #define SUMS_SPACE __private
 #endif
 
-// L2-Hys.
+// Applies L2-Hys normalisation, and stores the block.
 void store_block(SUMS_SPACE SUMS *sums, int bins, __global uchar *row, int column)
 {
     ENDING(sums[1]) += ENDING(sums[bins + 1]);
@@ -348,15 +354,15 @@ __kernel void sum_blocks(PARAMETERS)
             const float2 down = row < size ? weights[row].lo : weights[row - size].hi;
             for (int column = 0; column < size; column += LANES) {
                 INTS slot;
-                const Pairs pairs = vote(slope_at(in, table, frame, channels, scales,
-                                                  cell * size + column, block_row * size + row),
+                const Pairs pairs = vote(gradient_at(in, table, frame, channels, scales,
+                                                     cell * size + column, block_row * size + row),
                                          cells, scales, polynomial, &slot);
                 float lower[LANES];
                 float upper[LANES];
                 int slots[LANES];
-                SPILL(pairs.lo, lower);
-                SPILL(pairs.hi, upper);
-                SPILL(slot, slots);
+                TO_ARRAY(pairs.lo, lower);
+                TO_ARRAY(pairs.hi, upper);
+                TO_ARRAY(slot, slots);
                 for (int lane = 0; lane < min(LANES, size - column); lane++) {
                     const float4 across = weights[column + lane];
 #if ROW_LOOP
@@ -372,7 +378,7 @@ __kernel void sum_blocks(PARAMETERS)
         }
 #if !SMALL_GPU
         if (cell > FIRST_COLUMN)
-            store_block(sums, cells.x, out + places.x + block_row * places.y, cell - 1);
+            store_block(sums, cells.x, out + outputs.x + block_row * outputs.y, cell - 1);
 #endif
 #if ROW_LOOP
         for (int entry = 0; entry < cells.x + 2; entry++)
@@ -387,7 +393,7 @@ __kernel void finish_blocks(PARAMETERS)
     if (OUTSIDE_GRID)
         return;
     const int block_row = grid.y + (int)get_global_id(1);
-    store_block(OWN_SUMS, cells.x, out + places.x + block_row * places.y, FIRST_COLUMN);
+    store_block(OWN_SUMS, cells.x, out + outputs.x + block_row * outputs.y, FIRST_COLUMN);
 }
 #endif
 
@@ -397,7 +403,7 @@ __constant int cordic_angles[9] = {16384, 9672, 5110, 2594, 1302, 652, 326, 163,
 
 #define NEGATED(value, sign) (((value) ^ (sign)) - (sign))
 
-// Leaves each bin's brightness in its entry.
+// Computes each cell's histogram, and leaves each bin's brightness in its entry.
 __kernel void count_cells(PARAMETERS)
 {
     if (OUTSIDE_GRID)
@@ -415,10 +421,11 @@ __kernel void count_cells(PARAMETERS)
         const int end = min((cell + 1) * size, frame.z + 1);
         for (int row = top; row < min(top + size, frame.w + 1); row++) {
             for (int column = cell * size; column < end; column += LANES) {
-                const Pairs slope = slope_at(in, table, frame, channels, scales, column, row);
-                const INTS leftwards = TO_INTS(slope.lo) >> 31;
-                INTS along = NEGATED(TO_INTS(slope.lo), leftwards) * 16;
-                INTS across = NEGATED(TO_INTS(slope.hi), leftwards) * 16;
+                const Pairs derivatives =
+                    gradient_at(in, table, frame, channels, scales, column, row);
+                const INTS leftwards = TO_INTS(derivatives.lo) >> 31;
+                INTS along = NEGATED(TO_INTS(derivatives.lo), leftwards) * 16;
+                INTS across = NEGATED(TO_INTS(derivatives.hi), leftwards) * 16;
                 INTS angle = leftwards & 65536;
                 for (int turn = 0; turn < 9; turn++) {
                     const INTS side = across >> 31;
@@ -430,8 +437,8 @@ __kernel void count_cells(PARAMETERS)
 
                 int positions[LANES];
                 int magnitudes[LANES];
-                SPILL((((angle >> cells.y) & 65535) * bins >> 8) + 128, positions);
-                SPILL(along >> 8, magnitudes);
+                TO_ARRAY((((angle >> cells.y) & 65535) * bins >> 8) + 128, positions);
+                TO_ARRAY(along >> 8, magnitudes);
                 for (int lane = 0; lane < min(LANES, end - column); lane++) {
                     const int upper = magnitudes[lane] * (positions[lane] & 255) >> 8;
                     counts[positions[lane] >> 8] += magnitudes[lane] - upper;
@@ -446,7 +453,7 @@ __kernel void count_cells(PARAMETERS)
         for (int entry = 1; entry <= bins; entry++)
             peak = max(peak, counts[entry]);
         for (int entry = 1; entry <= bins; entry++)
-            counts[entry] = (counts[entry] << 8) / (peak + look.z * size * size);
+            counts[entry] = (counts[entry] << 8) / (peak + glyphs.z * size * size);
     }
 }
 
@@ -457,7 +464,7 @@ __kernel void draw_glyphs(PARAMETERS)
     const int size = cells.z;
     const int row = get_global_id(1);
     const int first_cell = row / size * (frame.z / size + 1);
-    __global uchar *target = out + places.x + (grid.y + row) * places.y + FIRST_COLUMN * look.x;
+    __global uchar *target = out + outputs.x + (grid.y + row) * outputs.y + FIRST_COLUMN * glyphs.x;
 #if DSP
     __local uchar pixels[4 * SPAN];
 #else
@@ -473,13 +480,13 @@ __kernel void draw_glyphs(PARAMETERS)
         for (int bin = 0; bin < cells.x; bin++)
             brightest = max(brightest, lines[bin * cells.w] * levels[bin]);
 
-        OUT_SPACE uchar *pixel = pixels + (column - FIRST_COLUMN) * look.x;
-        if (look.x == 4)
-            pixel[look.y ? 0 : 3] = 255;
-        vstore3((uchar3)((uchar)(brightest >> 16)), 0, pixel + look.y);
+        OUT_SPACE uchar *pixel = pixels + (column - FIRST_COLUMN) * glyphs.x;
+        if (glyphs.x == 4)
+            pixel[glyphs.y ? 0 : 3] = 255;
+        vstore3((uchar3)((uchar)(brightest >> 16)), 0, pixel + glyphs.y);
     }
 #if DSP
-    send(target, pixels, (END_COLUMN - FIRST_COLUMN) * look.x);
+    send(target, pixels, (END_COLUMN - FIRST_COLUMN) * glyphs.x);
 #endif
 }
 

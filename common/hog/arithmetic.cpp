@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kWidestVector = 32;
 
-// Of pixel `index` along a block, in its first or second cell.
+// Returns the weight of pixel `index` along a block, in the block's first or second cell.
 float blockWeight(int index, int cell, int cellSize)
 {
     const double sigmas = (index - cellSize) / (cellSize / 2.0);
@@ -17,8 +17,8 @@ float blockWeight(int index, int cell, int cellSize)
     return static_cast<float>(std::exp(-sigmas * sigmas / 2) * std::max(0.0, 1 - fromCentre));
 }
 
-// The line runs along the edge, which is across the gradient. A signed bin has half of it, so that
-// it differs from its opposite: the half that has the brighter side on its right.
+// The line runs along the edge, at a right angle to the gradient. A signed bin draws only half of
+// the line, so that it differs from the opposite bin. That half has the brighter side on its right.
 void drawSprite(const Settings &settings, int bin, uint16_t *sprite)
 {
     const double angle = (bin + 0.5) * M_PI * (settings.isSigned ? 2 : 1) / settings.bins;

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The arithmetic that the SIMD code and kernels/hog.cl share.
+// This header defines the arithmetic that the SIMD code and kernels/hog.cl share.
 //
-// A pixel's *slot* is the floor of its position plus 1, from 0 to bins. Sums have bins + 2 entries,
-// so that its two votes go to entries slot and slot + 1 with no wrapping: entry n is bin n - 1, and
-// the two ends are folded in afterwards.
+// A pixel's *position* is its angle measured in bins. Its *slot* is floor(position) + 1, which runs
+// from 0 to bins. A histogram has bins + 2 entries, so the pixel's two votes go to entries slot and
+// slot + 1 with no wrapping. Entry n is bin n - 1. The first and last entries are added to their
+// bins afterwards.
 #pragma once
 
 #include "hog/parameters.h"
@@ -14,14 +15,14 @@ namespace clvideo::hog {
 // fixed-point sample is trunc(value x scale + offset), where the value is the square root if gamma
 // correction is on. No root comes within 0.028 of a step, so a square root that is 8 ulp off gives
 // the same integer. The sum of the squares of two differences fits in an int32.
-struct KeyScale {
+struct FixedPointScale {
     float scale;
     float offset;
 };
 
-constexpr KeyScale keyScale(bool gamma)
+constexpr FixedPointScale fixedPointScale(bool gamma)
 {
-    return gamma ? KeyScale{1848.8125F, 0.971058F} : KeyScale{128, 0.5F};
+    return gamma ? FixedPointScale{1848.8125F, 0.971058F} : FixedPointScale{128, 0.5F};
 }
 
 // For v = (|dy| - |dx|) / magnitude, the first quadrant's angle is 1/4 + v P(v^2) half turns, to
@@ -29,16 +30,17 @@ constexpr KeyScale keyScale(bool gamma)
 inline constexpr std::array kAnglePolynomial = {0.225027345F, 0.0193781531F, 0.00226338335F,
                                                 0.00332507335F};
 
-// Glyphs are pixels, and must be the same everywhere. So their angles come from CORDIC, in
-// integers: these are atan(2^-n), where 65536 is half a turn.
+// Glyphs must be the same bytes on every backend, so their angles come from the integer CORDIC
+// algorithm. This table holds atan(2^-n), in units where 65536 is half a turn.
 inline constexpr std::array kCordicAngles = {16384, 9672, 5110, 2594, 1302, 652, 326, 163, 81};
-// A cell's strongest line is at half brightness when its votes come to this much a pixel.
+// A cell's strongest line has half brightness when its votes average this much for each pixel.
 constexpr int kGlyphKnee = 48;
 
+// A Plan holds the tables that follow from the parameters. It does not change after construction.
 struct Plan : Parameters {
     explicit Plan(const Parameters &parameters);
 
-    // Half turns to positions.
+    // Returns the factor that converts an angle in half turns to a position.
     float angleScale() const { return static_cast<float>(bins) / (isSigned ? 2.0F : 1.0F); }
 
     // The value of each sample: its correctly rounded square root if gamma correction is on.
@@ -49,12 +51,13 @@ struct Plan : Parameters {
     // with the sum, so the code first adds a zero that the compiler cannot see to each product.
     std::array<float, 256> values{};
 
-    // A block's weights are the product of one along each axis. For each pixel along a cell: its
-    // weight in the two cells of the block that starts here, then in those of the one that ends
-    // here.
+    // A pixel's weight in a block is the product of one weight along each axis. ItemExtent pixel
+    // along a cell has four: two for the cells of the block that starts in its cell, and then two
+    // for the cells of the block that ends there.
     std::vector<std::array<float, 4>> weights;
 
-    // Each bin's line, as cellSize^2 coverages of up to 65535. Sprites lie spriteLength apart.
+    // A sprite is the picture of one bin's line: cellSize^2 coverage values of up to 65535.
+    // ItemExtent sprite starts spriteLength elements after the previous one.
     int spriteLength = 0;
     std::vector<uint16_t> sprites;
 };

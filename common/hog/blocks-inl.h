@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Normalised blocks. Highway includes this once per target.
+// This file computes normalised blocks. Highway includes it once per target.
 //
-// The weights are separable, so a vote is added just once: to its own column, as four sums that the
-// row's four weights give. The columns are weighed together once per cell.
+// The weights are separable, so each vote is added only once. It goes to the histogram of its own
+// pixel column, multiplied by the four weights of its row. The columns are then weighted and summed
+// once for each cell.
 #if defined(CLVIDEO_HOG_BLOCKS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_HOG_BLOCKS_INL_H
 #undef CLVIDEO_HOG_BLOCKS_INL_H
@@ -18,7 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::hog::HWY_NAMESPACE {
 
-// The blocks of one strip, a row of cells at a time.
+// Computes the blocks of one strip, one row of cells at a time.
 class BlockStrip {
 public:
     BlockStrip(const RowTask &task, int cells)
@@ -37,9 +38,9 @@ public:
         for (int row = 0; row < plan_.cellSize; row++) {
             window.advance();
             const ptrdiff_t start = row * pitch_;
-            Voter voter(plan_, window, 0);
+            VotePipeline pipeline(plan_, window, 0);
             for (ptrdiff_t x = 0; x < count; x += kWideLanes) {
-                const Votes votes = voter.next();
+                const Votes votes = pipeline.next();
                 hn::Store(votes.lower, kF32, lower_ + start + x);
                 hn::Store(votes.upper, kF32, upper_ + start + x);
                 hn::Store(hn::ShiftLeft<2>(votes.slot), kI32, slots_ + start + x);
@@ -53,7 +54,7 @@ public:
         std::swap(above_, here_);
         for (int cell = 0; cell < cells_; cell++) {
             fillColumns(cell);
-            weighColumns(here_ + 2 * cell * length_);
+            sumWeightedColumns(here_ + 2 * cell * length_);
         }
         const size_t bytes = plan_.blockLength() * sizeof(float);
         for (int block = 0; out && block + 1 < cells_; block++) {
@@ -91,7 +92,7 @@ private:
     }
 
     // Completes the two histograms at `ending`, starts the two after them, and clears the columns.
-    HWY_INLINE void weighColumns(float *ending) const
+    HWY_INLINE void sumWeightedColumns(float *ending) const
     {
         const int size = plan_.cellSize;
         const ptrdiff_t length = length_;
@@ -130,7 +131,7 @@ private:
         }
     }
 
-    // L2-Hys. The rest of the last vector is zero, and stays so.
+    // Applies L2-Hys normalisation. The unused lanes of the last vector are zero, and stay zero.
     HWY_INLINE void normaliseBlock() const
     {
         const int length = plan_.blockLength();
@@ -159,7 +160,9 @@ private:
     int32_t *const slots_;
     float *const columns_;
     float *const block_;
-    // For each block, from the one that ends in the first cell: a histogram per column of cells.
+    // These hold the sums from the previous and the current row of cells. ItemExtent block has one
+    // histogram for each of its two columns of cells. The first block is the one that ends in the
+    // strip's first cell.
     float *above_;
     float *here_;
 };

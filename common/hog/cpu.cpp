@@ -19,12 +19,12 @@ namespace {
 constexpr int kVoteBytes = 2 * sizeof(float);
 constexpr int kVectorBytes = kWideLanes * sizeof(float);
 
-// A vector of pixels in the stored layout. The compiler keeps it in registers.
-struct Stored {
+// This is one vector of pixels in the stored layout. The compiler keeps it in registers.
+struct StoredVector {
     HWY_ALIGN std::array<float, 2 * kWideLanes> votes;
     HWY_ALIGN std::array<uint16_t, kWideLanes> bins;
 
-    HWY_INLINE Stored(const Votes &from, I32 binCount)
+    HWY_INLINE StoredVector(const Votes &from, I32 binCount)
     {
         hn::StoreInterleaved2(from.lower, from.upper, kF32, votes.data());
         const I32 lower =
@@ -48,19 +48,21 @@ void extractGradient(const RowTask &task)
         uint8_t *const votes = task.out.row(0, y);
         uint8_t *const bins = task.out.row(1, y);
         const auto storePart = [&](ptrdiff_t x, ptrdiff_t count) HWY_ATTR {
-            const Stored stored(Voter(task.plan, window, x).next(), binCount);
+            const StoredVector stored(VotePipeline(task.plan, window, x).next(), binCount);
             std::memcpy(votes + x * kVoteBytes, stored.votes.data(), count * kVoteBytes);
             std::memcpy(bins + x * 2, stored.bins.data(), count * 2);
         };
 
-        // The first few pixels bring the votes to a whole vector's boundary.
+        // The first few pixels are stored separately, so that the other votes are aligned to a
+        // vector.
         const uintptr_t lead = -reinterpret_cast<uintptr_t>(votes) % kVectorBytes;
         const bool streaming = task.streaming && lead % kVoteBytes == 0;
         ptrdiff_t x = std::min(static_cast<int>(lead / kVoteBytes), width);
         if (x > 0)
             storePart(0, x);
-        for (Voter voter(task.plan, window, x); x + kWideLanes <= width; x += kWideLanes) {
-            const Stored stored(voter.next(), binCount);
+        for (VotePipeline pipeline(task.plan, window, x); x + kWideLanes <= width;
+             x += kWideLanes) {
+            const StoredVector stored(pipeline.next(), binCount);
             constexpr int kAhead = 256;
             for (int half = 0; half < 2; half++) {
                 const F32 values = hn::Load(kF32, &stored.votes[half * kWideLanes]);
@@ -106,7 +108,7 @@ void Workspace::reserve(const Plan &plan, int width)
     const size_t row =
         pitch(plan.output == Output::Gradient ? width : (kStripCells + 1) * plan.cellSize);
     samples.reserve(row * plan.in.count);
-    // A Voter reads two vectors ahead.
+    // A VotePipeline reads two vectors ahead.
     values.reserve(3 * row * plan.in.count + pitch(32));
     if (plan.output == Output::Blocks) {
         votes.reserve(2 * size * row);
@@ -115,7 +117,7 @@ void Workspace::reserve(const Plan &plan, int width)
     } else if (plan.output == Output::Glyphs) {
         slots.reserve(3 * row);
         counts.reserve(size_t{kStripCells} * (plan.bins + 2));
-        ink.reserve(kStripCells * size * size);
+        glyphRows.reserve(kStripCells * size * size);
     }
 }
 

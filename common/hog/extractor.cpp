@@ -9,7 +9,7 @@
 namespace clvideo::hog {
 namespace {
 
-// Floats may differ: twice what each backend may be off.
+// Two backends' floats may differ by this much, which is twice the error that each may have.
 constexpr float kTolerance = 0.004F;
 
 const float *floatsIn(const HostImage &image, int y)
@@ -51,7 +51,7 @@ void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     const bool gradient = plan_.output == Output::Gradient;
     const int rows =
         plan_.output == Output::Glyphs ? divideUp(out.height, plan_.cellSize) : out.height;
-    // In bytes moved for the same time.
+    // The cost is the number of bytes that could be copied in the same time.
     const size_t rowCost = size_t{1} * in.picture.width * (gradient ? 12 : 32 * plan_.cellSize);
     const int workers = bands.workers(rows, rowCost);
     workspaces_.resize(std::max<size_t>(workspaces_.size(), workers));

@@ -8,7 +8,8 @@
 
 namespace clvideo::hog {
 
-// Takes the input's picture rectangle to an output of gradientGeometry(), blockGeometry(), or RGB.
+// Computes HOG over the input's picture rectangle. The output has the layout of gradientGeometry(),
+// of blockGeometry(), or of an RGB frame for glyphs.
 class Extractor final : public Operation {
 public:
     explicit Extractor(const Parameters &parameters) : plan_(parameters) {}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The picture of the cells' histograms, in integers. Highway includes this once per target.
+// This file draws the cells' histograms with integer arithmetic. Highway includes it once per
+// target.
 #if defined(CLVIDEO_HOG_GLYPHS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_HOG_GLYPHS_INL_H
 #undef CLVIDEO_HOG_GLYPHS_INL_H
@@ -15,15 +16,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::hog::HWY_NAMESPACE {
 
-// Stores a vector each of slots, lower votes and upper votes, `pitch` apart.
-HWY_INLINE void voteInIntegers(const Plan &plan, const Gradient<I32> &slope, int32_t *out,
+// Stores one vector of slots, one of lower votes and one of upper votes, `pitch` elements apart.
+HWY_INLINE void voteInIntegers(const Plan &plan, const Gradient<I32> &gradient, int32_t *out,
                                ptrdiff_t pitch)
 {
     const auto negated = [](I32 value, I32 sign)
                              HWY_ATTR { return hn::Sub(hn::Xor(value, sign), sign); };
-    const I32 leftwards = hn::BroadcastSignBit(slope.dx);
-    I32 x = hn::ShiftLeft<4>(negated(slope.dx, leftwards));
-    I32 y = hn::ShiftLeft<4>(negated(slope.dy, leftwards));
+    const I32 leftwards = hn::BroadcastSignBit(gradient.dx);
+    I32 x = hn::ShiftLeft<4>(negated(gradient.dx, leftwards));
+    I32 y = hn::ShiftLeft<4>(negated(gradient.dy, leftwards));
     I32 angle = hn::And(leftwards, hn::Set(kI32, 65536));
     for (int step = 0; step < static_cast<int>(kCordicAngles.size()); step++) {
         const I32 sign = hn::BroadcastSignBit(y);
@@ -49,7 +50,8 @@ inline void countVotes(const Plan &plan, const int32_t *slots, int count, int32_
     const int32_t *upper = lower + Workspace::pitch(count);
     const int size = plan.cellSize;
     const int entries = plan.bins + 2;
-    // Across the cells first, since neighbours in one cell would wait for each other's sums.
+    // The inner loop steps from cell to cell, because neighbouring pixels of one cell would wait
+    // for each other's sums.
     for (int column = 0; column < size; column++) {
         int32_t *histogram = counts;
         for (int x = column; x < count; x += size, histogram += entries) {
@@ -60,8 +62,8 @@ inline void countVotes(const Plan &plan, const int32_t *slots, int count, int32_
     }
 }
 
-// Draws one cell into rows of grey that lie `pitch` apart.
-inline void drawGlyph(const Plan &plan, int32_t *histogram, uint8_t *ink, ptrdiff_t pitch)
+// Draws one cell into rows of grey pixels that are `pitch` bytes apart.
+inline void drawGlyph(const Plan &plan, int32_t *histogram, uint8_t *glyphRows, ptrdiff_t pitch)
 {
     const int size = plan.cellSize;
     histogram[1] += histogram[plan.bins + 1];
@@ -82,7 +84,7 @@ inline void drawGlyph(const Plan &plan, int32_t *histogram, uint8_t *ink, ptrdif
         hn::StoreU(hn::DemoteTo(bytes, asSigned(brightest)), bytes, &tile[at]);
     }
     for (int row = 0; row < size; row++)
-        std::memcpy(ink + row * pitch, &tile[row * size], size);
+        std::memcpy(glyphRows + row * pitch, &tile[row * size], size);
 }
 
 inline void storeGrey(const PixelFormat &format, const uint8_t *grey, int count, uint8_t *out)
@@ -111,7 +113,7 @@ void drawGlyphs(const RowTask &task)
     const int stripWidth = kStripCells * size;
     int32_t *slots = task.workspace.slots.data();
     int32_t *counts = task.workspace.counts.data();
-    uint8_t *ink = task.workspace.ink.data();
+    uint8_t *glyphRows = task.workspace.glyphRows.data();
 
     for (int left = 0; left < task.out.width; left += stripWidth) {
         const int count = std::min(stripWidth, task.out.width - left);
@@ -127,9 +129,10 @@ void drawGlyphs(const RowTask &task)
                 countVotes(plan, slots, count, counts);
             }
             for (int cell = 0; cell < cells; cell++)
-                drawGlyph(plan, counts + cell * (plan.bins + 2), ink + cell * size, stripWidth);
+                drawGlyph(plan, counts + cell * (plan.bins + 2), glyphRows + cell * size,
+                          stripWidth);
             for (int row = 0; row < rows; row++) {
-                storeGrey(*plan.glyphFormat, ink + row * stripWidth, count,
+                storeGrey(*plan.glyphFormat, glyphRows + row * stripWidth, count,
                           task.out.row(0, top + row) + left * plan.glyphFormat->pixelBytes());
             }
         }

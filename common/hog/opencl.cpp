@@ -9,9 +9,9 @@
 namespace clvideo::hog {
 namespace {
 
-// The sums between two passes are made for so many rows at a time that they fit in this.
+// The frame is cut into strips, so that the sums between two passes fit in this many bytes.
 constexpr int kStripBytes = 4 << 20;
-// The rows that a work-item of gradient_pairs takes.
+// A work-item of gradient_pairs computes this many rows.
 constexpr int kPairRows = 4;
 
 // Returns the table for gradients and blocks: the samples' values, and then the blocks' weights.
@@ -68,7 +68,7 @@ public:
             const bool pairs = kernels_.size() > 1 && out.width % 2 == 0 &&
                                out.rowsAligned(0, 16) && out.rowsAligned(1, 4);
             launch(queue, pairs ? 1 : 0, in, out, {0, 0, out.width, out.height},
-                   pairs ? Each{2, kPairRows} : Each{});
+                   pairs ? ItemExtent{2, kPairRows} : ItemExtent{});
         } else if (plan_.output == Output::Blocks) {
             uploadOnce(queue, floats_);
             sumBlocks(queue, in, out);
@@ -79,8 +79,8 @@ public:
     }
 
 private:
-    // The part of a grid that a work-item takes, unless it loops.
-    struct Each {
+    // This is the part of the grid that one work-item computes, unless it loops along its row.
+    struct ItemExtent {
         int columns = 1;
         int rows = 1;
     };
@@ -92,7 +92,7 @@ private:
             table_.upload(queue, values);
     }
 
-    // Makes room for the sums of as many of the rows as a strip holds, and returns how many.
+    // Allocates the sums for one strip, and returns how many rows a strip has.
     int reserveStrip(opencl::Queue &queue, int columns, int rows, int entryBytes)
     {
         const int rowBytes = columns * (plan_.bins + 2) * entryBytes;
@@ -128,13 +128,13 @@ private:
     }
 
     void launch(opencl::Queue &queue, size_t pass, const opencl::DeviceImage &in,
-                const opencl::DeviceImage &out, Rect grid, Each each = {1, 1})
+                const opencl::DeviceImage &out, Rect grid, ItemExtent item = {1, 1})
     {
         const Rect &picture = in.picture;
         const int origin =
             in.offsets[0] + picture.y * in.planes[0].stride + picture.x * plan_.in.pixelBytes;
         const auto &channel = plan_.in.offsets;
-        const KeyScale keys = keyScale(plan_.gamma);
+        const FixedPointScale fixedPoint = fixedPointScale(plan_.gamma);
         const auto &p = kAnglePolynomial;
         const int last = out.planeCount - 1;
         const PixelFormat *rgb = plan_.glyphFormat;
@@ -145,14 +145,14 @@ private:
             cl_int4{{origin, in.planes[0].stride, picture.width - 1, picture.height - 1}},
             cl_int4{{channel[0], channel[1], channel[2], plan_.gamma}},
             cl_int4{{plan_.bins, plan_.isSigned, plan_.cellSize, plan_.spriteLength}},
-            cl_float4{{keys.scale, keys.offset, plan_.angleScale(), 0}},
+            cl_float4{{fixedPoint.scale, fixedPoint.offset, plan_.angleScale(), 0}},
             cl_float4{{p[0], p[1], p[2], p[3]}},
             cl_int4{
                 {out.offsets[0], out.planes[0].stride, out.offsets[last], out.planes[last].stride}},
             cl_int4{{rgb ? rgb->pixelBytes() : 0, rgb && rgb->fillerFirst(), kGlyphKnee, 0}},
             cl_int4{{grid.x, grid.y, grid.width, grid.height}});
-        queue.launch(kernels_[pass], {shape_.columns(grid.width, each.columns),
-                                      static_cast<size_t>(divideUp(grid.height, each.rows))});
+        queue.launch(kernels_[pass], {shape_.columns(grid.width, item.columns),
+                                      static_cast<size_t>(divideUp(grid.height, item.rows))});
     }
 
     const Plan plan_;

@@ -6,6 +6,7 @@
 
 namespace clvideo::hog {
 
+// Builds the kernels for `plan`, which the launcher copies. Throws opencl::DeviceError.
 std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder);
 
 } // namespace clvideo::hog

@@ -19,7 +19,7 @@ struct Settings {
     int cellSize = 8;
 
     int blockLength() const { return 4 * bins; }
-    // Along a side of so many pixels. Below 1 if no block fits.
+    // Returns how many blocks fit along a side of this length. The result is below 1 if none fits.
     int blocksIn(int pixels) const { return pixels / cellSize - 1; }
 };
 
@@ -29,7 +29,8 @@ struct Parameters : Settings {
     const PixelFormat *glyphFormat = nullptr;
 };
 
-// The two stored layouts, tightly packed. The gradient has a plane of votes and one of bins.
+// These two functions describe the stored layouts, which are tightly packed. The gradient has one
+// plane of votes and one plane of bins.
 inline Geometry gradientGeometry(int width, int height)
 {
     const PlaneShape votes{8 * width, 8 * width, height};

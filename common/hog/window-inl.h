@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// From samples to each pixel's votes. Highway includes this once per target.
+// This file computes each pixel's gradient and votes. Highway includes it once per target.
 #if defined(CLVIDEO_HOG_WINDOW_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_HOG_WINDOW_INL_H
 #undef CLVIDEO_HOG_WINDOW_INL_H
@@ -38,8 +38,8 @@ public:
 
     // The first call of advance() centres the window on row `top`.
     Window(const RowTask &task, int left, int count, int top)
-        : scale_(hn::Set(kF32, keyScale(task.plan.gamma).scale)),
-          offset_(hn::Set(kF32, keyScale(task.plan.gamma).offset)),
+        : scale_(hn::Set(kF32, fixedPointScale(task.plan.gamma).scale)),
+          offset_(hn::Set(kF32, fixedPointScale(task.plan.gamma).offset)),
           zero_(hn::Set(kF32, task.plan.values[0])), task_(task), left_(left), count_(count),
           pitch_(Workspace::pitch(count)), nextRow_(top - 1), above_(task.workspace.values.data()),
           centre_(above_ + ChannelCount * pitch_), below_(centre_ + ChannelCount * pitch_)
@@ -162,56 +162,58 @@ struct Votes {
     I32 slot;
 };
 
-// The votes along a window's row. From slope to votes is a longer chain than a processor looks
-// ahead, so three vectors are under way at once, each at another stage.
+// Computes the votes along a window's row. The dependency chain from a gradient to its votes is
+// longer than a processor can look ahead. So the loop is software-pipelined: three vectors are in
+// flight, each at a different stage.
 template <typename Source>
-class Voter {
+class VotePipeline {
 public:
-    HWY_INLINE Voter(const Plan &plan, const Source &window, ptrdiff_t x)
+    HWY_INLINE VotePipeline(const Plan &plan, const Source &window, ptrdiff_t x)
         : scale_(constant(plan.angleScale())), upperHalf_(constant(plan.angleScale() / 2)),
           lowerHalf_(constant(plan.angleScale() * (plan.isSigned ? 1.5F : 0.5F))),
-          placed_(place(measure(window.at(x)))), measured_(measure(window.at(x + kWideLanes))),
-          window_(window), ahead_(x + kWideLanes)
+          positions_(positionsOf(angleInputsOf(window.at(x)))),
+          inputs_(angleInputsOf(window.at(x + kWideLanes))), window_(window), ahead_(x + kWideLanes)
     {
     }
 
     HWY_INLINE Votes next()
     {
-        const Votes votes = share(placed_);
-        placed_ = place(measured_);
-        measured_ = measure(window_.at(ahead_ += kWideLanes));
+        const Votes votes = votesOf(positions_);
+        positions_ = positionsOf(inputs_);
+        inputs_ = angleInputsOf(window_.at(ahead_ += kWideLanes));
         return votes;
     }
 
 private:
-    struct Measured {
+    struct AngleInputs {
         F32 magnitude;
         F32 v;
-        F32 scale;    // Negative where the angle falls as v grows.
-        F32 vertical; // The position, plus a half, of straight up or down.
+        F32 scale;    // This is negative where the angle falls as v grows.
+        F32 vertical; // This is 0.5 + the position of a gradient that points straight up or down.
     };
 
-    struct Placed {
+    struct Positions {
         F32 magnitude;
-        F32 position; // Plus a half.
+        F32 position; // This has 0.5 added.
     };
 
     static HWY_INLINE F32 constant(float value) { return hn::Set(kF32, value); }
 
-    HWY_INLINE Measured measure(const Gradient<F32> &slope) const
+    HWY_INLINE AngleInputs angleInputsOf(const Gradient<F32> &gradient) const
     {
-        const F32 square = hn::MulAdd(slope.dx, slope.dx, hn::Mul(slope.dy, slope.dy));
-        // One Newton step. The floor keeps flat pixels from 0 x infinity.
+        const F32 square = hn::MulAdd(gradient.dx, gradient.dx, hn::Mul(gradient.dy, gradient.dy));
+        // One Newton step refines the estimate. The lower limit prevents 0 x infinity at flat
+        // pixels.
         const F32 guess = hn::ApproximateReciprocalSqrt(hn::Max(square, constant(1e-12F)));
         const F32 rough = hn::Mul(square, guess);
         const F32 step = hn::MulAdd(rough, hn::Mul(guess, constant(-0.5F)), constant(1.5F));
-        const F32 lean = hn::Sub(hn::Abs(slope.dy), hn::Abs(slope.dx));
-        return {hn::Mul(rough, step), hn::Mul(hn::Mul(lean, guess), step),
-                hn::Xor(scale_, hn::And(hn::Xor(slope.dx, slope.dy), hn::SignBit(kF32))),
-                hn::IfThenElse(hn::Lt(slope.dy, hn::Zero(kF32)), lowerHalf_, upperHalf_)};
+        const F32 difference = hn::Sub(hn::Abs(gradient.dy), hn::Abs(gradient.dx));
+        return {hn::Mul(rough, step), hn::Mul(hn::Mul(difference, guess), step),
+                hn::Xor(scale_, hn::And(hn::Xor(gradient.dx, gradient.dy), hn::SignBit(kF32))),
+                hn::IfThenElse(hn::Lt(gradient.dy, hn::Zero(kF32)), lowerHalf_, upperHalf_)};
     }
 
-    static HWY_INLINE Placed place(const Measured &pixels)
+    static HWY_INLINE Positions positionsOf(const AngleInputs &pixels)
     {
         const F32 v2 = hn::Mul(pixels.v, pixels.v);
         F32 sum = constant(kAnglePolynomial[3]);
@@ -221,21 +223,21 @@ private:
         return {pixels.magnitude, hn::MulAdd(fromVertical, pixels.scale, pixels.vertical)};
     }
 
-    static HWY_INLINE Votes share(const Placed &pixels)
+    static HWY_INLINE Votes votesOf(const Positions &pixels)
     {
         // Adding this leaves the nearest integer in the lowest bits.
-        const F32 rounder = constant(0x1.8p23F);
-        const F32 rounded = hn::Add(pixels.position, rounder);
-        const F32 past = hn::Sub(pixels.position, hn::Sub(rounded, rounder));
+        const F32 roundingBias = constant(0x1.8p23F);
+        const F32 rounded = hn::Add(pixels.position, roundingBias);
+        const F32 fraction = hn::Sub(pixels.position, hn::Sub(rounded, roundingBias));
         const F32 half = hn::Mul(pixels.magnitude, constant(0.5F));
-        return {hn::NegMulAdd(past, pixels.magnitude, half),
-                hn::MulAdd(past, pixels.magnitude, half),
-                hn::BitCast(kI32, hn::Xor(rounded, rounder))};
+        return {hn::NegMulAdd(fraction, pixels.magnitude, half),
+                hn::MulAdd(fraction, pixels.magnitude, half),
+                hn::BitCast(kI32, hn::Xor(rounded, roundingBias))};
     }
 
     F32 scale_, upperHalf_, lowerHalf_;
-    Placed placed_;
-    Measured measured_;
+    Positions positions_;
+    AngleInputs inputs_;
     const Source &window_;
     ptrdiff_t ahead_;
 };

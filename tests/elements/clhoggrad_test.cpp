@@ -156,7 +156,7 @@ TEST_P(ClHogGrad, CropsAndKeepsTimeAndMetas)
 
 TEST_P(ClHogGrad, GlyphsRunAlongTheEdges)
 {
-    // An upright edge in the second cell, and a slanted one through the fifth.
+    // The second cell has a vertical edge, and the fifth has a diagonal one.
     Harness harness(on("clhoggrad") + " bins=18 cell-size=9", videoCaps("GRAY8", 63, 9),
                     "video/x-raw");
     const Ref<GstBuffer> out =
@@ -176,7 +176,7 @@ TEST_P(ClHogGrad, GlyphsRunAlongTheEdges)
     expectFrames(harness, 1);
 }
 
-// The dumps in tests/data are what users have stored. They must never be written anew.
+// The dumps in tests/data stand for files that users have stored. They must never be regenerated.
 TEST_P(ClHogGrad, StoredLayoutsStayAsTheyAre)
 {
     const auto scene = [](int x, int y) { return (x * x + 3 * x * y + 7 * y) % 256; };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// clhoggrad against OpenCV itself, on photographs.
+// These tests compare clhoggrad with OpenCV itself, on photographs.
 #include "reference/hog.h"
 #include "support/fixture.h"
 #include "support/folder.h"

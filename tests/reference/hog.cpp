@@ -145,7 +145,7 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
 
 std::string Hog::blockMismatch(const HostImage &blocks) const
 {
-    // A quarter of what is promised against OpenCV, whose own angles are coarser.
+    // This is a quarter of the tolerance against OpenCV, whose own angles are less accurate.
     constexpr double kTolerance = 0.0005;
     if (blocks.width != width_ / settings_.cellSize - 1 ||
         blocks.height != height_ / settings_.cellSize - 1)

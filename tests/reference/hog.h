@@ -10,15 +10,15 @@
 
 namespace clvideo::reference {
 
-// Float `index` of a row of the first plane.
+// Returns float number `index` in row y of the first plane.
 float floatAt(const HostImage &image, int index, int y);
 
-// A pixel's two votes in a stored gradient, spread over the bins. Empty if its bins are impossible.
+// Returns a stored pixel's two votes as a histogram. It is empty if the pixel's bins are not valid.
 std::vector<double> spreadVotes(const HostImage &gradient, int x, int y, int bins);
 
 class Hog {
 public:
-    // Of the image's picture rectangle.
+    // Computes the gradients of the image's picture rectangle.
     Hog(const HostImage &image, const std::string &format, const hog::Settings &settings);
 
     std::vector<double> votes(int x, int y) const;
@@ -26,7 +26,8 @@ public:
     // Returns the smallest relative lead of the chosen channel's dx² + dy² over another channel's.
     double smallestLead() const { return smallestLead_; }
 
-    // Empty if the result is within the manual's tolerance. Else they say where it is not.
+    // These return an empty string if the result is within the manual's tolerance. Otherwise they
+    // say where it is not.
     std::string gradientMismatch(const HostImage &gradient) const;
     std::string blockMismatch(const HostImage &blocks) const;
 

@@ -12,7 +12,7 @@ namespace {
 
 using hog::Output;
 
-// One of each arrangement of samples.
+// These formats cover each arrangement of samples.
 const std::vector<std::string> kKernelFormats = {"GRAY8", "UYVY", "RGB", "xBGR"};
 const std::vector<std::string> kFormats = {"GRAY8", "NV12", "I420", "Y444", "YUY2", "UYVY",
                                            "RGB",   "BGR",  "RGBA", "BGRx", "ARGB", "xBGR"};
@@ -54,7 +54,7 @@ protected:
         };
         fill(*findFormat(format));
 
-        // Faint noise has the ties, the flat pixels, and the roots that lie closest together.
+        // Faint noise produces ties, flat pixels, and the square roots that are closest together.
         const int mask = random.pick(std::array{255, 255, 15, 1});
         const int base = random.coin() ? 0 : 255 - mask;
         const HostImage &image = made.in->map();
@@ -140,7 +140,7 @@ TEST_F(Hog, SimdMatchesTheReference)
             check(simdVariants(), randomCase(format, output, 150, 40));
             check(simdVariants(), randomCase(format, output, 90, 70));
         }
-        // Several strips.
+        // These frames are several strips wide.
         for (int round = 0; round < 3; round++)
             check(simdVariants(), randomCase(random.pick(kFormats), output, 1500, 14));
     }
@@ -219,13 +219,13 @@ TEST_F(Hog, WorkGroupSizeChangesNoBit)
     }
 }
 
-TEST_F(Hog, KeysSurviveAnInexactRoot)
+TEST_F(Hog, FixedPointSamplesDoNotDependOnTheRootsRounding)
 {
-    const hog::KeyScale keys = hog::keyScale(true);
+    const hog::FixedPointScale fixedPoint = hog::fixedPointScale(true);
     for (int sample = 0; sample < 256; sample++) {
-        const double key = std::sqrt(sample) * keys.scale + keys.offset;
-        EXPECT_GT(std::abs(key - std::round(key)), 0.028) << sample;
-        EXPECT_LT(key, 32768);
+        const double scaled = std::sqrt(sample) * fixedPoint.scale + fixedPoint.offset;
+        EXPECT_GT(std::abs(scaled - std::round(scaled)), 0.028) << sample;
+        EXPECT_LT(scaled, 32768);
     }
 }
 
