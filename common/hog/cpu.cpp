@@ -80,8 +80,6 @@ void extractGradient(const RowTask &task)
         if (x < width)
             storePart(x, width - x);
     }
-    if (task.streaming)
-        hwy::FlushStream();
 }
 
 void extractBand(const RowTask &task)

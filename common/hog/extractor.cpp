@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "hog/extractor.h"
 
-#include "cpu/row_bands.h"
 #include "hog/opencl.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace clvideo::hog {
@@ -49,23 +49,23 @@ bool votesAgree(const HostImage &first, const HostImage &second, int y)
 void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
 {
     const bool gradient = plan_.output == Output::Gradient;
-    const int rows =
-        plan_.output == Output::Glyphs ? divideUp(out.height, plan_.cellSize) : out.height;
-    // The cost is the number of bytes that could be copied in the same time.
-    const size_t rowCost = size_t{1} * in.picture.width * (gradient ? 12 : 32 * plan_.cellSize);
-    const int workers = bands.workers(rows, rowCost);
-    workspaces_.resize(std::max<size_t>(workspaces_.size(), workers));
-    for (Workspace &workspace : workspaces_)
-        workspace.reserve(plan_, in.picture.width);
+    const int cellRows = gradient ? 1 : plan_.cellSize;
+    const int rows = plan_.output == Output::Glyphs ? divideUp(out.height, cellRows) : out.height;
 
-    const int below = 1 + (plan_.output == Output::Blocks ? plan_.cellSize : 0);
-    const cpu::Slabs::Reach reach{gradient ? 64 : 12, 1, below, gradient ? 1 : plan_.cellSize};
-    stores_.run(gradient ? static_cast<size_t>(out.planes[0].span()) : 0, [&](bool streaming) {
-        slabs_.run(bands, rows, workers, in, reach, [&](const HostImage &slab, cpu::Band band) {
+    pipeline::BandPlan work;
+    work.transform = {{in.picture.x, in.picture.y, in.picture.width, rows * cellRows},
+                      {0, 0, out.width, rows}};
+    // A gradient reads one row above and one below. A block also reads the next row of cells.
+    work.footprint = {1, 1 + (plan_.output == Output::Blocks ? cellRows : 0)};
+    work.rowCost = size_t{1} * in.picture.width * (gradient ? 12 : 32 * cellRows);
+    work.uncachedRows = gradient ? 64 : 12;
+    work.streamableBytes = gradient ? static_cast<size_t>(out.planes[0].span()) : 0;
+    driver_.run(
+        bands, in, work, [&](Workspace &workspace) { workspace.reserve(plan_, in.picture.width); },
+        [&](const pipeline::BandTask &band, const Workspace &workspace) {
             extractRows(
-                {plan_, slab, out, band.begin, band.end, workspaces_[band.worker], streaming});
+                {plan_, band.in, out, band.rows.begin, band.rows.end, workspace, band.streaming});
         });
-    });
 }
 
 std::unique_ptr<Launcher> Extractor::compile(opencl::Builder &builder) const

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "cpu/slabs.h"
-#include "cpu/store_tuner.h"
 #include "hog/cpu.h"
+#include "pipeline/band_driver.h"
 #include "schedule/operation.h"
 
 namespace clvideo::hog {
@@ -21,11 +20,11 @@ public:
     std::unique_ptr<Operation> snapshot() const override;
     bool agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const override;
 
+    uint64_t streamedFrames() const { return driver_.streamedFrames(); }
+
 private:
     const Plan plan_;
-    std::vector<Workspace> workspaces_;
-    cpu::Slabs slabs_;
-    cpu::StoreTuner stores_;
+    pipeline::BandDriver<Workspace> driver_;
 };
 
 } // namespace clvideo::hog

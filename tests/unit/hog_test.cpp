@@ -3,7 +3,7 @@
 #include "hog/extractor.h"
 #include "reference/hog.h"
 #include "schedule/scratch_frame.h"
-#include "unit/backends.h"
+#include "unit/streaming.h"
 
 #include <cmath>
 
@@ -204,6 +204,17 @@ TEST_F(Hog, LargeCellsAndManyStripsOnADevice)
                 tightGeometry(*findFormat("GRAY8"), width, height), TestFrame::Placement{}, random);
             check({variants.front(), variants[variants.size() - 2], variants.back()}, each);
         }
+    }
+}
+
+TEST_F(Hog, StreamingStoresChangeNoByte)
+{
+    const auto in = std::make_shared<TestFrame>(tightGeometry(*findFormat("GRAY8"), 1931, 280),
+                                                TestFrame::Placement{}, random);
+    for (const Variant &variant : simdVariants()) {
+        hog::Extractor extractor{hog::Parameters()};
+        expectStreamingChangesNoByte(variant, extractor, in, hog::gradientGeometry(1931, 280),
+                                     random);
     }
 }
 
