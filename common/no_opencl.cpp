@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Takes the place of every source that calls OpenCL, in a build without it.
+#include "convert/opencl.h"
 #include "debayer/opencl.h"
 #include "hog/opencl.h"
 #include "match/opencl.h"
 #include "opencl/error.h"
 #include "schedule/kernel_manager.h"
-#include "yuv2rgb/opencl.h"
 
 namespace clvideo {
 
@@ -28,7 +28,7 @@ void KernelManager::send(const std::shared_ptr<const Operation> &operation, cons
     prepare(operation, work);
 }
 
-std::unique_ptr<Launcher> yuv2rgb::makeLauncher(const Plan & /*plan*/,
+std::unique_ptr<Launcher> convert::makeLauncher(const Plan & /*plan*/,
                                                 opencl::Builder & /*builder*/)
 {
     throw opencl::NotBuilt();

@@ -1,17 +1,31 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Demosaicing in OpenCL C 1.1, embedded profile. common/debayer/arithmetic.h and interpolate-inl.h
-// define the arithmetic; common/debayer/opencl.cpp defines the macros for formats and passes.
+// Demosaics raw Bayer frames, in OpenCL C 1.1 for the embedded profile. common/debayer/arithmetic.h
+// and interpolate-inl.h define the arithmetic. common/debayer/opencl.cpp defines the macros for the
+// input format, and common/pipeline/kernel_passes.cpp those for the pass.
 //
-// A work-item does one 2x2 cell, or a row of them. The frame is seen mirrored as need be, so that
-// every cell is red, green, green, blue, and no pixel has to ask for its colour.
+// A work-item does one 2x2 cell, or a row of cells. The kernel sees the frame mirrored so that
+// every cell is red, green, green, blue. So no code has to test a pixel's colour.
 
-// A program does the STEPS among these. What it does not take to the output it leaves in planes.
-// PART, unless it is -1, picks one axis, sample or channel of a step.
+typedef struct {
+    // These are the scales of red, green and blue. The last element has the levels: see level().
+    uint4 scales;
+    // The first element is the matrix's shift, or 0 for no matrix. The second says whether there
+    // is a gamma table.
+    int4 stages;
+    // These are the rows of the colour matrix.
+    int4 to_red;
+    int4 to_green;
+    int4 to_blue;
+    YuvWeights yuv;
+} Settings;
+
+// STEPS has a bit for each step that this pass does. A pass without STORE leaves its results in
+// planes. PART is -1, or it selects one axis, sample or channel of a step.
 #define LEVEL 1
 #define DIFFERENCES 2
 #define BLEND 4
 #define INTERPOLATE 8
-#define COLOUR 16
+#define COLOR 16
 #define STORE 32
 #define DOES(step) (STEPS & (step))
 #define DOES_PART(part) (PART < 0 || PART == (part))
@@ -20,15 +34,14 @@
 #define MALVAR 1
 #define DIRECTIONAL 2
 
-// Red and green take the places of the differences, which are spent by then.
+// Red and green take the places of the differences, which are no longer needed then.
 #define MOSAIC_PLANE 0
 #define ROWS_PLANE 1
 #define COLUMNS_PLANE 2
 #define BLENDED_PLANE 4
 #define RGB_PLANE(channel) (1 + (channel))
-#define PLANE_MARGIN 4
 
-// Planes around the cell's red pixel. Those that end in _T have their axes swapped.
+// These read a plane relative to the cell's red pixel. Names that end in _T swap the two axes.
 #define PLANE(plane, x, y) cell[grid.s3 * (plane) + grid.s2 * (y) + (x)]
 #define ROWS(x, y) PLANE(ROWS_PLANE, x, y)
 #define COLUMNS_T(x, y) PLANE(COLUMNS_PLANE, y, x)
@@ -44,11 +57,6 @@
 #define MOSAIC_T(x, y) MOSAIC(y, x)
 #define CELL(plane)                                                                                \
     (int4)(PLANE(plane, 0, 0), PLANE(plane, 1, 0), PLANE(plane, 0, 1), PLANE(plane, 1, 1))
-
-int mean(int a, int b)
-{
-    return (a + b + 1) >> 1;
-}
 
 #define HALF 1
 #define THREE_QUARTERS 2
@@ -66,8 +74,8 @@ int correct(int base, int p, int q, int drop)
 #define CROSS(P, x, y, distance) mean(ALONG(P, x, y, distance), ACROSS(P, x, y, distance))
 #define CORNERS(P, x, y) mean(ALONG(P, x, (y)-1, 1), ALONG(P, x, (y) + 1, 1))
 
-// Each method has green and the opposite colour at a red or blue pixel, and at a green one the
-// colour that lies beside it along the first axis of M and G.
+// Each method defines three values. GREEN and OPPOSITE are the missing colours at a red or blue
+// pixel. BESIDE is, at a green pixel, the colour of its neighbours along the first axis of M and G.
 #if METHOD == BILINEAR
 #define GREEN(x, y) CROSS(MOSAIC, x, y, 1)
 #define OPPOSITE(x, y) CORNERS(MOSAIC, x, y)
@@ -89,12 +97,13 @@ int correct(int base, int p, int q, int drop)
 #define IN_ROW(x, y) BESIDE(MOSAIC, BLENDED, x, y, CORNERS(MOSAIC, x, y))
 #define IN_COLUMN(x, y) BESIDE(MOSAIC_T, BLENDED_T, y, x, CORNERS(MOSAIC, x, y))
 
-// The directional method's first two steps. The cell's red pixel is (0, 0), and its blue (1, 1).
+// These are the directional method's first two steps. The cell's red pixel is (0, 0), and its blue
+// (1, 1).
 #define ESTIMATE(M, x, y) correct(ALONG(M, x, y, 1), M(x, y), ALONG(M, x, y, 2), HALF)
-#define AT_COLOUR(M, x, y) mean(ESTIMATE(M, x, y), 65535 - M(x, y))
+#define AT_COLOR(M, x, y) mean(ESTIMATE(M, x, y), 65535 - M(x, y))
 #define AT_GREEN(M, x, y) mean(M(x, y), 65535 - ESTIMATE(M, x, y))
 #define CELL_DIFFERENCES(M)                                                                        \
-    (int4)(AT_COLOUR(M, 0, 0), AT_GREEN(M, 1, 0), AT_GREEN(M, 0, 1), AT_COLOUR(M, 1, 1))
+    (int4)(AT_COLOR(M, 0, 0), AT_GREEN(M, 1, 0), AT_GREEN(M, 0, 1), AT_COLOR(M, 1, 1))
 
 #define SMOOTHED(M, D, at) correct(ESTIMATE(M, at, at), ALONG(D, at, at, 1), D(at, at), WHOLE)
 #define SLOPE(D, x, y) (int)abs(D((x)-1, y) - D((x) + 1, y))
@@ -115,21 +124,21 @@ int vote(int h, int v, int change_h, int change_v)
                 mean(2 * more_h < change_v ? h : v, 2 * more_v < change_h ? v : h));
 }
 
-void keep_cell(__global ushort *at, int pitch, int4 values)
+void write_plane_cell(__global ushort *at, int pitch, int4 values)
 {
     at[0] = (ushort)values.x;
     at[1] = (ushort)values.y;
     at[pitch] = (ushort)values.z;
     at[pitch + 1] = (ushort)values.w;
 }
-#define KEEP(plane, values) keep_cell(&PLANE(plane, 0, 0), grid.z, values)
+#define WRITE_CELL(plane, values) write_plane_cell(&PLANE(plane, 0, 0), grid.z, values)
 
 #if DOES(LEVEL)
-// An index mirrored into [0, last].
+// Returns the index mirrored into [0, last].
 int mirrored(int index, int last)
 {
 #if DOES(INTERPOLATE)
-    // Two folds reach as far as a cell looks, even in a frame of 2x2.
+    // Two reflections cover all that a cell reads, even in a frame of 2x2.
     index = last - (int)abs(last - (int)abs(index));
     return last - (int)abs(last - (int)abs(index));
 #else
@@ -139,17 +148,17 @@ int mirrored(int index, int last)
 #define COLUMN(x) mirrored(picture.s0 + out_x + (x)*mapping.s2, source.s2)
 #define ROW(y) (source.s0 + mirrored(picture.s1 + out_y + (y)*mapping.s3, source.s3) * source.s1)
 
-// The macros have a hexadecimal digit for each sample of a group.
+// HIGH_BYTES, LOW_BYTES and LEFT_SHIFTS have a hexadecimal digit for each sample of a group.
 uint raw_sample(__global const uchar *row, uint x)
 {
     __global const uchar *group = row + x / GROUP_SAMPLES * GROUP_BYTES;
     const uint digit = 4 * (x % GROUP_SAMPLES);
     const uint word = group[HIGH_BYTES >> digit & 15] << 8 | group[LOW_BYTES >> digit & 15];
     const uint kept = SPLIT ? 0xff00 : 0;
-    return ((word & kept) | (word << (LIFTS >> digit & 15) & ~kept & 0xffff)) >> (16 - DEPTH);
+    return ((word & kept) | (word << (LEFT_SHIFTS >> digit & 15) & ~kept & 0xffff)) >> (16 - DEPTH);
 }
 
-// `levels` has the span in its high half, and black in its low.
+// `levels` has the span in its high half, and black in its low half.
 int level(uint sample, uint scale, uint levels)
 {
     const uint above = clamp((int)(sample - (levels & 0xffff)), 0, (int)(levels >> 16));
@@ -169,7 +178,8 @@ int4 encode(__global const ushort *table, int4 at)
 }
 
 #if DOES(STORE)
-// Undoes the mirroring. A pixel outside the picture repeats its neighbour, for chroma's sake.
+// Undoes the mirroring. A pixel outside the picture repeats its neighbour, so that it does not
+// change the cell's chroma.
 int4 upright(int4 values, int4 mapping, int2 whole)
 {
     values = mapping.z < 0 ? values.yxwz : values;
@@ -180,50 +190,23 @@ int4 upright(int4 values, int4 mapping, int2 whole)
 #endif
     return values;
 }
-
-#ifdef YUV_PLANES
-#define PIXEL_BYTES 1
-#define WEIGHED(values, weight) ((values) * (uint)(weight) >> 16)
-
-uint cell_mean(int4 values)
-{
-    return mean(mean(values.x, values.y), mean(values.z, values.w));
-}
-
-uchar chroma(uint adds, uint subtracts)
-{
-    return (uchar)(min(128 * 256 + 128 + adds - subtracts, 65535u) >> 8);
-}
 #endif
 
-// A pixel of up to eight bytes, as two little-endian words.
-void store_pixel(OUT_SPACE uchar *out, int aligned, uint low, uint high)
-{
-#if PIXEL_BYTES >= 4
-    if (aligned) {
-        for (int word = 0; word < PIXEL_BYTES / 4; word++)
-            ((OUT_SPACE uint *)out)[word] = word ? high : low;
-        return;
-    }
-#endif
-    for (int byte = 0; byte < PIXEL_BYTES; byte++)
-        out[byte] = (uchar)((byte < 4 ? low : high) >> 8 * (byte & 3));
-}
-#endif
-
-// source: offset, stride, last column, last row.   picture: x, y, width, height.
-// grid: cells across, cells down, and the planes' pitch and size.
-// mapping: where the first cell's red pixel is in the output, and the direction of each axis.
-// to_red, to_green, to_blue: the matrix's rows, each with one more number. Those are its shift (0
-// for no matrix), whether there is a gamma table, and the cells to do around the grid.
-// offsets, strides: of the output's planes. The last offset says whether rows start on words.
+// source            It has the raw frame's offset, stride, last column and last row.
+// picture           It has x, y, width and height.
+// grid              It has the cells across and down, and the pitch and size of a plane.
+// mapping           It has the output position of the first cell's red pixel, and the direction of
+//                   each axis.
+// offsets, strides  These are for the output's planes. The last offset says whether all rows start
+//                   on a multiple of four bytes.
+// margin            The pass also does this many cells around the grid.
 __kernel void debayer(__global const uchar *raw, __global ushort *planes,
                       __global const ushort *gamma, __global uchar *out, __global uchar *out_u,
-                      __global uchar *out_v, int4 source, int4 picture, int4 grid, int4 mapping,
-                      uint4 scales, int4 to_red, int4 to_green, int4 to_blue, int4 offsets,
-                      int4 strides, ushort16 weights)
+                      __global uchar *out_v, __constant Settings *settings, int4 source,
+                      int4 picture, int4 grid, int4 mapping, int4 offsets, int4 strides, int margin)
 {
-    const int margin = to_blue.w;
+    const uint4 scales = settings->scales;
+    const int4 stages = settings->stages;
     const int cell_y = (int)get_global_id(1) - margin;
     if (cell_y >= grid.y + margin)
         return;
@@ -233,7 +216,7 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
     OR_PREVIOUS(out_u, out);
     OR_PREVIOUS(out_v, out_u);
 #if DSP && DOES(STORE)
-    __local uint stage[2][SPAN * PIXEL_BYTES / 2];
+    __local uint staging[2][SPAN * PIXEL_BYTES / 2];
     const int left = (mapping.x + 2 * (mapping.z < 0 ? 1 - end : first)) & ~1;
 #endif
 
@@ -253,13 +236,13 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
 #endif
 
 #if STEPS == LEVEL
-        KEEP(MOSAIC_PLANE, (int4)(MOSAIC(0, 0), MOSAIC(1, 0), MOSAIC(0, 1), MOSAIC(1, 1)));
+        WRITE_CELL(MOSAIC_PLANE, (int4)(MOSAIC(0, 0), MOSAIC(1, 0), MOSAIC(0, 1), MOSAIC(1, 1)));
 #elif STEPS == DIFFERENCES
 #if DOES_PART(0)
-        KEEP(ROWS_PLANE, CELL_DIFFERENCES(MOSAIC));
+        WRITE_CELL(ROWS_PLANE, CELL_DIFFERENCES(MOSAIC));
 #endif
 #if DOES_PART(1)
-        KEEP(COLUMNS_PLANE, (CELL_DIFFERENCES(MOSAIC_T)).xzyw);
+        WRITE_CELL(COLUMNS_PLANE, (CELL_DIFFERENCES(MOSAIC_T)).xzyw);
 #endif
 #elif STEPS == BLEND
 #if DOES_PART(0)
@@ -280,15 +263,15 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
     int4 blue = CELL(RGB_PLANE(2));
 #endif
 
-#if DOES(COLOUR)
-    if (to_red.w != 0) {
-        const int4 new_red = mix_channel(red, green, blue, to_red, to_red.w);
-        const int4 new_green = mix_channel(red, green, blue, to_green, to_red.w);
-        blue = mix_channel(red, green, blue, to_blue, to_red.w);
+#if DOES(COLOR)
+    if (stages.x != 0) {
+        const int4 new_red = mix_channel(red, green, blue, settings->to_red, stages.x);
+        const int4 new_green = mix_channel(red, green, blue, settings->to_green, stages.x);
+        blue = mix_channel(red, green, blue, settings->to_blue, stages.x);
         red = new_red;
         green = new_green;
     }
-    if (to_green.w) {
+    if (stages.y) {
         red = encode(gamma, red);
         green = encode(gamma, green);
         blue = encode(gamma, blue);
@@ -297,13 +280,13 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
 
 #if !DOES(STORE)
 #if DOES_PART(0)
-    KEEP(RGB_PLANE(0), red);
+    WRITE_CELL(RGB_PLANE(0), red);
 #endif
 #if DOES_PART(1)
-    KEEP(RGB_PLANE(1), green);
+    WRITE_CELL(RGB_PLANE(1), green);
 #endif
 #if DOES_PART(2)
-    KEEP(RGB_PLANE(2), blue);
+    WRITE_CELL(RGB_PLANE(2), blue);
 #endif
 #else
     const int2 corner = (int2)(out_x, out_y) & ~1;
@@ -312,44 +295,17 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
     green = upright(green, mapping, whole);
     blue = upright(blue, mapping, whole);
 
-    uint4 high = 0;
-#ifdef YUV_PLANES
-    const uint4 low = (WEIGHED(as_uint4(red), weights.s0) + WEIGHED(as_uint4(green), weights.s1) +
-                       WEIGHED(as_uint4(blue), weights.s2) + (uint)weights.s3) >>
-                      8;
-#if YUV_PLANES > 1
-    const uint r = cell_mean(red);
-    const uint g = cell_mean(green);
-    const uint b = cell_mean(blue);
-    const int2 at = offsets.yz + (corner.y >> 1) * strides.yz +
-                    (YUV_PLANES == 2 ? corner.x + (int2)(0, 1) : (int2)(corner.x >> 1));
-    out_u[at.x] = chroma(WEIGHED(b, weights.s6), WEIGHED(r, weights.s4) + WEIGHED(g, weights.s5));
-    out_v[at.y] = chroma(WEIGHED(r, weights.s8), WEIGHED(g, weights.s9) + WEIGHED(b, weights.sa));
+#if defined(YUV_PLANES) && YUV_PLANES > 1
+    store_cell_chroma(red, green, blue, &settings->yuv, corner, out_u, out_v, offsets, strides);
 #endif
-#elif PIXEL_BYTES == 8
-    const uint4 low = 0xffff | as_uint4(red) << 16;
-    high = as_uint4(green) | as_uint4(blue) << 16;
-#else
-#define TO_BYTES(values) as_uint4(((values) - ((values) >> 8) + 128) >> 8)
-    const uint4 bytes = TO_BYTES(BLUE_FIRST ? blue : red) | TO_BYTES(green) << 8 |
-                        TO_BYTES(BLUE_FIRST ? red : blue) << 16;
-    const uint4 low = FILLER_FIRST ? bytes << 8 | 0xff : bytes | 0xff000000u;
-#endif
-
 #if DSP
-    __local uchar *top = (__local uchar *)stage + (corner.x - left) * PIXEL_BYTES;
-    const int down = sizeof stage[0];
+    __local uchar *top = (__local uchar *)staging + (corner.x - left) * PIXEL_BYTES;
+    const int down = sizeof staging[0];
 #else
     __global uchar *top = out + offsets.x + corner.y * strides.x + corner.x * PIXEL_BYTES;
     const int down = strides.x;
 #endif
-    store_pixel(top, offsets.w, low.x, high.x);
-    if (whole.x)
-        store_pixel(top + PIXEL_BYTES, offsets.w, low.y, high.y);
-    if (whole.y)
-        store_pixel(top + down, offsets.w, low.z, high.z);
-    if (whole.x && whole.y)
-        store_pixel(top + down + PIXEL_BYTES, offsets.w, low.w, high.w);
+    store_cell(red, green, blue, &settings->yuv, whole, top, down, offsets.w);
 #endif // STORE
 #endif // The steps from INTERPOLATE on
     }
@@ -357,6 +313,6 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
 #if DSP && DOES(STORE)
     const int bytes = min(2 * (end - first), picture.z - left) * PIXEL_BYTES;
     for (int y = out_y & ~1; y < min((out_y | 1) + 1, picture.w); y++)
-        send(out + offsets.x + y * strides.x + left * PIXEL_BYTES, stage[y & 1], bytes);
+        send(out + offsets.x + y * strides.x + left * PIXEL_BYTES, staging[y & 1], bytes);
 #endif
 }

@@ -1,16 +1,16 @@
 embed = find_program('embed')
 
-# Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. What only large GPUs need is
-# kept from other devices' compilers.
+# Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for large GPUs has
+# programs of its own, so that the compilers of other devices never see it.
 programs = {
+  'convert': ['store.cl', 'convert.cl'],
+  'convert_wide': ['store.cl', 'convert.cl', 'store_wide.cl', 'convert_wide.cl'],
   'copy': ['copy.cl'],
-  'debayer': ['debayer.cl'],
-  'debayer_wide': ['wide.cl', 'debayer_wide.cl'],
+  'debayer': ['store.cl', 'debayer.cl'],
+  'debayer_wide': ['store_wide.cl', 'debayer_wide.cl'],
   'hog': ['hog.cl'],
   'match': ['match.cl'],
   'match_resident': ['match.cl', 'match_resident.cl'],
-  'yuv2rgb': ['yuv2rgb.cl'],
-  'yuv2rgb_wide': ['yuv2rgb.cl', 'wide.cl', 'yuv2rgb_wide.cl'],
 }
 kernel_headers = []
 foreach name, sources : programs

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What comes before every program.
+// This file comes before every program.
 
-// PoCL warns, on the user's terminal, of vectors that are wider than the CPU's. They work.
+// PoCL prints a warning to the user's terminal for vectors that are wider than the CPU's, although
+// they work.
 #ifdef __has_warning
 #if __has_warning("-Wpsabi")
 #pragma clang diagnostic ignored "-Wpsabi"
@@ -11,15 +12,16 @@
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 
-// Every program is built with these:
-//   ROW_LOOP  whether a work-item loops along its row,
-//   SPAN      for at most this many pixels or cells
-//   DSP       whether it gathers its output in local memory, and has DMA take it out
-//   PTX       the generation of an NVIDIA GPU, or 0: its compiler does not find some instructions
+// Every program is built with these macros:
+//   ROW_LOOP  It is 1 if a work-item loops along its row.
+//   SPAN      Such a loop covers at most this many pixels or cells.
+//   DSP       It is 1 if a work-item gathers its output in local memory, and DMA copies it out.
+//   PTX       It is the generation of an NVIDIA GPU, or 0. NVIDIA's compiler does not use some
+//             instructions unless they are written as assembly.
 #define SPAN_START ((int)get_global_id(0) * (ROW_LOOP ? SPAN : 1))
 #define SPAN_END(limit) min(SPAN_START + (ROW_LOOP ? SPAN : 1), limit)
 
-// TI's compiler takes it that no two arguments are one buffer, so a repeated one comes as null.
+// TI's compiler assumes that no two arguments are the same buffer, so a repeat is passed as null.
 #ifdef DISTINCT
 #define OR_PREVIOUS(buffer, previous) buffer = buffer ? buffer : previous
 #else
@@ -29,7 +31,7 @@
 #if DSP
 #define OUT_SPACE __local
 
-// There is one work-item in a group, so this waits for no other.
+// Copies output from local memory by DMA. A group has one work-item, so this waits for no other.
 void send(__global void *to, __local const void *from, int bytes)
 {
     event_t sent =

@@ -5,7 +5,7 @@
 
 namespace clvideo::cpu {
 
-// Copies each channel of `count` pixels into a row of its own. The rows lie `pitch` bytes apart.
+// Copies each channel of `count` pixels into a row of its own. The rows are `pitch` bytes apart.
 void splitChannels(const Channels &channels, const uint8_t *pixels, int count, uint8_t *rows,
                    ptrdiff_t pitch);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The vectors that the CPU paths work in. A block of pixels is two vectors of 16-bit lanes, the
-// even pixels and the odd ones: that splits bytes and joins them again without a shuffle.
-// Highway includes this once per target.
+// The vector types of the CPU code. A block of pixels is two vectors of 16-bit lanes: one has the
+// even pixels and one the odd. In this layout, bytes are split and joined without a shuffle.
+// Highway includes this file once for each target.
 #if defined(CLVIDEO_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_CPU_LANES_INL_H
 #undef CLVIDEO_CPU_LANES_INL_H
@@ -56,13 +56,13 @@ HWY_INLINE U16 asUnsigned(I16 lanes)
     return hn::BitCast(kU16, lanes);
 }
 
-// The low 16 bits, in every lane.
+// Returns the value's low 16 bits in every lane.
 HWY_INLINE U16 splat(uint32_t value)
 {
     return hn::Set(kU16, static_cast<uint16_t>(value));
 }
 
-// The scalar target has one lane of any type, so there two bytes make no word.
+// The scalar target has one lane of any type, so it cannot reinterpret two bytes as a word.
 #if HWY_TARGET != HWY_SCALAR
 HWY_INLINE U16 loadWords(const uint8_t *bytes)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Storing a block of pixels in each RGB layout. Highway includes this once per target.
+// Stores a block of pixels in each RGB layout.
+// Highway includes this file once for each target.
 #if defined(CLVIDEO_CPU_RGB_STORE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_CPU_RGB_STORE_INL_H
 #undef CLVIDEO_CPU_RGB_STORE_INL_H
@@ -17,7 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::cpu::HWY_NAMESPACE {
 
-// Each store() takes the three channels in memory order, a byte per pixel.
+// Each store() takes the three channels in memory order, with a byte for each pixel.
 
 template <bool FillerFirst>
 struct FourBytes {
@@ -54,8 +55,8 @@ struct Rgb565 {
     }
 };
 
-// How many pixels go before the first store that starts on a whole vector; 0 if that is no matter.
-// On x86 a store that straddles two cache lines is slower, and cannot stream.
+// Returns the number of pixels before the first address that is aligned to a vector. On x86 a store
+// that crosses a cache line is slower, and cannot stream. On other processors this returns 0.
 template <typename Layout>
 HWY_INLINE ptrdiff_t pixelsToAlignment(const uint8_t *out)
 {
@@ -64,7 +65,8 @@ HWY_INLINE ptrdiff_t pixelsToAlignment(const uint8_t *out)
     return Layout::kPixelBytes == 3 ? gap * 43 % kBlock : gap / Layout::kPixelBytes;
 }
 
-// With `streaming` (see store_tuner.h), the thread must end its rows with hwy::FlushStream().
+// With `streaming`, an aligned block bypasses the cache. The thread must then call
+// flushStreamingStores() before others read the frame, as pipeline::BandDriver does.
 template <typename Layout>
 HWY_INLINE void storeBlock(U8 first, U8 green, U8 last, uint8_t *out, bool streaming)
 {

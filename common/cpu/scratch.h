@@ -12,7 +12,7 @@ namespace clvideo::cpu {
 template <typename T>
 class Scratch {
 public:
-    // Growing loses the contents. What is new is zero.
+    // Returns room for `count` values. If the memory has to grow, all of it becomes zero.
     T *reserve(size_t count)
     {
         constexpr size_t kAlignment = 64;

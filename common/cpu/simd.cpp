@@ -7,7 +7,7 @@ namespace clvideo::cpu {
 
 const char *simdTargetName()
 {
-    // With one target there is no dispatch, and a Cortex-A9 runs NEON though Highway denies it.
+    // With one target there is no dispatch, and Highway wrongly reports no NEON on a Cortex-A9.
     constexpr int64_t kBuilt = HWY_TARGETS;
     const int64_t usable = kBuilt == HWY_STATIC_TARGET ? kBuilt : hwy::SupportedTargets() & kBuilt;
     return hwy::TargetName(usable & -usable); // Better targets have lower bits.

@@ -7,14 +7,14 @@
 
 namespace clvideo::debayer {
 
-// What an element and its operations tell each other. It outlasts a change of caps, so that white
-// balance goes on from where it was. Thread-safe.
+// Carries settings from an element to its operations, and the values in use back. It outlasts a
+// change of caps, so that white balance continues from where it was. It is thread-safe.
 class Controls {
 public:
-    // What the last frame was processed with.
+    // The values that the last frame was processed with.
     struct InUse {
         std::array<double, 3> gains = {1, 1, 1};
-        int stride = 0; // 0 before the first frame.
+        int stride = 0; // This is in bytes, and 0 before the first frame.
     };
 
     Settings settings() const

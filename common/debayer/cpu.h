@@ -2,27 +2,28 @@
 #pragma once
 
 #include "debayer/arithmetic.h"
-#include "debayer/rows.h"
+#include "pipeline/row_chain.h"
 
 namespace clvideo::debayer {
 
+// This is enough for the directional method, a PixelRow and a YuvSink.
+constexpr int kScratchRows = 32;
+
 struct RowTask {
     const Parameters &parameters;
-    const Tuning &tuning;
+    const Coefficients &coefficients;
     const HostImage &in;
-    const HostImage &out;
-    int begin; // Rows of the output. The first is even.
-    int end;
-    uint16_t *scratch; // scratchLength(in.width) elements.
-    bool streaming;    // See cpu/store_tuner.h.
+    pipeline::Output out;
+    RowRange rows;                       // These are rows of the output. The first is even.
+    const pipeline::RowScratch &scratch; // It has kScratchRows rows of the stored frame's width.
 
-    bool plainBytes() const { return tuning.plainBytes(parameters); }
-    bool plainOutput() const { return tuning.plainOutput(parameters); }
-    Colour colourOf(int y) const { return tuning.colourOf(y); }
-    int parityOf(int y) const { return tuning.parityOf(y); }
+    bool plainBytes() const { return coefficients.plainBytes(parameters); }
+    bool plainOutput() const { return coefficients.plainOutput(parameters); }
+    Color colorOf(int y) const { return coefficients.colorOf(y); }
+    int parityOf(int y) const { return coefficients.parityOf(y); }
 };
 
-// Uses the best instruction set of this machine.
-void developRows(const RowTask &task);
+// Takes a band of rows through all stages, with the best instruction set of this machine.
+void demosaicRows(const RowTask &task);
 
 } // namespace clvideo::debayer

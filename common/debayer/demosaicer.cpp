@@ -9,7 +9,7 @@
 namespace clvideo::debayer {
 namespace {
 
-// The part of the way to its target that white balance goes in a frame: 99% in 21 frames.
+// White balance moves this part of the way to its target in each frame, and 99% in 21 frames.
 constexpr double kBalanceSpeed = 0.2;
 
 } // namespace
@@ -18,7 +18,7 @@ Levels Demosaicer::usableLevels(const Settings &settings, const Warn &warn)
 {
     const int depth = parameters_.in->depth;
     const std::optional<Levels> levels = levelsFor(settings, depth);
-    // Not an error, since an application can only set the two levels one after the other.
+    // This is no error, because an application can only set the two levels one after the other.
     if (!levels && !levelsWereBad_) {
         warn("black-level " + std::to_string(settings.blackLevel) +
              " is not below the white level of this " + std::to_string(depth) +
@@ -33,14 +33,14 @@ void Demosaicer::balance(Frame &in, Levels levels, Settings &settings) const
     const Controls::InUse last = controls_->inUse();
     const std::optional<Balance> wanted = measureBalance(
         in.map(), *parameters_.in, settings.pattern.value_or(parameters_.pattern), levels);
-    // A first frame has nothing to be smooth with, and may be the only one.
+    // The first frame is balanced at once, because it may be the only one.
     const double speed = last.stride == 0 ? 1 : kBalanceSpeed;
 
-    for (const Colour colour : {kRed, kBlue}) {
-        double &gain = settings.gains[colour];
-        gain = last.gains[colour];
+    for (const Color color : {kRed, kBlue}) {
+        double &gain = settings.gains[color];
+        gain = last.gains[color];
         if (wanted) {
-            const double ratio = colour == kRed ? wanted->red : wanted->blue;
+            const double ratio = color == kRed ? wanted->red : wanted->blue;
             gain += speed * (std::min(ratio * settings.gains[kGreen], kMaxGain) - gain);
         }
     }
@@ -52,7 +52,7 @@ bool Demosaicer::beginFrame(Frame &in, const Warn &warn)
     const Levels levels = usableLevels(settings, warn);
     if (settings.autoWhiteBalance)
         balance(in, levels, settings);
-    tuning_ = tune(parameters_, settings, levels);
+    coefficients_ = coefficientsFor(parameters_, settings, levels);
     controls_->setInUse({settings.gains, std::abs(in.geometry().planes[0].stride)});
     return true;
 }
@@ -72,10 +72,15 @@ void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBan
     work.uncachedRows = 32 * std::min(kRadius[method], 2);
     work.streamableBytes = static_cast<size_t>(out.planes[0].span());
     driver_.run(
-        bands, in, work, [&](auto &scratch) { scratch.reserve(scratchLength(in.width)); },
+        bands, in, work,
+        [&](auto &scratch) { pipeline::RowAllocator::reserve(scratch, kScratchRows, in.width); },
         [&](const pipeline::BandTask &band, auto &scratch) {
-            developRows({parameters_, tuning_, band.in, out, band.rows.begin, band.rows.end,
-                         scratch.data(), band.streaming});
+            demosaicRows({parameters_,
+                          coefficients_,
+                          band.in,
+                          {*parameters_.out, out, band.streaming},
+                          band.rows,
+                          scratch});
         });
 }
 
@@ -114,9 +119,9 @@ std::string Demosaicer::kind() const
 
 std::unique_ptr<Operation> Demosaicer::snapshot() const
 {
-    auto twin = std::make_unique<Demosaicer>(parameters_, controls_);
-    twin->tuning_ = tuning_;
-    return twin;
+    auto copy = std::make_unique<Demosaicer>(parameters_, controls_);
+    copy->coefficients_ = coefficients_;
+    return copy;
 }
 
 } // namespace clvideo::debayer

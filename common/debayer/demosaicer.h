@@ -4,11 +4,12 @@
 #include "debayer/arithmetic.h"
 #include "debayer/controls.h"
 #include "pipeline/band_driver.h"
+#include "pipeline/rows.h"
 #include "schedule/operation.h"
 
 namespace clvideo::debayer {
 
-// Develops the input's picture rectangle into the output, which has that size.
+// Demosaics the input's picture rectangle to RGB or YUV. The output has the picture's size.
 class Demosaicer final : public Operation {
 public:
     Demosaicer(const Parameters &parameters, std::shared_ptr<Controls> controls)
@@ -23,7 +24,8 @@ public:
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
 
-    const Tuning &tuning() const { return tuning_; }
+    // Returns the settings of the frame that was begun last.
+    const Coefficients &coefficients() const { return coefficients_; }
 
     // Returns how many frames the CPU has written with streaming stores.
     uint64_t streamedFrames() const { return driver_.streamedFrames(); }
@@ -34,10 +36,10 @@ private:
 
     const Parameters parameters_;
     const std::shared_ptr<Controls> controls_;
-    Tuning tuning_;
+    Coefficients coefficients_;
     bool levelsWereBad_ = false;
 
-    pipeline::BandDriver<cpu::Scratch<uint16_t>> driver_;
+    pipeline::BandDriver<pipeline::RowScratch> driver_;
 };
 
 } // namespace clvideo::debayer

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The demosaicing methods. Every formula is symmetric, rounding included, so a plane that is made
-// from mirrored input is itself mirrored. Highway includes this once per target.
+// from mirrored input is itself mirrored.
+// Highway includes this file once for each target.
 #if defined(CLVIDEO_DEBAYER_INTERPOLATE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_DEBAYER_INTERPOLATE_INL_H
 #undef CLVIDEO_DEBAYER_INTERPOLATE_INL_H
@@ -13,12 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
 
-HWY_INLINE U16 mean(U16 a, U16 b)
-{
-    return hn::AverageRound(a, b);
-}
-
-// The `drop` of correct() that leaves a half, three quarters, seven eighths or all.
+// With these values of Drop, correct() applies this much of the difference.
 constexpr int kHalf = 1;
 constexpr int kThreeQuarters = 2;
 constexpr int kSevenEighths = 3;
@@ -36,34 +32,37 @@ HWY_INLINE U16 correct(U16 base, U16 p, U16 q)
     return hn::SaturatedSub(hn::SaturatedAdd(base, up), down);
 }
 
-// The rows of a plane within Reach of one row, from column `x` on.
-template <int Reach>
+// The rows of a plane that lie within Radius of row `y`, from column `x` on.
+template <int Radius>
 struct Window {
     template <int Count>
-    Window(const Ring<Count> &ring, int y, int x, ptrdiff_t half) : odd(x & 1 ? 1 - half : half)
+    Window(const RowRing<Count> &ring, int y, int x, ptrdiff_t half) : odd(x & 1 ? 1 - half : half)
     {
-        for (int dy = -Reach; dy <= Reach; dy++)
-            rows[dy + Reach] = ring.row(y + dy) + (x & 1) * half + (x >> 1);
+        for (int dy = -Radius; dy <= Radius; dy++)
+            rows[dy + Radius] = ring.row(y + dy) + (x & 1) * half + (x >> 1);
     }
 
-    std::array<const uint16_t *, 2 * Reach + 1> rows;
+    std::array<const uint16_t *, 2 * Radius + 1> rows;
     ptrdiff_t odd;
 };
 
-// What lies around a block's pixels of one parity. Transposed swaps the axes.
-template <int Reach, int Parity, bool Transposed = false>
-struct Around {
-    const Window<Reach> &window;
+// Reads the values around a block's even or odd pixels. Transposed swaps the two axes.
+template <int Radius, int Parity, bool Transposed = false>
+struct Neighborhood {
+    const Window<Radius> &window;
     ptrdiff_t pair;
 
     HWY_INLINE U16 operator()(int dx = 0, int dy = 0) const
     {
         const int x = Parity + (Transposed ? dy : dx);
-        const uint16_t *row = window.rows[Reach + (Transposed ? dx : dy)];
+        const uint16_t *row = window.rows[Radius + (Transposed ? dx : dy)];
         return hn::LoadU(kU16, row + (x & 1 ? window.odd : 0) + pair + (x >> 1));
     }
 
-    HWY_INLINE Around<Reach, Parity, !Transposed> transposed() const { return {window, pair}; }
+    HWY_INLINE Neighborhood<Radius, Parity, !Transposed> transposed() const
+    {
+        return {window, pair};
+    }
 
     HWY_INLINE U16 along(int distance, int dy = 0) const
     {
@@ -73,12 +72,12 @@ struct Around {
     HWY_INLINE U16 cross(int distance) const { return mean(along(distance), across(distance)); }
     HWY_INLINE U16 corners() const
     {
-        const Around<Reach, Parity> upright{window, pair};
+        const Neighborhood<Radius, Parity> upright{window, pair};
         return mean(upright.along(1, -1), upright.along(1, 1));
     }
 };
 
-// `own` is the row's colour besides green, and `other` that of the rows beside it.
+// `own` is the row's colour besides green, and `other` is that of the rows next to it.
 struct Pixels {
     U16 own;
     U16 green;
@@ -91,28 +90,28 @@ struct Bilinear {
     Window<1> mosaic;
 
     template <int Parity>
-    HWY_INLINE Pixels atColour(ptrdiff_t pair) const
+    HWY_INLINE Pixels atColor(ptrdiff_t pair) const
     {
-        const Around<1, Parity> m{mosaic, pair};
+        const Neighborhood<1, Parity> m{mosaic, pair};
         return {m(), m.cross(1), m.corners()};
     }
 
     template <int Parity>
     HWY_INLINE Pixels atGreen(ptrdiff_t pair) const
     {
-        const Around<1, Parity> m{mosaic, pair};
+        const Neighborhood<1, Parity> m{mosaic, pair};
         return {m.along(1), m(), m.across(1)};
     }
 };
 
-// The 5x5 filters, each as a bilinear estimate and a correction.
+// Each of the 5x5 filters is computed as a bilinear estimate and a correction.
 struct Malvar {
     Window<2> mosaic;
 
     template <int Parity>
-    HWY_INLINE Pixels atColour(ptrdiff_t pair) const
+    HWY_INLINE Pixels atColor(ptrdiff_t pair) const
     {
-        const Around<2, Parity> m{mosaic, pair};
+        const Neighborhood<2, Parity> m{mosaic, pair};
         return {m(), correct<kHalf>(m.cross(1), m(), m.cross(2)),
                 correct<kThreeQuarters>(m.corners(), m(), m.cross(2))};
     }
@@ -120,7 +119,7 @@ struct Malvar {
     template <int Parity>
     HWY_INLINE Pixels atGreen(ptrdiff_t pair) const
     {
-        const Around<2, Parity> m{mosaic, pair};
+        const Neighborhood<2, Parity> m{mosaic, pair};
         return {beside(m), m(), beside(m.transposed())};
     }
 
@@ -132,20 +131,20 @@ struct Malvar {
     }
 };
 
-// Green is estimated along each axis, and the axis on which colour changes less gets more say.
+// Green is estimated along each axis, and the axis on which colour changes less gets more weight.
 // Red and blue then follow green's detail. docs/cldebayer.md has the sources.
 struct Directional {
     Window<1> mosaic;
-    Window<1> green; // Valid at red and blue samples.
+    Window<1> green; // It is only valid at red and blue samples.
 
-    // The colour that the neighbours along the axis have.
+    // Estimates, at this pixel, the colour that its neighbours along the axis have.
     template <typename Mosaic>
     static HWY_INLINE U16 estimate(const Mosaic &m)
     {
         return correct<kHalf>(m.along(1), m(), m.along(2));
     }
 
-    // Green less the other colour on the axis, halved, and offset by half of full scale.
+    // Returns (green - the other colour on the axis) / 2, plus half of full scale.
     template <bool AtGreen, typename Mosaic>
     static HWY_INLINE U16 difference(const Mosaic &m)
     {
@@ -161,7 +160,7 @@ struct Directional {
         const U16 changeH = change(inRows);
         const U16 changeV = change(inColumns);
 
-        // Four votes, at ratios of 1.25 and 2.5 either way, give five steps with no division.
+        // Four votes, at ratios of 1.25 and 2.5 either way, give five weights without a division.
         const U16 moreH = hn::SaturatedAdd(changeH, hn::ShiftRight<2>(changeH));
         const U16 moreV = hn::SaturatedAdd(changeV, hn::ShiftRight<2>(changeV));
         return mean(mean(hn::IfThenElse(hn::Lt(moreH, changeV), h, v),
@@ -172,18 +171,18 @@ struct Directional {
 
     // Following only 7/8 of green's detail keeps saturated colours clean.
     template <int Parity>
-    HWY_INLINE Pixels atColour(ptrdiff_t pair) const
+    HWY_INLINE Pixels atColor(ptrdiff_t pair) const
     {
-        const Around<1, Parity> m{mosaic, pair};
-        const Around<1, Parity> g{green, pair};
+        const Neighborhood<1, Parity> m{mosaic, pair};
+        const Neighborhood<1, Parity> g{green, pair};
         return {m(), g(), correct<kSevenEighths>(m.corners(), g(), g.corners())};
     }
 
     template <int Parity>
     HWY_INLINE Pixels atGreen(ptrdiff_t pair) const
     {
-        const Around<1, Parity> m{mosaic, pair};
-        const Around<1, Parity> g{green, pair};
+        const Neighborhood<1, Parity> m{mosaic, pair};
+        const Neighborhood<1, Parity> g{green, pair};
         return {correct<kSevenEighths>(m.along(1), m(), g.along(1)), m(),
                 correct<kSevenEighths>(m.across(1), m(), g.across(1))};
     }
@@ -203,7 +202,7 @@ private:
                     mean(slope(d, -1, dy), slope(d, 1, dy)));
     }
 
-    // How fast colour changes along the axis, over 5x3 pixels.
+    // Returns how fast colour changes along the axis, over 5x3 pixels.
     template <typename Differences>
     static HWY_INLINE U16 change(const Differences &d)
     {

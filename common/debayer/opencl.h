@@ -6,7 +6,7 @@
 
 namespace clvideo::debayer {
 
-// For a Demosaicer with these parameters.
+// Builds the kernels for a Demosaicer with these parameters.
 std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Builder &builder);
 
 } // namespace clvideo::debayer

@@ -2,39 +2,44 @@
 #pragma once
 
 #include "debayer/raw_format.h"
-#include "image/colorimetry.h"
 #include "image/pixel_format.h"
+#include "pipeline/color.h"
 
 #include <optional>
 
 namespace clvideo::debayer {
 
-enum class Method { Bilinear, Malvar, Directional };
-enum class Gamma { None, Srgb, Bt709 };
-enum Colour { kRed, kGreen, kBlue };
+using pipeline::Color;
+using pipeline::ColorMatrix;
+using pipeline::Gamma;
+using pipeline::kBlue;
+using pipeline::kGreen;
+using pipeline::kRed;
 
-// What the kernels are built for.
+enum class Method { Bilinear, Malvar, Directional };
+
+// The kernels are compiled for these, so a change needs a new Demosaicer.
 struct Parameters {
     const RawFormat *in = nullptr;
     Pattern pattern = Pattern::Rggb;
     Method method = Method::Bilinear;
-    const PixelFormat *out = nullptr; // The RGB family, ARGB64, GRAY8, NV12 or I420.
+    const PixelFormat *out = nullptr; // It is of the RGB family, or ARGB64, GRAY8, NV12 or I420.
     Colorimetry colorimetry;
 };
 
 constexpr double kMaxGain = 16;
 constexpr double kMaxMatrixEntry = 16;
-using ColourMatrix = std::array<double, 9>;
-constexpr ColourMatrix kIdentity = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+constexpr ColorMatrix kIdentity = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 
-// What may change from frame to frame, at no cost.
+// These may change from frame to frame, and nothing is compiled for them.
 struct Settings {
-    std::optional<Pattern> pattern;
+    std::optional<Pattern> pattern; // This overrules the pattern in Parameters.
+    // The levels are in the units of the input samples.
     unsigned blackLevel = 0;
-    unsigned whiteLevel = 0; // 0 is the largest sample.
+    unsigned whiteLevel = 0; // 0 stands for the largest sample.
     std::array<double, 3> gains = {1, 1, 1};
     bool autoWhiteBalance = false;
-    ColourMatrix matrix = kIdentity;
+    ColorMatrix matrix = kIdentity;
     Gamma gamma = Gamma::None;
 };
 

@@ -18,19 +18,19 @@ RawFormat words(const char *suffix, int depth, bool bigEndian = false)
 
 int RawFormat::sample(const uint8_t *row, int x) const
 {
-    // Groups have 1, 2 or 4 samples, and ARMv7 has no division.
+    // A group has 1, 2 or 4 samples, so a shift can divide. ARMv7 has no division instruction.
     const uint8_t *group = row + ptrdiff_t{x >> groupSamples / 2} * groupBytes;
-    const Field &field = fields[x & (groupSamples - 1)];
+    const SampleBits &field = fields[x & (groupSamples - 1)];
     const int word = group[field.highByte] << 8 | group[field.lowByte];
     const int kept = field.split ? 0xff00 : 0;
-    return ((word & kept) | (word << field.lift & ~kept & 0xffff)) >> (16 - depth);
+    return ((word & kept) | (word << field.leftShift & ~kept & 0xffff)) >> (16 - depth);
 }
 
 const std::vector<RawFormat> &rawFormats()
 {
     static const std::vector<RawFormat> formats = {
         bytes(""),
-        bytes("le"), // As v4l2src 1.24.0 to 1.24.9 spelt it.
+        bytes("le"), // v4l2src 1.24.0 to 1.24.9 uses this name.
         words("10le", 10),
         words("12le", 12),
         words("14le", 14),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How sensors lay out their samples.
+// The layouts of a sensor's samples in memory.
 #pragma once
 
 #include "image/image.h"
@@ -9,25 +9,26 @@
 
 namespace clvideo::debayer {
 
-// Bit 0 is red's column in the 2x2 cell, and bit 1 its row.
+// Bit 0 of the value is red's column in the 2x2 cell, and bit 1 is its row.
 enum class Pattern { Rggb, Grbg, Gbrg, Bggr };
 constexpr std::array<const char *, 4> kPatternNames = {"rggb", "grbg", "gbrg", "bggr"};
 
-// A sample is made from two bytes of its group, taken as a 16-bit word. Shifting the word left by
-// `lift`, or with `split` only its low byte, brings the sample to the top.
-struct Field {
+// A sample is made from two bytes of its group, which form a 16-bit word. Shifting that word left
+// brings the sample to its top. With `split`, only the word's low byte is shifted.
+struct SampleBits {
     int highByte;
     int lowByte;
-    int lift;
+    int leftShift;
     bool split;
 };
 
 struct RawFormat {
-    const char *suffix; // After the pattern's name in the caps.
+    const char *suffix; // It follows the pattern's name in the caps.
     int depth;
+    // A row is made of groups, each with so many samples in so many bytes.
     int groupSamples;
     int groupBytes;
-    std::array<Field, 4> fields;
+    std::array<SampleBits, 4> fields;
 
     bool packed() const { return groupSamples > 1; }
     int rowBytes(int width) const { return divideUp(width, groupSamples) * groupBytes; }
@@ -35,7 +36,7 @@ struct RawFormat {
 };
 
 const std::vector<RawFormat> &rawFormats();
-// Null for a suffix that is not in the table.
+// Returns null for a suffix that is not in the table.
 const RawFormat *findRawFormat(std::string_view suffix);
 
 } // namespace clvideo::debayer

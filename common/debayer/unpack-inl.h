@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// From a row of raw samples to a scratch row, with levels and gains applied.
-// Highway includes this once per target.
+// Unpacks a row of raw samples into a scratch row, and applies levels and gains.
+// Highway includes this file once for each target.
 #if defined(CLVIDEO_DEBAYER_UNPACK_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_DEBAYER_UNPACK_INL_H
 #undef CLVIDEO_DEBAYER_UNPACK_INL_H
@@ -8,8 +8,8 @@
 #define CLVIDEO_DEBAYER_UNPACK_INL_H
 #endif
 
-#include "cpu/lanes-inl.h"
 #include "debayer/cpu.h"
+#include "pipeline/blocks-inl.h"
 
 #include <hwy/cache_control.h>
 
@@ -18,14 +18,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
 
-using namespace cpu::HWY_NAMESPACE;
-static_assert(kLanes <= RowSpace::kMaxLanes);
-
-// A block of pixels, split by parity.
-struct Block {
-    U16 even;
-    U16 odd;
-};
+using namespace pipeline::HWY_NAMESPACE;
+using pipeline::reflect;
+using pipeline::RowAllocator;
+using pipeline::RowRing;
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -36,9 +32,9 @@ public:
     void unpack(int y, uint16_t *row, ptrdiff_t half) const
     {
         for (int x = 0; x < task_.in.width; x++) {
-            const Colour colour = (x & 1) == task_.parityOf(y) ? task_.colourOf(y) : kGreen;
-            row[(x & 1) * half + (x >> 1)] = static_cast<uint16_t>(
-                task_.tuning.level(task_.parameters.in->sample(task_.in.row(0, y), x), colour));
+            const Color color = (x & 1) == task_.parityOf(y) ? task_.colorOf(y) : kGreen;
+            row[(x & 1) * half + (x >> 1)] = static_cast<uint16_t>(task_.coefficients.level(
+                task_.parameters.in->sample(task_.in.row(0, y), x), color));
         }
     }
 
@@ -48,13 +44,14 @@ private:
 
 #else
 
-// Tuning::level() in 16-bit lanes.
-class Leveller {
+// This is Coefficients::level() for a vector.
+class LevelScaler {
 public:
-    Leveller(const Tuning &tuning, Colour colour)
-        : black_(splat(tuning.levels.black)), span_(splat(tuning.levels.span)),
-          whole_(splat(tuning.scales[colour] >> 16)), fraction_(splat(tuning.scales[colour])),
-          cap_(splat(kFullScale / std::max(tuning.scales[colour] >> 16, 1U)))
+    LevelScaler(const Coefficients &coefficients, Color color)
+        : black_(splat(coefficients.levels.black)), span_(splat(coefficients.levels.span)),
+          whole_(splat(coefficients.scales[color] >> 16)),
+          fraction_(splat(coefficients.scales[color])),
+          cap_(splat(kFullScale / std::max(coefficients.scales[color] >> 16, 1U)))
     {
     }
 
@@ -67,10 +64,10 @@ public:
 
 private:
     U16 black_, span_, whole_, fraction_;
-    U16 cap_; // Above this the product would wrap.
+    U16 cap_; // Above this value, the product would overflow.
 };
 
-// Each reader makes a block from the bytes at which it starts.
+// Each reader takes the address of a block, and returns its samples.
 struct ByteReader {
     HWY_INLINE Block operator()(const uint8_t *bytes) const
     {
@@ -79,7 +76,7 @@ struct ByteReader {
     }
 };
 
-// With no levels or gains, full scale is just the byte twice.
+// Without levels or gains, repeating a byte scales it to 16 bits.
 struct FullScaleByteReader {
     HWY_INLINE Block operator()(const uint8_t *bytes) const
     {
@@ -100,25 +97,25 @@ struct WordReader {
     }
 };
 
-// Any format, by its fields. Byte shuffles reach across 16 bytes, so each 16 get eight samples.
-class FieldReader {
+// Reads any format. A byte shuffle works within 16 bytes, so each 16 bytes get eight samples.
+class ShuffleReader {
 public:
-    explicit FieldReader(const RawFormat &format)
+    explicit ShuffleReader(const RawFormat &format)
         : bytesPerEight_(format.rowBytes(8)), drop_(16 - format.depth)
     {
         HWY_ALIGN std::array<uint16_t, 8> order;
-        HWY_ALIGN std::array<uint16_t, 8> lift;
+        HWY_ALIGN std::array<uint16_t, 8> leftShift;
         HWY_ALIGN std::array<uint16_t, 8> kept;
         for (int x = 0; x < 8; x++) {
-            const Field &field = format.fields[x % format.groupSamples];
+            const SampleBits &field = format.fields[x % format.groupSamples];
             const int group = x / format.groupSamples * format.groupBytes;
             order[x] =
                 static_cast<uint16_t>((group + field.highByte) << 8 | (group + field.lowByte));
-            lift[x] = static_cast<uint16_t>(1 << field.lift);
+            leftShift[x] = static_cast<uint16_t>(1 << field.leftShift);
             kept[x] = field.split ? 0xff00 : 0;
         }
         order_ = hn::BitCast(kU8, hn::LoadDup128(kU16, order.data()));
-        lift_ = hn::LoadDup128(kU16, lift.data());
+        multipliers_ = hn::LoadDup128(kU16, leftShift.data());
         kept_ = hn::LoadDup128(kU16, kept.data());
     }
 
@@ -146,11 +143,12 @@ private:
     HWY_INLINE U16 samples(const uint8_t *bytes) const
     {
         const U16 words = hn::BitCast(kU16, hn::TableLookupBytes(gather(kU8, bytes), order_));
-        return hn::ShiftRightSame(hn::IfVecThenElse(kept_, words, hn::Mul(words, lift_)), drop_);
+        return hn::ShiftRightSame(hn::IfVecThenElse(kept_, words, hn::Mul(words, multipliers_)),
+                                  drop_);
     }
 
     U8 order_;
-    U16 lift_;
+    U16 multipliers_;
     U16 kept_;
     ptrdiff_t bytesPerEight_;
     int drop_;
@@ -159,9 +157,9 @@ private:
 class Unpacker {
 public:
     explicit Unpacker(const RowTask &task)
-        : fields_(*task.parameters.in), levellers_{{{task.tuning, kRed},
-                                                    {task.tuning, kGreen},
-                                                    {task.tuning, kBlue}}},
+        : fields_(*task.parameters.in), scalers_{{{task.coefficients, kRed},
+                                                  {task.coefficients, kGreen},
+                                                  {task.coefficients, kBlue}}},
           task_(task), format_(*task.parameters.in), blockBytes_(format_.rowBytes(kBlock)),
           plain_(task.plainBytes())
     {
@@ -174,8 +172,8 @@ public:
             read(FullScaleByteReader{}, Unchanged{}, Unchanged{}, 0, bytes, row, half);
             return;
         }
-        const Leveller &even = levellers_[task_.parityOf(y) == 0 ? task_.colourOf(y) : kGreen];
-        const Leveller &odd = levellers_[task_.parityOf(y) == 1 ? task_.colourOf(y) : kGreen];
+        const LevelScaler &even = scalers_[task_.parityOf(y) == 0 ? task_.colorOf(y) : kGreen];
+        const LevelScaler &odd = scalers_[task_.parityOf(y) == 1 ? task_.colorOf(y) : kGreen];
         if (format_.depth == 8)
             read(ByteReader{}, even, odd, 0, bytes, row, half);
         else if (!format_.packed() && format_.fields[0].lowByte == 0)
@@ -189,9 +187,10 @@ private:
         HWY_INLINE U16 operator()(U16 samples) const { return samples; }
     };
 
-    // The reader looks `overreach` bytes past its block. All is by value, to stay in registers.
+    // The reader loads `extraBytes` past its block. The arguments are passed by value, so that they
+    // stay in registers.
     template <typename Reader, typename Level>
-    HWY_INLINE void read(const Reader reader, const Level even, const Level odd, int overreach,
+    HWY_INLINE void read(const Reader reader, const Level even, const Level odd, int extraBytes,
                          const uint8_t *bytes, uint16_t *row, ptrdiff_t half) const
     {
         const ptrdiff_t blockBytes = blockBytes_;
@@ -199,11 +198,11 @@ private:
         HWY_ALIGN std::array<uint8_t, 2 * kBlock + 16> tail;
         for (ptrdiff_t left = task_.in.planes[0].rowBytes; left > 0; left -= blockBytes) {
             const uint8_t *from = bytes;
-            if (HWY_UNLIKELY(left < blockBytes + overreach)) {
+            if (HWY_UNLIKELY(left < blockBytes + extraBytes)) {
                 tail.fill(0);
                 from = static_cast<uint8_t *>(std::memcpy(tail.data(), bytes, left));
             }
-            // One row is too short a run for the hardware to prefetch it in time.
+            // A row is too short for the hardware to prefetch it in time.
             for (ptrdiff_t at = 0; at < blockBytes; at += kCacheLine)
                 hwy::Prefetch(bytes + ahead + at);
             const Block block = reader(from);
@@ -214,8 +213,8 @@ private:
         }
     }
 
-    const FieldReader fields_;
-    const std::array<Leveller, 3> levellers_;
+    const ShuffleReader fields_;
+    const std::array<LevelScaler, 3> scalers_;
     const RowTask &task_;
     const RawFormat &format_;
     const int blockBytes_;

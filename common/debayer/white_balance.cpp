@@ -19,7 +19,7 @@ std::optional<Balance> measureBalance(const HostImage &in, const RawFormat &form
     const int stepY = divideUp(cellsY, kGridRows);
     const int redX = (static_cast<int>(pattern) ^ picture.x) & 1;
     const int redY = (static_cast<int>(pattern) >> 1 ^ picture.y) & 1;
-    // Sensors level off a little below their white level.
+    // Sensors saturate a little below their white level.
     const int clipped = levels.span - levels.span / 32;
 
     uint64_t red = 0;
@@ -28,7 +28,7 @@ std::optional<Balance> measureBalance(const HostImage &in, const RawFormat &form
     for (int cellY = stepY / 2, line = 0; cellY < cellsY; cellY += stepY, line++) {
         const uint8_t *redRow = in.row(0, picture.y + 2 * cellY + redY);
         const uint8_t *blueRow = in.row(0, picture.y + 2 * cellY + 1 - redY);
-        // Staggered, so that vertical stripes cannot hide between the columns.
+        // The grid is staggered, so that it does not miss vertical stripes between its columns.
         for (int cellX = line % stepX; cellX < cellsX; cellX += stepX) {
             const auto at = [&](const uint8_t *row, int column) {
                 return levels.above(format.sample(row, picture.x + 2 * cellX + column));

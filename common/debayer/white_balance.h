@@ -5,17 +5,18 @@
 
 namespace clvideo::debayer {
 
-// What red and blue must be multiplied by to match green.
+// The gains that bring red and blue to the level of green.
 struct Balance {
     double red;
     double blue;
 };
 
-// The balance that makes the picture grey on average, from a few thousand of its cells. Clipped
-// ones say nothing about the light and are left out. Empty if none is of use.
+// Returns the balance that makes the picture grey on average, from a few thousand of its cells.
+// Clipped cells say nothing about the light, so they are left out. Returns nothing if no cell is
+// usable.
 //
-// Raw frames come from the host, so this runs there: it is then the same on every backend, and
-// nothing has to come back from a device.
+// This runs on the host, where raw frames come from. So the result is the same on every backend,
+// and nothing has to be read back from a device.
 std::optional<Balance> measureBalance(const HostImage &in, const RawFormat &format, Pattern pattern,
                                       Levels levels);
 

@@ -5,11 +5,11 @@
 
 namespace clvideo {
 
-// The bytes of a frame's first plane that analysis looks at: luma, or blue, green and red.
+// Says which bytes of a frame's first plane are analysed: luma, or blue, green and red.
 struct Channels {
     int count = 1;
     int pixelBytes = 1;
-    std::array<int, 3> offsets{}; // Within a pixel.
+    std::array<int, 3> offsets{}; // These count bytes from the start of a pixel.
 
     // The format must have 8 bits a sample.
     static Channels of(const PixelFormat &format)

@@ -13,7 +13,7 @@ struct Colorimetry {
     bool fullRange = false;
 };
 
-// Along each axis, chroma lies on the first luma sample that it covers, or amid them all.
+// Cosited chroma lies on the first luma sample that it covers. Other chroma lies at their centre.
 struct ChromaSite {
     bool cositedX = false;
     bool cositedY = false;
@@ -28,7 +28,7 @@ struct LumaWeights {
 
 LumaWeights lumaWeights(Matrix matrix);
 
-// The real-number formula, rounded.
+// Returns Y, U and V from the real-number formula, rounded.
 std::array<uint8_t, 3> ycbcrOf(uint8_t red, uint8_t green, uint8_t blue, Colorimetry colorimetry);
 
 } // namespace clvideo

@@ -25,18 +25,18 @@ struct Rect {
 };
 
 struct PlaneShape {
-    int stride = 0; // Negative for a plane that is stored bottom-up.
+    int stride = 0; // This is in bytes, and negative for a plane that is stored bottom-up.
     int rowBytes = 0;
     int rows = 0;
 
-    // The lowest address in the plane, relative to its first row.
+    // Returns the lowest address in the plane, relative to its first row.
     int64_t lowest() const { return stride < 0 ? int64_t{stride} * (rows - 1) : 0; }
-    // The bytes from the lowest address to the highest.
+    // Returns the number of bytes from the lowest address to the highest.
     int64_t span() const { return std::abs(int64_t{stride}) * (rows - 1) + rowBytes; }
 };
 
 struct Geometry {
-    // The stored frame, which cropping makes larger than the picture.
+    // This is the size of the stored frame. With cropping, the picture is only a part of it.
     int width = 0;
     int height = 0;
     Rect picture;
@@ -47,8 +47,10 @@ struct Geometry {
 
 struct HostImage : Geometry {
     std::array<uint8_t *, kMaxPlanes> data{};
-    std::array<int, kMaxPlanes> firstRow{}; // The one at `data`, where only some are at hand.
-    bool uncached = false;                  // Whether it may be. See cpu/slabs.h.
+    // This is the number of the row at `data`. It is 0 unless the view holds only some rows.
+    std::array<int, kMaxPlanes> firstRow{};
+    // The memory may be uncached. See pipeline/uncached_reader.h.
+    bool uncached = false;
 
     uint8_t *row(int plane, int y) const
     {

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clyuv2rgb: converts YUV to RGB. See docs/clyuv2rgb.md.
+#include "convert/converter.h"
 #include "core/filter.h"
 #include "core/property.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
 #include "elements/elements.h"
-#include "yuv2rgb/converter.h"
 
 using namespace clvideo;
-using yuv2rgb::Resampler;
+using convert::Resampler;
 
 struct GstClYuv2Rgb {
     GstClVideoFilter parent;
@@ -96,7 +96,7 @@ std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstC
 std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
                                            const GstCaps *out)
 {
-    yuv2rgb::Parameters parameters;
+    convert::Parameters parameters;
     parameters.in = &VideoFormat(in).pixels();
     parameters.out = &VideoFormat(out).pixels();
     if (parameters.in->isRgb() || !parameters.out->isRgb())
@@ -107,7 +107,7 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
 
     const ObjectLock lock(filter);
     parameters.resampler = self(filter)->resampler;
-    return std::make_shared<yuv2rgb::Converter>(parameters);
+    return std::make_shared<convert::Converter>(parameters);
 }
 
 } // namespace

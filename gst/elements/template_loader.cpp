@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/template_loader.h"
 
+#include "convert/converter.h"
 #include "core/buffer_frame.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
 #include "cpu/channels.h"
 #include "cpu/row_bands.h"
-#include "yuv2rgb/converter.h"
 
 #if CLVIDEO_TEMPLATE_FILES
 #include "elements/pixbuf.h"
@@ -72,7 +72,7 @@ void copyYuv(const HostImage &image, const PixelFormat &format, const GstCaps *c
     out.data[0] = picture.rgba.data();
     picture.colorimetry = colorimetryOf(caps);
     cpu::RowBands bands;
-    yuv2rgb::Converter({&format, rgba, picture.colorimetry, yuv2rgb::Resampler::Nearest, {}})
+    convert::Converter({&format, rgba, picture.colorimetry, convert::Resampler::Nearest, {}})
         .runOnCpu(image, out, bands);
 
     const Channels luma = Channels::of(format);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-instructions ours|libyuv FORMAT FRAMES
-// Converts small frames to BGRA, for the script `instructions` to count its steps.
+// Converts small frames to BGRA, so that the script `instructions` can count the instructions.
+#include "convert/converter.h"
 #include "cpu/row_bands.h"
 #include "cpu/simd.h"
-#include "yuv2rgb/converter.h"
 
 #include <libyuv/convert_argb.h>
 #include <libyuv/cpu_id.h>
@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     const PixelFormat *format = argc == 4 ? findFormat(argv[2]) : nullptr;
     if (!format || cpu::simdTargetName() != std::string_view("NEON"))
         return 1;
-    // It would ask the emulator's host.
+    // Otherwise libyuv would detect the features of the emulator's host.
     libyuv::SetCpuFlags(libyuv::kCpuInitialized | libyuv::kCpuHasARM | libyuv::kCpuHasNEON);
     const PixelFormat *bgra = findFormat("BGRA");
     static std::array<std::array<uint8_t, 4 * kWidth * kHeight>, 4> bytes;
@@ -45,7 +45,7 @@ int main(int argc, char **argv)
                        {bytes[0].data(), bytes[1].data(), bytes[2].data()}};
     const HostImage out{tightGeometry(*bgra, kWidth, kHeight), {bytes[3].data()}};
 
-    yuv2rgb::Converter converter({format, bgra, {}, yuv2rgb::Resampler::Nearest, {}});
+    convert::Converter converter({format, bgra, {}, convert::Resampler::Nearest, {}});
     cpu::RowBands bands;
     bands.setThreadLimit(1);
     for (int frame = 0; frame < std::atoi(argv[3]); frame++) {

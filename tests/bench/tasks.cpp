@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "bench/tasks.h"
 
+#include "convert/converter.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
-#include "yuv2rgb/converter.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -49,7 +49,7 @@ Task &Task::with(const cv::Mat &pixels, const Channels &channels)
     cv::Mat spread = cv::Mat::zeros(pixels.size(), CV_8UC(channels.pixelBytes));
     for (int channel = 0; channel < channels.count; channel++)
         cv::mixChannels(pixels, spread, {channel, channels.offsets[channel]});
-    // Nobody looks at the other planes, so any bytes will do for them.
+    // The other planes are never read, so they may hold any bytes.
     HostImage image{in->geometry(), {spread.data, spread.data, spread.data}};
     image.planes[1].stride = image.planes[2].stride = 0;
     image.planes[0].stride = static_cast<int>(spread.step);
@@ -70,9 +70,9 @@ double Task::bytes() const
 
 Task conversion(const char *in, const char *out, cv::Size size, bool linear, int padding)
 {
-    const yuv2rgb::Parameters parameters{
-        findFormat(in), findFormat(out), {}, static_cast<yuv2rgb::Resampler>(linear), {}};
-    return Task(std::make_shared<yuv2rgb::Converter>(parameters),
+    const convert::Parameters parameters{
+        findFormat(in), findFormat(out), {}, static_cast<convert::Resampler>(linear), {}};
+    return Task(std::make_shared<convert::Converter>(parameters),
                 padded(videoGeometry(in, size), padding), padded(videoGeometry(out, size), padding))
         .withNoise();
 }

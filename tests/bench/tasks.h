@@ -16,7 +16,7 @@ struct Task {
     // Fills the input, and begins the frame.
     Task &withNoise();
     Task &with(const cv::Mat &pixels, const Channels &channels = {});
-    // What the work must read and write.
+    // Returns the number of bytes that the operation must read and write.
     double bytes() const;
 
     std::shared_ptr<Operation> operation;
@@ -25,15 +25,16 @@ struct Task {
     std::shared_ptr<ScratchFrame> out;
 };
 
-// `padding` is added to each row. Formats are by name, and a HOG output may be "gradient" or
-// "blocks".
+// `padding` is the number of bytes added to each row. Formats are given by name, and a HOG output
+// may also be "gradient" or "blocks".
 Task conversion(const char *in, const char *out, cv::Size size, bool linear = false,
                 int padding = 0);
 Task demosaicing(const char *suffix, const char *out, cv::Size size, int method = 0,
                  int padding = 0);
 Task hogOf(const char *in, const char *out, cv::Size size, bool gamma = true, int padding = 0);
 
-// The work of docs/performance.md: squares cut from a photograph of 1920x1200, BGR or grey.
+// This is the matching task of docs/performance.md. Its templates are squares cut from a photograph
+// of 1920x1200, in BGR or grey.
 constexpr int kSqdiff = 0;
 constexpr int kCcoeffNormed = 5;
 constexpr int kMismatch = 6;

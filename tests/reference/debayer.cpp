@@ -38,7 +38,7 @@ public:
         return values_[mirror(y, height_) * width_ + mirror(x, width_)];
     }
 
-    // The mean of the two pixels at (x, y) +- (dx, dy).
+    // Returns the mean of the two pixels at (x, y) +- (dx, dy).
     double pair(int x, int y, int dx, int dy) const
     {
         return ((*this)(x - dx, y - dy) + (*this)(x + dx, y + dy)) / 2;
@@ -56,7 +56,7 @@ struct Mosaic {
 
     char colour(int x, int y) const { return order[2 * (y & 1) + (x & 1)]; }
 
-    // The mean of `plane` over the nearest pixels of this colour.
+    // Returns the mean of `plane` over the nearest pixels of this colour.
     double nearest(const Plane &plane, char wanted, int x, int y) const
     {
         double sum = 0;
@@ -71,7 +71,7 @@ struct Mosaic {
     }
 };
 
-// The filters of Malvar, He and Cutler, in eighths.
+// These are the filters of Malvar, He and Cutler, in eighths.
 double malvar(const Mosaic &mosaic, char wanted, int x, int y)
 {
     const auto both = [&](int dx, int dy) { return 2 * mosaic.samples.pair(x, y, dx, dy); };
@@ -178,7 +178,8 @@ int RawLayout::sample(const uint8_t *row, int x) const
     return three[2 * second] << 4 | (three[1] >> 4 * second & 15);
 }
 
-// Sets each bit that sample() finds to belong to a sample that has it.
+// This inverts sample(). It finds the sample that each bit belongs to, and copies that sample's
+// bit.
 std::vector<uint8_t> RawLayout::pack(std::vector<int> samples) const
 {
     const int width = static_cast<int>(samples.size());

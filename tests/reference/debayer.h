@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// From a raw frame to a picture in real numbers, as docs/cldebayer.md describes it.
+// Demosaics a raw frame in real numbers, as docs/cldebayer.md describes it.
 #pragma once
 
 #include "debayer/parameters.h"
@@ -9,7 +9,7 @@
 
 namespace clvideo::reference {
 
-// A raw format by its suffix in the caps, such as "10le" or "12sp".
+// A raw format, named by its suffix in the caps, such as "10le" or "12sp".
 class RawLayout {
 public:
     explicit RawLayout(const std::string &suffix);
@@ -25,8 +25,8 @@ private:
     std::string kind_;
 };
 
-// The picture rectangle of `in`, for a format such as "rggb10m". Where rounding could tip the
-// directional method's choice, it is NaN. Automatic white balance is not applied.
+// Returns the picture rectangle of `in`, for a format such as "rggb10m". A value is NaN where
+// rounding could change the directional method's choice. Automatic white balance is not applied.
 Picture debayer(const HostImage &in, const std::string &format, debayer::Method method,
                 const debayer::Settings &settings);
 

@@ -33,7 +33,7 @@ GstVideoFormatInfo formatInfo(const std::string &name)
     if (format == GST_VIDEO_FORMAT_UNKNOWN)
         throw std::invalid_argument("GStreamer knows no format " + name);
 
-    // In these two, some versions of GStreamer contradict their own unpacking.
+    // For these two formats, the table in some GStreamer versions contradicts its own unpacking.
     GstVideoFormatInfo info = *gst_video_format_get_info(format);
     if (format == GST_VIDEO_FORMAT_VYUY) {
         info.poffset[GST_VIDEO_COMP_V] = 0;

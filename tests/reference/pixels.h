@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Reading and writing samples by GStreamer's description of a format, not by the product's.
+// Reads and writes samples by GStreamer's description of a format, not by the product's.
 #pragma once
 
 #include "image/image.h"
@@ -18,19 +18,19 @@ int sample(const HostImage &image, const GstVideoFormatInfo &format, int compone
 void setSample(const HostImage &image, const GstVideoFormatInfo &format, int component, int x,
                int y, int value);
 
-// A position, for messages.
+// Returns a position as text, for messages.
 std::string place(int x, int y);
 
 // Red, green and blue, from 0 to 255, neither rounded nor clamped. NaN matches anything.
 using Rgb = std::array<double, 3>;
 using Picture = std::function<Rgb(int x, int y)>;
 
-// Empty if every channel is within `slack` of the rounded picture, and all filler is 255.
-// Else it says where the first difference is.
+// Returns an empty string if every channel is within `slack` of the rounded picture, and all alpha
+// and padding is 255. Otherwise it says where the first difference is.
 std::string mismatch(const HostImage &image, const std::string &format, const Picture &expected,
                      int slack = 1);
 
-// Empty if the rows of the two images hold the same bytes.
+// Returns an empty string if the rows of the two images hold the same bytes.
 std::string mismatch(const HostImage &image, const HostImage &expected);
 
 } // namespace clvideo::reference

@@ -6,7 +6,7 @@
 
 namespace clvideo::reference {
 
-// mismatch() for GRAY8 or 4:2:0, whose chroma is the mean of the pixels that it covers.
+// This is mismatch() for GRAY8 or 4:2:0. Chroma must be the mean of the pixels that it covers.
 std::string yuvMismatch(const HostImage &image, const std::string &format, Colorimetry colorimetry,
                         const Picture &expected);
 

@@ -24,7 +24,7 @@ double chroma(const HostImage &in, const GstVideoFormatInfo &format, const YuvSe
     const int columns = (in.width + stepX - 1) / stepX;
     const int rows = in.planes[format.plane[component]].rows;
 
-    // A field of 4:2:0 has every other chroma row. One that has none borrows the only row.
+    // A field of 4:2:0 has every other chroma row. A field without one uses the only row.
     const int fields = in.interlaced && stepY == 2 ? 2 : 1;
     const int field = y % fields;
     const int firstRow = std::min(field, rows - 1);

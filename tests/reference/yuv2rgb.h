@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// YUV to RGB in real numbers, one pixel at a time.
+// Converts YUV to RGB in real numbers, one pixel at a time.
 #pragma once
 
 #include "image/colorimetry.h"
@@ -14,10 +14,10 @@ struct YuvSettings {
     ChromaSite site{};
 };
 
-// From GStreamer's table.
+// Returns the weights from GStreamer's table.
 LumaWeights weightsOf(Matrix matrix);
 
-// The picture rectangle of `in`, whose bytes must outlive the result.
+// Returns the picture rectangle of `in`. The bytes of `in` must outlive the result.
 Picture yuvToRgb(const HostImage &in, const YuvSettings &settings);
 
 } // namespace clvideo::reference

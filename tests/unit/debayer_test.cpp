@@ -41,9 +41,9 @@ Settings randomSettings(int depth, Random &random)
 
 class Debayer : public testing::Test {
 protected:
-    std::shared_ptr<TestFrame> develop(const std::vector<Variant> &variants,
-                                       const Parameters &parameters, const Settings &settings,
-                                       const std::shared_ptr<TestFrame> &in)
+    std::shared_ptr<TestFrame> demosaic(const std::vector<Variant> &variants,
+                                        const Parameters &parameters, const Settings &settings,
+                                        const std::shared_ptr<TestFrame> &in)
     {
         const auto controls = std::make_shared<Controls>();
         controls->change([&](Settings &target) { target = settings; });
@@ -90,7 +90,7 @@ protected:
                      << format << " to " << output << " by method "
                      << static_cast<int>(parameters.method) << ", " << width << "x" << height
                      << " cropped at " << picture.x << "," << picture.y);
-        const auto out = develop(variants, parameters, settings, in);
+        const auto out = demosaic(variants, parameters, settings, in);
 
         const reference::Picture exact =
             reference::debayer(in->map(), format, parameters.method, settings);
@@ -99,7 +99,8 @@ protected:
             (std::isnan(rgb[0] + rgb[1] + rgb[2]) ? undecided : decided)++;
             return rgb;
         };
-        // In codes of 16 bits: the demosaic rounds by a few, and later stages magnify that.
+        // For ARGB64 the unit is a 16-bit code. Demosaicing is off by a few of those, and later
+        // stages magnify that.
         const int slack = parameters.out != &kArgb64 ? 1
                                                      : 4 * (settings.matrix == kIdentity ? 1 : 5) *
                                                            (settings.gamma == Gamma::None ? 1 : 13);
@@ -130,7 +131,7 @@ TEST_P(DebayerFormat, SimdTargetsMatchTheReference)
     }
 }
 
-// Each combination is a program to compile, so the inputs share methods and outputs between them.
+// Each combination is a program to compile, so each input tests only one method and one output.
 TEST_P(DebayerFormat, KernelsMatchTheReference)
 {
     const std::vector<Variant> variants = allVariants();
@@ -151,14 +152,14 @@ TEST_F(Debayer, LargeFramesAgreeAcrossBandsAndStrips)
     for (const Method method : kMethods) {
         Parameters parameters = parametersFor(2, method, "NV12");
         parameters.pattern = Pattern::Gbrg;
-        develop(variants, parameters, {}, rawNoise(*parameters.in, 1603, 901, {1, 2, 1601, 899}));
+        demosaic(variants, parameters, {}, rawNoise(*parameters.in, 1603, 901, {1, 2, 1601, 899}));
     }
 }
 
 TEST_F(Debayer, StreamingStoresChangeNoByte)
 {
     const auto in = rawNoise(rawFormats()[0], 1930, 280, {0, 0, 1930, 280});
-    // Each of these takes another loop to the output.
+    // Each of these uses a different loop to write the output.
     for (const auto &[method, gamma] : {std::pair{Method::Bilinear, Gamma::None},
                                         {Method::Malvar, Gamma::None},
                                         {Method::Bilinear, Gamma::Srgb}}) {
@@ -177,7 +178,7 @@ TEST_F(Debayer, SixteenBitSamplesComeOutUnchanged)
     for (const Method method : kMethods) {
         const Parameters parameters = parametersFor(5, method, "ARGB64");
         const auto in = rawNoise(*parameters.in, 130, 8, {0, 0, 130, 8});
-        const auto out = develop(simdVariants(), parameters, {}, in);
+        const auto out = demosaic(simdVariants(), parameters, {}, in);
         for (int at = 0; at < 130 * 8; at++) {
             const int x = at % 130;
             const int y = at / 130;
@@ -194,7 +195,7 @@ TEST_F(Debayer, GammaRisesFromBlackToWhiteCloseToItsCurve)
         Settings settings;
         settings.gamma = gamma;
         const auto tableFor = [&](const char *output) {
-            return tune(parametersFor(0, Method::Bilinear, output), settings, {0, 255})
+            return coefficientsFor(parametersFor(0, Method::Bilinear, output), settings, {0, 255})
                 .gamma->table;
         };
         const std::vector<uint16_t> exact = tableFor("ARGB64");
@@ -213,7 +214,7 @@ TEST_F(Debayer, TheLargestMatrixDoesNotOverflow)
     settings.matrix = {16, 16, 16, -16, -16, -16, 16, -16, 1};
     const Parameters parameters = parametersFor(0, Method::Bilinear, "RGB");
     const auto in = rawNoise(*parameters.in, 130, 8, {0, 0, 130, 8});
-    const auto out = develop(allVariants(), parameters, settings, in);
+    const auto out = demosaic(allVariants(), parameters, settings, in);
     EXPECT_EQ(
         reference::mismatch(out->map(), "RGB",
                             reference::debayer(in->map(), "rggb", Method::Bilinear, settings)),

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The largest frames, whose sizes and offsets come closest to overflowing 32 bits.
+// Tests the largest frames, whose sizes and offsets come closest to overflowing 32 bits.
+#include "convert/converter.h"
 #include "cpu/row_bands.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
 #include "reference/match.h"
 #include "unit/test_frame.h"
-#include "yuv2rgb/converter.h"
 
 #include <sys/mman.h>
 
@@ -17,11 +17,12 @@ constexpr int kRows = 16;
 
 constexpr auto kBytes = static_cast<size_t>(kFrameByteLimit - (1 << 20));
 
-// Most of it is never touched. It is taken before the tests break up a 32-bit address space.
+// Most of this range is never touched. It is reserved before the tests fragment a 32-bit address
+// space.
 void *const range = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
-// The same frame, with its rows spread over that range.
+// Returns a copy of the frame, with its rows spread over that range.
 HostImage spreadOut(const HostImage &source)
 {
     if (range == MAP_FAILED)
@@ -39,7 +40,7 @@ HostImage spreadOut(const HostImage &source)
 
 class Limits : public testing::Test {
 protected:
-    // One side at a time, since 32 bits have no room for both.
+    // The input and the output are spread out in turn, because 32 bits have no room for both.
     void check(Operation &operation, const Geometry &inGeometry, const Geometry &outGeometry)
     {
         SCOPED_TRACE(operation.kind());
@@ -63,7 +64,7 @@ protected:
 TEST_F(Limits, TheWidestRowsReachOverTwoGibibytes)
 {
     const PixelFormat *yuv = findFormat("I420");
-    yuv2rgb::Converter converter({yuv, rgb, {}, yuv2rgb::Resampler::Linear, {}});
+    convert::Converter converter({yuv, rgb, {}, convert::Resampler::Linear, {}});
     check(converter, tightGeometry(*yuv, kMaxDimension, kRows),
           tightGeometry(*rgb, kMaxDimension, kRows));
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The whole way to a choice, with real kernels. Sleeps stand in for a slow CPU and a slow bus.
+#include "convert/converter.h"
 #include "hog/extractor.h"
 #include "schedule/scheduler.h"
 #include "support/fixture.h"
-#include "yuv2rgb/converter.h"
 
 #include <thread>
 
@@ -82,10 +82,10 @@ protected:
 
     static std::unique_ptr<Operation> converter()
     {
-        yuv2rgb::Parameters parameters;
+        convert::Parameters parameters;
         parameters.in = findFormat("UYVY");
         parameters.out = findFormat("BGRx");
-        return std::make_unique<yuv2rgb::Converter>(parameters);
+        return std::make_unique<convert::Converter>(parameters);
     }
 
     const Variable memory{"GST_CLVIDEO_MEMORY", "discrete"};

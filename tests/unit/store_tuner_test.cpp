@@ -6,7 +6,7 @@
 namespace clvideo::test {
 namespace {
 
-// How many of 1000 frames are streamed, if each way takes so many microseconds.
+// Returns how many of 1000 frames are streamed. The two times are for one frame, in microseconds.
 int streamedFrames(cpu::StoreTuner &tuner, int cached, int streamed)
 {
     int count = 0;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Large GPUs have kernels of their own for frames of whole, aligned runs, which random sizes seldom
-// give. The other tests tie the SIMD code that these are compared with to the reference.
+// Large GPUs have separate kernels for rows of whole, aligned runs, which random sizes seldom give.
+// These tests compare them with the SIMD code, and other tests compare that with the reference.
+#include "convert/converter.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "unit/backends.h"
-#include "yuv2rgb/converter.h"
 
 namespace clvideo::test {
 namespace {
@@ -50,7 +50,7 @@ TEST_F(WideKernels, ConvertAsTheCpuDoes)
         const PixelFormat &in = *findFormat(name);
         const PixelFormat &out =
             *findFormat(std::array{"RGB", "xBGR", "RGB16", "BGRA", "BGR"}[next++ % 5]);
-        yuv2rgb::Converter converter({&in, &out, {}, yuv2rgb::Resampler::Nearest, {}});
+        convert::Converter converter({&in, &out, {}, convert::Resampler::Nearest, {}});
         for (int round = 0; round < kRounds; round++)
             expectAgreement(converter,
                             frameOf([&](int x, int y) { return tightGeometry(in, x, y); }), out);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "convert/converter.h"
 #include "reference/yuv2rgb.h"
 #include "unit/streaming.h"
-#include "yuv2rgb/converter.h"
 
 namespace clvideo::test {
 namespace {
 
-using yuv2rgb::Parameters;
-using yuv2rgb::Resampler;
+using convert::Parameters;
+using convert::Resampler;
 
 constexpr std::array kMatrices = {Matrix::Bt601, Matrix::Bt709, Matrix::Bt2020, Matrix::Smpte240m,
                                   Matrix::Fcc};
@@ -16,7 +16,7 @@ std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants,
                                       const Parameters &parameters,
                                       const std::shared_ptr<TestFrame> &in, Random &random)
 {
-    yuv2rgb::Converter converter(parameters);
+    convert::Converter converter(parameters);
     const Rect picture = in->geometry().picture;
     auto out = agreedOutput(variants, converter, in,
                             tightGeometry(*parameters.out, picture.width, picture.height), random);
@@ -52,7 +52,7 @@ void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameter
                  << "x" << geometry.height << (geometry.interlaced ? "i" : "p") << " cropped at "
                  << geometry.picture.x << "," << geometry.picture.y
                  << (parameters.resampler == Resampler::Linear ? ", linear" : ", nearest"));
-    // With no guard, the sanitizer and Oclgrind see any read past a plane.
+    // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
     const TestFrame::Placement placement{random.coin(), aligned ? 0 : random.between(0, 3)};
     checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random),
                random);
@@ -80,7 +80,7 @@ TEST_P(Yuv2RgbFormat, SimdTargetsMatchTheReference)
     }
 }
 
-// Each pair of formats is a program to compile, so the inputs share the outputs between them.
+// Each pair of formats is a program to compile, so each input tests only two of the outputs.
 TEST_P(Yuv2RgbFormat, KernelsMatchTheReference)
 {
     Random random;
@@ -128,7 +128,7 @@ private:
 
 TEST_P(Yuv2RgbColorimetry, AllValuesAreWithinOne)
 {
-    // A slice at a time stays in the cache.
+    // The values are converted in slices that fit the cache.
     for (int firstV = 0; firstV < 256 && !HasFailure(); firstV += 8) {
         convert("Y444", 256, 8 * 256, [&](int component, int x, int y) {
             return std::array{x, y % 256, firstV + y / 256}[component];
@@ -170,9 +170,11 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
                                                 TestFrame::Placement{}, random);
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
-            yuv2rgb::Converter converter({&format, findFormat(name), {}, Resampler::Nearest, {}});
-            expectStreamingChangesNoByte(variant, converter, in,
-                                         tightGeometry(*findFormat(name), 1930, 560), random);
+            for (const Resampler resampler : {Resampler::Nearest, Resampler::Linear}) {
+                convert::Converter converter({&format, findFormat(name), {}, resampler, {}});
+                expectStreamingChangesNoByte(variant, converter, in,
+                                             tightGeometry(*findFormat(name), 1930, 560), random);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 #include "image/colorimetry.h"
 #include "image/pixel_format.h"
 
-namespace clvideo::yuv2rgb {
+namespace clvideo::convert {
 
 enum class Resampler { Nearest, Linear };
 
@@ -18,4 +18,4 @@ struct Parameters {
     bool interpolates() const { return resampler == Resampler::Linear && in->chromaShiftX != 0; }
 };
 
-} // namespace clvideo::yuv2rgb
+} // namespace clvideo::convert

@@ -1,16 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "yuv2rgb/opencl.h"
+#include "convert/opencl.h"
 
+#include "convert_cl.h"
+#include "convert_wide_cl.h"
 #include "opencl/builder.h"
-#include "yuv2rgb_cl.h"
-#include "yuv2rgb_wide_cl.h"
+#include "pipeline/constant_buffer.h"
+#include "pipeline/kernel_store.h"
 
 #include <optional>
 
-namespace clvideo::yuv2rgb {
+namespace clvideo::convert {
 namespace {
 
-// Pixels converted at once. A DSP's vectors have 64 bits.
+// This has the layout of Settings in kernels/convert.cl.
+struct KernelSettings {
+    explicit KernelSettings(const pipeline::YuvToRgb &matrix)
+        : gains{{matrix.firstGain, matrix.greenGainA, matrix.greenGainB, matrix.lastGain}},
+          biases{{matrix.firstBias, matrix.greenBias, matrix.lastBias, matrix.lumaGain}}
+    {
+    }
+
+    cl_int4 gains;
+    cl_int4 biases;
+};
+
+// Returns how many pixels a work-item converts at once. A DSP's vectors have 64 bits.
 int lanesFor(opencl::DeviceClass deviceClass)
 {
     if (deviceClass == opencl::DeviceClass::SmallGpu)
@@ -21,7 +35,6 @@ int lanesFor(opencl::DeviceClass deviceClass)
 opencl::BuildOptions buildOptions(const Plan &plan, int lanes)
 {
     const PixelFormat &in = *plan.parameters.in;
-    const PixelFormat &out = *plan.parameters.out;
     opencl::BuildOptions options;
     options.define("LANES", lanes)
         .define("PLANES", in.planeCount)
@@ -33,9 +46,8 @@ opencl::BuildOptions buildOptions(const Plan &plan, int lanes)
         .define("B_SHIFT", plan.b.shift)
         .define("CHROMA_SHIFT_X", in.chromaShiftX)
         .define("CHROMA_SHIFT_Y", in.chromaShiftY)
-        .define("LINEAR", plan.parameters.interpolates())
-        .define("PIXEL_BYTES", out.pixelBytes())
-        .define("FILLER_FIRST", out.fillerFirst());
+        .define("LINEAR", plan.parameters.interpolates());
+    pipeline::defineOutput(options, *plan.parameters.out);
     return options;
 }
 
@@ -43,10 +55,10 @@ class KernelLauncher final : public Launcher {
 public:
     KernelLauncher(const Plan &plan, opencl::Builder &builder)
         : plan_(plan), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
-          kernel_(build(builder, "yuv2rgb"))
+          kernel_(build(builder, "yuv_to_rgb"))
     {
         if (hasWideKernel())
-            wide_.emplace(build(builder, "yuv2rgb_wide"));
+            wide_.emplace(build(builder, "yuv_to_rgb_wide"));
     }
 
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
@@ -66,14 +78,13 @@ public:
         opencl::Kernel &kernel = wide_ && inWholeRuns(in, out) ? *wide_ : kernel_;
         kernel.setArguments(
             in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0],
+            settings_.update(queue, KernelSettings(plan_.matrix)),
             cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
             cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
                      out.planes[0].stride}},
             cl_int4{{picture.x, picture.y, picture.width, picture.height}},
             cl_int4{{format.chromaWidth(in.width) - 1, in.planes[a].rows - 1, site.cositedX,
                      site.cositedY}},
-            cl_int4{{plan_.firstGain, plan_.greenGainA, plan_.greenGainB, plan_.lastGain}},
-            cl_int4{{plan_.firstBias, plan_.greenBias, plan_.lastBias, plan_.lumaGain}},
             cl_int{in.interlaced}, cl_int{vectors});
 
         queue.launch(kernel,
@@ -89,10 +100,11 @@ private:
 
     opencl::Kernel build(opencl::Builder &builder, const char *name) const
     {
-        return builder.kernel(hasWideKernel() ? kernels::yuv2rgb_wide : kernels::yuv2rgb,
+        return builder.kernel(hasWideKernel() ? kernels::convert_wide : kernels::convert,
                               buildOptions(plan_, lanes_), name, {32, lanes_ == 1 ? 2U : 4U});
     }
 
+    // The wide kernel needs rows that consist of whole, aligned runs of 8 pixels.
     bool inWholeRuns(const opencl::DeviceImage &in, const opencl::DeviceImage &out) const
     {
         const PixelFormat &format = *plan_.parameters.in;
@@ -108,6 +120,7 @@ private:
     const int lanes_;
     opencl::Kernel kernel_;
     std::optional<opencl::Kernel> wide_;
+    pipeline::ConstantBuffer<KernelSettings> settings_;
 };
 
 } // namespace
@@ -117,4 +130,4 @@ std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builde
     return std::make_unique<KernelLauncher>(plan, builder);
 }
 
-} // namespace clvideo::yuv2rgb
+} // namespace clvideo::convert

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "convert/arithmetic.h"
 #include "schedule/operation.h"
-#include "yuv2rgb/arithmetic.h"
 
-namespace clvideo::yuv2rgb {
+namespace clvideo::convert {
 
+// Builds the kernels for a Converter with this plan.
 std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder);
 
-} // namespace clvideo::yuv2rgb
+} // namespace clvideo::convert

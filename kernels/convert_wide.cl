@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// YUV to RGB on large GPUs, with nearest chroma, for frames of whole and aligned runs of 8 pixels.
+// Converts YUV to RGB on large GPUs, with nearest chroma. A run is 8 consecutive pixels, and the
+// rows must consist of whole, aligned runs.
 
 uint4 load_run(__global const uchar *row, int run, int bytes)
 {
@@ -10,7 +11,7 @@ uint4 load_run(__global const uchar *row, int run, int bytes)
     return bytes == 4 ? ((__global const uint *)row)[run] : ((__global const ushort *)row)[run];
 }
 
-// As it is stored. The gains make up for the scale.
+// Returns a sample as it is stored. The gains are scaled instead.
 int sample_at(uint4 run, int bit)
 {
     const uint word = bit < 32 ? run.x : bit < 64 ? run.y : bit < 96 ? run.z : run.w;
@@ -18,16 +19,17 @@ int sample_at(uint4 run, int bit)
                       : word >> bit % 32 & ((1 << DEPTH) - 1);
 }
 
-// MULTIPLY_ADD, still 15 bits up. The luma's product can then be added before it is rounded.
+// This is MULTIPLY_ADD without its last shift, so that the luma's product can be added before it is
+// rounded.
 #define TERM(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) & -32768)
 
-// The arguments are those of yuv2rgb().
-__kernel void yuv2rgb_wide(__global const uchar *luma_plane, __global const uchar *a_plane,
-                           __global const uchar *b_plane, __global uchar *out_plane, int4 offsets,
-                           int4 strides, int4 picture, int4 chroma, int4 gains, int4 biases,
-                           int interlaced, int vectors)
+// The arguments are those of yuv_to_rgb().
+__kernel void yuv_to_rgb_wide(__global const uchar *luma_plane, __global const uchar *a_plane,
+                              __global const uchar *b_plane, __global uchar *out_plane,
+                              __constant Settings *settings, int4 offsets, int4 strides,
+                              int4 picture, int4 chroma, int interlaced, int vectors)
 {
-    __local uint2 stage[MAX_ITEMS * RUN];
+    __local uint2 staging[MAX_ITEMS * RUN];
     OR_PREVIOUS(a_plane, luma_plane);
     OR_PREVIOUS(b_plane, a_plane);
     const int out_y = min((int)get_global_id(1), picture.w - 1);
@@ -43,7 +45,8 @@ __kernel void yuv2rgb_wide(__global const uchar *luma_plane, __global const ucha
     const uint4 b_run =
         PLANES < 3 ? a_run : load_run(b_plane + rows.s2, run, SAMPLES * CHROMA_WORD);
 
-    const int4 scaled = gains * (1 << (15 - DEPTH));
+    const int4 biases = settings->biases;
+    const int4 scaled = settings->gains * (1 << (15 - DEPTH));
     int bytes[8 * PIXEL_BYTES];
 #pragma unroll
     for (int x = 0; x < 8; x++) {
@@ -69,9 +72,9 @@ __kernel void yuv2rgb_wide(__global const uchar *luma_plane, __global const ucha
 #pragma unroll
     for (int pair = 0; pair < RUN; pair++) {
 #define WORD(at) clamp_to_bytes((int4)(bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]))
-        OWN_RUN(stage)[pair] = (uint2)(WORD(8 * pair), WORD(8 * pair + 4));
+        OWN_RUN(staging)[pair] = (uint2)(WORD(8 * pair), WORD(8 * pair + 4));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if ((int)get_global_id(1) < picture.w)
-        store_runs(stage, out_plane + rows.s3, picture.z);
+        store_runs(staging, out_plane + rows.s3, picture.z);
 }

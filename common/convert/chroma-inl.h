@@ -1,31 +1,27 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Ways to give every pixel of a row its chroma. Each has the same members: a constructor, kStep
-// (pixels per sample), beginRow(), and at(), which serves the even and the odd pixels of a block.
-// Highway includes this once per target.
-#if defined(CLVIDEO_YUV2RGB_CHROMA_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef CLVIDEO_YUV2RGB_CHROMA_INL_H
-#undef CLVIDEO_YUV2RGB_CHROMA_INL_H
+// The chroma readers, which give every pixel of a row its chroma. They all have the same members.
+// kStep is the number of pixels for each chroma sample. beginRow() prepares a row, and then at()
+// returns the chroma of the block that starts at column x.
+// Highway includes this file once for each target.
+#if defined(CLVIDEO_CONVERT_CHROMA_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_CONVERT_CHROMA_INL_H
+#undef CLVIDEO_CONVERT_CHROMA_INL_H
 #else
-#define CLVIDEO_YUV2RGB_CHROMA_INL_H
+#define CLVIDEO_CONVERT_CHROMA_INL_H
 #endif
 
-#include "yuv2rgb/cpu.h"
-#include "yuv2rgb/samples-inl.h"
+#include "convert/samples-inl.h"
 
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
-namespace clvideo::yuv2rgb::HWY_NAMESPACE {
+namespace clvideo::convert::HWY_NAMESPACE {
 
-struct BlockChroma {
-    Chroma even;
-    Chroma odd;
-};
-
-// For chroma that is read straight from the frame.
+// The base of the readers that take chroma straight from the frame.
 struct Direct {
+    static constexpr bool kInterpolates = false;
     static constexpr int kStep = 1;
 
-    Direct(const Plan &plan, int /*width*/, int16_t * /*scratch*/)
+    Direct(const Plan &plan, pipeline::RowAllocator & /*rows*/)
         : bFirst(plan.b.shift < plan.a.shift)
     {
     }
@@ -45,7 +41,7 @@ struct Neutral : Direct {
     }
 };
 
-// Two pixels share a sample, and so its share of the arithmetic.
+// Repeats each sample for two pixels.
 template <typename Layout>
 struct Doubled : Direct {
     using Direct::Direct;
@@ -58,7 +54,7 @@ struct Doubled : Direct {
     }
 };
 
-// The same, with four pixels to a sample of planar bytes.
+// Repeats each sample of planar bytes for four pixels.
 struct Quadrupled : Direct {
     using Direct::Direct;
     static constexpr int kStep = 4;
@@ -109,27 +105,28 @@ HWY_INLINE I16 blendWeight(int eighths)
     return hn::Set(kI16, static_cast<int16_t>(std::abs(eighths) << 12));
 }
 
-// Resamples vertically into scratch rows, and horizontally from there. Factor is the pixels per
-// chroma sample.
+// Interpolates vertically into a scratch row, and then horizontally from there. Factor is the
+// number of pixels for each chroma sample.
 template <typename Layout, int Factor>
 class Resampled {
 public:
+    static constexpr bool kInterpolates = true;
     static constexpr int kStep = Factor;
 
-    Resampled(const Plan &plan, int width, int16_t *scratch)
-        : plan_(plan), a_(scratch + kScratchMargin), b_(a_ + scratchLength(width) / 2)
+    Resampled(const Plan &plan, pipeline::RowAllocator &rows)
+        : plan_(plan), a_(reinterpret_cast<int16_t *>(rows.take(1))), b_(a_ + rows.half())
     {
-        // Lanes hold the even pixels or the odd ones, so with four phases they take turns.
+        // A vector holds only even or only odd pixels, so with four phases its lanes alternate.
         for (int parity = 0; parity < 2; parity++) {
             const int phase = plan.eighthsX(parity);
             const int nextPhase = plan.eighthsX(parity + 2);
             weights_[parity] = hn::OddEven(blendWeight(nextPhase), blendWeight(phase));
-            leansBack_[parity] = hn::OddEven(hn::Set(kI16, nextPhase < 0 ? -1 : 0),
-                                             hn::Set(kI16, phase < 0 ? -1 : 0));
+            usesPrevious_[parity] = hn::OddEven(hn::Set(kI16, nextPhase < 0 ? -1 : 0),
+                                                hn::Set(kI16, phase < 0 ? -1 : 0));
         }
     }
 
-    // Pixels [begin, end) will be asked for.
+    // Prepares the chroma of columns [begin, end).
     void beginRow(const RowInput &input, int begin, int end)
     {
         const Rows own = input.own;
@@ -159,8 +156,9 @@ public:
 
     HWY_INLINE BlockChroma at(const Rows & /*rows*/, ptrdiff_t x) const
     {
-        const Pair a = widen(a_ + x / Factor);
-        const Pair b = widen(b_ + x / Factor);
+        const size_t index = static_cast<size_t>(x) / Factor;
+        const Pair a = widen(a_ + index);
+        const Pair b = widen(b_ + index);
         return {{a.even, b.even}, {a.odd, b.odd}};
     }
 
@@ -172,7 +170,7 @@ private:
         b_[index] = static_cast<int16_t>(chroma.b);
     }
 
-    // One sample for each pair of pixels.
+    // Returns one sample for each pair of pixels.
     static HWY_INLINE I16 perPair(const int16_t *samples)
     {
         if constexpr (Factor == 2) {
@@ -190,11 +188,11 @@ private:
         const I16 own = perPair(samples);
         const I16 after = perPair(samples + 1);
         if constexpr (Factor == 2) {
-            // An even pixel is never past its sample, and an odd one never before it.
+            // An even pixel is never past its sample, and an odd one is never before it.
             return {blend(own, before, weights_[0]), blend(own, after, weights_[1])};
         } else {
-            return {blend(own, hn::IfVecThenElse(leansBack_[0], before, after), weights_[0]),
-                    blend(own, hn::IfVecThenElse(leansBack_[1], before, after), weights_[1])};
+            return {blend(own, hn::IfVecThenElse(usesPrevious_[0], before, after), weights_[0]),
+                    blend(own, hn::IfVecThenElse(usesPrevious_[1], before, after), weights_[1])};
         }
     }
 
@@ -202,10 +200,10 @@ private:
     int16_t *a_;
     int16_t *b_;
     std::array<I16, 2> weights_;
-    std::array<I16, 2> leansBack_;
+    std::array<I16, 2> usesPrevious_;
 };
 
-} // namespace clvideo::yuv2rgb::HWY_NAMESPACE
+} // namespace clvideo::convert::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// YUV to RGB in OpenCL C 1.1, embedded profile. common/yuv2rgb/arithmetic.h defines the arithmetic
-// and its terms; common/yuv2rgb/opencl.cpp defines the macros for formats and shape.
-//
-// Vivante's compiler has tripped on inline, attributes and array parameters, so there are none.
+// Converts YUV to RGB, in OpenCL C 1.1 for the embedded profile. common/convert/arithmetic.h and
+// common/pipeline/yuv_to_rgb.h define the arithmetic and its terms. common/convert/opencl.cpp
+// defines the macros for the input format and the width of a vector.
+
+typedef struct {
+    int4
+        gains; // These are for the first channel, green from a, green from b, and the last channel.
+    int4 biases; // These are for the three channels. The last element is the luma's gain.
+} Settings;
 
 #define NEUTRAL_CHROMA 16384
 
-// The steps that are the same for one pixel and for a vector of them.
+// These steps are the same for one pixel and for a vector of them.
 #define SCALED(word, shift) ((((word) >> (shift)) & ((1 << DEPTH) - 1)) << (15 - DEPTH))
 #define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
 #define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 0)
@@ -21,16 +26,8 @@
     ((((x) & ((1 << CHROMA_SHIFT_X) - 1)) << (3 - CHROMA_SHIFT_X)) -                               \
      ((cosited) ? 0 : 4 - (4 >> CHROMA_SHIFT_X)))
 
-// A pixel as a little-endian word.
-#if PIXEL_BYTES == 2
-#define PACK(first, green, last) ((first) >> 3 | ((green) >> 2) << 5 | ((last) >> 3) << 11)
-#elif FILLER_FIRST
-#define PACK(first, green, last) (255 | (first) << 8 | (green) << 16 | (last) << 24)
-#else
-#define PACK(first, green, last) ((first) | (green) << 8 | (last) << 16 | -(1 << 24))
-#endif
-
-// The chroma row for row y, the row that it leans towards, and by how many eighths.
+// Returns the chroma row for row y, the neighbouring chroma row, and the neighbour's weight in
+// eighths.
 int3 chroma_rows(int y, int interlaced, int last_row, int cosited)
 {
 #if CHROMA_SHIFT_Y
@@ -49,7 +46,8 @@ int3 chroma_rows(int y, int interlaced, int last_row, int cosited)
 #endif
 }
 
-// One pixel at a time, by bytes: for small GPUs, and for edges and odd layouts on any device.
+// These functions convert one pixel at a time, and load single bytes. Small GPUs use them for every
+// pixel, and other devices for edges and unaligned rows.
 
 int load_sample(__global const uchar *word, int shift)
 {
@@ -57,29 +55,29 @@ int load_sample(__global const uchar *word, int shift)
     return SCALED(DEPTH == 8 ? bytes[0] : bytes[0] | bytes[1] << 8, shift & 7);
 }
 
-// `lean` is the distance to the neighbouring row in bytes, and the eighths to go towards it.
-int load_column(__global const uchar *row, int shift, int index, int2 lean)
+// `neighbour` has the distance to the neighbouring row in bytes, and that row's weight in eighths.
+int load_column(__global const uchar *row, int shift, int index, int2 neighbour)
 {
     __global const uchar *word = row + index * CHROMA_WORD;
     const int own = load_sample(word, shift);
 #if LINEAR && CHROMA_SHIFT_Y
-    return BLEND(own, load_sample(word + lean.x, shift), lean.y);
+    return BLEND(own, load_sample(word + neighbour.x, shift), neighbour.y);
 #else
     return own;
 #endif
 }
 
-int load_chroma(__global const uchar *row, int shift, int x, int2 lean, int4 chroma)
+int load_chroma(__global const uchar *row, int shift, int x, int2 neighbour, int4 chroma)
 {
 #if CHROMA_WORD == 0
     return NEUTRAL_CHROMA;
 #else
     const int index = x >> CHROMA_SHIFT_X;
-    const int own = load_column(row, shift, index, lean);
+    const int own = load_column(row, shift, index, neighbour);
 #if LINEAR
     const int eighths = EIGHTHS_X(x, chroma.z);
     const int beside = clamp(index + (eighths < 0 ? -1 : 1), 0, chroma.x);
-    return BLEND(own, load_column(row, shift, beside, lean), max(eighths, -eighths));
+    return BLEND(own, load_column(row, shift, beside, neighbour), max(eighths, -eighths));
 #else
     return own;
 #endif
@@ -87,28 +85,16 @@ int load_chroma(__global const uchar *row, int shift, int x, int2 lean, int4 chr
 }
 
 int convert_pixel(__global const uchar *luma_row, __global const uchar *a_row,
-                  __global const uchar *b_row, int x, int3 lean, int4 chroma, int4 gains,
+                  __global const uchar *b_row, int x, int3 neighbour, int4 chroma, int4 gains,
                   int4 biases)
 {
     const int luma = MULTIPLY(load_sample(luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
-    const int a = load_chroma(a_row, A_SHIFT, x, lean.xz, chroma);
-    const int b = load_chroma(b_row, B_SHIFT, x, lean.yz, chroma);
+    const int a = load_chroma(a_row, A_SHIFT, x, neighbour.xz, chroma);
+    const int b = load_chroma(b_row, B_SHIFT, x, neighbour.yz, chroma);
     return PIXEL(int, luma, a, b);
 }
 
-void store_pixel(OUT_SPACE uchar *out, int pixel)
-{
-    out[0] = (uchar)pixel;
-    out[1] = (uchar)(pixel >> 8);
-#if PIXEL_BYTES > 2
-    out[2] = (uchar)(pixel >> 16);
-#endif
-#if PIXEL_BYTES > 3
-    out[3] = (uchar)(pixel >> 24);
-#endif
-}
-
-// LANES pixels at a time, by words.
+// These functions load LANES pixels at a time, by words.
 #if LANES > 1
 
 #define WORD_1 uchar
@@ -119,7 +105,8 @@ void store_pixel(OUT_SPACE uchar *out, int pixel)
 #define LOAD_SAMPLES(count, bytes, address, shift)                                                 \
     JOIN(as_int, count)(SCALED(LOAD_WORDS(count, bytes, address), (uint)(shift)))
 
-// How many chroma samples the lanes cover, and the swizzle that gives each lane its own.
+// SAMPLES is the number of chroma samples in a vector, and SPREAD is the swizzle that gives each
+// lane its sample.
 #if LANES == 8
 #define LANE_INDEX (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define SAMPLES_0 8
@@ -140,30 +127,28 @@ void store_pixel(OUT_SPACE uchar *out, int pixel)
 #define SAMPLES JOIN(SAMPLES_, CHROMA_SHIFT_X)
 #define SPREAD JOIN(SPREAD_, CHROMA_SHIFT_X)
 
-typedef JOIN(int, LANES) lanes;
-
 #if CHROMA_WORD != 0
-lanes load_columns(__global const uchar *word, int shift, int2 lean)
+lanes load_columns(__global const uchar *word, int shift, int2 neighbour)
 {
     JOIN(int, SAMPLES) own = LOAD_SAMPLES(SAMPLES, CHROMA_WORD, word, shift);
 #if LINEAR && CHROMA_SHIFT_Y
-    own = BLEND(own, LOAD_SAMPLES(SAMPLES, CHROMA_WORD, word + lean.x, shift), lean.y);
+    own = BLEND(own, LOAD_SAMPLES(SAMPLES, CHROMA_WORD, word + neighbour.x, shift), neighbour.y);
 #endif
     return own.SPREAD;
 }
 #endif
 
-lanes load_chromas(__global const uchar *row, int shift, int x, int2 lean, int4 chroma)
+lanes load_chromas(__global const uchar *row, int shift, int x, int2 neighbour, int4 chroma)
 {
 #if CHROMA_WORD == 0
     return (lanes)(NEUTRAL_CHROMA);
 #else
     __global const uchar *word = row + (x >> CHROMA_SHIFT_X) * CHROMA_WORD;
-    const lanes own = load_columns(word, shift, lean);
+    const lanes own = load_columns(word, shift, neighbour);
 #if LINEAR
     const lanes eighths = EIGHTHS_X(LANE_INDEX, chroma.z);
-    const lanes beside = eighths < 0 ? load_columns(word - CHROMA_WORD, shift, lean)
-                                     : load_columns(word + CHROMA_WORD, shift, lean);
+    const lanes beside = eighths < 0 ? load_columns(word - CHROMA_WORD, shift, neighbour)
+                                     : load_columns(word + CHROMA_WORD, shift, neighbour);
     return BLEND(own, beside, max(eighths, -eighths));
 #else
     return own;
@@ -171,60 +156,19 @@ lanes load_chromas(__global const uchar *row, int shift, int x, int2 lean, int4 
 #endif
 }
 
-// Stores eight pixels. NVIDIA's vstore writes word by word, so aligned rows go through a cast.
-void store_eight(OUT_SPACE uchar *out, int aligned, int8 pixels)
-{
-    const uint8 p = as_uint8(pixels);
-#if PIXEL_BYTES == 4
-    if (aligned) {
-        ((OUT_SPACE uint4 *)out)[0] = p.lo;
-        ((OUT_SPACE uint4 *)out)[1] = p.hi;
-    } else {
-        vstore8(p, 0, (OUT_SPACE uint *)out);
-    }
-#elif PIXEL_BYTES == 3
-    const uchar16 lo = as_uchar16(p.lo);
-    const uchar16 hi = as_uchar16(p.hi);
-    const uint4 head = as_uint4((uchar16)(lo.s01245689, lo.sacde, hi.s0124));
-    const uint2 tail = as_uint2(hi.s5689acde);
-    if (aligned) {
-        ((OUT_SPACE uint2 *)out)[0] = head.lo;
-        ((OUT_SPACE uint2 *)out)[1] = head.hi;
-        ((OUT_SPACE uint2 *)out)[2] = tail;
-    } else {
-        vstore4(head, 0, (OUT_SPACE uint *)out);
-        vstore2(tail, 2, (OUT_SPACE uint *)out);
-    }
-#else
-    const uint4 words = as_uint4(convert_ushort8(p));
-    if (aligned)
-        *(OUT_SPACE uint4 *)out = words;
-    else
-        vstore4(words, 0, (OUT_SPACE uint *)out);
-#endif
-}
-
-void store_lanes(OUT_SPACE uchar *out, int aligned, lanes pixels)
-{
-#if LANES == 8
-    store_eight(out, aligned, pixels);
-#elif PIXEL_BYTES == 4
-    vstore16(pixels, 0, (OUT_SPACE int *)out);
-#else
-    store_eight(out, 0, pixels.lo);
-    store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
-#endif
-}
-
 #endif // LANES > 1
 
-// offsets, strides: of luma, a, b and the output.    picture: x, y, width, height.
-// chroma: last column, last row, cosited in x, in y.  biases: the three, then the luma's gain.
-__kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_plane,
-                      __global const uchar *b_plane, __global uchar *out_plane, int4 offsets,
-                      int4 strides, int4 picture, int4 chroma, int4 gains, int4 biases,
-                      int interlaced, int vectors)
+// offsets, strides  These are for luma, a, b and the output, in bytes.
+// picture           It has x, y, width and height.
+// chroma            It has the last column, the last row, and whether x and y are cosited.
+// vectors           It says whether the rows are aligned well enough for vectors.
+__kernel void yuv_to_rgb(__global const uchar *luma_plane, __global const uchar *a_plane,
+                         __global const uchar *b_plane, __global uchar *out_plane,
+                         __constant Settings *settings, int4 offsets, int4 strides, int4 picture,
+                         int4 chroma, int interlaced, int vectors)
 {
+    const int4 gains = settings->gains;
+    const int4 biases = settings->biases;
     const int out_y = get_global_id(1);
     if (out_y >= picture.w)
         return;
@@ -237,16 +181,16 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
     __global const uchar *luma_row = luma_plane + rows.s0;
     __global const uchar *a_row = a_plane + rows.s1;
     __global const uchar *b_row = b_plane + rows.s2;
-    const int3 lean = (int3)((tap.y - tap.x) * strides.s12, tap.z);
+    const int3 neighbour = (int3)((tap.y - tap.x) * strides.s12, tap.z);
 
-    // This work-item's pixels, as columns of the stored frame.
+    // This work-item converts the columns from x up to `end` of the stored frame.
     const int first = get_global_id(0) * (ROW_LOOP ? SPAN : LANES);
     const int end = picture.x + min(first + (ROW_LOOP ? SPAN : LANES), picture.z);
     int x = picture.x + first;
     __global uchar *target = out_plane + rows.s3 + first * PIXEL_BYTES;
 #if DSP
-    __local uint4 stage[SPAN * PIXEL_BYTES / 16];
-    __local uchar *out = (__local uchar *)stage;
+    __local uint4 staging[SPAN * PIXEL_BYTES / 16];
+    __local uchar *out = (__local uchar *)staging;
 #else
     __global uchar *out = target;
 #endif
@@ -256,19 +200,21 @@ __kernel void yuv2rgb(__global const uchar *luma_plane, __global const uchar *a_
     const int vector_end = !vectors ? 0 : LINEAR ? min(end, chroma.x << CHROMA_SHIFT_X) : end;
     const int vector_begin = LINEAR ? min(max(x, picture.x ? 0 : LANES), end) : x;
     for (; x < vector_begin; x++, out += PIXEL_BYTES)
-        store_pixel(out, convert_pixel(luma_row, a_row, b_row, x, lean, chroma, gains, biases));
+        store_pixel(out, 0,
+                    convert_pixel(luma_row, a_row, b_row, x, neighbour, chroma, gains, biases), 0);
 
     for (; x + LANES <= vector_end; x += LANES, out += LANES * PIXEL_BYTES) {
         const lanes luma = MULTIPLY(
             LOAD_SAMPLES(LANES, LUMA_WORD, luma_row + x * LUMA_WORD, LUMA_SHIFT), biases.s3);
-        const lanes a = load_chromas(a_row, A_SHIFT, x, lean.xz, chroma);
-        const lanes b = load_chromas(b_row, B_SHIFT, x, lean.yz, chroma);
+        const lanes a = load_chromas(a_row, A_SHIFT, x, neighbour.xz, chroma);
+        const lanes b = load_chromas(b_row, B_SHIFT, x, neighbour.yz, chroma);
         store_lanes(out, (rows.s3 & 15) == 0, PIXEL(lanes, luma, a, b));
     }
 #endif
     for (; x < end; x++, out += PIXEL_BYTES)
-        store_pixel(out, convert_pixel(luma_row, a_row, b_row, x, lean, chroma, gains, biases));
+        store_pixel(out, 0,
+                    convert_pixel(luma_row, a_row, b_row, x, neighbour, chroma, gains, biases), 0);
 #if DSP
-    send(target, stage, (end - picture.x - first) * PIXEL_BYTES);
+    send(target, staging, (end - picture.x - first) * PIXEL_BYTES);
 #endif
 }

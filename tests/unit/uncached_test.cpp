@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The CPU path on memory that may be uncached.
+// Tests the CPU path on memory that may be uncached.
+#include "convert/converter.h"
 #include "cpu/row_bands.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
 #include "reference/pixels.h"
 #include "unit/test_frame.h"
-#include "yuv2rgb/converter.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,8 +16,8 @@
 namespace clvideo::test {
 namespace {
 
-// A copy of a frame with a page for each row. Only one row at a time can be read, so each visit to
-// a row is a fault that is noted.
+// A copy of a frame with a page for each row. Only one row at a time can be read, so each move to
+// another row causes a fault, which is recorded.
 class WatchedFrame {
 public:
     explicit WatchedFrame(const HostImage &source) : image(source)
@@ -96,8 +96,8 @@ protected:
         TestFrame expected(outGeometry, {}, random);
         cpu::RowBands bands;
         operation.beginFrame(in, {});
-        const std::unique_ptr<Operation> twin = operation.snapshot();
-        twin->runOnCpu(in.map(), expected.map(), bands);
+        const std::unique_ptr<Operation> copy = operation.snapshot();
+        copy->runOnCpu(in.map(), expected.map(), bands);
 
         for (const unsigned threads : {3, 1}) {
             TestFrame out(outGeometry, {}, random);
@@ -107,7 +107,7 @@ protected:
             bands.setThreadLimit(threads);
             operation.runOnCpu(watched.image, out.map(), bands);
             EXPECT_EQ(reference::mismatch(out.map(), expected.map()), "");
-            EXPECT_TRUE(operation.agrees(out.map(), *twin, expected.map()));
+            EXPECT_TRUE(operation.agrees(out.map(), *copy, expected.map()));
             EXPECT_FALSE(watched.wentBack);
             EXPECT_GE(watched.visits, threads == 1 ? inGeometry.picture.height - 32 : 0);
         }
@@ -125,8 +125,8 @@ TEST_F(Uncached, YuvRowsAreReadOnceAndInOrder)
         Geometry in = cropped(tightGeometry(format, width, height));
         in.interlaced = random.coin();
         const auto resampler =
-            random.coin() ? yuv2rgb::Resampler::Linear : yuv2rgb::Resampler::Nearest;
-        yuv2rgb::Converter converter({&format, rgb, {}, resampler, {}});
+            random.coin() ? convert::Resampler::Linear : convert::Resampler::Nearest;
+        convert::Converter converter({&format, rgb, {}, resampler, {}});
         check(converter, in, tightGeometry(*rgb, width, in.picture.height));
     }
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "yuv2rgb/converter.h"
+#include "convert/converter.h"
 
-#include "yuv2rgb/cpu.h"
-#include "yuv2rgb/opencl.h"
+#include "convert/cpu.h"
+#include "convert/opencl.h"
 
-namespace clvideo::yuv2rgb {
+namespace clvideo::convert {
 
 void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
 {
@@ -14,10 +14,11 @@ void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
     work.rowCost = in.planes[0].rowBytes + out.planes[0].rowBytes;
     work.streamableBytes = static_cast<size_t>(out.planes[0].span());
     driver_.run(
-        bands, in, work, [&](auto &scratch) { scratch.reserve(scratchLength(in.width)); },
+        bands, in, work,
+        [&](auto &scratch) { pipeline::RowAllocator::reserve(scratch, kScratchRows, in.width); },
         [&](const pipeline::BandTask &band, auto &scratch) {
-            convertRows({plan_, band.in, out, band.rows.begin, band.rows.end, scratch.data(),
-                         band.streaming});
+            convertRows(
+                {plan_, band.in, {*plan_.parameters.out, out, band.streaming}, band.rows, scratch});
         });
 }
 
@@ -50,4 +51,4 @@ std::unique_ptr<Operation> Converter::snapshot() const
     return std::make_unique<Converter>(plan_.parameters);
 }
 
-} // namespace clvideo::yuv2rgb
+} // namespace clvideo::convert

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "convert/arithmetic.h"
 #include "pipeline/band_driver.h"
+#include "pipeline/rows.h"
 #include "schedule/operation.h"
-#include "yuv2rgb/arithmetic.h"
 
-namespace clvideo::yuv2rgb {
+namespace clvideo::convert {
 
-// Converts the input's picture rectangle into the output, which has that size.
+// Converts the input's picture rectangle from YUV to RGB. The output has the picture's size.
 class Converter final : public Operation {
 public:
     explicit Converter(const Parameters &parameters) : plan_(parameters) {}
@@ -23,7 +24,7 @@ public:
 
 private:
     const Plan plan_;
-    pipeline::BandDriver<cpu::Scratch<int16_t>> driver_;
+    pipeline::BandDriver<pipeline::RowScratch> driver_;
 };
 
-} // namespace clvideo::yuv2rgb
+} // namespace clvideo::convert

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// For large GPUs. Their memory is fastest when neighbouring work-items write neighbouring words,
-// and it outruns their integer units unless bytes are moved four at a time.
+// Stores RGB on large GPUs. Their memory is fastest when neighbouring work-items write neighbouring
+// words, so a group reorders its output in local memory. Their integer units are slower than their
+// memory, unless each instruction moves four bytes.
 
-// The most work-items in a group, and each one's eight pixels as so many pairs of words.
+// A group has at most MAX_ITEMS work-items. Each makes a run of eight pixels, which is RUN pairs of
+// words.
 #define MAX_ITEMS 256
 #define RUN PIXEL_BYTES
 
@@ -31,15 +33,16 @@ uint clamp_to_bytes(int4 values)
 #endif
 }
 
-#define ROW_OF_GROUP(stage) ((stage) + (int)(get_local_id(1) * get_local_size(0)) * RUN)
-#define OWN_RUN(stage) (ROW_OF_GROUP(stage) + (int)get_local_id(0) * RUN)
+#define ROW_OF_GROUP(staging) ((staging) + (int)(get_local_id(1) * get_local_size(0)) * RUN)
+#define OWN_RUN(staging) (ROW_OF_GROUP(staging) + (int)get_local_id(0) * RUN)
 
-// After a barrier: writes the runs of this row of the group into an output row of so many pixels.
-void store_runs(__local const uint2 *stage, __global uchar *row, int width)
+// Writes the runs of this row of the group into an output row of `width` pixels. A barrier must
+// come before it.
+void store_runs(__local const uint2 *staging, __global uchar *row, int width)
 {
     const int items = get_local_size(0);
     const int first = (int)get_group_id(0) * items * RUN + (int)get_local_id(0);
-    __local const uint2 *from = ROW_OF_GROUP(stage) + (int)get_local_id(0);
+    __local const uint2 *from = ROW_OF_GROUP(staging) + (int)get_local_id(0);
     for (int step = 0; step < RUN; step++) {
         if (first + step * items < (width >> 3) * RUN)
             ((__global uint2 *)row)[first + step * items] = from[step * items];

@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Loading samples of every layout into 16-bit lanes, scaled as arithmetic.h says.
-// Highway includes this once per target.
-#if defined(CLVIDEO_YUV2RGB_SAMPLES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef CLVIDEO_YUV2RGB_SAMPLES_INL_H
-#undef CLVIDEO_YUV2RGB_SAMPLES_INL_H
+// Loads samples of every layout into 16-bit lanes, scaled to kSampleBits.
+// Highway includes this file once for each target.
+#if defined(CLVIDEO_CONVERT_SAMPLES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_CONVERT_SAMPLES_INL_H
+#undef CLVIDEO_CONVERT_SAMPLES_INL_H
 #else
-#define CLVIDEO_YUV2RGB_SAMPLES_INL_H
+#define CLVIDEO_CONVERT_SAMPLES_INL_H
 #endif
 
-#include "cpu/lanes-inl.h"
-#include "yuv2rgb/arithmetic.h"
+#include "convert/arithmetic.h"
+#include "pipeline/yuv_to_rgb-inl.h"
 
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
-namespace clvideo::yuv2rgb::HWY_NAMESPACE {
+namespace clvideo::convert::HWY_NAMESPACE {
 
-using namespace cpu::HWY_NAMESPACE;
+using namespace pipeline::HWY_NAMESPACE;
 
 template <int Shift, int Depth>
 HWY_INLINE I16 extract(U16 words)
@@ -36,11 +36,12 @@ HWY_INLINE I16 scaled(uint8x8_t bytes)
 }
 #endif
 
-// A row of samples. run() loads a vector of them, and pairs() twice as many, split by parity.
+// Bytes and Words read a row of samples. vector() loads one vector of consecutive samples. pairs()
+// loads twice as many, and splits them into even and odd ones.
 struct Bytes {
     static constexpr int kSampleBytes = 1;
 
-    static HWY_INLINE I16 run(const uint8_t *row, ptrdiff_t index)
+    static HWY_INLINE I16 vector(const uint8_t *row, ptrdiff_t index)
     {
 #ifdef __ARM_NEON
         return scaled(vld1_u8(row + index));
@@ -65,7 +66,7 @@ template <int Shift, int Depth>
 struct Words {
     static constexpr int kSampleBytes = 2;
 
-    static HWY_INLINE I16 run(const uint8_t *row, ptrdiff_t index)
+    static HWY_INLINE I16 vector(const uint8_t *row, ptrdiff_t index)
     {
         return extract<Shift, Depth>(loadWords(row + 2 * index));
     }
@@ -85,23 +86,17 @@ struct Words {
     }
 };
 
-// A vector of each chroma component.
-struct Chroma {
-    I16 a;
-    I16 b;
-};
-
 HWY_INLINE Chroma ordered(const Pair &stored, bool bFirst)
 {
     return bFirst ? Chroma{stored.odd, stored.even} : Chroma{stored.even, stored.odd};
 }
 
-// Where chroma is kept. load() starts at chroma sample `index`.
+// Planar, Interleaved and Packed are the layouts of chroma. load() starts at chroma sample `index`.
 template <typename Samples>
 struct Planar {
     static HWY_INLINE Chroma load(const Rows &rows, ptrdiff_t index, bool /*bFirst*/)
     {
-        return {Samples::run(rows.a, index), Samples::run(rows.b, index)};
+        return {Samples::vector(rows.a, index), Samples::vector(rows.b, index)};
     }
 };
 
@@ -113,7 +108,7 @@ struct Interleaved {
     }
 };
 
-// Naming the luma's row lets the compiler load and split it once for both.
+// This reads from the luma's row, so that the compiler loads and splits it once for both.
 template <typename Samples>
 struct Packed {
     static HWY_INLINE Chroma load(const Rows &rows, ptrdiff_t index, bool bFirst)
@@ -122,7 +117,7 @@ struct Packed {
     }
 };
 
-} // namespace clvideo::yuv2rgb::HWY_NAMESPACE
+} // namespace clvideo::convert::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 

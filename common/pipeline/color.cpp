@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "pipeline/color.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clvideo::pipeline {
+namespace {
+
+// These are minimax fits through black and white. Their largest errors are 0.48 and 0.65 of an
+// 8-bit code.
+constexpr GammaSpline kSrgbSpline = {28583, 12043, {44095, 9526, 1628}, {1, 4, 20}};
+constexpr GammaSpline kBt709Spline = {32036, 12831, {44132, 13774, 8675}, {1, 2, 4}};
+
+constexpr int kFinestMatrixShift = 14;
+
+double encode(Gamma gamma, double linear)
+{
+    if (gamma == Gamma::Srgb)
+        return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+    return linear < 0.018 ? 4.5 * linear : 1.099 * std::pow(linear, 0.45) - 0.099;
+}
+
+GammaCurve tabulate(Gamma gamma, bool exact)
+{
+    GammaCurve curve{std::vector<uint16_t>(kFullScale + 1), std::nullopt};
+    if (!exact)
+        curve.spline = gamma == Gamma::Srgb ? kSrgbSpline : kBt709Spline;
+    for (uint32_t x = 0; x <= kFullScale; x++) {
+        curve.table[x] = exact ? static_cast<uint16_t>(std::lround(
+                                     kFullScale * encode(gamma, x / double{kFullScale})))
+                               : curve.spline->at(x);
+    }
+    return curve;
+}
+
+template <Gamma Kind, bool Exact>
+const GammaCurve *sharedCurve()
+{
+    static const GammaCurve curve = tabulate(Kind, Exact);
+    return &curve;
+}
+
+} // namespace
+
+FixedMatrix::FixedMatrix(const ColorMatrix &matrix) : shift(kFinestMatrixShift)
+{
+    double largestSum = 0;
+    for (size_t row = 0; row < 9; row += 3) {
+        for (const double sign : {-1.0, 1.0}) {
+            largestSum = std::max(largestSum, std::max(0.0, sign * matrix[row]) +
+                                                  std::max(0.0, sign * matrix[row + 1]) +
+                                                  std::max(0.0, sign * matrix[row + 2]));
+        }
+    }
+    while (std::ldexp(largestSum, shift) > INT16_MAX - 3)
+        shift--;
+
+    // Rounding the running sum keeps each row's total, so white stays white.
+    for (size_t row = 0; row < 9; row += 3) {
+        double sum = 0;
+        long given = 0;
+        for (size_t entry = row; entry < row + 3; entry++) {
+            sum += matrix[entry];
+            const long total = std::lround(std::ldexp(sum, shift));
+            entries[entry] = static_cast<int32_t>(total - given);
+            given = total;
+        }
+    }
+}
+
+uint16_t GammaSpline::at(uint32_t x) const
+{
+    const auto squared = [](uint32_t value) { return value * value >> 16; };
+    const uint32_t n = kFullScale - x;
+    uint32_t below = n * (slope + (n * bend >> 16)) >> 16;
+    for (size_t index = 0; index < knots.size(); index++)
+        below += x < knots[index] ? squared(squared((knots[index] - x) * scales[index])) : 0;
+    return static_cast<uint16_t>(kFullScale - below);
+}
+
+const GammaCurve *gammaCurve(Gamma gamma, bool exact)
+{
+    if (gamma == Gamma::Srgb)
+        return exact ? sharedCurve<Gamma::Srgb, true>() : sharedCurve<Gamma::Srgb, false>();
+    if (gamma == Gamma::Bt709)
+        return exact ? sharedCurve<Gamma::Bt709, true>() : sharedCurve<Gamma::Bt709, false>();
+    return nullptr;
+}
+
+YuvWeights::YuvWeights(Colorimetry colorimetry)
+    : lumaOffset((colorimetry.fullRange ? 0 : 16 * 256) + 128)
+{
+    const LumaWeights luma = lumaWeights(colorimetry.matrix);
+    const auto scaled = [](double span, double red, double green, double blue) {
+        const auto one = [&](double weight) {
+            return static_cast<uint16_t>(std::lround(weight * span * 256 * 65536 / kFullScale));
+        };
+        return std::array{one(red), one(green), one(blue)};
+    };
+    const double chromaSpan = colorimetry.fullRange ? 255 : 224;
+    y = scaled(colorimetry.fullRange ? 255 : 219, luma.red, luma.green(), luma.blue);
+    u = scaled(chromaSpan / 2 / (1 - luma.blue), luma.red, luma.green(), 1 - luma.blue);
+    v = scaled(chromaSpan / 2 / (1 - luma.red), 1 - luma.red, luma.green(), luma.blue);
+}
+
+} // namespace clvideo::pipeline

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The fixed-point arithmetic of the stages and sinks that take RGB. Every value has 16 bits. The
+// SIMD code and the kernels do exactly what is defined here.
+#pragma once
+
+#include "image/colorimetry.h"
+
+#include <optional>
+#include <vector>
+
+namespace clvideo::pipeline {
+
+enum Color { kRed, kGreen, kBlue };
+
+constexpr int kFullScale = 0xffff;
+
+// Returns value / 257, rounded.
+constexpr int toByte(int value)
+{
+    return (value - (value >> 8) + 128) >> 8;
+}
+
+// The entries are listed row by row.
+using ColorMatrix = std::array<double, 9>;
+
+// A colour matrix with as many fractional bits as keep every sum within 32 bits.
+struct FixedMatrix {
+    explicit FixedMatrix(const ColorMatrix &matrix);
+
+    std::array<int32_t, 9> entries{};
+    int shift; // The number of fractional bits.
+};
+
+enum class Gamma { None, Srgb, Bt709 };
+
+// A gamma curve that is accurate to a fraction of an 8-bit code. In SIMD code it is four times as
+// fast as a table. With products taken as (a * b) >> 16, and n = 65535 - x, its value is
+//   65535 - n * (slope + n * bend) - the sum of ((knot - x) * scale)^4 over the knots above x.
+struct GammaSpline {
+    uint16_t slope;
+    uint16_t bend;
+    std::array<uint16_t, 3> knots;
+    std::array<uint16_t, 3> scales; // The first scale is always 1.
+
+    uint16_t at(uint32_t x) const;
+};
+
+struct GammaCurve {
+    std::vector<uint16_t> table;       // It has an entry for every linear value.
+    std::optional<GammaSpline> spline; // The table was made from this, unless the table is exact.
+};
+
+// Returns a curve with static storage, or null for Gamma::None. Output of more than 8 bits needs
+// the exact curve.
+const GammaCurve *gammaCurve(Gamma gamma, bool exact);
+
+// A component of YUV is (offset + the sum of (channel * weight) >> 16) >> 8, and at most 255.
+// In U only blue is added, and in V only red. The other two channels are subtracted.
+struct YuvWeights {
+    explicit YuvWeights(Colorimetry colorimetry);
+
+    static constexpr int kChromaOffset = 128 * 256 + 128;
+    int lumaOffset;
+    // These are indexed by Color.
+    std::array<uint16_t, 3> y;
+    std::array<uint16_t, 3> u;
+    std::array<uint16_t, 3> v;
+};
+
+} // namespace clvideo::pipeline

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The colour stage from YUV to RGB, for a block of pixels. yuv_to_rgb.h defines its arithmetic.
+// Highway includes this file once for each target.
+#if defined(CLVIDEO_PIPELINE_YUV_TO_RGB_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_PIPELINE_YUV_TO_RGB_INL_H
+#undef CLVIDEO_PIPELINE_YUV_TO_RGB_INL_H
+#else
+#define CLVIDEO_PIPELINE_YUV_TO_RGB_INL_H
+#endif
+
+#include "pipeline/rgb_sink-inl.h"
+#include "pipeline/yuv_to_rgb.h"
+
+#if HWY_TARGET != HWY_SCALAR
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::pipeline::HWY_NAMESPACE {
+
+// A vector of each chroma component.
+struct Chroma {
+    I16 a;
+    I16 b;
+};
+
+struct BlockChroma {
+    Chroma even;
+    Chroma odd;
+};
+
+class YuvToRgbStage {
+public:
+    explicit YuvToRgbStage(const YuvToRgb &matrix)
+        : lumaGain_(hn::Set(kI16, matrix.lumaGain)), firstGain_(hn::Set(kI16, matrix.firstGain)),
+          greenGainA_(hn::Set(kI16, matrix.greenGainA)),
+          greenGainB_(hn::Set(kI16, matrix.greenGainB)), lastGain_(hn::Set(kI16, matrix.lastGain)),
+          firstBias_(withOffset(matrix.firstBias)), greenBias_(withOffset(matrix.greenBias)),
+          lastBias_(withOffset(matrix.lastBias))
+    {
+    }
+
+    // Where even and odd pixels have the same chroma, the compiler computes its terms only once.
+    HWY_INLINE RgbBytes operator()(const Pair &samples, const BlockChroma &chroma) const
+    {
+        const Pair luma{hn::MulFixedPoint15(samples.even, lumaGain_),
+                        hn::MulFixedPoint15(samples.odd, lumaGain_)};
+        return {channel(luma, first(chroma.even), first(chroma.odd)),
+                channel(luma, green(chroma.even), green(chroma.odd)),
+                channel(luma, last(chroma.even), last(chroma.odd))};
+    }
+
+    // The block's channels are luma, a and b.
+    HWY_INLINE RgbBytes operator()(const PixelBlock &block) const
+    {
+        return (*this)({asSigned(block.first.even), asSigned(block.first.odd)},
+                       {{asSigned(block.second.even), asSigned(block.third.even)},
+                        {asSigned(block.second.odd), asSigned(block.third.odd)}});
+    }
+
+private:
+    // An offset moves white to the top of a lane, so that a saturating addition also clamps. NEON
+    // needs none, because it has one instruction that shifts and clamps.
+#ifdef __ARM_NEON
+    static constexpr int kOffset = 0;
+#else
+    static constexpr int kOffset = 0x8000 - (256 << kFractionBits);
+#endif
+
+    static HWY_INLINE I16 withOffset(int bias)
+    {
+        return hn::Set(kI16, static_cast<int16_t>(bias + kOffset));
+    }
+
+    // Saturating early loses nothing, because the luma that is added later is never negative.
+    HWY_INLINE I16 first(const Chroma &chroma) const
+    {
+        return hn::SaturatedAdd(hn::MulFixedPoint15(chroma.a, firstGain_), firstBias_);
+    }
+
+    HWY_INLINE I16 green(const Chroma &chroma) const
+    {
+        return hn::Add(hn::Add(hn::MulFixedPoint15(chroma.a, greenGainA_), greenBias_),
+                       hn::MulFixedPoint15(chroma.b, greenGainB_));
+    }
+
+    HWY_INLINE I16 last(const Chroma &chroma) const
+    {
+        return hn::SaturatedAdd(hn::MulFixedPoint15(chroma.b, lastGain_), lastBias_);
+    }
+
+#ifdef __ARM_NEON
+    static HWY_INLINE U8 channel(const Pair &luma, I16 even, I16 odd)
+    {
+        constexpr int kUp = 8 - kFractionBits;
+        const uint16x8_t low = vqshluq_n_s16(hn::SaturatedAdd(luma.even, even).raw, kUp);
+        const uint16x8_t high = vqshluq_n_s16(hn::SaturatedAdd(luma.odd, odd).raw, kUp);
+        return U8(vreinterpretq_u8_u16(vsriq_n_u16(high, low, 8)));
+    }
+#else
+    static HWY_INLINE U16 clamped(I16 luma, I16 chroma)
+    {
+        return hn::SaturatedSub(asUnsigned(hn::SaturatedAdd(luma, chroma)), hn::Set(kU16, kOffset));
+    }
+
+    static HWY_INLINE U8 channel(const Pair &luma, I16 even, I16 odd)
+    {
+        const U16 low = hn::ShiftRight<kFractionBits>(clamped(luma.even, even));
+        const U16 high = hn::ShiftLeft<8 - kFractionBits>(clamped(luma.odd, odd));
+        return hn::BitCast(kU8, hn::OrAnd(low, high, hn::Set(kU16, 0xff00)));
+    }
+#endif
+
+    I16 lumaGain_, firstGain_, greenGainA_, greenGainB_, lastGain_;
+    I16 firstBias_, greenBias_, lastBias_;
+};
+
+} // namespace clvideo::pipeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Stores pixels in the output's format. defineOutput() in common/pipeline/kernel_store.cpp selects
+// the format with these macros:
+//   PIXEL_BYTES   The bytes of a pixel in the first plane. It is undefined in a pass with no
+//   output. FILLER_FIRST  Whether alpha or padding comes before the colours. It is only defined for
+//   RGB. YUV_PLANES    The number of planes. It is only defined for YUV and grey.
+//
+// Vivante's compiler has failed on inline, attributes and array parameters, so no kernel uses them.
+
+// The weights of red, green and blue, as common/pipeline/color.h defines them.
+typedef struct {
+    uint4 y; // Its last element is the luma's offset.
+    uint4 u;
+    uint4 v;
+} YuvWeights;
+
+int mean(int a, int b)
+{
+    return (a + b + 1) >> 1;
+}
+
+#ifdef PIXEL_BYTES
+
+// Packs 8-bit channels, in memory order, into a little-endian word.
+#if PIXEL_BYTES == 2
+#define PACK(first, green, last) ((first) >> 3 | ((green) >> 2) << 5 | ((last) >> 3) << 11)
+#elif FILLER_FIRST
+#define PACK(first, green, last) (255 | (first) << 8 | (green) << 16 | (last) << 24)
+#else
+#define PACK(first, green, last) ((first) | (green) << 8 | (last) << 16 | -(1 << 24))
+#endif
+
+// Stores a pixel of up to eight bytes, which is given as two little-endian words. `aligned` says
+// that the address is a multiple of four.
+void store_pixel(OUT_SPACE uchar *out, int aligned, uint low, uint high)
+{
+#if PIXEL_BYTES >= 4
+    if (aligned) {
+        for (int word = 0; word < PIXEL_BYTES / 4; word++)
+            ((OUT_SPACE uint *)out)[word] = word ? high : low;
+        return;
+    }
+#endif
+    for (int byte = 0; byte < PIXEL_BYTES; byte++)
+        out[byte] = (uchar)((byte < 4 ? low : high) >> 8 * (byte & 3));
+}
+
+// A program that defines LANES has vectors of that many packed RGB pixels.
+#if defined(LANES) && LANES > 1
+
+typedef JOIN(int, LANES) lanes;
+
+// Stores eight pixels. `aligned` says that the row starts on a multiple of 16 bytes. NVIDIA's
+// vstore writes word by word, so aligned rows are written through a cast.
+void store_eight(OUT_SPACE uchar *out, int aligned, int8 pixels)
+{
+    const uint8 p = as_uint8(pixels);
+#if PIXEL_BYTES == 4
+    if (aligned) {
+        ((OUT_SPACE uint4 *)out)[0] = p.lo;
+        ((OUT_SPACE uint4 *)out)[1] = p.hi;
+    } else {
+        vstore8(p, 0, (OUT_SPACE uint *)out);
+    }
+#elif PIXEL_BYTES == 3
+    const uchar16 lo = as_uchar16(p.lo);
+    const uchar16 hi = as_uchar16(p.hi);
+    const uint4 head = as_uint4((uchar16)(lo.s01245689, lo.sacde, hi.s0124));
+    const uint2 tail = as_uint2(hi.s5689acde);
+    if (aligned) {
+        ((OUT_SPACE uint2 *)out)[0] = head.lo;
+        ((OUT_SPACE uint2 *)out)[1] = head.hi;
+        ((OUT_SPACE uint2 *)out)[2] = tail;
+    } else {
+        vstore4(head, 0, (OUT_SPACE uint *)out);
+        vstore2(tail, 2, (OUT_SPACE uint *)out);
+    }
+#else
+    const uint4 words = as_uint4(convert_ushort8(p));
+    if (aligned)
+        *(OUT_SPACE uint4 *)out = words;
+    else
+        vstore4(words, 0, (OUT_SPACE uint *)out);
+#endif
+}
+
+void store_lanes(OUT_SPACE uchar *out, int aligned, lanes pixels)
+{
+#if LANES == 8
+    store_eight(out, aligned, pixels);
+#elif PIXEL_BYTES == 4
+    vstore16(pixels, 0, (OUT_SPACE int *)out);
+#else
+    store_eight(out, 0, pixels.lo);
+    store_eight(out + 8 * PIXEL_BYTES, 0, pixels.hi);
+#endif
+}
+
+#endif // LANES > 1
+
+// A program that defines BLUE_FIRST has cells of 2x2 pixels in 16-bit RGB. A vector holds one
+// channel of a cell, row by row.
+#ifdef BLUE_FIRST
+
+#ifdef YUV_PLANES
+#define WEIGHTED(values, weight) ((values) * (weight) >> 16)
+
+uint cell_mean(int4 values)
+{
+    return mean(mean(values.x, values.y), mean(values.z, values.w));
+}
+
+uchar chroma(uint adds, uint subtracts)
+{
+    return (uchar)(min(128 * 256 + 128 + adds - subtracts, 65535u) >> 8);
+}
+
+// Stores the chroma of the cell whose top left pixel is `corner`. The offsets and strides are those
+// of the three planes.
+void store_cell_chroma(int4 red, int4 green, int4 blue, __constant YuvWeights *weights, int2 corner,
+                       __global uchar *out_u, __global uchar *out_v, int4 offsets, int4 strides)
+{
+    const uint r = cell_mean(red);
+    const uint g = cell_mean(green);
+    const uint b = cell_mean(blue);
+    const uint4 u = weights->u;
+    const uint4 v = weights->v;
+    const int2 at = offsets.yz + (corner.y >> 1) * strides.yz +
+                    (YUV_PLANES == 2 ? corner.x + (int2)(0, 1) : (int2)(corner.x >> 1));
+    out_u[at.x] = chroma(WEIGHTED(b, u.z), WEIGHTED(r, u.x) + WEIGHTED(g, u.y));
+    out_v[at.y] = chroma(WEIGHTED(r, v.x), WEIGHTED(g, v.y) + WEIGHTED(b, v.z));
+}
+#endif
+
+// Stores a cell in the first plane, as RGB or as luma. `top` is the address of its top left pixel,
+// and `stride` is the distance to the next row in bytes. `whole` says whether the cell's second
+// column and second row lie within the picture.
+void store_cell(int4 red, int4 green, int4 blue, __constant YuvWeights *weights, int2 whole,
+                OUT_SPACE uchar *top, int stride, int aligned)
+{
+    uint4 high = 0;
+#ifdef YUV_PLANES
+    const uint4 y = weights->y;
+    const uint4 low = (WEIGHTED(as_uint4(red), y.x) + WEIGHTED(as_uint4(green), y.y) +
+                       WEIGHTED(as_uint4(blue), y.z) + y.w) >>
+                      8;
+#elif PIXEL_BYTES == 8
+    const uint4 low = 0xffff | as_uint4(red) << 16;
+    high = as_uint4(green) | as_uint4(blue) << 16;
+#else
+#define TO_BYTES(values) (((values) - ((values) >> 8) + 128) >> 8)
+    const uint4 low = as_uint4(PACK(TO_BYTES(BLUE_FIRST ? blue : red), TO_BYTES(green),
+                                    TO_BYTES(BLUE_FIRST ? red : blue)));
+#endif
+    store_pixel(top, aligned, low.x, high.x);
+    if (whole.x)
+        store_pixel(top + PIXEL_BYTES, aligned, low.y, high.y);
+    if (whole.y)
+        store_pixel(top + stride, aligned, low.z, high.z);
+    if (whole.x && whole.y)
+        store_pixel(top + stride + PIXEL_BYTES, aligned, low.w, high.w);
+}
+
+#endif // BLUE_FIRST
+#endif // PIXEL_BYTES
