@@ -8,7 +8,8 @@ gst_deps = []
 foreach name : ['gstreamer', 'gstreamer-base', 'gstreamer-video', 'gstreamer-allocators']
   gst_deps += dependency(name + '-1.0', version: '>= 1.14', include_type: 'system')
 endforeach
-analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system', required: false)
+analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system',
+  required: get_option('analytics'))
 pixbuf_dep = dependency('gdk-pixbuf-2.0', include_type: 'system',
   required: get_option('template_files'))
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',

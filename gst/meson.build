@@ -1,5 +1,7 @@
 plugin = shared_module('gstclvideo', 'plugin.cpp',
   dependencies: library_dep,
+  # Whoever builds the plugin needs the helper too.
+  link_depends: has_opencl ? probe : [],
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
   install_rpath: library_rpath)

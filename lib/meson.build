@@ -1,14 +1,32 @@
 library_inc = include_directories('.')
 
+adapter_deps = [engine_deps, gst_deps, pixbuf_dep, analytics_dep]
+adapter = static_library('clvideo-adapter', core_sources, element_sources,
+  include_directories: [adapter_inc, engine_inc],
+  dependencies: adapter_deps,
+  cpp_args: library_args,
+  pic: true)
+
+# No C++ crosses the library's boundary, so our own programs link the elements themselves.
+adapter_dep = declare_dependency(
+  link_with: [adapter, engine],
+  include_directories: [adapter_inc, engine_inc],
+  dependencies: adapter_deps)
+
+# The library has a private C++ runtime. With the shared one, the code that throws and the code that
+# unwinds may come from different libraries (libgcc_s and libunwind), depending on what the
+# application loaded first, and an exception then crashes it. Sanitizers need the shared one.
+private_runtime = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
+
 library = shared_library('gstclvideo-1.0',
   'hog.cpp',
   'sharing.cpp',
-  core_sources,
-  element_sources,
   include_directories: [adapter_inc, engine_inc],
-  link_whole: engine,
-  dependencies: [engine_deps, gst_deps, pixbuf_dep, analytics_dep],
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'symbols.map',
+  link_whole: [adapter, engine],
+  dependencies: adapter_deps,
+  # Our threads and exit handlers may outlive a dlclose().
+  link_args: [private_runtime, '-Wl,-z,nodelete', '-Wl,--gc-sections',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'symbols.map'],
   link_depends: 'symbols.map',
   cpp_args: library_args,
   version: meson.project_version(),
@@ -22,6 +40,10 @@ library_dep = declare_dependency(
 # So that an installed plugin or program finds the library under any prefix.
 installed_libdir = get_option('prefix') / get_option('libdir')
 library_rpath = get_option('prefix') == '/usr' ? '' : installed_libdir
+
+if has_opencl
+  subdir('gst-clvideo')
+endif
 
 install_headers('gst/clvideo/clvideo.h', subdir: 'gstreamer-1.0/gst/clvideo')
 import('pkgconfig').generate(

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// An application's context for the elements, and their buffers for its kernels.
+// Gives the elements an application's OpenCL context, and gives its kernels their buffers.
 #include "failure.h"
 #include "gst/clvideo/clvideo.h"
 
@@ -17,21 +17,22 @@ struct Mapped {
     Mapped(GstBuffer *owner, GstMemory *held, std::shared_ptr<opencl::Context> context,
            Access access)
         : buffer(gst_buffer_ref(owner)), memory(gst_memory_ref(held)),
-          map(*storageOf(held), std::move(context), access)
+          map(poolMemoryOf(held)->storage(), std::move(context), access)
     {
     }
 
-    Ref<GstBuffer> buffer; // Or else its pool would hand it out again while it is mapped.
+    Ref<GstBuffer>
+        buffer; // Without this reference, its pool would hand it out again while it is mapped.
     Ref<GstMemory> memory;
     opencl::DeviceMap map;
 };
 
 std::shared_ptr<opencl::Context> contextFor(opencl::Storage &storage, const GstContext *given)
 {
-    const DeviceConfig place = given ? deviceConfigOf(given) : DeviceConfig();
-    if (const auto current = storage.context(); current && !place.context)
+    const DeviceConfig config = given ? deviceConfigOf(given) : DeviceConfig();
+    if (const auto current = storage.context(); current && !config.context)
         return std::static_pointer_cast<opencl::Context>(current);
-    return LazyContext(place).open([] {});
+    return LazyContext(config).open();
 }
 
 } // namespace
@@ -52,7 +53,7 @@ gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFl
     return orError(error, [&] {
         GstMemory *memory =
             gst_buffer_n_memory(buffer) == 1 ? gst_buffer_peek_memory(buffer, 0) : nullptr;
-        if (!memory || !storageOf(memory)) {
+        if (!memory || !poolMemoryOf(memory)) {
             throw std::invalid_argument("The buffer's memory is not the clvideo elements' own. "
                                         "Another element has made it, or has offered its pool");
         }
@@ -62,7 +63,8 @@ gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFl
              GST_MEMORY_IS_READONLY(memory)))
             throw std::invalid_argument("The buffer is not writable: someone else holds it too");
 
-        auto *mapped = new Mapped(buffer, memory, contextFor(*storageOf(memory), context), access);
+        auto *mapped = new Mapped(buffer, memory,
+                                  contextFor(poolMemoryOf(memory)->storage(), context), access);
         const opencl::Context &used = mapped->map.context();
         *map = {mapped->map.buffer(), memory->offset,         memory->size,
                 used.handle()(),      used.device().handle(), {mapped}};
@@ -83,14 +85,17 @@ void gst_clvideo_buffer_unmap(GstClVideoMap *map)
 GstContext *gst_clvideo_context_new(_cl_context * /*context*/, _cl_device_id * /*device*/,
                                     GError **error)
 {
-    return clvideo::orError(error, []() -> GstContext * { throw clvideo::opencl::NotBuilt(); });
+    return clvideo::orError(error, []() -> GstContext * {
+        throw clvideo::opencl::NoDevice(clvideo::opencl::kNotBuiltText);
+    });
 }
 
 gboolean gst_clvideo_buffer_map(GstBuffer * /*buffer*/, GstContext * /*context*/,
                                 GstMapFlags /*flags*/, GstClVideoMap *map, GError **error)
 {
     *map = {};
-    return clvideo::orError(error, []() -> bool { throw clvideo::opencl::NotBuilt(); });
+    return clvideo::orError(
+        error, []() -> bool { throw clvideo::opencl::NoDevice(clvideo::opencl::kNotBuiltText); });
 }
 
 void gst_clvideo_buffer_unmap(GstClVideoMap * /*map*/) {}

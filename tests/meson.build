@@ -46,6 +46,7 @@ if check_dep.found() and gtest_dep.found()
   subdir('unit')
   subdir('elements')
   subdir('vm')
+  subdir('host')
   if not get_option('tools').disabled() and not meson.is_cross_build()
     subdir('commands')
   endif
@@ -54,10 +55,11 @@ if check_dep.found() and gtest_dep.found()
       'discrete-gpu': 'Discrete'}
     as_device = ['CLVIDEO_SIM=' + device]
     test(device + ' kernels', find_program('env'), env: test_env, timeout: 1200,
-      suite: ['profiles', 'profile-kernels'], args: [as_device, unit_tests, '--gtest_filter=*Kernels*'])
+      suite: ['profiles', 'profile-kernels'], args: [as_device, unit_tests, '--gtest_filter=*Kernels*'],
+      depends: simulated_probe)
     test(device + ' elements', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
       args: [as_device, element_tests, '--gtest_filter=*@0@-*Comma*'.format(path)],
-      depends: plugin)
+      depends: [plugin, simulated_probe])
   endforeach
 
   if get_option('peers').enabled()

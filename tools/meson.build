@@ -9,11 +9,10 @@ if not get_option('tools').disabled()
     'doctor/element_harness.cpp',
     'doctor/device_commands.cpp',
     'doctor/verdict.cpp',
-    dependencies: [library_dep, opencl_deps],
-    # What it times is in the library.
+    dependencies: adapter_dep,
+    # What it times is in the engine, which is built for speed.
     override_options: ['optimization=s'],
-    install: true,
-    install_rpath: library_rpath)
+    install: true)
 endif
 
 demo_deps = []

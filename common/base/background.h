@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Work that no stream waits for. Only the end of the process does, since a compiler crashes if its
-// static objects are destroyed under it.
+// Work that no stream waits for. Only the end of the process does: see base/exit_guard.h.
 #pragma once
 
 #include "base/cancel.h"
+#include "base/exit_guard.h"
 
 #include <atomic>
 #include <future>
@@ -12,52 +12,51 @@
 
 namespace clvideo::background {
 
-// Runs `work`, which must not throw, on a thread of its own. Throws Interrupted during exit.
-void start(std::function<void()> work);
+// Runs `work`, which must not throw, on a new thread. Throws std::system_error.
+void start(const char *role, std::function<void()> work);
 
-// Lets go of something whose release may have to wait for a compiler.
-void dispose(std::shared_ptr<void> garbage) noexcept;
+// Drops a reference on another thread, because releasing a program waits for the compiler. One
+// thread serves the whole process, so a stuck compiler holds up only that one.
+void dispose(std::shared_ptr<void> object) noexcept;
 
-// Whether any work runs, which makes the machine look slower than it is.
-bool busy();
-bool exiting();
+// Returns whether any work runs, which makes the machine look slower than it is.
+inline bool busy()
+{
+    return exitIsBlocked();
+}
 
-// If this is the main thread, its exit() waits for the work before any exit handler runs.
-void guardThisThread();
-// Makes any thread's exit() wait before the handlers so far. For after loading a driver.
-void guardHandlersSoFar();
-
-// Work with a result. Dropping it calls the work off, and does not wait.
+// Work with a result. Destroying the Task cancels the work, and does not wait for it. The start of
+// exit() cancels it too.
 template <typename Result>
 class Task {
 public:
     explicit Task(std::function<Result(const CancelCheck &)> work)
     {
         const auto task = std::make_shared<std::packaged_task<Result()>>(
-            [work = std::move(work), unwanted = unwanted_]() mutable {
+            [work = std::move(work), cancelled = cancelled_]() mutable {
                 // The result outlives this thread, and must not keep what the work held.
-                return std::exchange(work, nullptr)([unwanted] {
-                    if (*unwanted || exiting())
-                        throw Interrupted();
-                });
+                return std::exchange(work,
+                                     nullptr)([cancelled] { return *cancelled || exiting(); });
             });
         result_ = task->get_future();
-        start([task] { (*task)(); });
+        start("build", [task] { (*task)(); });
     }
     Task(const Task &) = delete;
     Task &operator=(const Task &) = delete;
-    ~Task() { callOff(); }
+    ~Task() { cancel(); }
 
-    void callOff() { *unwanted_ = true; }
+    void cancel() { *cancelled_ = true; }
+    bool cancelled() const { return *cancelled_; }
     bool ready(std::chrono::milliseconds wait = {}) const
     {
         return result_.wait_for(wait) == std::future_status::ready;
     }
-    // Once. Throws what the work threw.
+    // Call this only once. It throws what the work threw.
     Result take() { return result_.get(); }
 
 private:
-    const std::shared_ptr<std::atomic<bool>> unwanted_ = std::make_shared<std::atomic<bool>>(false);
+    const std::shared_ptr<std::atomic<bool>> cancelled_ =
+        std::make_shared<std::atomic<bool>>(false);
     std::future<Result> result_;
 };
 

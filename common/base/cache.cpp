@@ -8,10 +8,10 @@
 namespace clvideo {
 namespace {
 
-std::string directoryFor(const std::string &wish)
+std::string directoryFor(const std::string &named)
 {
-    if (!wish.empty())
-        return wish;
+    if (!named.empty())
+        return named;
     const char *variable = g_getenv("GST_CLVIDEO_CACHE_DIR");
     return variable && *variable ? variable : g_get_user_cache_dir() + std::string("/gst-clvideo");
 }
@@ -44,7 +44,9 @@ std::optional<std::string> Cache::load(const std::string &key) const
     }
     gchar *bytes = nullptr;
     gsize size = 0;
-    g_file_get_contents(pathOf(key).c_str(), &bytes, &size, nullptr);
+    // Opening a FIFO would block for ever.
+    if (g_file_test(pathOf(key).c_str(), G_FILE_TEST_IS_REGULAR))
+        g_file_get_contents(pathOf(key).c_str(), &bytes, &size, nullptr);
     const std::unique_ptr<gchar, void (*)(gpointer)> owned(bytes, g_free);
     if (!bytes || size < kDigestLength)
         return std::nullopt;

@@ -10,22 +10,22 @@
 
 namespace clvideo {
 
-// The SHA-256 of the parts, as kDigestLength hexadecimal digits.
+// Returns the SHA-256 of the parts, as kDigestLength hexadecimal digits.
 std::string digest(std::initializer_list<std::string_view> parts);
 constexpr size_t kDigestLength = 64;
 
-// Files that save time, and that may vanish or rot. Any thread or process may use them at once.
-// Keys are digests.
+// A folder of files that only save time, and may be deleted or damaged at any moment. Any number of
+// threads and processes may use it at once. Keys come from digest().
 class Cache {
 public:
-    // Empty is GST_CLVIDEO_CACHE_DIR, else a folder in the user's cache.
+    // An empty name means GST_CLVIDEO_CACHE_DIR, or else a folder in the user's cache.
     explicit Cache(const std::string &directory);
 
     const std::string &directory() const { return directory_; }
 
-    // Empty unless the entry is there, and whole.
+    // Returns nothing if the entry is missing or damaged.
     std::optional<std::string> load(const std::string &key) const;
-    // What cannot be written lasts as long as this object.
+    // An entry that cannot be written stays in memory for as long as this object lives.
     void store(const std::string &key, std::string_view contents);
 
     template <typename Record>

@@ -1,31 +1,36 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Giving up long work that nobody waits for any more.
+// Cancelling long work that nobody waits for any more. A stop or a seek is an ordinary event, so
+// cancelled work returns early and throws nothing.
 #pragma once
 
 #include <chrono>
 #include <functional>
 #include <mutex>
-#include <stdexcept>
 #include <thread>
 
 namespace clvideo {
 
-class Interrupted : public std::runtime_error {
-public:
-    Interrupted() : std::runtime_error("The work was called off") {}
-};
+// Long work calls this now and then, from any thread, and ends early if it returns true. It then
+// stays true until that work has returned, so the caller knows to discard the result.
+using CancelCheck = std::function<bool()>;
 
-// Long work calls this now and then, from any thread. It throws Interrupted to end the work.
-using CancelCheck = std::function<void()>;
+// This is the CancelCheck for work that must run to its end.
+inline bool neverCancelled()
+{
+    return false;
+}
 
-// How often a wait calls its CancelCheck.
+// A wait calls its CancelCheck this often.
 constexpr std::chrono::milliseconds kPollInterval(10);
 
-inline std::unique_lock<std::mutex> lockOrGiveUp(std::mutex &mutex, const CancelCheck &checkpoint)
+// The result does not own the mutex if the wait was cancelled.
+inline std::unique_lock<std::mutex> lockUnlessCancelled(std::mutex &mutex,
+                                                        const CancelCheck &cancelled)
 {
-    for (checkpoint(); !mutex.try_lock(); checkpoint())
+    std::unique_lock lock(mutex, std::defer_lock);
+    while (!cancelled() && !lock.try_lock())
         std::this_thread::sleep_for(kPollInterval);
-    return {mutex, std::adopt_lock};
+    return lock;
 }
 
 } // namespace clvideo

@@ -8,7 +8,8 @@ namespace {
 
 std::atomic<bool> listening{false};
 
-// Never destroyed, since streams may still run during exit.
+// The listener is never destroyed, because streams may still run during exit. Unlike processWide()
+// state, it stays in a forked child.
 std::shared_ptr<Listener> *slot()
 {
     static auto *const kept = new std::shared_ptr<Listener>();

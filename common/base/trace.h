@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Where each frame's time goes, for whoever listens. Without a listener nothing is timed for it.
+// Reports where each frame's time goes. While there is no listener, nothing is timed.
 #pragma once
 
 #include <chrono>
@@ -17,20 +17,20 @@ struct Stages {
     Duration download{};
 };
 
-// Whose frame it was, and when the work began.
+// This identifies a frame by its element and PTS, and says when the work on it began.
 struct Label {
     const char *element;
     uint64_t timestamp;
     Clock::time_point start;
 };
 
-// Any thread calls it, and it must not throw.
+// Any thread may call a listener, and it must not throw.
 class Listener {
 public:
     virtual ~Listener() = default;
 
     virtual void frame(const Label &label, bool onDevice, const Stages &stages, Duration total) = 0;
-    // The host has got a result. Unless bytes have `moved`, that took only a map.
+    // A device's result has reached the host: by a download if `moved` is true, or else by a map.
     virtual void fetch(const Label &label, bool moved, Duration time) = 0;
 };
 

@@ -24,7 +24,9 @@ void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
 
 std::unique_ptr<Launcher> Converter::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(plan_, builder);
+    if constexpr (kHasOpenCl)
+        return makeLauncher(plan_, builder);
+    return nullptr;
 }
 
 std::vector<Probe> Converter::probes() const

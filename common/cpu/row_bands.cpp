@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cpu/row_bands.h"
 
+#include "base/process.h"
 #include "image/image.h"
 
 #include <algorithm>
+#include <system_error>
 
 namespace clvideo::cpu {
 namespace {
@@ -14,8 +16,10 @@ constexpr uint64_t kMinCostPerWorker = uint64_t{1024} * 1024;
 #else
 constexpr uint64_t kMinCostPerWorker = uint64_t{512} * 1024;
 #endif
-// Several bands each, so that the others cover for a helper that wakes late.
+// Each worker gets several bands, so that the others can take over from one that wakes late.
 constexpr int kBandsPerWorker = 4;
+// Even one worker takes the largest frames in bands, so that a stop need not wait for a whole one.
+constexpr int kMostBandRows = 2160;
 
 } // namespace
 
@@ -37,14 +41,23 @@ int RowBands::workers(int rows, size_t rowCost) const
     return std::max(1, static_cast<int>(std::min(worthwhile, allowed)));
 }
 
+void RowBands::startHelpers(int workers)
+try {
+    helpers_.reserve(workers);
+    for (int worker = static_cast<int>(helpers_.size()) + 1; worker < workers; worker++)
+        helpers_.push_back(startThread("rows", [this, worker] { help(worker); }));
+} catch (const std::system_error &) {
+    return; // The threads that exist take all the bands.
+}
+
 void RowBands::dispatch(int rows, int workers, int bandRows, const void *work, Invoke call)
 {
     if (workers <= 1) {
-        call(work, {0, 0, rows});
+        for (int begin = 0; begin < rows && !cancelled(); begin += kMostBandRows)
+            call(work, {0, begin, std::min(begin + kMostBandRows, rows)});
         return;
     }
-    for (int worker = static_cast<int>(helpers_.size()) + 1; worker < workers; worker++)
-        helpers_.emplace_back(&RowBands::help, this, worker);
+    startHelpers(workers);
 
     std::unique_lock lock(mutex_);
     work_ = work;
@@ -65,7 +78,8 @@ void RowBands::takeBands(std::unique_lock<std::mutex> &lock, int worker)
         nextRow_ = band.end;
         running_++;
         lock.unlock();
-        invoke_(work_, band);
+        if (!cancelled())
+            invoke_(work_, band);
         lock.lock();
         running_--;
     }

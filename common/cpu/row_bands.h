@@ -14,26 +14,29 @@
 namespace clvideo::cpu {
 
 struct Band {
-    int worker; // Below RowBands::workers(); no two bands run on one worker at once.
+    int worker; // This is below RowBands::workers(). A worker runs one band at a time.
     int begin;
     int end;
 };
 
-// Shares a frame's rows between the calling thread and helpers that start on first need.
+// Shares a frame's rows between the calling thread and helper threads, which start when they are
+// first needed.
 class RowBands {
 public:
-    explicit RowBands(CancelCheck checkpoint = [] {}) : checkpoint_(std::move(checkpoint)) {}
+    explicit RowBands(CancelCheck cancelled = neverCancelled) : cancelled_(std::move(cancelled)) {}
     RowBands(const RowBands &) = delete;
     RowBands &operator=(const RowBands &) = delete;
     ~RowBands();
 
-    // For work that can take seconds, but not within run(). Throws Interrupted.
-    void checkpoint() const { checkpoint_(); }
+    // Once this is true, run() and each() skip what is left, and the frame is discarded. Work that
+    // can take long within one band should check it too.
+    bool cancelled() const { return cancelled_(); }
 
-    // 0 is one thread per core.
+    // A limit of 0 means one thread for each core.
     void setThreadLimit(unsigned threads) { limit_ = threads; }
 
-    // How many threads a frame is worth. rowCost is the bytes that a row moves, or their like.
+    // Returns how many threads pay off for a frame. rowCost is the bytes that a row reads and
+    // writes, or the bytes that could be copied in the time that a row takes.
     int workers(int rows, size_t rowCost) const;
 
     // Calls work(Band), which must not throw, until every row is done. Bands begin on even rows.
@@ -50,7 +53,7 @@ public:
         std::exception_ptr failure;
         const auto guarded = [&](Band band) {
             try {
-                for (int index = band.begin; index < band.end; index++)
+                for (int index = band.begin; index < band.end && !cancelled(); index++)
                     work(band.worker, index);
             } catch (...) {
                 const std::lock_guard lock(mutex_);
@@ -71,12 +74,13 @@ private:
         (*static_cast<const Work *>(work))(band);
     }
 
-    // With no bandRows, each worker gets a few bands.
+    // If bandRows is 0, each worker gets a few bands.
     void dispatch(int rows, int workers, int bandRows, const void *work, Invoke call);
+    void startHelpers(int workers);
     void takeBands(std::unique_lock<std::mutex> &lock, int worker);
     void help(int worker);
 
-    const CancelCheck checkpoint_;
+    const CancelCheck cancelled_;
     const unsigned cores_ = std::thread::hardware_concurrency();
     unsigned limit_ = 0;
     std::vector<std::thread> helpers_;

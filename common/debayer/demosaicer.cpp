@@ -86,7 +86,9 @@ void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBan
 
 std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(parameters_, builder);
+    if constexpr (kHasOpenCl)
+        return makeLauncher(parameters_, builder);
+    return nullptr;
 }
 
 std::vector<Probe> Demosaicer::probes() const

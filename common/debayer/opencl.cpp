@@ -99,7 +99,7 @@ public:
 
     void update(const Operation &operation) override
     {
-        coefficients_ = static_cast<const Demosaicer &>(operation).coefficients();
+        coefficients_ = dynamic_cast<const Demosaicer &>(operation).coefficients();
     }
 
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,

@@ -70,7 +70,9 @@ void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
 
 std::unique_ptr<Launcher> Extractor::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(plan_, builder);
+    if constexpr (kHasOpenCl)
+        return makeLauncher(plan_, builder);
+    return nullptr;
 }
 
 std::vector<Probe> Extractor::probes() const

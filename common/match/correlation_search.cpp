@@ -89,6 +89,10 @@ public:
             plan(query, frame);
         for (Stage &stage : stages_)
             runStage(stage, query, frame, bands);
+        if (bands.cancelled()) {
+            patterns_.reset(); // Some of the patterns' spectra may be missing.
+            return;
+        }
         for (size_t index = 0; index < hits_.size(); index++)
             report(query, (*patterns_)[index], hits_[index], findings);
     }
@@ -162,12 +166,12 @@ private:
 
         bands.each(members, threads, [&](int worker, int member) {
             const Subject &subject = subjects_[group.members[member]];
-            bands.checkpoint();
             Selector &selector = workers_[worker].selector;
             selector.start(query, *subject.pattern, query.floor());
             selector.addCellBounds(subject.cellBounds);
             Refiner refiner(query.method, frame, group, subject, selector);
-            selector.settleBy([&](Block block) { refiner.refine(block); });
+            selector.settleBy([&](Block block) { refiner.refine(block); },
+                              [&] { return bands.cancelled(); });
             hits_[group.members[member]] = selector.hits();
         });
     }

@@ -163,7 +163,7 @@ void DeviceSums::survey(opencl::Queue &queue, Cells cells, float *bounds)
     const int64_t words = std::min<int64_t>((*patterns_)[cells.pattern].count, 1024);
     const auto step =
         static_cast<int>(std::clamp<int64_t>(wordsPerLaunch_ / kCellPositions / words, 1, batch_));
-    for (int done = 0; done < cells.count; done += step) {
+    for (int done = 0; done < cells.count && !queue.cancelled(); done += step) {
         const Cells part{cells.pattern, cells.ceiling, cells.first + done,
                          std::min(step, cells.count - done)};
         sum(queue, part, false);

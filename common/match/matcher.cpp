@@ -68,7 +68,9 @@ void Matcher::runOnCpu(const HostImage &in, const HostImage & /*out*/, cpu::RowB
 
 std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const
 {
-    return makeLauncher(parameters_, builder);
+    if constexpr (kHasOpenCl)
+        return makeLauncher(parameters_, builder);
+    return nullptr;
 }
 
 std::vector<Probe> Matcher::probes() const
@@ -107,7 +109,7 @@ std::unique_ptr<Operation> Matcher::snapshot() const
 bool Matcher::agrees(const HostImage & /*out*/, const Operation &twin,
                      const HostImage & /*twins*/) const
 {
-    const std::vector<Hit> &others = static_cast<const Matcher &>(twin).findings_.hits;
+    const std::vector<Hit> &others = dynamic_cast<const Matcher &>(twin).findings_.hits;
     return std::equal(findings_.hits.begin(), findings_.hits.end(), others.begin(), others.end(),
                       [](const Hit &a, const Hit &b) {
                           return a.pattern == b.pattern && a.x == b.x && a.y == b.y &&

@@ -80,10 +80,8 @@ private:
                   [](const Item *a, const Item *b) { return a->effort > b->effort; });
         bands.each(static_cast<int>(order_.size()), threads, [&](int worker, int index) {
             Lane &lane = lanes_[worker];
-            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane)) {
-                bands.checkpoint();
-                survey(query, lane, {0, 0, prepareSurvey(query, lane)});
-            }
+            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane))
+                survey(query, bands, lane, {0, 0, prepareSurvey(query, lane)});
         });
     }
 
@@ -93,12 +91,13 @@ private:
         const int count = static_cast<int>(items_.size());
         for (int index = 0; index < count; index++)
             lanes_[index].item = &items_[index];
-        while (std::any_of(lanes_.begin(), lanes_.begin() + count, std::mem_fn(&Lane::item))) {
+        while (!bands.cancelled() &&
+               std::any_of(lanes_.begin(), lanes_.begin() + count, std::mem_fn(&Lane::item))) {
             for (int index = 0; index < count; index++) {
                 Lane &lane = lanes_[index];
                 if (lane.item) {
                     bands.run(prepareSurvey(query, lane), bands.workers(8, frame.size().area()),
-                              [&](cpu::Band band) { survey(query, lane, band); });
+                              [&](cpu::Band band) { survey(query, bands, lane, band); });
                 }
             }
             bands.each(count, count,
@@ -115,13 +114,13 @@ private:
     }
 
     // Bounds rows of the largest squares.
-    void survey(const Query &query, Lane &lane, cpu::Band band) const
+    void survey(const Query &query, const cpu::RowBands &bands, Lane &lane, cpu::Band band) const
     {
         const Item &item = *lane.item;
         const int across = query.positions(*item.pattern).inUnitsOf(kSides[kTop]).width;
         const MismatchJob job{levels_[kTop], item.pattern->channels, item.stretches,
                               item.ceiling.value(query)};
-        for (int y = band.begin; y < band.end; y++)
+        for (int y = band.begin; y < band.end && !bands.cancelled(); y++)
             countMismatches(job, 0, y * kSides[kTop], kSides[kTop], across,
                             &lane.survey[size_t{1} * y * across]);
     }
@@ -129,6 +128,8 @@ private:
     void select(const Query &query, const Planes &frame, const cpu::RowBands &bands,
                 Lane &lane) const
     {
+        if (bands.cancelled())
+            lane.item = nullptr;
         if (!lane.item)
             return;
         Item &item = *lane.item;
@@ -146,13 +147,14 @@ private:
             }
         }
         item.effort = 0;
-        selector.settleBy([&](Block block) {
-            if (item.effort++ % 256 == 0)
-                bands.checkpoint();
-            refine(block, item, ceiling, frame, selector);
-        });
+        selector.settleBy(
+            [&](Block block) {
+                item.effort++;
+                refine(block, item, ceiling, frame, selector);
+            },
+            [&] { return bands.cancelled(); });
         item.hits = selector.hits();
-        if (!item.ceiling.raise(query, selector))
+        if (bands.cancelled() || !item.ceiling.raise(query, selector))
             lane.item = nullptr;
     }
 

@@ -30,7 +30,7 @@ public:
 
     void update(const Operation &operation) override
     {
-        const Query &query = static_cast<const Matcher &>(operation).query();
+        const Query &query = dynamic_cast<const Matcher &>(operation).query();
         if (query.patterns != query_.patterns) {
             items_.clear();
             for (const Pattern &pattern : *query.patterns)
@@ -48,19 +48,20 @@ public:
         }
         if (searching())
             device_.load(queue, query_, in);
-        while (searching()) {
+        while (searching() && !queue.cancelled()) {
             survey(queue);
             for (int request = kept_ ? kFirstResidentRequest : kFirstRequest;
                  fetch(queue, request);)
                 request = std::min(2 * request, kMaxRequest);
             for (Item &item : items_)
-                item.searching &= counting() && item.ceiling.raise(query_, item.selector);
+                item.searching &=
+                    counting() && !queue.cancelled() && item.ceiling.raise(query_, item.selector);
         }
     }
 
     void collect(Operation &operation) override
     {
-        Findings &findings = static_cast<Matcher &>(operation).findings();
+        Findings &findings = dynamic_cast<Matcher &>(operation).findings();
         findings.clear();
         for (const Item &item : items_)
             report(query_, *item.pattern, item.selector.hits(), findings);
@@ -105,6 +106,7 @@ private:
         }
         queue.finish();
         for (Item &item : items_) {
+            item.searching &= !queue.cancelled();
             if (!item.searching)
                 continue;
             item.selector.start(query_, *item.pattern,
@@ -148,6 +150,8 @@ private:
                 device_.fetch(queue, item.cells, &sums_[item.cells.first * cellWords]);
         }
         queue.finish();
+        if (queue.cancelled())
+            return false;
         for (Item &item : items_)
             scoreFetched(item, cellWords);
         return true;

@@ -41,11 +41,13 @@ public:
     // The most promising bound. The caller adds what it finds there before it settles again.
     std::optional<Block> takeBound();
 
-    // Settles, calling refine(Block) for each bound that is in the way.
-    template <typename Refine>
-    void settleBy(const Refine &refine)
+    // Settles, calling refine(Block) for each bound that is in the way, unless it is cancelled.
+    template <typename Refine, typename Cancelled>
+    void settleBy(const Refine &refine, const Cancelled &cancelled)
     {
-        while (!settle()) {
+        constexpr unsigned kBlocksPerCheck = 16;
+        for (unsigned done = 0; !settle() && (done % kBlocksPerCheck != 0 || !cancelled());
+             done++) {
             if (const std::optional<Block> block = takeBound())
                 refine(*block);
         }

@@ -5,7 +5,7 @@
 
 namespace clvideo::opencl {
 
-// A kernel whose group has one row may not expect more.
+// A kernel that asks for a work-group of one row may depend on that, so it never gets more rows.
 Extent Builder::reshape(Extent group) const
 {
     if (shape_.loops())
@@ -29,8 +29,11 @@ try {
     if (distinct)
         options.define("DISTINCT", 1);
     const std::string key = digest({"program", device().identity, options.text(), source});
-    Kernel kernel(context_.programs().get({source, options.text(), key}, cache_, checkpoint_),
-                  device().handle, name, reshape(group), distinct);
+    const cl::Program program =
+        context_.programs().get({source, options.text(), key}, cache_, cancelled_);
+    if (!program())
+        return {};
+    Kernel kernel(program, device().handle, name, reshape(group), distinct);
     fingerprint_ = digest({fingerprint_, key, name, std::to_string(kernel.group().x),
                            std::to_string(kernel.group().y)});
     return kernel;

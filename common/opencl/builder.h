@@ -9,19 +9,20 @@ namespace clvideo::opencl {
 // Makes the kernels of one operation, in one shape. Failures are thrown as DeviceError.
 class Builder {
 public:
-    // The cache may be null.
-    Builder(Context &context, Shape shape, Cache *cache, CancelCheck checkpoint)
-        : context_(context), shape_(shape), cache_(cache), checkpoint_(std::move(checkpoint))
+    // The cache may be null. Once `cancelled` returns true, the kernels are empty, and the caller
+    // must discard them.
+    Builder(Context &context, Shape shape, Cache *cache, CancelCheck cancelled)
+        : context_(context), shape_(shape), cache_(cache), cancelled_(std::move(cancelled))
     {
     }
 
     const Device &device() const { return context_.device(); }
     Shape shape() const { return shape_; }
 
-    // Adds the shape's macros, which kernels/prelude.cl lists. May take long.
+    // Adds the shape's macros, which kernels/prelude.cl lists. This may take long.
     Kernel kernel(const char *source, BuildOptions options, const char *name, Extent group);
 
-    // A digest of the kernels so far, their work-groups, the device and its driver.
+    // Returns a digest of the kernels so far, their work-groups, the device and its driver.
     const std::string &fingerprint() const { return fingerprint_; }
 
 private:
@@ -30,7 +31,7 @@ private:
     Context &context_;
     const Shape shape_;
     Cache *const cache_;
-    const CancelCheck checkpoint_;
+    const CancelCheck cancelled_;
     std::string fingerprint_;
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The one place that includes OpenCL. Any target above 1.1 needs symbols that i.MX6 lacks.
+// This is the one place that includes OpenCL. Any target above 1.1 needs symbols that i.MX6 lacks.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 110

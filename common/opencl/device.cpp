@@ -1,32 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device.h"
 
-#include "base/background.h"
-#include "opencl/error.h"
+#include "base/process.h"
+#include "opencl/fork.h"
 #include "opencl/ti_start_up.h"
 
-#include <algorithm>
-#include <cstdlib>
 #include <mutex>
 
 namespace clvideo::opencl {
 namespace {
-
-std::string environment(const char *name)
-{
-    const char *value = std::getenv(name);
-    return value ? value : "";
-}
-
-// Not std::tolower, which follows the locale.
-std::string asciiLower(std::string text)
-{
-    for (char &c : text) {
-        if (c >= 'A' && c <= 'Z')
-            c = static_cast<char>(c - 'A' + 'a');
-    }
-    return text;
-}
 
 Device describe(const cl::Platform &platform, const cl::Device &handle, std::string index)
 {
@@ -60,37 +42,33 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     return device;
 }
 
-bool matches(const Device &device, const std::string &selector)
-{
-    // TI's DSP sets a second bit beside its type.
-    if (selector == "gpu")
-        return (device.type & CL_DEVICE_TYPE_GPU) != 0;
-    if (selector == "accelerator")
-        return (device.type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
-    if (selector == "cpu")
-        return (device.type & CL_DEVICE_TYPE_CPU) != 0;
-    return device.index == selector || asciiLower(device.name).find(selector) != std::string::npos;
-}
+// PoCL 3 reports no devices to a thread that asks while another is starting it.
+struct DriverStartUp {
+    std::mutex mutex;
+};
 
-Device withMemory(Device device, const std::string &wish)
+} // namespace
+
+Device withMemory(Device device, const std::string &strategy)
 {
-    if (!wish.empty() && wish != "shared" && wish != "discrete")
-        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + wish + "\"; use shared or discrete");
-    if (wish == "discrete")
+    if (!strategy.empty() && strategy != "shared" && strategy != "discrete")
+        throw DeviceError("GST_CLVIDEO_MEMORY is \"" + strategy + "\"; use shared or discrete");
+    if (strategy == "discrete")
         device.memory = MemoryStrategy::Discrete;
-    else if (wish == "shared" && device.memory == MemoryStrategy::Discrete)
+    else if (strategy == "shared" && device.memory == MemoryStrategy::Discrete)
         device.memory = MemoryStrategy::Shared;
     return device;
 }
 
-} // namespace
-
-std::vector<Device> listDevices(const CancelCheck &checkpoint)
+std::vector<Device> listDevices(const CancelCheck &cancelled)
 {
-    // PoCL 3 reports no devices to a thread that asks while another is starting it.
-    static std::mutex startUp;
-    const std::unique_lock lock = lockOrGiveUp(startUp, checkpoint);
-    const TiStartUp ti;
+    const std::unique_lock lock =
+        lockUnlessCancelled(processWide<DriverStartUp>().mutex, cancelled);
+    if (!lock)
+        return {};
+    if (const std::string obstacle = tiObstacle(); !obstacle.empty())
+        throw DeviceError(obstacle);
+    noteDriverUse();
 
     std::vector<cl::Platform> platforms;
     try {
@@ -112,44 +90,17 @@ std::vector<Device> listDevices(const CancelCheck &checkpoint)
             continue; // A driver without its hardware must not hide the others.
         }
     }
-    static std::once_flag first;
-    std::call_once(first, background::guardHandlersSoFar);
     return devices;
 }
 
 const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector)
 {
-    if (devices.empty()) {
-        throw NoDevice("No OpenCL device was found. Install the OpenCL driver of your GPU or DSP "
-                       "(or pocl-opencl-icd), and check that clinfo lists it");
-    }
-
-    const std::vector<std::string> wishes =
-        selector.empty() ? std::vector<std::string>{"gpu", "accelerator", "cpu"}
-                         : std::vector<std::string>{asciiLower(selector)};
-    for (const std::string &wish : wishes) {
-        const auto found = std::find_if(devices.begin(), devices.end(), [&](const Device &device) {
-            return matches(device, wish);
-        });
-        if (found != devices.end())
-            return *found;
-    }
-
-    std::string message = "No OpenCL device matches \"" + selector + "\". This machine has";
-    for (const Device &device : devices)
-        message += (&device == &devices.front() ? " " : ", ") + device.index + " " + device.name;
-    throw DeviceError(message);
+    return devices[selectDevice(std::vector<Traits>(devices.begin(), devices.end()), selector)];
 }
 
-DeviceSelector::DeviceSelector(const std::string &named)
-    : selector(named.empty() ? environment("GST_CLVIDEO_DEVICE") : named),
-      memory(environment("GST_CLVIDEO_MEMORY"))
+Device findDevice(const DeviceSelector &choice)
 {
-}
-
-Device findDevice(const DeviceSelector &wish, const CancelCheck &checkpoint)
-{
-    return withMemory(selectDevice(listDevices(checkpoint), wish.selector), wish.memory);
+    return withMemory(selectDevice(listDevices(), choice.selector), choice.memory);
 }
 
 Device deviceOf(cl_context context, cl_device_id handle)

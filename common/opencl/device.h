@@ -1,46 +1,40 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Finding a device, and telling what kind it is.
+// Asking the drivers for their devices.
 #pragma once
 
 #include "base/cancel.h"
+#include "opencl/device_selector.h"
 #include "opencl/import_calls.h"
-#include "opencl/profile.h"
 
 namespace clvideo::opencl {
 
 struct Device : Traits {
     cl::Device handle;
-    std::string index;    // "PLATFORM:DEVICE"
-    std::string identity; // Changes with the device or its driver.
+    std::string identity; // This text changes with the device or its driver.
     const Profile *profile = nullptr;
     MemoryStrategy memory = MemoryStrategy::Shared;
-    uint64_t maxAllocation = 0;
+    uint64_t maxAllocation = 0; // The largest buffer has this many bytes.
     ImportCalls imports;
-    int ptxGeneration = 0; // NVIDIA's major compute capability, for inline assembly.
-    // For a driver that finishes compiling a kernel in its first launch.
+    int ptxGeneration = 0; // This is NVIDIA's major compute capability, for inline assembly.
+    // Some drivers finish compiling a kernel in its first launch, which may take this long.
     std::chrono::milliseconds firstLaunchAllowance{0};
 };
 
-// The device that `selector` names: "gpu", "accelerator", "cpu", "PLATFORM:DEVICE" or part of a
-// name. Empty means the first GPU, accelerator or CPU. Throws DeviceError.
+// The functions below throw DeviceError.
+
+// Starts every driver in this process, which may take long. The list is empty if it is cancelled.
+std::vector<Device> listDevices(const CancelCheck &cancelled = neverCancelled);
+
+// See opencl/device_selector.h for the selectors.
 const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector);
 
-// A selector, with GST_CLVIDEO_DEVICE and GST_CLVIDEO_MEMORY as they are now.
-struct DeviceSelector {
-    explicit DeviceSelector(const std::string &named);
+// Applies a value of GST_CLVIDEO_MEMORY.
+Device withMemory(Device device, const std::string &strategy);
 
-    std::string selector;
-    std::string memory;
-};
+// Lists the devices and selects one, with no probe first. Elements use a LazyContext instead.
+Device findDevice(const DeviceSelector &choice);
 
-// This machine's. It starts their drivers, which may take long.
-std::vector<Device> listDevices(const CancelCheck &checkpoint = [] {});
-
-// The context's device of this handle, or with none its first. Throws DeviceError.
+// Returns the context's device of this handle, or its first device if the handle is null.
 Device deviceOf(cl_context context, cl_device_id handle);
-
-// selectDevice() among listDevices().
-Device findDevice(
-    const DeviceSelector &wish, const CancelCheck &checkpoint = [] {});
 
 } // namespace clvideo::opencl

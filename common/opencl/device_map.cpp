@@ -5,55 +5,38 @@
 #include "opencl/error.h"
 
 namespace clvideo::opencl {
-namespace {
-
-struct Acquiring {
-    std::shared_ptr<DeviceMemory> side;
-    bool upload;
-
-    void run(Queue &queue) const { side->acquire(queue, upload); }
-};
-
-} // namespace
 
 DeviceMap::DeviceMap(Storage &storage, std::shared_ptr<Context> context, Access access)
-    : context_(std::move(context)), timeout_(storage.timeout()), access_(access)
+    : context_(std::move(context))
 {
-    borrow(storage, Access::Read);
+    // A lease for writing would not upload the contents.
+    lease(storage, Access::Read, access == Access::Read);
     if (access == Access::Write)
-        borrow(storage, Access::Write);
-}
-
-DeviceMap::~DeviceMap()
-try {
-    if (access_ == Access::Read)
-        context_->run(Job::of<&DeviceMemory::afterRead>(lease_.side()), timeout_, false);
-} catch (const std::exception &) {
-    return; // The next user of the memory finds that the device has failed.
+        lease(storage, Access::Write, false);
 }
 
 cl_mem DeviceMap::buffer() const
 {
-    return lease_.side()->buffer();
+    return lease_->memory()->buffer();
 }
 
-void DeviceMap::borrow(Storage &storage, Access access)
+void DeviceMap::lease(Storage &storage, Access access, bool shared)
 {
-    lease_ = {};
-    lease_ = {storage, context_, access};
-    if (!lease_) {
+    Storage::Lease &lease = lease_.emplace(storage, context_, access, shared);
+    if (!lease) {
         throw DeviceError(
             "The buffer is in another OpenCL context, or someone has it mapped on the host");
     }
+    if (lease.shared())
+        return;
     try {
-        context_->run(Job::of<&Acquiring::run>(std::make_shared<Acquiring>(
-                          Acquiring{lease_.side(), lease_.needsUpload()})),
-                      timeout_, false);
+        context_->run(DeviceMemory::acquireJob(lease.memory(), lease.needsUpload()),
+                      {storage.timeout()});
     } catch (const DeviceTimeout &) {
-        lease_.abandon();
+        lease.abandon();
         throw;
     }
-    lease_.complete();
+    lease.complete();
 }
 
 } // namespace clvideo::opencl

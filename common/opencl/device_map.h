@@ -6,25 +6,21 @@
 
 namespace clvideo::opencl {
 
-// A Storage's bytes on a device, for someone else's kernel. Nobody else can use them meanwhile.
+// A Storage's bytes on a device, for an application's own kernel. While it lives, a map for reading
+// makes writers wait, and a map for writing makes everybody wait.
 class DeviceMap {
 public:
-    // Unlike a launch's output, Access::Write keeps the contents. Throws DeviceError.
+    // Unlike for a launch's output, Access::Write keeps the contents. Throws DeviceError.
     DeviceMap(Storage &storage, std::shared_ptr<Context> context, Access access);
-    DeviceMap(const DeviceMap &) = delete;
-    DeviceMap &operator=(const DeviceMap &) = delete;
-    ~DeviceMap();
 
     const Context &context() const { return *context_; }
     cl_mem buffer() const;
 
 private:
-    void borrow(Storage &storage, Access access);
+    void lease(Storage &storage, Access access, bool shared);
 
     const std::shared_ptr<Context> context_;
-    const Timeout timeout_;
-    const Access access_;
-    Storage::Lease lease_;
+    std::optional<Storage::Lease> lease_;
 };
 
 } // namespace clvideo::opencl

@@ -8,7 +8,7 @@
 namespace clvideo::opencl {
 namespace {
 
-class BufferSide : public DeviceMemory {
+class BufferMemory : public DeviceMemory {
 public:
     BufferHandle buffer() const final { return buffer_(); }
 
@@ -16,50 +16,20 @@ protected:
     cl::Buffer buffer_;
 };
 
-// One allocation, which mapping and unmapping hand back and forth.
-class SharedSide final : public BufferSide {
+// Memory that the host reaches through a mapping. A kernel may read it while it is mapped for
+// reading.
+class MappedMemory : public BufferMemory {
 public:
-    explicit SharedSide(std::shared_ptr<HostBlock> block) : block_(std::move(block)) {}
-
-    void acquire(Queue &queue, bool upload) override
-    {
-        returnToHost_ = upload || mapping_ != nullptr;
-        if (!buffer_()) {
-            buffer_ = cl::Buffer(queue.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                 block_->size(), block_->data());
-        }
-        unmap(queue);
-    }
-
-    // The host may still hold its pointer, as decoders do. Mapping now also saves it a wait.
-    void afterRead(Queue &queue) override
-    {
-        if (returnToHost_)
-            fetch(queue);
-    }
-
-    void fetch(Queue &queue) override
-    {
-        if (buffer_() && !mapping_)
-            mapping_ = queue.map(buffer_, block_->size());
-    }
-
-    bool needsPreparing() const override
-    {
-        return intent_ == Access::Write && buffer_() && !mapping_;
-    }
-    void prepareHost(Queue &queue) override { fetch(queue); }
-
-    void release(Queue &queue) override
+    void release(Queue &queue) final
     {
         unmap(queue);
         queue.finish();
         buffer_ = cl::Buffer();
     }
 
-    uint8_t *host() const override { return block_->data(); }
+protected:
+    bool mappedForWriting() const { return mapping_ && writable_; }
 
-private:
     void unmap(Queue &queue)
     {
         if (mapping_)
@@ -67,22 +37,71 @@ private:
         mapping_ = nullptr;
     }
 
-    std::shared_ptr<HostBlock> block_;
     void *mapping_ = nullptr;
+    bool writable_ = false;
+};
+
+// The device uses our own allocation. Mapping and unmapping hand it back and forth.
+class SharedMemory final : public MappedMemory {
+public:
+    explicit SharedMemory(std::shared_ptr<HostBlock> block) : block_(std::move(block)) {}
+
+    void acquire(Queue &queue, bool upload) override
+    {
+        returnToHost_ = upload || mappedForWriting();
+        if (!buffer_()) {
+            buffer_ = cl::Buffer(queue.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                 block_->size(), block_->data());
+        }
+        if (intent_ == Access::Write || writable_)
+            unmap(queue);
+    }
+    bool needsAcquiring(bool upload) const override
+    {
+        return upload || !buffer_() || mappedForWriting();
+    }
+
+    // The host may still hold its pointer, as decoders do. Mapping now also saves it a wait.
+    void afterRead(Queue &queue) override
+    {
+        if (std::exchange(returnToHost_, false))
+            remap(queue, Access::Write);
+    }
+    bool needsAfterRead() const override { return returnToHost_; }
+
+    void fetch(Queue &queue) override { remap(queue, intent_); }
+
+    bool needsPreparing() const override
+    {
+        return intent_ == Access::Write && buffer_() && !mappedForWriting();
+    }
+    void prepareHost(Queue &queue) override { remap(queue, Access::Write); }
+
+    uint8_t *host() const override { return block_->data(); }
+
+private:
+    void remap(Queue &queue, Access access)
+    {
+        unmap(queue);
+        mapping_ = queue.map(buffer_, block_->size(), access);
+        writable_ = access == Access::Write;
+    }
+
+    std::shared_ptr<HostBlock> block_;
     bool returnToHost_ = false;
 };
 
-// The driver's allocation, which replaces the host's block. A kernel's input stays mapped for
+// The driver's allocation replaces the host's block. A kernel's input stays mapped for
 // reading, as OpenCL allows, so the CPU can redo the frame if the kernel hangs.
-class DriverOwnedSide final : public BufferSide {
+class DriverOwnedMemory final : public MappedMemory {
 public:
-    explicit DriverOwnedSide(std::shared_ptr<HostBlock> block)
+    explicit DriverOwnedMemory(std::shared_ptr<HostBlock> block)
         : block_(std::move(block)), size_(block_->size())
     {
     }
 
-    bool lendsHost() const override { return true; }
-    bool needsHandingOver() const override { return block_ || (mapping_ && writable_); }
+    bool hostIsMapping() const override { return true; }
+    bool needsHandingOver() const override { return block_ || mappedForWriting(); }
 
     void handOver(Queue &queue) override
     {
@@ -96,6 +115,7 @@ public:
         if (intent_ == Access::Write)
             unmap(queue);
     }
+    bool needsAcquiring(bool /*upload*/) const override { return block_ != nullptr; }
 
     void fetch(Queue &queue) override
     {
@@ -108,13 +128,6 @@ public:
         return !block_ && (!mapping_ || (intent_ == Access::Write && !writable_));
     }
     void prepareHost(Queue &queue) override { remap(queue); }
-
-    void release(Queue &queue) override
-    {
-        unmap(queue);
-        queue.finish();
-        buffer_ = cl::Buffer();
-    }
 
     uint8_t *host() const override
     {
@@ -132,13 +145,6 @@ private:
         block_.reset();
     }
 
-    void unmap(Queue &queue)
-    {
-        if (mapping_)
-            queue.unmap(buffer_, mapping_);
-        mapping_ = nullptr;
-    }
-
     void remap(Queue &queue)
     {
         unmap(queue);
@@ -150,15 +156,13 @@ private:
 
     std::shared_ptr<HostBlock> block_;
     const size_t size_;
-    void *mapping_ = nullptr;
-    bool writable_ = false;
 };
 
-// A device buffer, and a pinned twin on the host, which transfers several times as fast as the
-// plain block that it replaces.
-class DiscreteSide final : public BufferSide {
+// The device has its own buffer. Pinned memory replaces the host's block, because it transfers
+// several times as fast.
+class DiscreteMemory final : public BufferMemory {
 public:
-    explicit DiscreteSide(std::shared_ptr<HostBlock> block)
+    explicit DiscreteMemory(std::shared_ptr<HostBlock> block)
         : block_(std::move(block)), size_(block_->size()), host_(block_->data())
     {
     }
@@ -167,12 +171,13 @@ public:
 
     void acquire(Queue &queue, bool upload) override
     {
-        // Filled even for an output, whose padding would otherwise show old device memory.
+        // Even an output is filled, because its padding would otherwise show old device memory.
         if (!buffer_())
             buffer_ = {queue.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_, host_};
         else if (upload)
             queue.write(buffer_, size_, host_);
     }
+    bool needsAcquiring(bool upload) const override { return upload || !buffer_(); }
 
     void fetch(Queue &queue) override
     {
@@ -194,7 +199,7 @@ public:
         host_ = static_cast<uint8_t *>(mapping);
         block_.reset();
     } catch (const cl::Error &) {
-        queue.drain(); // Out of memory, a frame comes back all the same.
+        queue.drain(); // The plain block still works, only more slowly.
     }
 
     void release(Queue &queue) override
@@ -218,16 +223,29 @@ private:
     bool triedPinning_ = false;
 };
 
+struct AcquireJob {
+    std::shared_ptr<DeviceMemory> memory;
+    bool upload;
+
+    void run(Queue &queue) const { memory->acquire(queue, upload); }
+};
+
 } // namespace
+
+Job DeviceMemory::acquireJob(std::shared_ptr<DeviceMemory> memory, bool upload)
+{
+    return Job::of<&AcquireJob::run>(
+        std::make_shared<AcquireJob>(AcquireJob{std::move(memory), upload}));
+}
 
 std::shared_ptr<DeviceMemory> DeviceMemory::create(const Device &device,
                                                    std::shared_ptr<HostBlock> block)
 {
     if (device.memory == MemoryStrategy::Shared)
-        return std::make_shared<SharedSide>(std::move(block));
+        return std::make_shared<SharedMemory>(std::move(block));
     if (device.memory == MemoryStrategy::DriverOwned)
-        return std::make_shared<DriverOwnedSide>(std::move(block));
-    return std::make_shared<DiscreteSide>(std::move(block));
+        return std::make_shared<DriverOwnedMemory>(std::move(block));
+    return std::make_shared<DiscreteMemory>(std::move(block));
 }
 
 } // namespace clvideo::opencl

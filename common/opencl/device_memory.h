@@ -8,39 +8,45 @@ namespace clvideo::opencl {
 
 struct Device;
 
-// What a Storage has on a device, under one memory strategy. It makes the driver calls; the
-// Storage knows which are due. Methods that take a Queue run on a lane.
+// What a Storage has on a device, under one memory strategy. It makes the driver calls, and the
+// Storage decides which are due. Methods that take a Queue run on a QueueThread.
 class DeviceMemory {
 public:
     static std::shared_ptr<DeviceMemory> create(const Device &device,
                                                 std::shared_ptr<HostBlock> block);
+    // Returns a job that only calls acquire().
+    static Job acquireJob(std::shared_ptr<DeviceMemory> memory, bool upload);
     virtual ~DeviceMemory() = default;
 
-    // Whether bytes travel between the two sides.
+    // Returns whether bytes are copied between the host and the device.
     virtual bool transfers() const { return false; }
 
-    // Whether host() is good only while the driver has it mapped. Then nobody may have the bytes
-    // mapped when a kernel needs a hand-over: a job of its own, which a hung kernel cannot hold up.
-    virtual bool lendsHost() const { return false; }
+    // Returns whether host() is valid only while the driver has the buffer mapped. Such memory
+    // needs a hand-over before a kernel reads it, during which nobody may have it mapped. That is a
+    // job of its own, so that a hung kernel cannot hold it up.
+    virtual bool hostIsMapping() const { return false; }
     virtual bool needsHandingOver() const { return false; }
     virtual void handOver(Queue & /*queue*/) {}
 
-    // Before a kernel uses buffer(). With `upload`, the host has bytes that the device lacks.
+    // Call acquire() before a kernel uses buffer(). `upload` says that the host has newer bytes.
+    // Before a kernel that only reads, the call can be left out unless needsAcquiring() is true.
     virtual void acquire(Queue &queue, bool upload) = 0;
-    // After a kernel that only read.
+    virtual bool needsAcquiring(bool upload) const = 0;
+    // Call afterRead() after a kernel that only read. It does nothing unless needsAfterRead().
     virtual void afterRead(Queue & /*queue*/) {}
+    virtual bool needsAfterRead() const { return false; }
 
-    // What the next user, host or kernel, will do.
+    // Says what the next user will do, be it the host or a kernel.
     void intend(Access access) { intent_ = access; }
     // Makes the host's bytes current, after the device has written.
     virtual void fetch(Queue &queue) = 0;
-    // Whether the host must first call prepareHost(), current though its bytes are.
+    // Returns whether the host must call prepareHost(), even though its bytes are current.
     virtual bool needsPreparing() const = 0;
     virtual void prepareHost(Queue &queue) = 0;
 
     virtual void release(Queue &queue) = 0;
 
-    // Where the host has the bytes, if anywhere.
+    // Returns the host's address of the bytes, or null if it has none.
     virtual uint8_t *host() const = 0;
     virtual BufferHandle buffer() const = 0;
 

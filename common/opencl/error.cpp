@@ -6,7 +6,7 @@
 namespace clvideo::opencl {
 namespace {
 
-// The codes that a correct program can meet.
+// These are the codes that a correct program can meet.
 const char *codeName(int code)
 {
 #define NAME(constant)                                                                             \

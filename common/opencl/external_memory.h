@@ -1,28 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+// Memory that is not ours, and its use in place by a device.
 #pragma once
 
 #include "dmabuf/buffer.h"
-#include "opencl/element_counters.h"
 #include "opencl/job_executor.h"
 #include "opencl/route.h"
 
+#include <condition_variable>
 #include <vector>
 
 namespace clvideo::opencl {
 
 class Context;
 
-// Someone else's memory, which a device might use in place.
-struct Source {
+// The memory itself: either a dmabuf or a range of addresses.
+struct ImportSource {
     std::shared_ptr<dmabuf::Buffer> dmabuf;
-    uint8_t *address = nullptr; // For other memory. It is writable, on a page, and does not move.
+    // Memory that is not a dmabuf must be writable, start on a page, and never move.
+    uint8_t *address = nullptr;
     size_t size = 0;
 };
 
-// A Source as one device has it. Methods that take a Queue run on a lane.
+// An ImportSource as one device sees it. Methods that take a Queue run on a QueueThread.
 class Import {
 public:
-    // The bytes that one launch uses.
+    // These are the bytes that one launch uses.
     struct Use {
         Access access;
         size_t offset;
@@ -32,7 +34,7 @@ public:
     virtual ~Import() = default;
 
     virtual BufferHandle buffer() const = 0;
-    // These two surround the kernels, also those that fail.
+    // These two calls surround the kernels, also those that fail.
     virtual void acquire(Queue &queue, const Use &use) = 0;
     virtual void giveBack(Queue &queue, const Use &use) = 0;
     virtual void release(Queue &queue) = 0;
@@ -40,12 +42,12 @@ public:
     Route route = Route::None;
 };
 
-// A Source and its imports, which last for as long as its owner keeps it. Thread-safe.
+// An ImportSource and its imports, which last as long as this object. Any thread may use it.
 class ExternalMemory {
 public:
     class Lease;
 
-    explicit ExternalMemory(Source source) : source_(std::move(source)) {}
+    explicit ExternalMemory(ImportSource source) : source_(std::move(source)) {}
     ExternalMemory(const ExternalMemory &) = delete;
     ExternalMemory &operator=(const ExternalMemory &) = delete;
     ~ExternalMemory()
@@ -54,13 +56,16 @@ public:
             attempt.retire();
     }
 
-    const Source &source() const { return source_; }
+    const ImportSource &source() const { return source_; }
 
 private:
+    // Each context tries to import the memory once.
     struct Attempt {
         std::shared_ptr<JobExecutor> context;
         Timeout timeout;
-        std::shared_ptr<Import> import; // Null if no route was open.
+        std::shared_ptr<Import> import; // This is null if no route worked.
+        int sharedLeases = 0;
+        bool exclusiveLease = false;
 
         void retire()
         {
@@ -69,31 +74,42 @@ private:
         }
     };
 
-    const Source source_;
+    const ImportSource source_;
     std::mutex mutex_;
-    std::vector<Attempt> attempts_; // One for each context.
+    std::condition_variable leaseEnded_;
+    std::vector<Attempt> attempts_;
 };
 
-// A ExternalMemory's use by one launch. After a tee, others wait their turn: a device may not
-// acquire what it has acquired.
+// The right to use an ExternalMemory in one launch. Any thread may end it. A device may not acquire
+// memory twice, so shared leases acquire it for the first reader and give it back after the last.
 class ExternalMemory::Lease {
 public:
-    Lease() = default;
-    // Imports the memory if this context never tried. The lease is empty if that cannot be done.
-    // Throws DeviceError.
-    Lease(ExternalMemory &foreign, const std::shared_ptr<Context> &context, Access access,
-          ElementCounters &importer);
+    // Imports the memory if this context has never tried. The lease is false if that cannot be
+    // done. `shared` is as for Storage::Lease. Throws DeviceError.
+    Lease(ExternalMemory &memory, const std::shared_ptr<Context> &context, Access access,
+          bool shared, JobOptions options);
+    Lease(const Lease &) = delete;
+    Lease &operator=(const Lease &) = delete;
+    ~Lease();
 
-    explicit operator bool() const { return foreign_ != nullptr; }
-    const std::shared_ptr<Import> &import() const { return foreign_->attempts_[index_].import; }
+    explicit operator bool() const { return import_ != nullptr; }
+    const std::shared_ptr<Import> &import() const { return import_; }
+    // If this is true, the launch must call neither acquire() nor giveBack() on the import.
+    bool shared() const { return shared_; }
+    bool madeTheImport() const { return madeTheImport_; }
 
     // The launch has timed out, and keeps the import.
-    void abandon() { foreign_->attempts_[index_].import.reset(); }
+    void abandon();
 
 private:
-    ExternalMemory *foreign_ = nullptr;
-    size_t index_ = 0;
-    std::unique_lock<std::mutex> lock_;
+    void handOverWhole(bool acquiring);
+
+    ExternalMemory &memory_;
+    const JobOptions options_;
+    size_t index_ = 0; // This is the lease's place in attempts_.
+    bool shared_ = false;
+    bool madeTheImport_ = false;
+    std::shared_ptr<Import> import_;
 };
 
 } // namespace clvideo::opencl

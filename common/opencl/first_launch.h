@@ -6,8 +6,8 @@
 
 namespace clvideo::opencl {
 
-// PoCL compiles in a kernel's first launch, and holds up every launch of the process meanwhile.
-// While one of these lives, for up to `allowance`, a lack of progress is no sign of a hang.
+// PoCL compiles during a kernel's first launch, and holds up every launch of the process meanwhile.
+// While one of these lives, for up to `allowance`, a lack of progress does not count as a hang.
 class FirstLaunch {
 public:
     using Time = std::chrono::steady_clock::time_point;
@@ -17,8 +17,8 @@ public:
     FirstLaunch &operator=(const FirstLaunch &) = delete;
     ~FirstLaunch();
 
-    // The last moment, up to now, at which a stall was excused.
-    static Time lastExcuse();
+    // Returns the last moment, up to now, at which a stall was allowed.
+    static Time lastAllowedStall();
 
 private:
     const std::chrono::milliseconds allowance_;

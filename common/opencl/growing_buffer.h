@@ -7,7 +7,7 @@
 
 namespace clvideo::opencl {
 
-// Device memory that lasts from frame to frame.
+// Device memory that is reused from frame to frame.
 class GrowingBuffer {
 public:
     // Growing loses the contents. Even 0 bytes give a buffer, for an argument that goes unused.

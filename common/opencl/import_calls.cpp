@@ -15,7 +15,7 @@ bool assign(Function &function, void *address)
     return address != nullptr;
 }
 
-// Not by the extension's name, which Intel leaves out, and NVIDIA has for other handles.
+// The extension's name does not tell: Intel leaves it out, and NVIDIA lists it for other handles.
 bool listsDmabufHandles(const cl::Device &device)
 {
     std::array<cl_uint, 32> types{};

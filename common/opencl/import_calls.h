@@ -15,7 +15,7 @@ struct ImportCalls {
 
     static ImportCalls of(const cl::Platform &platform, const cl::Device &device);
 
-    // cl_khr_external_memory: all three, or none.
+    // These three are from cl_khr_external_memory. If the first is set, the others are too.
     cl_mem(CL_API_CALL *createWithProperties)(cl_context, const cl_ulong *, cl_mem_flags, size_t,
                                               void *, cl_int *) = nullptr;
     Queue::HandOver acquire = nullptr;

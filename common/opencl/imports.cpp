@@ -6,23 +6,23 @@
 namespace clvideo::opencl {
 namespace {
 
-// CL_MEM_USE_UNCACHED_HOST_MEMORY_VIV. Other vendors have other meanings for these bits.
+// This is CL_MEM_USE_UNCACHED_HOST_MEMORY_VIV. Other vendors have other meanings for these bits.
 constexpr cl_mem_flags kVivanteUncached = 1 << 28;
 
-cl_mem_flags accessTo(const Source &source)
+cl_mem_flags accessTo(const ImportSource &source)
 {
     return source.dmabuf && !source.dmabuf->writable() ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 }
 
-uint8_t *addressOf(const Source &source)
+uint8_t *addressOf(const ImportSource &source)
 {
     return source.dmabuf ? source.dmabuf->bytes() : source.address;
 }
 
-// The device reaches the memory past the CPU's caches, which whoever uses the CPU has cleaned.
+// The device bypasses the CPU's caches. Whoever wrote with the CPU has flushed them already.
 class DirectImport : public Import {
 public:
-    DirectImport(Source source, cl::Buffer buffer)
+    DirectImport(ImportSource source, cl::Buffer buffer)
         : source_(std::move(source)), buffer_(std::move(buffer))
     {
     }
@@ -37,13 +37,13 @@ public:
     void release(Queue & /*queue*/) override { buffer_ = cl::Buffer(); }
 
 protected:
-    const Source source_; // First, so that its descriptor and mapping outlast the buffer.
+    const ImportSource source_; // Its descriptor and mapping must outlive the buffer.
     cl::Buffer buffer_;
 };
 
 class ExternalImport final : public DirectImport {
 public:
-    ExternalImport(const Source &source, cl::Buffer buffer, const ImportCalls &calls)
+    ExternalImport(const ImportSource &source, cl::Buffer buffer, const ImportCalls &calls)
         : DirectImport(source, std::move(buffer)), calls_(calls)
     {
     }
@@ -87,9 +87,10 @@ public:
     }
 };
 
-using Made = std::shared_ptr<Import>;
+using ImportPointer = std::shared_ptr<Import>;
 
-Made importExternal(const cl::Context &context, const Device &device, const Source &source)
+ImportPointer importExternal(const cl::Context &context, const Device &device,
+                             const ImportSource &source)
 {
     Descriptor given = source.dmabuf->duplicate();
     const std::array<cl_ulong, 3> properties = {ImportCalls::kDmabufHandle,
@@ -98,11 +99,12 @@ Made importExternal(const cl::Context &context, const Device &device, const Sour
         context(), properties.data(), accessTo(source), source.size, nullptr, nullptr));
     if (!buffer())
         return nullptr;
-    given.release(); // It is the driver's now.
+    given.release(); // The driver owns the descriptor now.
     return std::make_shared<ExternalImport>(source, buffer, device.imports);
 }
 
-Made importArm(const cl::Context &context, const Device &device, const Source &source)
+ImportPointer importArm(const cl::Context &context, const Device &device,
+                        const ImportSource &source)
 {
     const std::array<intptr_t, 3> properties = {ImportCalls::kArmImportType,
                                                 ImportCalls::kArmDmabuf, 0};
@@ -113,7 +115,8 @@ Made importArm(const cl::Context &context, const Device &device, const Source &s
 }
 
 template <typename Kind, cl_mem_flags Flags>
-Made wrap(const cl::Context &context, const Device & /*device*/, const Source &source)
+ImportPointer wrap(const cl::Context &context, const Device & /*device*/,
+                   const ImportSource &source)
 {
     const cl::Buffer buffer(clCreateBuffer(context(),
                                            accessTo(source) | CL_MEM_USE_HOST_PTR | Flags,
@@ -121,7 +124,7 @@ Made wrap(const cl::Context &context, const Device & /*device*/, const Source &s
     return buffer() ? std::make_shared<Kind>(source, buffer) : nullptr;
 }
 
-bool isDmabuf(const Source &source)
+bool isDmabuf(const ImportSource &source)
 {
     return source.dmabuf != nullptr;
 }
@@ -129,8 +132,8 @@ bool isDmabuf(const Source &source)
 struct Method {
     Route route;
     bool (*offered)(const Device &);
-    bool (*suits)(const Source &);
-    Made (*make)(const cl::Context &, const Device &, const Source &);
+    bool (*suits)(const ImportSource &);
+    ImportPointer (*make)(const cl::Context &, const Device &, const ImportSource &);
 };
 
 constexpr std::array<Method, 4> kMethods = {{
@@ -140,7 +143,7 @@ constexpr std::array<Method, 4> kMethods = {{
     {Route::ArmImport, [](const Device &device) { return device.imports.importArm != nullptr; },
      isDmabuf, importArm},
     {Route::VivanteWrap, [](const Device &device) { return device.profile->wrapsUncached; },
-     [](const Source &source) {
+     [](const ImportSource &source) {
          return isDmabuf(source) && source.dmabuf->uncached() && addressOf(source);
      },
      wrap<DirectImport, kVivanteUncached>},
@@ -149,13 +152,13 @@ constexpr std::array<Method, 4> kMethods = {{
      [](const Device &device) {
          return device.sharesRam && device.memory == MemoryStrategy::Shared;
      },
-     [](const Source &source) {
+     [](const ImportSource &source) {
          return accessTo(source) == CL_MEM_READ_WRITE && addressOf(source);
      },
      wrap<HostPointerImport, 0>},
 }};
 
-bool applies(const Method &method, const Device &device, const Source &source)
+bool applies(const Method &method, const Device &device, const ImportSource &source)
 {
     return source.size <= std::min(device.maxAllocation, kFrameByteLimit) &&
            method.offered(device) && method.suits(source);
@@ -173,18 +176,18 @@ std::vector<Route> importRoutes(const Device &device)
     return routes;
 }
 
-bool mayImport(const Device &device, const Source &source)
+bool mayImport(const Device &device, const ImportSource &source)
 {
     return std::any_of(kMethods.begin(), kMethods.end(),
                        [&](const Method &method) { return applies(method, device, source); });
 }
 
-std::shared_ptr<Import> importMemory(Queue &queue, const Device &device, const Source &source)
+std::shared_ptr<Import> importMemory(Queue &queue, const Device &device, const ImportSource &source)
 {
     for (const Method &method : kMethods) {
         if (!applies(method, device, source))
             continue;
-        if (Made import = method.make(queue.context(), device, source)) {
+        if (ImportPointer import = method.make(queue.context(), device, source)) {
             import->route = method.route;
             return import;
         }

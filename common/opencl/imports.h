@@ -7,13 +7,14 @@
 
 namespace clvideo::opencl {
 
-// In the order in which they are tried.
+// Returns the device's routes, in the order in which they are tried.
 std::vector<Route> importRoutes(const Device &device);
 
-// Whether any is worth trying for this memory.
-bool mayImport(const Device &device, const Source &source);
+// Returns whether any route is worth trying for this memory.
+bool mayImport(const Device &device, const ImportSource &source);
 
-// By the first route that the driver accepts, else null. Runs on a lane.
-std::shared_ptr<Import> importMemory(Queue &queue, const Device &device, const Source &source);
+// Takes the first route that the driver accepts, or returns null. It runs on a QueueThread.
+std::shared_ptr<Import> importMemory(Queue &queue, const Device &device,
+                                     const ImportSource &source);
 
 } // namespace clvideo::opencl

@@ -10,9 +10,9 @@ namespace clvideo::opencl {
 
 struct DeviceImage : Geometry {
     std::array<cl_mem, kMaxPlanes> buffers{};
-    std::array<int, kMaxPlanes> offsets{}; // Of each plane's first row.
+    std::array<int, kMaxPlanes> offsets{}; // These are the byte offsets of each plane's first row.
 
-    // Whether every row starts on a multiple of `bytes`.
+    // Returns whether every row starts on a multiple of `bytes`.
     bool rowsAligned(int bytes) const;
     bool rowsAligned(int plane, int bytes) const
     {
@@ -25,7 +25,7 @@ struct DeviceImage : Geometry {
 class BuildOptions {
 public:
     BuildOptions &define(const char *name, int value);
-    // For floats that never get so small: some GPUs spend instructions on the possibility.
+    // Use this if no float gets that small. Some GPUs spend instructions on denormals.
     BuildOptions &flushDenormals();
     const std::string &text() const { return text_; }
 
@@ -38,9 +38,11 @@ struct Extent {
     size_t y = 1;
 };
 
-// A kernel, with the largest work-group within `wanted` that it can run with.
+// A kernel and its work-group size, which is the largest within `wanted` that the device allows.
 class Kernel {
 public:
+    // This stands in for a kernel whose build was cancelled. It must not be launched.
+    Kernel() = default;
     // With `distinct`, a buffer that repeats the one before it is passed as null.
     Kernel(const cl::Program &program, const cl::Device &device, const char *name, Extent wanted,
            bool distinct);
@@ -65,7 +67,7 @@ private:
     void set(cl_uint index, cl_mem buffer, cl_mem &previous);
 
     cl::Kernel kernel_;
-    bool distinct_;
+    bool distinct_ = false;
     Extent group_;
 };
 

@@ -30,9 +30,16 @@ struct Profiles {
 
 } // namespace
 
+bool Traits::isHostCpu() const
+{
+    // Mesa's and Intel's emulators run on the CPU, and may claim another type.
+    return (type & CL_DEVICE_TYPE_CPU) != 0 || name.find("llvmpipe") != std::string::npos ||
+           name.find("FPGA Emulation") != std::string::npos;
+}
+
 const Profile &profileFor(const Traits &device)
 {
-    // Never destroyed, since other threads may still run during exit.
+    // They are never destroyed, because other threads may still run during exit.
     static const Profiles &profiles = *new Profiles();
     const auto says = [&](const char *word) {
         return (device.vendor + " " + device.name).find(word) != std::string::npos;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What we know of families of devices, which OpenCL does not tell.
+// Facts about families of devices that OpenCL's queries do not give.
 #pragma once
 
 #include "opencl/cl.h"
@@ -20,21 +20,28 @@ enum class MemoryStrategy {
 struct Profile {
     const char *name;
     MemoryStrategy memory;
-    std::vector<DeviceClass> classes; // Those worth trying, the likeliest first.
-    bool distinctArguments = false;   // Whether no two of a kernel's may be one buffer.
-    // How long a wait polls before it sleeps.
+    // These are the kernel variants to try, with the one most likely to be fastest first.
+    std::vector<DeviceClass> classes;
+    // If this is true, a kernel may not get one buffer as two arguments.
+    bool distinctArguments = false;
+    // A wait polls for this long before it sleeps.
     std::chrono::microseconds pollTime{0};
-    bool wrapsUncached = false; // By a flag of Vivante's.
+    // If this is true, the driver has Vivante's flag for wrapping uncached memory.
+    bool wrapsUncached = false;
 };
 
-// What a driver says of a device.
+// What a driver says about a device.
 struct Traits {
+    // Returns whether the device is only the host's CPU again, as PoCL's is.
+    bool isHostCpu() const;
+
     std::string name;
     std::string vendor;
     cl_device_type type = 0;
     bool fullProfile = true;
     bool sharesRam = true;
     unsigned computeUnits = 1;
+    std::string index{}; // This is "PLATFORM:DEVICE", counted from 0.
 };
 
 const Profile &profileFor(const Traits &device);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/programs.h"
 
-#include "base/background.h"
+#include "base/log.h"
 #include "opencl/first_launch.h"
 
 namespace clvideo::opencl {
@@ -9,7 +9,8 @@ namespace {
 
 void save(const cl::Program &program, const Device &device, const std::string &key, Cache &cache)
 try {
-    const FirstLaunch compiling(device.firstLaunchAllowance); // Asking for a binary is one too.
+    // PoCL also compiles when it is asked for a binary.
+    const FirstLaunch compiling(device.firstLaunchAllowance);
     const cl::Program::Binaries binaries = program.getInfo<CL_PROGRAM_BINARIES>();
     if (binaries.size() == 1 && !binaries[0].empty())
         cache.store(key, {reinterpret_cast<const char *>(binaries[0].data()), binaries[0].size()});
@@ -41,26 +42,30 @@ try {
     return {}; // A driver can change and keep its version.
 }
 
-cl::Program Programs::get(const Recipe &recipe, Cache *cache, const CancelCheck &checkpoint)
+cl::Program Programs::get(const Recipe &recipe, Cache *cache, const CancelCheck &cancelled)
 {
+    if (cancelled())
+        return {};
     if (cl::Program program = known(recipe.key); program())
         return program;
     if (const std::optional<std::string> binary = cache ? cache->load(recipe.key) : std::nullopt) {
-        if (const cl::Program program = fromBinary(recipe, *binary); program())
+        if (const cl::Program program = fromBinary(recipe, *binary); program()) {
+            CLVIDEO_LOG(Kernels, "loaded from the cache: %s", recipe.options.c_str());
             return keep(recipe.key, program);
+        }
     }
 
-    const std::unique_lock turn = lockOrGiveUp(compiler_, checkpoint);
+    const std::unique_lock turn = lockUnlessCancelled(compiler_, cancelled);
+    if (!turn)
+        return {};
     if (cl::Program program = known(recipe.key); program())
         return program;
+    CLVIDEO_LOG(Kernels, "compiling: %s", recipe.options.c_str());
     // The constructors that also build would ask for OpenCL C 2.0.
     const cl::Program program(context_, recipe.source, false);
     program.build({device_.handle}, recipe.options.c_str());
     if (cache)
         save(program, device_, recipe.key, *cache);
-    // A compiler's static objects come with its first build.
-    static std::once_flag first;
-    std::call_once(first, background::guardHandlersSoFar);
     return keep(recipe.key, program);
 }
 

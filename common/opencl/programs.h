@@ -7,22 +7,23 @@
 
 namespace clvideo::opencl {
 
-// A context's programs: from memory, else from the cache, else from the compiler. Thread-safe.
+// A context's programs. They come from memory, or else the cache, or else the compiler. Any thread
+// may use it.
 class Programs {
 public:
     struct Recipe {
         const char *source;
         std::string options;
-        std::string key; // Of those two and the device.
+        std::string key; // This is a digest of the source, the options and the device.
     };
 
     Programs(const cl::Context &context, const Device &device) : context_(context), device_(device)
     {
     }
 
-    // Waits its turn at the compiler, and so joins a build of the same program. The cache may be
-    // null. Throws cl::Error.
-    cl::Program get(const Recipe &recipe, Cache *cache, const CancelCheck &checkpoint);
+    // Builds take turns, so two callers that want one program compile it once. The cache may be
+    // null. Returns a null program if it is cancelled. Throws cl::Error.
+    cl::Program get(const Recipe &recipe, Cache *cache, const CancelCheck &cancelled);
 
 private:
     cl::Program known(const std::string &key);

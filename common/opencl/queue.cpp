@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace clvideo::opencl {
+namespace {
+
+// A launch cannot be taken back once it is enqueued, so a stop waits for this many. They are enough
+// to keep the device busy.
+constexpr size_t kMostQueuedLaunches = 4;
+
+} // namespace
 
 Queue::Queue(cl::Context context, cl::Device device)
     : context_(std::move(context)), device_(std::move(device))
@@ -12,7 +19,6 @@ Queue::Queue(cl::Context context, cl::Device device)
 
 void Queue::reset()
 {
-    checkpoint_ = nullptr;
     stage_ = &trace::Stages::download;
     if (const bool timed = trace::enabled(); std::exchange(timed_, timed) != timed)
         queue_ = cl::CommandQueue();
@@ -28,7 +34,7 @@ Queue::Clock::time_point Queue::noteProgress()
 template <typename Command>
 void Queue::enqueue(const Command &command)
 {
-    // Made by its first command, so that the timeout covers this call too.
+    // The first command makes the queue, so that the timeout covers this call too.
     if (!queue_())
         queue_ = cl::CommandQueue(context_, device_, timed_ ? CL_QUEUE_PROFILING_ENABLE : 0);
     // A driver whose queue is full runs the commands before it returns from the next.
@@ -41,16 +47,19 @@ void Queue::enqueue(const Command &command)
 
 void Queue::launch(const Kernel &kernel, Extent items)
 {
+    if (cancelled_)
+        return;
     const Extent group = kernel.group();
     enqueue([&](cl::Event *event) {
+        if (launches_.size() >= kMostQueuedLaunches) {
+            queue_.flush();
+            pending_[launches_[launches_.size() - kMostQueuedLaunches]].event.wait();
+        }
         queue_.enqueueNDRangeKernel(kernel.handle(), cl::NullRange,
                                     {roundUp(items.x, group.x), roundUp(items.y, group.y)},
                                     {group.x, group.y}, nullptr, event);
     });
-    if (checkpoint_) {
-        finish();
-        (*checkpoint_)();
-    }
+    launches_.push_back(pending_.size() - 1);
 }
 
 void Queue::write(const cl::Buffer &buffer, size_t bytes, const void *from, size_t offset)
@@ -121,6 +130,7 @@ void Queue::finish()
         start = noteProgress();
     }
     pending_.clear();
+    launches_.clear();
     if (timed_)
         stopwatch_.settle();
 }
@@ -130,6 +140,7 @@ void Queue::drain() noexcept
     if (queue_())
         clFinish(queue_());
     pending_.clear();
+    launches_.clear();
     stopwatch_.take();
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "base/cancel.h"
 #include "opencl/kernel.h"
 #include "opencl/stopwatch.h"
 
@@ -12,11 +11,12 @@
 namespace clvideo::opencl {
 
 // An in-order command queue that remembers when it last finished something.
-// No command blocks: the memory that it names must stay valid until finish() or drain().
+// Commands are asynchronous, so the memory that they name must stay valid until finish() or
+// drain().
 class Queue {
 public:
     using Clock = std::chrono::steady_clock;
-    // An extension's command on a list of buffers.
+    // This is the type of an extension's command that takes a list of buffers.
     using HandOver = cl_int(CL_API_CALL *)(cl_command_queue, cl_uint, const cl_mem *, cl_uint,
                                            const cl_event *, cl_event *);
 
@@ -24,19 +24,18 @@ public:
 
     const cl::Context &context() const { return context_; }
 
-    // Before each job. Commands are timed only while someone traces.
+    // Call this before each job. Commands are timed only while someone traces.
     void reset();
-    // Each launch from now on is waited for, and then passes the checkpoint.
-    void pace(const CancelCheck *checkpoint) { checkpoint_ = checkpoint; }
-    // What the commands from now on count as.
+    // Traces count the commands from now on as this stage.
     void enter(Stage stage) { stage_ = stage; }
     trace::Stages takeTimes() { return stopwatch_.take(); }
 
-    // Runs at least `items` work-items, in whole work-groups.
+    // Runs at least `items` work-items, in whole work-groups. It does nothing once the job is
+    // cancelled, so what is read back from then on may be anything.
     void launch(const Kernel &kernel, Extent items);
     void write(const cl::Buffer &buffer, size_t bytes, const void *from, size_t offset = 0);
     void read(const cl::Buffer &buffer, size_t bytes, void *to, size_t offset = 0);
-    // Both sides start at the plane's lowest address. The padding between rows is left alone.
+    // The buffer and `to` start at the plane's lowest address. Padding between rows is not written.
     void readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to);
     void *map(const cl::Buffer &buffer, size_t bytes, Access access = Access::Write);
     void unmap(const cl::Buffer &buffer, void *pointer);
@@ -47,7 +46,9 @@ public:
     // Waits for whatever still runs after a failure.
     void drain() noexcept;
 
-    // The one method that other threads may call.
+    // Other threads may call the remaining methods.
+    bool cancelled() const { return cancelled_; }
+    void setCancelled(bool cancelled) { cancelled_ = cancelled; }
     Clock::time_point lastProgress() const { return Clock::time_point(Clock::duration(progress_)); }
 
 private:
@@ -64,9 +65,10 @@ private:
     cl::Context context_;
     cl::Device device_;
     cl::CommandQueue queue_;
-    const CancelCheck *checkpoint_ = nullptr;
     std::vector<Pending> pending_;
+    std::vector<size_t> launches_; // These are indices into pending_.
     std::atomic<Clock::rep> progress_{0};
+    std::atomic<bool> cancelled_{false};
 
     bool timed_ = false;
     Stage stage_ = nullptr;

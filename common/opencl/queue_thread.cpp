@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/queue_thread.h"
 
+#include "base/exit_guard.h"
+#include "base/process.h"
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
 
@@ -10,6 +12,9 @@
 
 namespace clvideo::opencl {
 namespace {
+
+// An ordinary frame ends within this time of being cancelled, and then keeps its thread.
+constexpr std::chrono::milliseconds kCancelGrace(200);
 
 std::exception_ptr execute(const Job &job, Queue &queue)
 {
@@ -28,7 +33,7 @@ std::exception_ptr execute(const Job &job, Queue &queue)
     return failure;
 }
 
-// Lets go of the lock until `flag` has the value, or the time is up.
+// Releases the lock until `flag` has the value, or the time is up.
 void poll(std::unique_lock<std::mutex> &lock, const std::atomic<bool> &flag, bool value,
           std::chrono::microseconds time)
 {
@@ -65,7 +70,8 @@ struct QueueThread::State {
 };
 
 QueueThread::QueueThread(const cl::Context &context, const Device &device)
-    : state_(std::make_shared<State>(context, device)), thread_(serve, state_)
+    : state_(std::make_shared<State>(context, device)),
+      thread_(startThread("queue", [state = state_]() mutable { serve(std::move(state)); }))
 {
 }
 
@@ -81,32 +87,40 @@ QueueThread::~QueueThread()
     thread_.join();
 }
 
-bool QueueThread::run(Job job, Timeout timeout)
+QueueThread::Outcome QueueThread::run(Job job, JobOptions options, const CancelCheck &cancelled)
 {
+    using Clock = Queue::Clock;
     State &state = *state_;
-    const auto started = Queue::Clock::now();
-    const auto deadline = [&] {
-        return std::max({started, state.queue.lastProgress(), FirstLaunch::lastExcuse()}) + timeout;
+    const Clock::time_point started = Clock::now();
+    const auto timedOut = [&] {
+        const Clock::time_point progress =
+            std::max({started, state.queue.lastProgress(), FirstLaunch::lastAllowedStall()});
+        return options.timeout != Timeout::zero() && Clock::now() >= progress + options.timeout;
     };
+    Clock::time_point leaveAt = Clock::time_point::max();
 
     std::unique_lock lock(state.mutex);
+    state.queue.setCancelled(false);
     state.job = std::move(job);
     state.busy = true;
     state.posted.notify_one();
     poll(lock, state.busy, false, state.pollTime);
-    while (state.busy) {
-        if (timeout == Timeout::zero())
-            state.finished.wait(lock);
-        else if (Queue::Clock::now() < deadline())
-            state.finished.wait_until(lock, deadline());
-        else
-            return false;
+    while (!state.finished.wait_for(lock, kPollInterval, [&] { return !state.busy; })) {
+        if (timedOut())
+            return Outcome::TimedOut;
+        if (Clock::now() >= leaveAt)
+            return Outcome::StillRunning;
+        if (cancelled && !state.queue.cancelled() && cancelled()) {
+            state.queue.setCancelled(true);
+            if (!options.trial)
+                leaveAt = Clock::now() + kCancelGrace;
+        }
     }
 
     state.job = {};
     if (state.failure)
         std::rethrow_exception(std::exchange(state.failure, nullptr));
-    return true;
+    return Outcome::Finished;
 }
 
 trace::Stages QueueThread::takeTimes()
@@ -126,7 +140,7 @@ void QueueThread::abandon(std::function<void()> returned)
     state_.reset();
 }
 
-void QueueThread::serve(const std::shared_ptr<State> &state)
+void QueueThread::serve(std::shared_ptr<State> state)
 {
     std::unique_lock lock(state->mutex);
     for (;;) {
@@ -143,8 +157,17 @@ void QueueThread::serve(const std::shared_ptr<State> &state)
         poll(lock, state->busy, true, state->pollTime / 4);
     }
     lock.unlock();
-    if (state->returned)
-        state->returned();
+    if (!state->returned)
+        return;
+
+    // This may release the last reference to the driver, which must not happen during exit.
+    const ExitBlocker blocker;
+    if (exiting()) {
+        leak(std::move(state));
+        return;
+    }
+    state->returned();
+    state.reset();
 }
 
 } // namespace clvideo::opencl

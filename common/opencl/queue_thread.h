@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/cancel.h"
 #include "opencl/device.h"
 #include "opencl/job_executor.h"
 #include "opencl/queue.h"
@@ -15,25 +16,30 @@ namespace clvideo::opencl {
 // so the only wait that can be given up is a wait for another thread.
 class QueueThread {
 public:
+    // After either of the last two, the job is still running, and abandon() must follow.
+    enum class Outcome { Finished, TimedOut, StillRunning };
+
     QueueThread(const cl::Context &context, const Device &device);
     QueueThread(const QueueThread &) = delete;
     QueueThread &operator=(const QueueThread &) = delete;
     ~QueueThread();
 
     // Runs the job and waits for its commands. Throws DeviceError if one fails.
-    // Returns false if none has finished for `timeout`; abandon() must follow.
-    bool run(Job job, Timeout timeout);
-    // Of a job that has finished.
+    //
+    // `cancelled` may be empty. Once it returns true, the job launches no more kernels. Unless the
+    // job is a trial, the wait then ends within a fraction of a second, perhaps with StillRunning.
+    Outcome run(Job job, JobOptions options, const CancelCheck &cancelled);
+    // Returns the times of the job that has just finished.
     trace::Stages takeTimes();
 
-    // Leaves the thread to the driver. If that ever returns, the thread calls `returned`, lets go
-    // of the job, and ends.
+    // Detaches the thread. If the driver ever returns, the thread calls `returned`, releases the
+    // job, and ends.
     void abandon(std::function<void()> returned);
 
 private:
     struct State;
 
-    static void serve(const std::shared_ptr<State> &state);
+    static void serve(std::shared_ptr<State> state);
 
     std::shared_ptr<State> state_;
     std::thread thread_;

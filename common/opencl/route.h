@@ -6,7 +6,7 @@
 
 namespace clvideo {
 
-// How an input frame reached the backend.
+// The ways by which an input frame can reach the backend.
 enum class Route {
     None,
     Host,   // The CPU read it where it lay.

@@ -7,18 +7,18 @@
 
 namespace clvideo::opencl {
 
-// Decides the shape of a kernel. The arithmetic is the same for all.
+// Each class of device gets its own variant of a kernel. The arithmetic is the same in all.
 enum class DeviceClass {
-    SmallGpu, // Short kernels and few registers.
-    LargeGpu, // Many work-items, with wide accesses side by side.
-    RowLoop,  // A few cores that each loop over rows.
-    Dsp,      // The same, with output gathered in local memory for DMA.
+    SmallGpu, // It takes only short kernels, and has few registers.
+    LargeGpu, // It runs many work-items, whose wide accesses lie side by side.
+    RowLoop,  // It has a few cores, and each loops over rows.
+    Dsp,      // It loops too, and gathers its output in local memory for DMA.
 };
 
-// One way to run an operation's kernels. Every shape gives the same result, on any device that
-// can hold it.
+// A kernel variant and a work-group size, which `stats` calls the kernel shape. Every shape gives
+// the same result, on any device that can run it.
 struct Shape {
-    // Changes to the work-group that each kernel asks for. Row loops always have one work-item.
+    // These change the work-group size that a kernel asks for. Row loops always have one work-item.
     enum class Group { Usual, Half, Double, Flat };
 
     DeviceClass deviceClass = DeviceClass::RowLoop;
@@ -28,12 +28,13 @@ struct Shape {
     {
         return deviceClass == DeviceClass::RowLoop || deviceClass == DeviceClass::Dsp;
     }
-    // The work-items across a row of so many units, if one that does not loop takes `each`.
+    // Returns the work-items for a row of `units` pixels or cells. A work-item that does not loop
+    // takes `each` of them.
     size_t columns(int units, int each = 1) const
     {
         return divideUp(units, loops() ? span() : each);
     }
-    // The most units that a work-item loops over: a row, or what fits in local memory.
+    // Returns the most units that a work-item loops over: a row, or what fits in local memory.
     int span() const { return deviceClass == DeviceClass::Dsp ? 512 : 2 * kMaxDimension; }
 
     std::string name() const

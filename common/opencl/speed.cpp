@@ -12,10 +12,10 @@ namespace {
 
 constexpr int kRowVectors = 4096;
 constexpr size_t kRowBytes = kRowVectors * sizeof(cl_uint4);
-// Far more than the caches of each kind of device.
+// These are far larger than the caches of each kind of device.
 constexpr uint64_t kSharedBytes = 64 << 20;
 constexpr uint64_t kDiscreteBytes = 512 << 20;
-constexpr Timeout kTimeout = std::chrono::minutes(2);
+constexpr JobOptions kJobOptions{std::chrono::minutes(2), true};
 
 struct Copier {
     Copier(Builder &builder, size_t rowCount, int copyCount)
@@ -24,7 +24,7 @@ struct Copier {
     {
     }
 
-    // There and back, so that every page has been written.
+    // The copies go there and back, so that every page has been written.
     void copy(Queue &queue)
     {
         for (GrowingBuffer &buffer : buffers)
@@ -51,11 +51,11 @@ struct Copier {
 
 double medianMs(Context &context, const Job &job, size_t rounds)
 {
-    context.run(job, kTimeout, true);
+    context.run(job, kJobOptions);
     std::vector<double> times(rounds);
     for (double &time : times) {
         const auto start = Queue::Clock::now();
-        context.run(job, kTimeout, true);
+        context.run(job, kJobOptions);
         time = std::chrono::duration<double, std::milli>(Queue::Clock::now() - start).count();
     }
     std::sort(times.begin(), times.end());
@@ -69,7 +69,7 @@ Speed measureSpeed(Context &context)
     const Device &device = context.device();
     const uint64_t bytes =
         std::min(device.maxAllocation / 4, device.sharesRam ? kSharedBytes : kDiscreteBytes);
-    Builder builder(context, {device.profile->classes.front()}, nullptr, [] {});
+    Builder builder(context, {device.profile->classes.front()}, nullptr, neverCancelled);
     const auto copier = std::make_shared<Copier>(builder, std::max<size_t>(bytes / kRowBytes, 1),
                                                  device.sharesRam ? 2 : 32);
 

@@ -5,13 +5,13 @@
 
 namespace clvideo::opencl {
 
-// The two limits of a device that no kernel gets past.
+// Two limits of a device, which no kernel can beat.
 struct Speed {
-    double launchMs;       // From a launch that does nothing until the caller goes on.
-    double bytesPerSecond; // Read and written, by a kernel that only copies.
+    double launchMs;       // An empty launch takes this long, until the caller continues.
+    double bytesPerSecond; // A kernel that only copies reads and writes this much in all.
 };
 
-// Compiles, and then takes up to a few seconds. Throws DeviceError.
+// This compiles, and then takes up to a few seconds. Throws DeviceError.
 Speed measureSpeed(Context &context);
 
 } // namespace clvideo::opencl

@@ -11,7 +11,7 @@ using trace::Duration;
 using trace::Stages;
 
 constexpr std::array kStages = {&Stages::upload, &Stages::kernel, &Stages::download};
-// For two clocks that tick differently.
+// The host's clock and the device's may disagree by this much.
 constexpr std::chrono::microseconds kSlack(5);
 // A driver that counts in another unit is a thousand times off.
 constexpr int kTooShort = 200;
@@ -29,7 +29,7 @@ void Stopwatch::finished(Stage stage, const cl::Event &event, Clock::time_point 
 {
     batch_.byHost.*stage += Clock::now() - start;
 
-    // 0 if the driver has no answer.
+    // The time is 0 if the driver has no answer.
     const auto time = [&](cl_profiling_info name) {
         cl_ulong value = 0;
         clGetEventProfilingInfo(event(), name, sizeof value, &value, nullptr);
@@ -41,8 +41,8 @@ void Stopwatch::finished(Stage stage, const cl::Event &event, Clock::time_point 
         batch_.firstQueued = time(CL_PROFILING_COMMAND_QUEUED);
 
     const Duration took(static_cast<Duration::rep>(batch_.lastEnd - began));
-    batch_.nonsense |= began == 0 || took < Duration::zero() || took > std::chrono::hours(1);
-    if (!batch_.nonsense)
+    batch_.implausible |= began == 0 || took < Duration::zero() || took > std::chrono::hours(1);
+    if (!batch_.implausible)
         batch_.byDevice.*stage += took;
 }
 
@@ -52,7 +52,7 @@ void Stopwatch::settle()
     const Duration elapsed = Clock::now() - batch.start;
     const Duration span(static_cast<Duration::rep>(batch.lastEnd - batch.firstQueued));
     const Duration busy = batch.byDevice.upload + batch.byDevice.kernel + batch.byDevice.download;
-    const bool sane = !batch.nonsense && busy <= elapsed + kSlack && span >= elapsed / kTooShort;
+    const bool sane = !batch.implausible && busy <= elapsed + kSlack && span >= elapsed / kTooShort;
     for (const Stage stage : kStages)
         total_.*stage += (sane ? batch.byDevice : batch.byHost).*stage;
 }

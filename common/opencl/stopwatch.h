@@ -8,13 +8,13 @@ namespace clvideo::opencl {
 
 using Stage = trace::Duration trace::Stages::*;
 
-// Adds up the times of a queue's commands, by stage. They come from the driver's events, unless
-// those contradict the host's clock: then a command takes what the host spent on it.
+// Adds up the times of a queue's commands, by stage. They come from the driver's events. If those
+// contradict the host's clock, the time that the host spent on each command is used instead.
 class Stopwatch {
 public:
-    // A command was enqueued, from `start` until now.
+    // Enqueueing a command took from `start` until now.
     void enqueued(Stage stage, trace::Clock::time_point start);
-    // The wait for it began at `start`, and has just ended.
+    // The wait for a command began at `start`, and has just ended.
     void finished(Stage stage, const cl::Event &event, trace::Clock::time_point start);
     // Every command so far has finished.
     void settle();
@@ -28,7 +28,7 @@ private:
         trace::Stages byDevice;
         cl_ulong firstQueued = 0;
         cl_ulong lastEnd = 0;
-        bool nonsense = false;
+        bool implausible = false;
     };
 
     Batch batch_;

@@ -8,45 +8,52 @@
 
 namespace clvideo::opencl {
 
-Storage::Storage(size_t size, std::shared_ptr<ElementCounters> owner)
-    : size_(size), owner_(std::move(owner))
+Storage::Storage(size_t size, Owner &owner) : size_(size), owner_(owner)
 {
     resetToHost();
 }
 
 Storage::~Storage()
 {
-    retireSide();
+    retireDeviceMemory();
+}
+
+std::unique_lock<std::mutex> Storage::lockFor(Access access)
+{
+    std::unique_lock lock(mutex_);
+    leaseEnded_.wait(
+        lock, [&] { return !exclusiveLease_ && (access == Access::Read || sharedLeases_ == 0); });
+    return lock;
 }
 
 uint8_t *Storage::map(Access access)
 {
-    const std::lock_guard lock(mutex_);
+    const std::unique_lock lock = lockFor(access);
     // A writer may change just part of the frame, so it needs the rest as a reader does.
     if (!hostCurrent_)
         fetch(access);
-    else if (side_ && readers_ + writers_ == 0)
+    else if (device_ && hostReaders_ + hostWriters_ == 0)
         prepareHost(access);
 
     if (access == Access::Write)
         deviceCurrent_ = blank_ = false;
-    (access == Access::Write ? writers_ : readers_)++;
+    (access == Access::Write ? hostWriters_ : hostReaders_)++;
     return host_;
 }
 
 void Storage::unmap(Access access)
 {
     const std::lock_guard lock(mutex_);
-    (access == Access::Write ? writers_ : readers_)--;
+    (access == Access::Write ? hostWriters_ : hostReaders_)--;
 }
 
 void Storage::discard()
 {
-    const std::lock_guard lock(mutex_);
-    if (sideLost_ && readers_ + writers_ == 0)
+    const std::unique_lock lock = lockFor(Access::Write);
+    if (deviceLost_ && hostReaders_ + hostWriters_ == 0)
         resetToHost();
     hostCurrent_ = blank_ = true;
-    deviceCurrent_ = output_ = false;
+    deviceCurrent_ = false;
 }
 
 bool Storage::onHost()
@@ -61,94 +68,68 @@ std::shared_ptr<JobExecutor> Storage::context()
     return context_;
 }
 
-void Storage::markAsOutput(uint64_t timestamp)
-{
-    const std::lock_guard lock(mutex_);
-    timestamp_ = timestamp;
-    output_ = true;
-    mappedOutside_ = false;
-}
-
-const ElementCounters *Storage::maker()
-{
-    const std::lock_guard lock(mutex_);
-    return output_ ? owner_.get() : nullptr;
-}
-
-void Storage::noteOutsideMap(Access access)
-{
-    const std::lock_guard lock(mutex_);
-    if (output_ && !std::exchange(mappedOutside_, true))
-        owner_->mappedOutside++;
-    output_ &= access == Access::Read;
-}
-
 void Storage::fetch(Access access)
 {
-    if (sideLost_)
+    if (deviceLost_)
         throw DeviceError("The frame was only on a device that has stopped answering");
-    const auto listener = owner_->trial ? nullptr : trace::listener();
-    const auto start = listener ? trace::Clock::now() : trace::Clock::time_point();
+    const auto start = trace::enabled() ? trace::Clock::now() : trace::Clock::time_point();
     try {
-        side_->intend(access);
-        const trace::Duration time = runOnSide(Job::of<&DeviceMemory::fetch>(side_)).download;
-        if (listener)
-            listener->fetch({owner_->name.c_str(), timestamp_, start}, side_->transfers(), time);
+        device_->intend(access);
+        const trace::Duration time = runOnDevice(Job::of<&DeviceMemory::fetch>(device_)).download;
+        owner_.noteFetch(start, device_->transfers(), time);
     } catch (const DeviceError &error) {
-        sideLost_ = true;
-        owner_->reportFault(error.what());
+        deviceLost_ = true;
+        owner_.noteFault(error.what());
         throw;
     }
     hostCurrent_ = true;
-    if (side_->transfers())
-        owner_->downloads++;
 }
 
 void Storage::prepareHost(Access access)
 {
     try {
-        if (!sideLost_) {
-            side_->intend(access);
-            if (side_->needsPreparing())
-                runOnSide(Job::of<&DeviceMemory::prepareHost>(side_));
-            followSide();
+        if (!deviceLost_) {
+            device_->intend(access);
+            if (device_->needsPreparing())
+                runOnDevice(Job::of<&DeviceMemory::prepareHost>(device_));
+            updateHostPointer();
             return;
         }
     } catch (const DeviceError &) {
-        sideLost_ = true;
+        deviceLost_ = true;
     }
 
     // The host can do without a device, as long as it has the bytes or needs none.
-    if (!side_->lendsHost() || (host_ && access == Access::Read))
+    if (!device_->hostIsMapping() || (host_ && access == Access::Read))
         return;
     if (!host_ && !blank_)
         throw DeviceError("The frame was in the memory of a device that has failed");
     resetToHost(blank_ ? nullptr : host_);
 }
 
-trace::Stages Storage::runOnSide(Job job)
+trace::Stages Storage::runOnDevice(Job job)
 {
     try {
-        const trace::Stages times = context_->run(std::move(job), owner_->timeout(), false);
-        followSide();
+        const trace::Stages times = context_->run(std::move(job), {owner_.timeout()});
+        updateHostPointer();
         return times;
     } catch (const DeviceTimeout &) {
-        sideLost_ = true;
-        if (side_->lendsHost() && !block_)
+        deviceLost_ = true;
+        if (device_->hostIsMapping() && !block_)
             host_ = nullptr;
         throw;
     } catch (const DeviceError &) {
         // Where the driver's copy cannot be mapped, the block still has the bytes.
-        if (side_->host() || !block_)
-            followSide();
-        sideLost_ = true;
+        if (device_->host() || !block_)
+            updateHostPointer();
+        deviceLost_ = true;
         throw;
     }
 }
 
-void Storage::followSide()
+void Storage::updateHostPointer()
 {
-    host_ = side_->host();
+    host_ = device_->host();
     if (block_ && host_ != block_->data())
         block_.reset();
 }
@@ -160,14 +141,14 @@ void Storage::resetToHost(const uint8_t *contents)
         std::memcpy(block->data(), contents, size_);
     block_ = block;
     host_ = block_->data();
-    retireSide();
-    sideLost_ = deviceCurrent_ = false;
+    retireDeviceMemory();
+    deviceLost_ = deviceCurrent_ = false;
 }
 
-void Storage::retireSide()
+void Storage::retireDeviceMemory()
 {
-    if (side_)
-        context_->retire(Job::of<&DeviceMemory::release>(std::move(side_)), owner_->timeout());
+    if (device_)
+        context_->retire(Job::of<&DeviceMemory::release>(std::move(device_)), owner_.timeout());
     context_.reset();
 }
 

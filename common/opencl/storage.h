@@ -2,9 +2,9 @@
 #pragma once
 
 #include "image/image.h"
-#include "opencl/element_counters.h"
 #include "opencl/job_executor.h"
 
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 
@@ -14,87 +14,110 @@ class Context;
 class DeviceMemory;
 class HostBlock;
 
-// The bytes of one pool memory, and where they are current. It starts as host memory, and gains a
-// device side when a kernel first needs it: so one pool serves every backend. Thread-safe.
+// The bytes of one pool memory, and whether the host or the device has them. It starts as host
+// memory, and gains device memory when a kernel first needs it, so one pool serves every backend.
+// Any thread may use it.
 class Storage {
 public:
     class Lease;
 
-    Storage(size_t size, std::shared_ptr<ElementCounters> owner);
+    // The Storage calls its owner with its own lock held.
+    class Owner {
+    public:
+        virtual ~Owner() = default;
+
+        virtual Timeout timeout() const = 0;
+        virtual void noteUpload() = 0;
+        // A device's result has reached the host: by a download if `moved` is true, or by a map.
+        virtual void noteFetch(trace::Clock::time_point start, bool moved,
+                               trace::Duration time) = 0;
+        // A result could not be fetched, and is lost.
+        virtual void noteFault(const char *text) = 0;
+    };
+
+    // The owner must outlive the Storage.
+    Storage(size_t size, Owner &owner);
     Storage(const Storage &) = delete;
     Storage &operator=(const Storage &) = delete;
     ~Storage();
 
     size_t size() const { return size_; }
+    Timeout timeout() const { return owner_.timeout(); }
 
     // Throws DeviceError if the bytes are only on a device that cannot return them.
     uint8_t *map(Access access);
     void unmap(Access access);
 
-    // The contents no longer matter, so nobody need fetch them.
+    // Says that the contents no longer matter, so that nobody fetches them.
     void discard();
-    // Whether a map would move no bytes.
+    // Returns whether a map would move no bytes.
     bool onHost();
-
-    // That of its device side, if it has one.
+    // Returns the context of the device memory, or null if there is none.
     std::shared_ptr<JobExecutor> context();
-    Timeout timeout() const { return owner_->timeout(); }
-
-    // What elements learn of their neighbours. The contents are now a result of the owner's:
-    void markAsOutput(uint64_t timestamp);
-    // the owner, for as long as that is so, else null;
-    const ElementCounters *maker();
-    // and someone who is none of our elements has mapped it.
-    void noteOutsideMap(Access access);
 
 private:
+    // Waits until no lease stands in the way of this kind of access.
+    std::unique_lock<std::mutex> lockFor(Access access);
     void fetch(Access access);
     void prepareHost(Access access);
-    trace::Stages runOnSide(Job job);
-    void followSide();
+    trace::Stages runOnDevice(Job job);
+    void updateHostPointer();
     void resetToHost(const uint8_t *contents = nullptr);
-    void retireSide();
+    void retireDeviceMemory();
 
     const size_t size_;
-    const std::shared_ptr<ElementCounters> owner_;
+    Owner &owner_;
 
-    // Lanes never take this lock, so a hung driver holds it for no longer than the timeout.
+    // Jobs never take this lock, so a hung driver holds it for no longer than the timeout.
     std::mutex mutex_;
+    std::condition_variable leaseEnded_;
     std::shared_ptr<HostBlock> block_;
-    uint8_t *host_ = nullptr; // Null while the driver's memory is not mapped.
+    uint8_t *host_ = nullptr; // This is null while the driver's memory is not mapped.
     std::shared_ptr<JobExecutor> context_;
-    std::shared_ptr<DeviceMemory> side_;
+    std::shared_ptr<DeviceMemory> device_;
     bool hostCurrent_ = true;
     bool deviceCurrent_ = false;
-    bool sideLost_ = false; // The driver may still be using side_, or has broken it.
-    bool blank_ = true;     // Nothing has been written since discard().
-    bool output_ = false;
-    uint64_t timestamp_ = UINT64_MAX;
-    bool mappedOutside_ = false;
-    int readers_ = 0;
-    int writers_ = 0;
+    bool deviceLost_ = false; // The driver may still be using device_, or has broken it.
+    bool blank_ = true;       // Nothing has been written since discard().
+    int hostReaders_ = 0;
+    int hostWriters_ = 0;
+    int sharedLeases_ = 0;
+    bool exclusiveLease_ = false;
 };
 
-// A Storage's use by one launch, during which nobody else can map or borrow it.
+// The right to use a Storage in one launch. Any thread may end it.
+//
+// An exclusive lease makes everybody else wait, and the launch's own job prepares the memory. A
+// shared lease lets other readers go on, and costs separate jobs to prepare and return the memory.
 class Storage::Lease {
 public:
-    Lease() = default;
-    // The lease is empty if the storage belongs to another context or cannot leave the host.
-    // Access::Write means that the launch replaces the contents. Throws DeviceError.
-    Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access);
+    // The lease is false if the storage belongs to another context or cannot leave the host.
+    // Access::Write means that the launch replaces the contents. `shared` is for reading memory
+    // that others may want meanwhile. Throws DeviceError.
+    Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access, bool shared);
+    Lease(const Lease &) = delete;
+    Lease &operator=(const Lease &) = delete;
+    ~Lease();
 
-    explicit operator bool() const { return storage_ != nullptr; }
-    const std::shared_ptr<DeviceMemory> &side() const { return storage_->side_; }
-    bool needsUpload() const { return access_ == Access::Read && !storage_->deviceCurrent_; }
+    explicit operator bool() const { return memory_ != nullptr; }
+    const std::shared_ptr<DeviceMemory> &memory() const { return memory_; }
+    // If this is true, the launch must call neither acquire() nor afterRead() on the memory.
+    bool shared() const { return shared_; }
+    bool needsUpload() const { return upload_; }
 
     // The launch has finished, or has timed out. One that merely failed needs neither call.
     void complete();
-    void abandon() { storage_->sideLost_ = true; }
+    void abandon();
 
 private:
-    Storage *storage_ = nullptr;
-    Access access_ = Access::Read;
-    std::unique_lock<std::mutex> lock_;
+    void share();
+    void noteDeviceIsCurrent();
+
+    Storage &storage_;
+    const Access access_;
+    bool shared_ = false;
+    bool upload_ = false;
+    std::shared_ptr<DeviceMemory> memory_;
 };
 
 } // namespace clvideo::opencl

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/ti_start_up.h"
 
-#include "opencl/error.h"
+#include "base/libraries.h"
 
 #include <dlfcn.h>
 #include <glib.h>
@@ -13,10 +13,10 @@
 namespace clvideo::opencl {
 namespace {
 
-const void *libraryOf(const void *address)
+std::string contentsOf(const std::string &path)
 {
-    Dl_info info{};
-    return address && dladdr(address, &info) ? info.dli_fbase : nullptr;
+    std::ifstream file(path);
+    return {std::istreambuf_iterator<char>(file), {}};
 }
 
 bool runs(const std::string &program, const std::string &processes)
@@ -31,37 +31,37 @@ bool runs(const std::string &program, const std::string &processes)
     return false;
 }
 
+// On AM57x, the driver reads the chip's type from /dev/mem to find its EVE coprocessors.
+bool needsPhysicalMemory(const std::string &root)
+{
+    const std::string chip = contentsOf(root + "/proc/device-tree/compatible");
+    const std::string settings = contentsOf(root + "/etc/ti-mctd/ti_mctd_config.json");
+    return chip.find("ti,dra7") != std::string::npos &&
+           !g_regex_match_simple(R"("eve-devices-disable"\s*:\s*"?[1-9])", settings.c_str(), {},
+                                 {});
+}
+
 } // namespace
+
+std::string tiLibrary()
+{
+    return libraryAt(dlsym(RTLD_DEFAULT, "__malloc_ddr"));
+}
 
 std::string tiObstacle(const std::string &root)
 {
+    if (tiLibrary().empty())
+        return "";
     if (access((root + "/dev/cmem").c_str(), R_OK | W_OK) != 0)
         return "TI's OpenCL needs CMEM. Load the cmemk module, and give this user /dev/cmem";
     if (!runs("ti-mctd", root + "/proc/"))
         return "TI's OpenCL needs its daemon. Start ti-mctd";
-    return "";
-}
-
-TiStartUp::TiStartUp(const std::string &root)
-    : library_(libraryOf(dlsym(RTLD_DEFAULT, "__malloc_ddr")))
-{
-    if (!library_)
-        return;
-    if (const std::string obstacle = tiObstacle(root); !obstacle.empty())
-        throw DeviceError(obstacle);
-    for (size_t index = 0; index < kSignals.size(); index++)
-        sigaction(kSignals[index], nullptr, &handlers_[index]);
-}
-
-TiStartUp::~TiStartUp()
-{
-    for (size_t index = 0; library_ && index < kSignals.size(); index++) {
-        // The application runs meanwhile, and may have set a handler of its own.
-        struct sigaction now {};
-        sigaction(kSignals[index], nullptr, &now);
-        if (libraryOf(reinterpret_cast<const void *>(now.sa_handler)) == library_)
-            sigaction(kSignals[index], &handlers_[index], nullptr);
+    // Opening /dev/mem also needs a capability, which access() does not check.
+    if (needsPhysicalMemory(root) && !std::ifstream(root + "/dev/mem")) {
+        return "TI's OpenCL needs to read /dev/mem on AM57x. Run as root, or set "
+               "eve-devices-disable in /etc/ti-mctd/ti_mctd_config.json";
     }
+    return "";
 }
 
 } // namespace clvideo::opencl

@@ -1,31 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// As TI's driver starts, it ends the process if its kernel module or daemon is missing, and takes
-// over the signals that stop a program.
+// TI's driver ends the process if something that it needs is missing when it starts.
 #pragma once
 
-#include <array>
-#include <csignal>
 #include <string>
 
 namespace clvideo::opencl {
 
-// What would stop TI's driver on the system under `root`. Empty if nothing would.
-std::string tiObstacle(const std::string &root);
+// Returns the path of TI's library, or an empty text if it is not loaded. Behind an ICD loader, it
+// is not loaded before the first OpenCL call.
+std::string tiLibrary();
 
-// Surrounds the first OpenCL call. It does nothing unless TI's is the OpenCL library.
-class TiStartUp {
-public:
-    // Throws DeviceError if the driver must not be started.
-    explicit TiStartUp(const std::string &root = "");
-    TiStartUp(const TiStartUp &) = delete;
-    TiStartUp &operator=(const TiStartUp &) = delete;
-    ~TiStartUp();
-
-private:
-    static constexpr std::array kSignals = {SIGINT, SIGTERM, SIGABRT};
-
-    const void *library_;
-    std::array<struct sigaction, kSignals.size()> handlers_{};
-};
+// Says what would make TI's driver end the process, on the system under `root`. The text is empty
+// if nothing would, or if the library is not loaded.
+std::string tiObstacle(const std::string &root = "");
 
 } // namespace clvideo::opencl

@@ -7,25 +7,26 @@ namespace clvideo {
 namespace {
 
 // A window of frames ends when it is full, or has a few and has been open for long.
-constexpr size_t kHurriedLaps = 8;
-constexpr size_t kFewestLaps = 3;
+constexpr size_t kShortWindowFrames = 8;
+constexpr size_t kFewestFrames = 3;
 constexpr std::chrono::milliseconds kLongWindow(500);
 
-// Beyond what a compiler or a trial beside the stream can explain.
-constexpr double kGross = 4;
-// No other shape of kernel makes up for this.
-constexpr double kHopeless = 16;
-// For a first frame's allocations.
+// A compiler or a trial beside the stream slows a frame by this factor at most.
+constexpr double kLargestDisturbance = 4;
+// No other kernel shape is faster by more than this factor.
+constexpr double kLargestTuningGain = 16;
+// A first frame gets this much more time, for its allocations.
 constexpr double kSlackMs = 250;
-// To take up a live stream, the device needs room to spare.
+// A live stream moves to the device only if it needs no more than this part of the time.
 constexpr double kHeadroom = 0.9;
 
-// The idle backend is tried again ever more rarely, and for at most this part of the time.
+// The pause between trials of the idle backend grows each time. It lasts for at least so many
+// frames, so that trials take only a small part of the time.
 constexpr double kFirstPauseMs = 2'000;
 constexpr double kLongestPauseMs = 600'000;
 constexpr double kFramesPerPause = 200;
 
-std::string inWords(double milliseconds)
+std::string formatMs(double milliseconds)
 {
     std::array<char, G_ASCII_DTOSTR_BUF_SIZE> text{};
     g_ascii_formatd(text.data(), text.size(), milliseconds < 10 ? "%.2f" : "%.0f", milliseconds);
@@ -38,10 +39,10 @@ void BackendSelector::reset()
 {
     cpu_.reset();
     device_.reset();
-    fresh_ = false;
-    live_ = trialPause_ = 0;
+    trialPending_ = false;
+    liveTime_ = trialPause_ = 0;
     count_ = 0;
-    hurried_ = true;
+    shortWindow_ = true;
     constraints_ = {};
     publish();
 }
@@ -52,56 +53,58 @@ bool BackendSelector::measures() const
            (constraints_.policy == Policy::Offload && constraints_.period > 0);
 }
 
-Backend BackendSelector::decide(const Constraints &terms)
+Backend BackendSelector::decide(const Constraints &constraints)
 {
-    if (terms.policy != constraints_.policy || terms.period != constraints_.period ||
-        terms.context != constraints_.context) {
-        constraints_ = terms;
+    if (constraints.policy != constraints_.policy || constraints.period != constraints_.period ||
+        constraints.context != constraints_.context) {
+        constraints_ = constraints;
         publish();
     }
-    // A neighbour may have chosen for us.
+    // A linked element may have changed the choice for all of us.
     if (node_.choice() != explained_)
         explain();
     return explained_;
 }
 
-void BackendSelector::record(const FrameTiming &lap)
+void BackendSelector::record(const FrameTiming &timing)
 {
-    if (lap.backend != last_.backend) {
+    if (timing.backend != last_.backend) {
         count_ = 0;
-        hurried_ = true;
+        shortWindow_ = true;
     }
     if (count_ == 0) {
-        opened_ = lap.end;
+        opened_ = timing.end;
         disturbed_ = false;
-        mappedBefore_ = counters_.mappedOutside;
+        mappedBefore_ = output_.mappedOutside;
     }
-    last_ = lap;
-    disturbed_ |= lap.disturbed;
-    laps_[count_++] = lap.time;
-    if (count_ == (hurried_ ? kHurriedLaps : laps_.size()) ||
-        (count_ >= kFewestLaps && lap.end - opened_ >= kLongWindow))
+    last_ = timing;
+    disturbed_ |= timing.disturbed;
+    window_[count_++] = timing.time;
+    if (count_ == (shortWindow_ ? kShortWindowFrames : window_.size()) ||
+        (count_ >= kFewestFrames && timing.end - opened_ >= kLongWindow))
         closeWindow();
 }
 
 void BackendSelector::closeWindow()
 {
-    live_ = medianOf(laps_.begin(), laps_.begin() + count_);
-    mapped_ = std::min(1.0, static_cast<double>(counters_.mappedOutside - mappedBefore_) /
-                                static_cast<double>(count_ - 1));
+    liveTime_ = medianOf(window_.begin(), window_.begin() + count_);
+    mappedPart_ = std::min(1.0, static_cast<double>(output_.mappedOutside - mappedBefore_) /
+                                    static_cast<double>(count_ - 1));
     const auto update = [&](double &known, double seen) {
-        if (!disturbed_ || seen < known || seen > kGross * known)
+        if (!disturbed_ || seen < known || seen > kLargestDisturbance * known)
             known = seen;
     };
     if (last_.backend == Backend::Cpu && !cpu_)
-        cpu_ = live_;
+        cpu_ = liveTime_;
     else if (last_.backend == Backend::Cpu)
-        update(*cpu_, live_);
+        update(*cpu_, liveTime_);
     else if (device_)
-        update(device_->kernel, std::max(live_ - (last_.resident ? 0 : device_->upload), 0.0));
+        update(device_->kernel, std::max(liveTime_ - (last_.resident ? 0 : device_->upload), 0.0));
+    if (device_ && last_.backend == Backend::OpenCl)
+        device_->lowerBound = false;
 
     count_ = 0;
-    hurried_ = fresh_ = false;
+    shortWindow_ = trialPending_ = false;
     publish();
 }
 
@@ -113,7 +116,7 @@ void BackendSelector::learn(std::optional<double> cpu, std::optional<DeviceTimes
     cpu_ = cpu ? cpu : cpu_;
     device_ = device ? device : device_;
     count_ = 0;
-    hurried_ = fresh_ = true;
+    shortWindow_ = trialPending_ = true;
     postponeTrials(now);
 }
 
@@ -137,14 +140,15 @@ double BackendSelector::spareTime() const
 bool BackendSelector::keepsUp() const
 {
     const double time = node_.timeOnDevice(*device_);
-    // Where the CPU cannot either, the faster drops fewer frames.
+    // If the CPU cannot keep up either, the faster backend drops fewer frames.
     const double limit = std::max(spareTime(), cpu_ > constraints_.period ? *cpu_ : 0);
     return time <= limit * (node_.choice() == Backend::OpenCl ? 1 : kHeadroom);
 }
 
 void BackendSelector::publish()
 {
-    PlacementNode::Costs costs{0, device_.value_or(DeviceTimes()), mapped_, constraints_.context};
+    PlacementNode::Costs costs{0, device_.value_or(DeviceTimes()), mappedPart_,
+                               constraints_.context};
     if (device_ && constraints_.period > 0)
         costs.share = node_.timeOnDevice(*device_) / constraints_.period;
     const bool usable = constraints_.context && constraints_.policy != Policy::Cpu;
@@ -152,10 +156,10 @@ void BackendSelector::publish()
         costs.cpu = *cpu_;
     else if (usable &&
              (!measures() || (constraints_.policy == Policy::Offload && device_ && keepsUp())))
-        costs.cpu = PlacementNode::kBarred;
+        costs.cpu = PlacementNode::kForbidden;
     else
-        costs.device.kernel = PlacementNode::kBarred;
-    node_.offer(costs, last_.maker);
+        costs.device.kernel = PlacementNode::kForbidden;
+    node_.update(costs, last_.producer);
     explain();
 }
 
@@ -165,7 +169,7 @@ void BackendSelector::explain()
     const double device = device_ ? node_.timeOnDevice(*device_) : 0;
     statistics_.setTimes(cpu_.value_or(0), device);
 
-    // In place, so that a settled stream allocates nothing.
+    // The text is built in place, so that a settled stream allocates nothing.
     if (constraints_.policy == Policy::OpenCl) {
         reason_ = "backend=opencl was set";
     } else if (!measures()) {
@@ -178,16 +182,16 @@ void BackendSelector::explain()
                     : onDevice()                        ? "falls less behind than the CPU"
                                                         : "cannot safely keep up")
             .append(": it takes ")
-            .append(inWords(device))
+            .append(formatMs(device))
             .append(", and a frame comes every ")
-            .append(inWords(constraints_.period));
+            .append(formatMs(constraints_.period));
         if (spareTime() < constraints_.period)
-            reason_.append(", of which other elements leave it ").append(inWords(spareTime()));
+            reason_.append(", of which other elements leave it ").append(formatMs(spareTime()));
     } else {
         reason_.assign("A frame takes ")
-            .append(inWords(*cpu_))
+            .append(formatMs(*cpu_))
             .append(" on the CPU, and ")
-            .append(inWords(device))
+            .append(formatMs(device))
             .append(" on OpenCL with its transfers");
         if ((device < *cpu_) != onDevice())
             reason_.append(
@@ -195,11 +199,13 @@ void BackendSelector::explain()
         else if (!onDevice() && device < kUsualPeriodMs)
             reason_.append(". To keep the CPU free, set backend=offload");
     }
+    if (measures() && informed() && device_->lowerBound)
+        reason_.append(". The OpenCL time is a lower bound, because its trial was cut short");
 }
 
 std::optional<Backend> BackendSelector::dueTrial(Clock::time_point now) const
 {
-    if (!measures() || live_ == 0 || (device_ && now < nextTrial_))
+    if (!measures() || liveTime_ == 0 || (device_ && now < nextTrial_))
         return std::nullopt;
     if (!device_ || !onDevice())
         return Backend::OpenCl;
@@ -208,19 +214,19 @@ std::optional<Backend> BackendSelector::dueTrial(Clock::time_point now) const
 
 double BackendSelector::timeToBeat() const
 {
-    return std::max(live_, constraints_.policy == Policy::Offload ? constraints_.period : 0);
+    return std::max(liveTime_, constraints_.policy == Policy::Offload ? constraints_.period : 0);
 }
 
 double BackendSelector::budget() const
 {
-    return kGross * timeToBeat() + kSlackMs;
+    return kLargestDisturbance * timeToBeat() + kSlackMs;
 }
 
 bool BackendSelector::deviceMatters() const
 {
     if (onDevice())
         return true;
-    return device_ && device_->kernel < std::min(kHopeless * timeToBeat(), budget());
+    return device_ && device_->kernel < std::min(kLargestTuningGain * timeToBeat(), budget());
 }
 
 } // namespace clvideo

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "schedule/element_run.h"
 #include "schedule/placement_node.h"
 
 #include <array>
@@ -8,61 +9,66 @@
 
 namespace clvideo {
 
+// These are the values of the `backend` property.
 enum class Policy { Auto, Offload, OpenCl, Cpu };
 
-// Names the backend for one element's frames, from the times of live frames on the one in use and
-// of trials on the other. It makes no OpenCL call, and reads no clock.
+// Chooses the backend for one element's frames. It times real frames on the backend in use, and
+// asks for trials on the other. It makes no OpenCL call and reads no clock, so tests can make up
+// the times. All times are in milliseconds.
 class BackendSelector {
 public:
     struct Constraints {
         Policy policy = Policy::Cpu;
-        double period = 0;             // Between a live stream's frames; 0 if it is not live.
-        const void *context = nullptr; // Null while the device cannot take a frame.
+        double period = 0; // A live stream's frames come this far apart. Otherwise it is 0.
+        // This identifies the device, and is null while that cannot take a frame.
+        const void *context = nullptr;
     };
 
     struct FrameTiming {
         Backend backend;
         double time;
         Clock::time_point end;
-        bool disturbed = false; // Whether a compiler or a trial ran meanwhile.
-        bool resident = false;  // Whether the input was on the device already.
-        const opencl::ElementCounters *maker = nullptr;
+        bool disturbed = false;                // A compiler or a trial ran at the same time.
+        bool resident = false;                 // The input was on the device already.
+        const OutputUsage *producer = nullptr; // This identifies our element that made the input.
     };
 
-    BackendSelector(const opencl::ElementCounters &counters, Statistics &statistics)
-        : counters_(counters), statistics_(statistics), node_(&counters)
+    BackendSelector(const OutputUsage &output, Statistics &statistics)
+        : output_(output), statistics_(statistics), node_(&output)
     {
     }
 
-    // The work has changed, and nothing is known of it.
+    // Forgets all times, because the work has changed.
     void reset();
-    // For the next frame.
-    Backend decide(const Constraints &terms);
-    // Why, if the terms left a choice.
+    // Returns the backend for the next frame.
+    Backend decide(const Constraints &constraints);
+    // Says why, if the device could take the frame.
     const std::string &reason() const { return reason_; }
 
-    void record(const FrameTiming &lap);
+    // Takes the time of a real frame.
+    void record(const FrameTiming &timing);
+    // Takes the result of a trial.
     void learn(std::optional<double> cpu, std::optional<DeviceTimes> device, Clock::time_point now);
     void postponeTrials(Clock::time_point now);
 
-    // The backend that should be timed in the background, if any.
+    // Returns the backend that should be timed in the background now, if any.
     std::optional<Backend> dueTrial(Clock::time_point now) const;
-    // How long a frame may take in a trial before it is plain that the device has lost.
+    // Returns how long a trial frame may take before the device has clearly lost.
     double budget() const;
-    // Whether the device is in use, or near enough that a better kernel might win.
+    // Returns whether the device is in use, or is close enough that a better kernel might win.
     bool deviceMatters() const;
-    // Whether the choice rests on all that the terms call for.
+    // Returns whether every time that the policy needs has been measured.
     bool informed() const
     {
         return !measures() || (device_ && (cpu_ || constraints_.policy == Policy::Offload));
     }
-    // Whether it has also taken in the last trial.
-    bool decided() const { return informed() && !(measures() && fresh_); }
+    // Returns whether the choice also reflects the last trial.
+    bool decided() const { return informed() && !(measures() && trialPending_); }
     bool onDevice() const { return explained_ == Backend::OpenCl; }
 
 private:
     bool measures() const;
-    // Of a live stream's period, what other elements leave of the device.
+    // Returns the device time that other elements leave free in each frame period.
     double spareTime() const;
     bool keepsUp() const;
     double timeToBeat() const;
@@ -70,25 +76,26 @@ private:
     void publish();
     void explain();
 
-    const opencl::ElementCounters &counters_;
+    const OutputUsage &output_;
     Statistics &statistics_;
     PlacementNode node_;
     Constraints constraints_;
-    Backend explained_ = Backend::Cpu;
+    Backend explained_ = Backend::Cpu; // This is the choice that reason_ describes.
     std::string reason_;
 
     std::optional<double> cpu_;
     std::optional<DeviceTimes> device_;
-    bool fresh_ = false; // A trial's result waits for a window that the trial did not disturb.
-    double live_ = 0;
-    double mapped_ = 1;
+    // A trial's result is applied after the next window, which that trial has not disturbed.
+    bool trialPending_ = false;
+    double liveTime_ = 0;   // This is the median of the last window.
+    double mappedPart_ = 1; // This part of the output is mapped by others than our elements.
     Clock::time_point nextTrial_;
     double trialPause_ = 0;
 
-    // The frames since the last choice.
-    std::array<double, 32> laps_{};
+    // A window holds the times of the frames since the last choice.
+    std::array<double, 32> window_{};
     size_t count_ = 0;
-    bool hurried_ = true;
+    bool shortWindow_ = true;
     FrameTiming last_{};
     Clock::time_point opened_;
     bool disturbed_ = false;

@@ -8,50 +8,45 @@
 
 namespace clvideo {
 
-void Leases::complete()
-{
-    for (opencl::Storage::Lease &lease : ours) {
-        if (lease)
-            lease.complete();
-    }
-}
-
-void Leases::abandon()
-{
-    for (int plane = 0; plane < kMaxPlanes; plane++) {
-        if (ours[plane])
-            ours[plane].abandon();
-        if (foreign[plane])
-            foreign[plane].abandon();
-    }
-}
-
-Leases Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-                     opencl::ElementCounters &counters)
+void Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
+                   ElementRun &run)
 {
     frame_ = std::move(frame);
     static_cast<Geometry &>(image_) = frame_->geometry();
 
-    // An operation may have had a look, and a mapping can keep memory from the device.
-    if (frame_->residence(0).storage || frame_->foreign(0))
+    // The operation may have mapped the frame, and a mapping can keep memory from the device.
+    if (frame_->residence(0).memory || frame_->external(0))
         frame_->unmap();
 
-    Leases leases;
     route_ = Route::Pool;
     staged_ = false;
     for (int index = 0; index < image_.planeCount && !staged_; index++)
-        staged_ = !borrow(index, leases, context, counters);
-    if (staged_) {
-        leases = {}; // Mapping takes the locks that they hold.
+        staged_ = !lease(index, context, run);
+    if (staged_)
         stage();
+}
+
+void Binding::complete()
+{
+    for (auto &lease : poolLeases_) {
+        if (lease)
+            lease->complete();
     }
-    return leases;
+}
+
+void Binding::endLeases()
+{
+    for (int index = 0; index < kMaxPlanes; index++) {
+        poolLeases_[index].reset();
+        externalLeases_[index].reset();
+    }
 }
 
 void Binding::forgetMemories()
 {
+    endLeases();
     for (Plane &plane : planes_) {
-        plane.side.reset();
+        plane.memory.reset();
         plane.import.reset();
     }
 }
@@ -62,14 +57,24 @@ void Binding::unbind()
     frame_.reset();
 }
 
-bool Binding::borrow(int index, Leases &leases, const std::shared_ptr<opencl::Context> &context,
-                     opencl::ElementCounters &counters)
+void Binding::abandon()
+{
+    for (int index = 0; index < kMaxPlanes; index++) {
+        if (auto &lease = poolLeases_[index])
+            lease->abandon();
+        if (auto &lease = externalLeases_[index])
+            lease->abandon();
+    }
+    endLeases();
+}
+
+bool Binding::lease(int index, const std::shared_ptr<opencl::Context> &context, ElementRun &run)
 {
     const Frame::Residence residence = frame_->residence(index);
-    opencl::ExternalMemory *foreign = residence.storage ? nullptr : frame_->foreign(index);
-    if (!residence.storage && !foreign)
+    opencl::ExternalMemory *external = residence.memory ? nullptr : frame_->external(index);
+    if (!residence.memory && !external)
         return false;
-    memories_[index] = foreign ? static_cast<void *>(foreign) : residence.storage;
+    memories_[index] = external ? static_cast<void *>(external) : residence.memory;
     image_.offsets[index] = static_cast<int>(residence.offset);
 
     const PlaneShape &shape = image_.planes[index];
@@ -86,28 +91,29 @@ bool Binding::borrow(int index, Leases &leases, const std::shared_ptr<opencl::Co
         return true;
     }
 
-    if (foreign) {
-        const opencl::ExternalMemory::Lease &lease =
-            leases.foreign[index] = {*foreign, context, access_, counters};
+    if (external) {
+        const auto &lease = externalLeases_[index].emplace(*external, context, access_,
+                                                           frame_->isShared(), run.jobOptions());
         if (!lease)
             return false;
+        run.transfers.imports += lease.madeTheImport() ? 1 : 0;
         plane.import = lease.import();
+        plane.shared = lease.shared();
         plane.use = {access_, lowest, span};
         route_ = plane.import->route;
         return true;
     }
-    const opencl::Storage::Lease &lease =
-        leases.ours[index] = {*residence.storage, context, access_};
-    if (!lease)
-        return false;
-    plane.side = lease.side();
+    const auto &lease = poolLeases_[index].emplace(residence.memory->storage(), context, access_,
+                                                   frame_->isShared());
+    plane.memory = lease.memory();
+    plane.shared = lease.shared();
     plane.upload = lease.needsUpload();
-    return true;
+    return static_cast<bool>(lease);
 }
 
 void Binding::stage()
 {
-    forgetMemories();
+    forgetMemories(); // A map would wait for the leases.
     const HostImage &host = frame_->map();
     for (int index = 0; index < image_.planeCount; index++) {
         const int64_t lowest = image_.planes[index].lowest();
@@ -127,13 +133,15 @@ cl_mem Binding::acquirePlane(opencl::Queue &queue, int index)
             queue.write(plane.staging.buffer(), shape.span(), plane.lowestByte);
         return plane.staging.handle();
     }
-    if (plane.side) {
-        plane.side->acquire(queue, plane.upload);
-        return plane.side->buffer();
+    if (plane.memory) {
+        if (!plane.shared)
+            plane.memory->acquire(queue, plane.upload);
+        return plane.memory->buffer();
     }
     if (plane.import) {
-        plane.import->acquire(queue, plane.use);
-        plane.acquired = true;
+        if (!plane.shared)
+            plane.import->acquire(queue, plane.use);
+        plane.acquired = !plane.shared;
         return plane.import->buffer();
     }
     return image_.buffers[plane.holder];
@@ -152,8 +160,8 @@ void Binding::release(opencl::Queue &queue)
         Plane &plane = planes_[index];
         if (staged_ && access_ == Access::Write)
             queue.readRows(plane.staging.buffer(), image_.planes[index], plane.lowestByte);
-        else if (plane.side && access_ == Access::Read)
-            plane.side->afterRead(queue);
+        else if (plane.memory && !plane.shared && access_ == Access::Read)
+            plane.memory->afterRead(queue);
         else if (std::exchange(plane.acquired, false))
             plane.import->giveBack(queue, plane.use);
     }

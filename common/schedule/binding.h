@@ -4,47 +4,45 @@
 #include "opencl/context.h"
 #include "opencl/external_memory.h"
 #include "opencl/growing_buffer.h"
-#include "opencl/storage.h"
 #include "schedule/frame.h"
+#include "schedule/pool_memory.h"
 
 namespace clvideo {
 
-// A frame's memories, for the length of one launch.
-struct Leases {
-    std::array<opencl::Storage::Lease, kMaxPlanes> ours;
-    std::array<opencl::ExternalMemory::Lease, kMaxPlanes> foreign;
-
-    // The launch has finished, or has timed out. One that merely failed needs neither call.
-    void complete();
-    void abandon();
-};
-
-// Puts one frame in reach of a kernel: in place if its memory is ours or can be imported, else
-// through staging buffers that last from frame to frame.
+// Makes one frame available to a kernel. That is in place if its memory is ours or can be imported,
+// and otherwise through staging buffers, which are reused from frame to frame.
 class Binding {
 public:
     explicit Binding(Access access) : access_(access) {}
 
-    // On the caller's thread, which keeps the leases. Imports count on `counters`.
-    Leases bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-                opencl::ElementCounters &counters);
-    void unbind();
+    // Takes leases on the frame's memories. Imports are counted for `run`. Throws DeviceError.
+    void bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
+              ElementRun &run);
     bool staged() const { return staged_; }
-    // Of a frame that is not staged.
+    // Returns the route of a frame that is not staged.
     Route route() const { return route_; }
 
-    // On the lane, before and after the kernels.
+    // The job calls these before and after its kernels, or abort() after a failure.
     const opencl::DeviceImage &acquire(opencl::Queue &queue);
     void release(opencl::Queue &queue);
-    // In place of release(), after a failure.
     void abort(opencl::Queue &queue) noexcept;
+
+    // The job has succeeded, so the memories now hold what it has put there.
+    void complete();
+    // The job has ended. This ends the leases, and releases the frame.
+    void unbind();
+    // The job has timed out. This ends the leases, and leaves the frame to the job.
+    void abandon();
 
 private:
     struct Plane {
-        int holder = 0; // The first plane in the same memory, which alone has the next five.
-        std::shared_ptr<opencl::DeviceMemory> side;
-        bool upload = false;
+        // This is the first plane in the same memory. Only that plane has leases, and the fields
+        // from `memory` to `acquired`.
+        int holder = 0;
+        std::shared_ptr<opencl::DeviceMemory> memory;
         std::shared_ptr<opencl::Import> import;
+        bool shared = false; // The lease acquires and returns the memory, and the job does not.
+        bool upload = false;
         opencl::Import::Use use{};
         bool acquired = false;
 
@@ -52,8 +50,8 @@ private:
         opencl::GrowingBuffer staging;
     };
 
-    bool borrow(int index, Leases &leases, const std::shared_ptr<opencl::Context> &context,
-                opencl::ElementCounters &counters);
+    bool lease(int index, const std::shared_ptr<opencl::Context> &context, ElementRun &run);
+    void endLeases();
     void forgetMemories();
     void stage();
     cl_mem acquirePlane(opencl::Queue &queue, int index);
@@ -65,6 +63,10 @@ private:
     std::array<const void *, kMaxPlanes> memories_{};
     std::array<Plane, kMaxPlanes> planes_;
     opencl::DeviceImage image_;
+
+    // The job never touches the leases, so they can end while it hangs.
+    std::array<std::optional<opencl::Storage::Lease>, kMaxPlanes> poolLeases_;
+    std::array<std::optional<opencl::ExternalMemory::Lease>, kMaxPlanes> externalLeases_;
 };
 
 } // namespace clvideo

@@ -10,11 +10,13 @@ namespace opencl {
 class Context;
 }
 
-// Where an element is told to run, and to keep its kernels. Empty is the default of each.
+// Which device an element is told to use, and where it keeps its kernels. An empty text means the
+// default.
 struct DeviceConfig {
     std::string device;
     std::string cacheDirectory;
-    std::shared_ptr<opencl::Context> context{}; // An application's own, in place of `device`.
+    // An application's own context takes the place of `device`.
+    std::shared_ptr<opencl::Context> context{};
 };
 
 } // namespace clvideo

@@ -7,16 +7,15 @@
 
 namespace clvideo {
 
-// All that a lane touches.
+// The job owns all that it touches, because it may outlive the runner.
 struct DeviceRunner::Launch {
     std::unique_ptr<Launcher> launcher;
-    CancelCheck pace;
     Binding in{Access::Read};
     Binding out{Access::Write};
+    std::atomic<bool> bound{false}; // This stays true while a cancelled job runs on.
 
     void run(opencl::Queue &queue)
     try {
-        queue.pace(pace ? &pace : nullptr);
         queue.enter(&trace::Stages::upload);
         const opencl::DeviceImage &source = in.acquire(queue);
         const opencl::DeviceImage &result = out.acquire(queue);
@@ -36,8 +35,10 @@ struct DeviceRunner::Launch {
     {
         in.unbind();
         out.unbind();
+        bound = false;
     }
 
+    // As a job, the release of the kernels is covered by the timeout.
     void release(opencl::Queue & /*queue*/) { launcher.reset(); }
 };
 
@@ -56,63 +57,88 @@ DeviceRunner::~DeviceRunner()
 
 bool DeviceRunner::takesInPlace(Frame &frame) const
 {
-    const opencl::ExternalMemory *foreign = frame.foreign(0);
-    return frame.residence(0).storage ||
-           (foreign && opencl::mayImport(context_->device(), foreign->source()));
+    const opencl::ExternalMemory *external = frame.external(0);
+    return frame.residence(0).memory ||
+           (external && opencl::mayImport(context_->device(), external->source()));
 }
 
-trace::Stages DeviceRunner::launch(const std::shared_ptr<Frame> &in,
-                                   const std::shared_ptr<Frame> &out,
-                                   opencl::ElementCounters &counters)
+// Returns false if this wait is cancelled too.
+bool DeviceRunner::awaitCancelledLaunch(const CancelCheck &cancelled) const
+{
+    const auto start = trace::Clock::now();
+    while (!launch_ || launch_->bound) {
+        if (!launch_ || (timeout_.count() != 0 && trace::Clock::now() - start > timeout_)) {
+            throw opencl::DeviceTimeout(
+                "The driver has not returned from an earlier launch (see the timeout property)");
+        }
+        if (cancelled())
+            return false;
+        std::this_thread::sleep_for(kPollInterval);
+    }
+    return true;
+}
+
+// Returns nothing if the job was cancelled and is still running.
+std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &in,
+                                                  const std::shared_ptr<Frame> &out,
+                                                  ElementRun &element, const CancelCheck &cancelled)
 {
     const bool traced = trace::enabled();
     const auto now = [&] { return traced ? trace::Clock::now() : trace::Clock::time_point(); };
-    const auto start = now();
-    Leases inLeases = launch_->in.bind(in, context_, counters);
-    Leases outLeases = launch_->out.bind(out, context_, counters);
-    const trace::Duration binding = now() - start;
+    bool submitted = false;
     try {
-        trace::Stages stages =
-            context_->run(opencl::Job::of<&Launch::run>(launch_), timeout_, counters.trial);
-        inLeases.complete();
-        outLeases.complete();
-        stages.upload += binding;
+        const auto start = now();
+        launch_->bound = true;
+        launch_->in.bind(in, context_, element);
+        launch_->out.bind(out, context_, element);
+        const trace::Duration binding = now() - start;
+
+        submitted = true;
+        std::optional<trace::Stages> stages =
+            context_->run(opencl::Job::of<&Launch::run>(launch_), element.jobOptions(), cancelled,
+                          [](void *launch) { static_cast<Launch *>(launch)->unbind(); });
+        if (stages) {
+            launch_->in.complete();
+            launch_->out.complete();
+            launch_->unbind();
+            stages->upload += binding;
+        }
         return stages;
     } catch (const opencl::DeviceTimeout &) {
-        inLeases.abandon();
-        outLeases.abandon();
-        launch_.reset(); // It is the hung lane's now, with both frames.
+        if (!submitted) {
+            launch_->unbind();
+            throw;
+        }
+        launch_->in.abandon();
+        launch_->out.abandon();
+        launch_.reset(); // The hung job owns it now, with both frames.
+        throw;
+    } catch (...) {
+        launch_->unbind();
         throw;
     }
 }
 
 FrameReport DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
-                              const std::shared_ptr<Frame> &out, opencl::ElementCounters &counters,
-                              const CancelCheck &pace)
+                              const std::shared_ptr<Frame> &out, ElementRun &element,
+                              const CancelCheck &cancelled)
 {
-    if (!launch_)
-        throw opencl::DeviceTimeout("The driver has not returned from an earlier launch");
-    timeout_ = counters.timeout();
-    launch_->pace = pace;
+    timeout_ = element.timeout;
+    if (!awaitCancelledLaunch(cancelled))
+        return {};
     launch_->launcher->update(operation);
-    FrameReport report;
-    try {
-        report.stages = launch(in, out, counters);
-    } catch (...) {
-        if (launch_)
-            launch_->unbind();
-        throw;
-    }
-    launch_->unbind();
+    const std::optional<trace::Stages> stages = launch(in, out, element, cancelled);
+    if (!stages)
+        return {};
     launch_->launcher->collect(operation);
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
-    report.readBack = launch_->out.staged();
+    TransferCounters &transfers = element.transfers;
+    FrameReport report{launch_->in.route(), *stages, launch_->out.staged()};
     if (report.readBack)
-        (discrete ? counters.downloads : counters.hostCopies)++;
-    report.route = launch_->in.route();
+        (discrete ? transfers.downloads : transfers.hostCopies)++;
     if (launch_->in.staged()) {
-        (discrete ? counters.uploads : counters.hostCopies)++;
+        (discrete ? transfers.uploads : transfers.hostCopies)++;
         report.route = discrete ? Route::Upload : Route::Copy;
     }
     return report;

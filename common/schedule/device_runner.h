@@ -6,7 +6,7 @@
 
 namespace clvideo {
 
-// Runs frames through a launcher. Once it has timed out it is spent.
+// Runs frames through a launcher. After a timeout, it fails every further frame.
 class DeviceRunner final : public Runner {
 public:
     DeviceRunner(std::shared_ptr<opencl::Context> context, std::unique_ptr<Launcher> launcher);
@@ -18,18 +18,20 @@ public:
     uint64_t maxAllocation() const override { return context_->device().maxAllocation; }
     bool takesInPlace(Frame &frame) const override;
     FrameReport run(Operation &operation, const std::shared_ptr<Frame> &in,
-                    const std::shared_ptr<Frame> &out, opencl::ElementCounters &counters,
-                    const CancelCheck &pace) override;
+                    const std::shared_ptr<Frame> &out, ElementRun &element,
+                    const CancelCheck &cancelled = neverCancelled) override;
 
 private:
     struct Launch;
 
-    trace::Stages launch(const std::shared_ptr<Frame> &in, const std::shared_ptr<Frame> &out,
-                         opencl::ElementCounters &counters);
+    bool awaitCancelledLaunch(const CancelCheck &cancelled) const;
+    std::optional<trace::Stages> launch(const std::shared_ptr<Frame> &in,
+                                        const std::shared_ptr<Frame> &out, ElementRun &element,
+                                        const CancelCheck &cancelled);
 
     std::shared_ptr<opencl::Context> context_;
     std::shared_ptr<Launch> launch_;
-    opencl::Timeout timeout_ = std::chrono::seconds(2);
+    opencl::Timeout timeout_ = opencl::kDefaultTimeout;
 };
 
 } // namespace clvideo

@@ -7,10 +7,10 @@
 
 namespace clvideo {
 
+class PoolMemory;
 namespace opencl {
 class ExternalMemory;
-class Storage;
-} // namespace opencl
+}
 
 // A frame's bytes cannot be reached.
 class LostFrame : public std::runtime_error {
@@ -23,24 +23,26 @@ public:
 class Frame {
 public:
     struct Residence {
-        opencl::Storage *storage = nullptr; // Null for memory that is not ours.
-        size_t offset = 0;                  // Of the plane's first row.
+        PoolMemory *memory = nullptr; // This is null for memory that is not ours.
+        size_t offset = 0;            // The plane's first row starts at this byte of the memory.
     };
 
     virtual ~Frame() = default;
 
     virtual const Geometry &geometry() const = 0;
     virtual Residence residence(int plane) const = 0;
-    // For memory that is not ours. Null if no device could use it in place.
-    virtual opencl::ExternalMemory *foreign(int /*plane*/) { return nullptr; }
-    // For traces. All ones is none.
+    // Returns memory that is not ours, or null if no device could use it in place.
+    virtual opencl::ExternalMemory *external(int /*plane*/) { return nullptr; }
+    // Returns whether someone else may read the frame meanwhile, as after a tee.
+    virtual bool isShared() const { return false; }
+    // Returns the PTS, for traces. UINT64_MAX means that there is none.
     virtual uint64_t timestamp() const { return UINT64_MAX; }
     // Maps the frame on the first call. Throws LostFrame.
     virtual const HostImage &map() = 0;
     virtual void unmap() = 0;
 };
 
-// The output of an operation that only looks.
+// This stands for the output of an operation that makes no frame.
 class NoFrame final : public Frame {
 public:
     const Geometry &geometry() const override { return image_; }

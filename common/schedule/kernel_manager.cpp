@@ -1,86 +1,112 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/kernel_manager.h"
 
-#include "opencl/error.h"
-
 namespace clvideo {
+namespace {
 
-KernelManager::KernelManager(const DeviceConfig &place,
-                             std::shared_ptr<opencl::ElementCounters> counters,
-                             std::shared_ptr<Statistics> statistics)
-    : context_(newLazyContext(place)), counters_(std::move(counters)),
-      statistics_(std::move(statistics))
+// Releasing a program can block for as long as the driver compiles another.
+template <typename T>
+void disposeOf(std::shared_ptr<T> &object)
+{
+    if (object)
+        background::dispose(std::move(object));
+}
+
+} // namespace
+
+KernelManager::KernelManager(const DeviceConfig &config, std::shared_ptr<ElementRun> element)
+    : factory_(KernelFactory::create(config)), element_(std::move(element))
 {
 }
 
 KernelManager::~KernelManager()
 {
-    try {
-        giveUp();
-    } catch (const std::bad_alloc &) {
-        // The members' destructors release the same things, only on this thread.
-    }
-}
-
-void KernelManager::dropTask()
-{
-    if (task_) {
-        task_->callOff();
-        garbage_.push_back(std::move(task_));
-    }
-}
-
-std::shared_ptr<KernelManager::Garbage> KernelManager::takeGarbage()
-{
-    return std::make_shared<Garbage>(std::exchange(garbage_, {}));
+    close();
 }
 
 void KernelManager::reset()
 {
-    dropTask();
+    if (task_)
+        task_->cancel();
     if (compiled_)
-        garbage_.push_back(std::move(compiled_->runner));
+        outdated_ = std::move(compiled_->runner);
     compiled_.reset();
 }
 
-void KernelManager::giveUp()
+void KernelManager::close()
 {
     reset();
-    if (std::exchange(used_, false)) {
-        garbage_.push_back(std::move(context_));
-        background::dispose(takeGarbage());
+    disposeOf(task_);
+    disposeOf(outdated_);
+    if (started_)
+        disposeOf(factory_);
+}
+
+void KernelManager::cancelTrial()
+{
+    if (compiled_ && task_)
+        task_->cancel();
+}
+
+void KernelManager::startBuild(const std::shared_ptr<const Operation> &operation,
+                               const Workload &work, bool forAuto)
+{
+    started_ = true;
+    task_ = std::make_shared<Task>(
+        [factory = factory_, request = KernelFactory::Request{operation, work, element_}, forAuto,
+         outdated = std::move(outdated_)](const CancelCheck &cancelled) mutable {
+            outdated.reset();
+            return factory->build(request, forAuto, cancelled);
+        });
+}
+
+void KernelManager::startTrial(const std::shared_ptr<const Operation> &operation,
+                               const Workload &work, const TaskRequest &request)
+{
+    const auto trial = std::make_shared<Trial>(*operation, work, request.pixels, element_->timeout);
+    task_ = std::make_shared<Task>(
+        [factory = factory_, subject = KernelFactory::Request{operation, work, element_}, request,
+         trial, shape = compiled_->shape](const CancelCheck &cancelled) -> TaskResult {
+            if (request.kind == TaskKind::TimeCpu)
+                return {std::nullopt, trial->onCpu(request.threads, cancelled)};
+            return factory->measure(subject, shape, request.kind == TaskKind::Tune, *trial,
+                                    request.budget, cancelled);
+        });
+}
+
+bool KernelManager::await(const CancelCheck &cancelled) const
+{
+    while (!task_->ready(kPollInterval)) {
+        if (cancelled())
+            return false;
     }
+    return true;
 }
 
-void KernelManager::callOffTrial()
-{
-    if (compiled_)
-        dropTask();
-}
-
-void KernelManager::await(const CancelCheck &checkpoint) const
-{
-    while (!task_->ready(kPollInterval))
-        checkpoint();
-}
-
-std::optional<KernelManager::Timings> KernelManager::poll()
+TaskResult KernelManager::poll()
 {
     if (!task_ || !task_->ready())
-        return std::nullopt;
-    Result result;
+        return {};
+    if (task_->cancelled() || exiting()) {
+        disposeOf(task_);
+        return {};
+    }
+
+    TaskResult result;
     try {
         result = std::exchange(task_, nullptr)->take();
     } catch (const std::bad_alloc &) {
         throw opencl::DeviceError("There is not enough memory to try the device");
+    } catch (const std::system_error &error) {
+        throw opencl::DeviceError(std::string("The device cannot be tried: ") + error.what());
     }
     if (result.compiled) {
         if (compiled_)
-            background::dispose(std::move(compiled_->runner));
-        compiled_ = std::move(result.compiled);
-        statistics_->setShape(compiled_->shape.name());
+            disposeOf(compiled_->runner);
+        compiled_ = std::exchange(result.compiled, std::nullopt);
+        element_->statistics.setShape(compiled_->shape.name());
     }
-    return result.news;
+    return result;
 }
 
 } // namespace clvideo

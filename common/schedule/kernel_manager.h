@@ -2,78 +2,62 @@
 #pragma once
 
 #include "base/background.h"
-#include "schedule/device_config.h"
-#include "schedule/statistics.h"
-#include "schedule/trial.h"
+#include "schedule/kernel_factory.h"
 
 namespace clvideo {
 
-class LazyContext;
-
-// The streaming thread's end of the KernelTuner: it sends one errand at a time into the background,
-// and holds the compiled that comes back. Only await() waits.
+// Holds an element's kernels, and runs the background tasks that build and time them. It belongs to
+// the streaming thread, and only await() blocks. One task runs at a time, cancelled ones included,
+// so no storm of new caps can pile up threads.
 class KernelManager {
 public:
     enum class TaskKind { TimeCpu, TimeDevice, Tune };
 
     struct TaskRequest {
-        TaskKind errand;
-        double budget;
+        TaskKind kind;
+        double budget; // See Trial.
         unsigned threads;
-        const HostImage *pixels; // May be null.
+        const HostImage *pixels; // This is copied at once. It may be null.
     };
 
-    struct Timings {
-        std::optional<double> cpu;
-        std::optional<DeviceTimes> device;
-    };
-
-    KernelManager(const DeviceConfig &place, std::shared_ptr<opencl::ElementCounters> counters,
-                  std::shared_ptr<Statistics> statistics);
+    KernelManager(const DeviceConfig &config, std::shared_ptr<ElementRun> element);
     KernelManager(const KernelManager &) = delete;
     KernelManager &operator=(const KernelManager &) = delete;
     ~KernelManager();
 
-    // Lets go of the compiled and the errand. Their release waits for the next prepare() or
-    // giveUp().
+    // Drops the kernels, and cancels any task.
     void reset();
-    void giveUp();
-    void callOffTrial();
+    // Does the same, and releases the device. No task may be started afterwards.
+    void close();
+    // Cancels a task that times or tunes, but not one that builds the first kernels.
+    void cancelTrial();
 
     bool idle() const { return !task_; }
-    // Null until one is ready.
+    // Returns null until the kernels are ready.
     const CompiledKernels *compiled() const { return compiled_ ? &*compiled_ : nullptr; }
 
-    // These two start an errand, and need it to be idle.
-    void prepare(const std::shared_ptr<const Operation> &operation, const Workload &work);
-    void send(const std::shared_ptr<const Operation> &operation, const Workload &work,
-              const TaskRequest &order);
+    // These two start a task, and may only be called while the manager is idle.
+    void startBuild(const std::shared_ptr<const Operation> &operation, const Workload &work,
+                    bool forAuto);
+    void startTrial(const std::shared_ptr<const Operation> &operation, const Workload &work,
+                    const TaskRequest &request);
 
-    void await(const CancelCheck &checkpoint) const;
-    // Empty unless the errand has just ended. Throws what that threw.
-    std::optional<Timings> poll();
+    // Waits for the task to end. Returns false if the wait is cancelled.
+    bool await(const CancelCheck &cancelled) const;
+    // Takes the result of a task that has ended, and keeps its kernels. The result is empty if
+    // there is none. Throws what the task threw.
+    TaskResult poll();
 
 private:
-    struct Result {
-        Timings news;
-        std::optional<CompiledKernels> compiled;
-    };
-    using Task = background::Task<Result>;
-    using Garbage = std::vector<std::shared_ptr<void>>;
+    using Task = background::Task<TaskResult>;
 
-    static std::shared_ptr<LazyContext> newLazyContext(const DeviceConfig &place);
-
-    void dropTask();
-    std::shared_ptr<Garbage> takeGarbage();
-
-    std::shared_ptr<LazyContext> context_;
-    const std::shared_ptr<opencl::ElementCounters> counters_;
-    const std::shared_ptr<Statistics> statistics_;
+    std::shared_ptr<KernelFactory> factory_;
+    const std::shared_ptr<ElementRun> element_;
     std::shared_ptr<Task> task_;
     std::optional<CompiledKernels> compiled_;
-    // Releasing a program can block for as long as the driver compiles another.
-    Garbage garbage_;
-    bool used_ = false;
+    // The next build releases these kernels first, because a board may not have room for both.
+    std::shared_ptr<Runner> outdated_;
+    bool started_ = false;
 };
 
 } // namespace clvideo

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/kernel_tuner.h"
 
+#include "base/log.h"
 #include "cpu/row_bands.h"
+#include "image/transform.h"
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
 #include "schedule/device_runner.h"
@@ -11,66 +13,74 @@ namespace {
 
 using opencl::Shape;
 
-struct Winner {
+// This is a record in the cache.
+struct Fastest {
     Shape shape;
     std::array<char, kDigestLength> fingerprint;
 };
 
+void logFailure(const Operation &operation, Shape shape, const opencl::DeviceError &error)
+{
+    CLVIDEO_LOG(Kernels, "%s: the shape %s is not usable: %s", operation.kind().c_str(),
+                shape.name().c_str(), error.what());
+}
+
 } // namespace
 
-KernelTuner::KernelTuner(LazyContext &site, const Operation &operation, const Workload &work,
-                         opencl::Timeout timeout, const CancelCheck &checkpoint)
-    : operation_(operation), work_(work), timeout_(timeout), checkpoint_(checkpoint),
-      cache_(site.cache), context_(site.open(checkpoint))
+KernelTuner::KernelTuner(std::shared_ptr<opencl::Context> context, Cache &cache,
+                         const Operation &operation, const Workload &work, opencl::Timeout timeout,
+                         CancelCheck cancelled)
+    : context_(std::move(context)), cache_(cache), operation_(operation), work_(work),
+      timeout_(timeout), cancelled_(std::move(cancelled))
 {
 }
 
-std::string KernelTuner::key(const char *topic, const std::string &subject) const
+std::string KernelTuner::key(const char *topic, const std::string &detail) const
 {
     return digest({topic, CLVIDEO_VERSION, device().identity,
-                   std::to_string(static_cast<int>(device().memory)), operation_.kind(), subject});
+                   std::to_string(static_cast<int>(device().memory)), operation_.kind(), detail});
 }
 
 std::string KernelTuner::shapeKey() const
 {
-    return key("shape", std::to_string(work_.in.picture.width) + "x" +
-                            std::to_string(work_.in.picture.height));
+    return key("shape", Transform::between(work_.in, work_.out).sizeKey());
 }
 
-bool KernelTuner::passesProbes(Runner &runner) const
+bool KernelTuner::agreesWithCpu(Runner &runner) const
 {
-    const auto counters = std::make_shared<opencl::ElementCounters>();
-    counters->trial = true;
-    counters->timeoutMs = static_cast<unsigned>(timeout_.count());
+    const std::shared_ptr<ElementRun> run = ElementRun::forTrial(timeout_);
     cpu::RowBands bands;
     bands.setThreadLimit(1);
     for (const Probe &probe : operation_.probes()) {
-        checkpoint_();
+        if (cancelled_())
+            return false;
         // Each probe may be the first to launch some kernel.
         const opencl::FirstLaunch compiling(device().firstLaunchAllowance);
-        const auto in = std::make_shared<ScratchFrame>(probe.in, Access::Read, true, counters);
-        const auto out = std::make_shared<ScratchFrame>(probe.out, Access::Read, true, counters);
-        ScratchFrame expected(probe.out, Access::Write, true, counters);
+        const auto in = std::make_shared<ScratchFrame>(probe.in, Access::Read, true, run);
+        const auto out = std::make_shared<ScratchFrame>(probe.out, Access::Read, true, run);
+        ScratchFrame expected(probe.out, Access::Write, true, run);
         in->paint(8);
         probe.operation->beginFrame(*in, [](const std::string &) {});
-        const std::unique_ptr<Operation> twin = probe.operation->snapshot();
-        twin->runOnCpu(in->map(), expected.map(), bands);
+        const std::unique_ptr<Operation> onCpu = probe.operation->snapshot();
+        onCpu->runOnCpu(in->map(), expected.map(), bands);
         in->unmap();
 
-        runner.run(*probe.operation, in, out, *counters, {});
-        if (!probe.operation->agrees(out->map(), *twin, expected.map()))
+        runner.run(*probe.operation, in, out, *run);
+        if (!probe.operation->agrees(out->map(), *onCpu, expected.map()))
             return false;
     }
     return true;
 }
 
-void KernelTuner::check(const CompiledKernels &compiled)
+void KernelTuner::selfCheck(const CompiledKernels &compiled)
 {
     const std::string entry = key("check", compiled.fingerprint);
     const std::optional<bool> known = cache_.loadRecord<bool>(entry);
     // A driver that compiles in a first launch must not get to do so on a real frame.
     const bool warm = device().firstLaunchAllowance.count() == 0;
-    const bool passed = known && (warm || !*known) ? *known : passesProbes(*compiled.runner);
+    const bool passed = known && (warm || !*known) ? *known : agreesWithCpu(*compiled.runner);
+    if (cancelled_())
+        return;
     if (known != passed)
         cache_.storeRecord(entry, passed);
     if (!passed) {
@@ -80,36 +90,44 @@ void KernelTuner::check(const CompiledKernels &compiled)
     }
 }
 
-CompiledKernels KernelTuner::make(Shape shape)
+std::optional<CompiledKernels> KernelTuner::make(Shape shape)
 {
-    opencl::Builder builder(*context_, shape, &cache_, checkpoint_);
+    opencl::Builder builder(*context_, shape, &cache_, cancelled_);
     std::unique_ptr<Launcher> launcher = operation_.compile(builder);
+    if (cancelled_())
+        return std::nullopt;
     CompiledKernels compiled{shape, builder.fingerprint(),
                              std::make_shared<DeviceRunner>(context_, std::move(launcher))};
-    check(compiled);
+    selfCheck(compiled);
+    if (cancelled_())
+        return std::nullopt;
+    CLVIDEO_LOG(Kernels, "%s: the %s kernels are ready", operation_.kind().c_str(),
+                shape.name().c_str());
     return compiled;
 }
 
-CompiledKernels KernelTuner::firstVariant()
+std::optional<CompiledKernels> KernelTuner::makeFirst()
 {
-    const std::optional<Winner> winner = cache_.loadRecord<Winner>(shapeKey());
+    const std::optional<Fastest> fastest = cache_.loadRecord<Fastest>(shapeKey());
     std::vector<Shape> shapes;
-    if (winner)
-        shapes.push_back(winner->shape);
+    if (fastest)
+        shapes.push_back(fastest->shape);
     for (const opencl::DeviceClass deviceClass : device().profile->classes)
         shapes.push_back({deviceClass});
 
     std::exception_ptr firstFailure;
     for (const Shape shape : shapes) {
         try {
-            CompiledKernels compiled = make(shape);
-            compiled.tuned =
-                winner && compiled.fingerprint.compare(0, kDigestLength, winner->fingerprint.data(),
-                                                       kDigestLength) == 0;
+            std::optional<CompiledKernels> compiled = make(shape);
+            if (compiled && fastest) {
+                compiled->tuned = compiled->fingerprint ==
+                                  std::string_view(fastest->fingerprint.data(), kDigestLength);
+            }
             return compiled;
         } catch (const opencl::DeviceTimeout &) {
             throw;
-        } catch (const opencl::DeviceError &) {
+        } catch (const opencl::DeviceError &error) {
+            logFailure(operation_, shape, error);
             if (!firstFailure)
                 firstFailure = std::current_exception();
         }
@@ -117,34 +135,41 @@ CompiledKernels KernelTuner::firstVariant()
     std::rethrow_exception(firstFailure);
 }
 
-CompiledKernels KernelTuner::tune(Shape first, Trial &trial, double budget)
+std::optional<CompiledKernels> KernelTuner::tune(Shape first, Trial &trial, double budget)
 {
-    CompiledKernels best = make(first);
+    std::optional<CompiledKernels> made = make(first);
+    if (!made)
+        return std::nullopt;
+    CompiledKernels best = std::move(*made);
     const auto remember = [&] {
-        Winner winner{best.shape, {}};
-        best.fingerprint.copy(winner.fingerprint.data(), kDigestLength);
-        cache_.storeRecord(shapeKey(), winner);
+        Fastest fastest{best.shape, {}};
+        best.fingerprint.copy(fastest.fingerprint.data(), kDigestLength);
+        cache_.storeRecord(shapeKey(), fastest);
     };
-    const auto challenge = [&](Shape shape) {
+    const auto benchmark = [&](Shape shape) {
         try {
-            CompiledKernels compiled = make(shape);
-            // The kernel's own limit can make two work-groups the same.
-            if (compiled.fingerprint != best.fingerprint &&
-                trial.beats(*compiled.runner, *best.runner, budget, checkpoint_))
-                best = std::move(compiled);
+            std::optional<CompiledKernels> candidate = make(shape);
+            // The kernel's own limit can make two work-group sizes the same.
+            if (candidate && candidate->fingerprint != best.fingerprint &&
+                trial.beats(*candidate->runner, *best.runner, budget, cancelled_))
+                best = std::move(*candidate);
         } catch (const opencl::DeviceTimeout &) {
-            remember(); // So that no later run meets that shape again.
+            remember(); // No later run should try that shape again.
             throw;
-        } catch (const opencl::DeviceError &) {
-            // The device cannot hold this shape, or gets it wrong.
+        } catch (const opencl::DeviceError &error) {
+            logFailure(operation_, shape, error);
         }
     };
     for (const opencl::DeviceClass deviceClass : device().profile->classes)
-        challenge({deviceClass});
+        benchmark({deviceClass});
     for (const auto group : {Shape::Group::Half, Shape::Group::Double, Shape::Group::Flat}) {
         if (!best.shape.loops())
-            challenge({best.shape.deviceClass, group});
+            benchmark({best.shape.deviceClass, group});
     }
+    if (cancelled_())
+        return std::nullopt;
+    CLVIDEO_LOG(Kernels, "%s: the fastest shape is %s", operation_.kind().c_str(),
+                best.shape.name().c_str());
     remember();
     best.tuned = true;
     return best;

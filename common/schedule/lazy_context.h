@@ -6,29 +6,31 @@
 
 namespace clvideo {
 
-// A DeviceConfig, opened when it is first needed. Thread-safe.
+// Opens the device of a DeviceConfig when it is first needed, after the driver has passed the
+// probe. Any thread may use it.
 class LazyContext {
 public:
-    explicit LazyContext(const DeviceConfig &place)
-        : cache(place.cacheDirectory), wish_(place.device), context_(place.context)
-    {
-    }
+    struct Lookup {
+        std::shared_ptr<opencl::Context> context;
+        // This says why there is no context. Beside a context, it can only be Cause::HostCpu.
+        opencl::Unavailable unavailable;
+    };
 
-    // May take long. Throws opencl::DeviceError.
-    std::shared_ptr<opencl::Context> open(const CancelCheck &checkpoint)
-    {
-        const std::unique_lock lock = lockOrGiveUp(mutex_, checkpoint);
-        if (!context_)
-            context_ = opencl::Context::open(opencl::findDevice(wish_, checkpoint));
-        return context_;
-    }
+    explicit LazyContext(const DeviceConfig &config);
 
-    Cache cache;
+    // Opens the device, which may take long. With `forAuto`, a device that backend=auto does not
+    // use is not opened. The timeout is for the probe. Throws opencl::DeviceError.
+    Lookup lookUp(bool forAuto, opencl::Timeout timeout, const CancelCheck &cancelled);
+    // This is lookUp() for callers that cannot go on without a device. Throws opencl::NoDevice too.
+    std::shared_ptr<opencl::Context> open();
+
+    Cache &cache() { return cache_; }
 
 private:
-    const opencl::DeviceSelector wish_;
+    Cache cache_;
+    const opencl::DeviceSelector choice_;
     std::mutex mutex_;
-    std::shared_ptr<opencl::Context> context_;
+    Lookup opened_;
 };
 
 } // namespace clvideo

@@ -5,13 +5,13 @@
 
 namespace clvideo {
 
-bool Operation::agrees(const HostImage &out, const Operation & /*twin*/,
-                       const HostImage &twins) const
+bool Operation::agrees(const HostImage &out, const Operation & /*other*/,
+                       const HostImage &otherOut) const
 {
     for (int plane = 0; plane < out.planeCount; plane++) {
         for (int y = 0; y < out.planes[plane].rows; y++) {
-            if (std::memcmp(out.row(plane, y), twins.row(plane, y), out.planes[plane].rowBytes) !=
-                0)
+            if (std::memcmp(out.row(plane, y), otherOut.row(plane, y),
+                            out.planes[plane].rowBytes) != 0)
                 return false;
         }
     }

@@ -26,59 +26,70 @@ class Operation;
 // Tells the user of a problem that does not stop the stream.
 using Warn = std::function<void(const std::string &)>;
 
-// An operation's kernels on one device. It must not refer to the Operation that made it: a hung
-// driver can keep it long after.
+// A build without OpenCL has no launchers, and never calls Operation::compile().
+constexpr bool kHasOpenCl = CLVIDEO_OPENCL;
+
+// An operation's kernels on one device. It must not refer to the Operation that made it, because a
+// hung driver can keep it long after that is gone.
 class Launcher {
 public:
     virtual ~Launcher() = default;
 
-    // Before each frame, on the caller's thread: copies what may change from the Operation.
+    // Copies the settings that may change. It is called before each frame, on the caller's thread,
+    // with an Operation of the class that made this launcher.
     virtual void update(const Operation & /*operation*/) {}
 
-    // Runs on a lane.
+    // Enqueues the kernels for one frame. It runs on a QueueThread.
     virtual void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                          const opencl::DeviceImage &out) = 0;
 
-    // After a frame, on the caller's thread: gives the Operation results that are not pixels.
+    // Gives the Operation any results that are not pixels. It is called after each frame, on the
+    // caller's thread.
     virtual void collect(Operation & /*operation*/) {}
 };
 
-// A small frame of noise, and an operation for it that the same launcher serves.
+// One case of the self-check: the geometry of a small frame of noise, and an operation that the
+// same launcher can run on it.
 struct Probe {
     std::shared_ptr<Operation> operation;
     Geometry in;
     Geometry out;
 };
 
-// One that a large GPU's wide kernels take, one for the general kernels' vectors, and an odd one.
+// The first width suits a large GPU's wide kernels, the second the general kernels' vectors, and
+// the third neither.
 inline constexpr std::array kProbeWidths = {160, 156, 75};
 
 class Operation {
 public:
     virtual ~Operation() = default;
 
-    // Called once for each frame, however many backends then try it. Returns false if there is
-    // nothing to do, which only an operation without an output frame may.
+    // This is called once for each frame, however many backends then try it. It returns false if
+    // there is nothing to do, which only an operation without an output frame may.
     virtual bool beginFrame(Frame & /*in*/, const Warn & /*warn*/) { return true; }
 
     virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
 
-    // A twin that has begun the same frame, for another thread to run.
+    // Returns a copy that has begun the same frame, for another thread to run.
     virtual std::unique_ptr<Operation> snapshot() const = 0;
-    // Whether this and a twin got the same result. By default, the same bytes.
-    virtual bool agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const;
+    // Returns whether this operation and a snapshot of it got the same result. By default, that
+    // means the same bytes.
+    virtual bool agrees(const HostImage &out, const Operation &other,
+                        const HostImage &otherOut) const;
 
-    // The begun frame's work, in any unit, if settings can change it severalfold.
+    // Returns the work in the current frame, in any unit. The backends are timed again if it
+    // doubles or halves.
     virtual double load() const { return 1; }
+    // If this is true, trials use a copy of a real frame.
     virtual bool timeDependsOnPixels() const { return false; }
 
-    // Any thread may call these three while frames run.
+    // Any thread may call the remaining methods while frames run.
 
-    // May take long; throws opencl::DeviceError.
+    // Builds the kernels, which may take long. Throws opencl::DeviceError.
     virtual std::unique_ptr<Launcher> compile(opencl::Builder &builder) const = 0;
-    // Between them they run every kernel.
+    // Returns the cases of the self-check. Together they must run every kernel.
     virtual std::vector<Probe> probes() const = 0;
-    // Tells apart operations that may differ in speed.
+    // Returns a text that tells apart operations that may differ in speed, for the cache's keys.
     virtual std::string kind() const = 0;
 };
 

@@ -10,59 +10,66 @@
 
 namespace clvideo {
 
-// One element among those that feed each other. What a backend costs it depends on where they run,
-// so they choose together: the least time a frame for them all. Thread-safe.
+// One element in a tree of our elements that feed each other. The transfers that a backend costs
+// depend on where the others run, so the whole tree is placed at once, for the least total time.
+// Any thread may use it. All times are in milliseconds for each frame.
 class PlacementNode {
 public:
-    static constexpr double kBarred = std::numeric_limits<double>::infinity();
+    // This is the cost of a backend that may not be chosen.
+    static constexpr double kForbidden = std::numeric_limits<double>::infinity();
 
     struct Costs {
         double cpu = 0;
-        DeviceTimes device{kBarred}; // A transfer that has not been measured is 0.
-        double mapped = 1;           // The part of its output that others need on the host.
-        const void *context = nullptr;
-        double share = 0; // The part of the device's time that its live frames would take.
+        DeviceTimes device{kForbidden}; // A transfer that has not been measured is 0.
+        double mapped = 1;              // Others need this part of the output on the host.
+        const void *context = nullptr;  // This identifies the device.
+        double share = 0; // The element's live frames would take this part of the device's time.
     };
 
-    // Its readers know it by `name`.
-    explicit PlacementNode(const void *name);
+    // `id` identifies this element to its consumers.
+    explicit PlacementNode(const void *id);
     PlacementNode(const PlacementNode &) = delete;
     PlacementNode &operator=(const PlacementNode &) = delete;
     ~PlacementNode();
 
-    // Chooses again for all. `maker` names whoever made its input, or is null.
-    void offer(const Costs &costs, const void *maker);
+    // Takes new costs, and places the whole tree again. `producer` is the id of the element that
+    // made the input, or null.
+    void update(const Costs &costs, const void *producer);
 
     Backend choice() const { return choice_; }
-    // What a frame would take on the device, while the others stay where they are.
+    // Returns what a frame would take on the device, if the other elements stay where they are.
     double timeOnDevice(const DeviceTimes &times) const;
-    // The part of a device's time that others' live frames take now.
+    // Returns the part of a device's time that other elements' live frames take now.
     double othersShare(const void *context) const;
 
 private:
-    void follow(const void *maker);
+    struct Graph;
+
+    void follow(const void *producer);
     double weight(Backend backend, double margin) const;
     double upload() const;
     double download() const;
     bool hasChoice() const;
-    bool sharesContextWithMaker() const;
+    bool sharesContextWithProducer() const;
     void solve(double margin);
     bool assign(Backend backend);
 
-    const void *const name_;
+    Graph &graph_;
+    const void *const id_;
     std::atomic<Backend> choice_{Backend::Cpu};
 
-    // Under one lock for the process. Elements form trees, since each has one input.
+    // The graph's lock guards all that follows. Elements form trees, since each has one input.
     Costs costs_;
-    PlacementNode *maker_ = nullptr;
-    std::vector<PlacementNode *> readers_;
-    int switches_ = 0; // These two count at a tree's root.
-    int calm_ = 0;
+    PlacementNode *producer_ = nullptr;
+    std::vector<PlacementNode *> consumers_;
+    // A tree's root counts the recent changes of placement, and the updates since the last one.
+    int switches_ = 0;
+    int stableUpdates_ = 0;
 
-    // The least time for it and all below it.
+    // These are the least times for this element and everything downstream of it.
     double onCpu_ = 0;
     double onDevice_ = 0;
-    double uploading_ = 0; // onDevice_, with its input on the host.
+    double uploading_ = 0; // This is onDevice_, with the input on the host.
     bool keepsOutput_ = false;
 };
 

@@ -2,20 +2,19 @@
 #pragma once
 
 #include "base/cancel.h"
-#include "opencl/element_counters.h"
-#include "opencl/job_executor.h"
 #include "opencl/route.h"
 #include "opencl/shape.h"
+#include "schedule/element_run.h"
 #include "schedule/frame.h"
 #include "schedule/operation.h"
 
 namespace clvideo {
 
-// How a frame went.
+// How one frame was processed.
 struct FrameReport {
     Route route = Route::Host;
-    trace::Stages stages;  // The device's are 0 unless they are traced.
-    bool readBack = false; // Whether the output was copied into someone else's memory.
+    trace::Stages stages;  // A device's times are 0 unless they are traced.
+    bool readBack = false; // This is true if the output was copied into memory that is not ours.
 };
 
 // Runs frames on one device.
@@ -24,16 +23,17 @@ public:
     virtual ~Runner() = default;
 
     virtual const opencl::JobExecutor &context() const = 0;
+    // Returns the bytes in the device's largest buffer.
     virtual uint64_t maxAllocation() const = 0;
-    // Whether the frame is likely to need no copy.
+    // Returns whether the frame is likely to need no copy.
     virtual bool takesInPlace(Frame &frame) const = 0;
 
-    // Returns when the kernels have finished. After opencl::DeviceTimeout, the driver keeps both
-    // frames, and may still write to `out`. With `pace`, launches go one by one, and each passes
-    // it.
+    // Returns when the kernels have finished, or soon after `cancelled` returns true. The output of
+    // a cancelled frame is undefined. Throws opencl::DeviceError. After a cancellation or an
+    // opencl::DeviceTimeout, the driver may keep both frames, and may still write to `out`.
     virtual FrameReport run(Operation &operation, const std::shared_ptr<Frame> &in,
-                            const std::shared_ptr<Frame> &out, opencl::ElementCounters &counters,
-                            const CancelCheck &pace) = 0;
+                            const std::shared_ptr<Frame> &out, ElementRun &element,
+                            const CancelCheck &cancelled = neverCancelled) = 0;
 };
 
 // An operation's kernels in one shape, built and checked.
@@ -41,7 +41,7 @@ struct CompiledKernels {
     opencl::Shape shape;
     std::string fingerprint;
     std::shared_ptr<Runner> runner;
-    bool tuned = false; // Whether the shape has been measured against the others.
+    bool tuned = false; // This is true if the shape has been benchmarked against the others.
 };
 
 } // namespace clvideo

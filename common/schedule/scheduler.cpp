@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/scheduler.h"
 
-#include "opencl/error.h"
+#include "base/log.h"
 #include "opencl/host_block.h"
+#include "schedule/pool_memory.h"
 
 namespace clvideo {
 namespace {
@@ -15,10 +16,11 @@ bool fits(const Frame &frame, uint64_t maxAllocation)
 {
     const Geometry &geometry = frame.geometry();
     for (int plane = 0; plane < geometry.planeCount; plane++) {
-        const opencl::Storage *storage = frame.residence(plane).storage;
+        PoolMemory *memory = frame.residence(plane).memory;
         const PlaneShape &shape = geometry.planes[plane];
-        const uint64_t bytes = storage ? roundUp(storage->size(), opencl::HostBlock::kAlignment)
-                                       : std::abs(int64_t{shape.stride}) * shape.rows;
+        const uint64_t bytes =
+            memory ? roundUp(memory->storage().size(), opencl::HostBlock::kAlignment)
+                   : std::abs(int64_t{shape.stride}) * shape.rows;
         if (bytes > std::min(maxAllocation, kFrameByteLimit))
             return false;
     }
@@ -27,20 +29,23 @@ bool fits(const Frame &frame, uint64_t maxAllocation)
 
 bool onHost(const Frame &frame)
 {
-    opencl::Storage *storage = frame.residence(0).storage;
-    return !storage || storage->onHost();
+    PoolMemory *memory = frame.residence(0).memory;
+    return !memory || memory->storage().onHost();
 }
 
 } // namespace
 
-Scheduler::Scheduler(const DeviceConfig &place,
-                     const std::shared_ptr<opencl::ElementCounters> &counters,
-                     const std::shared_ptr<Statistics> &statistics, Warn warn,
-                     CancelCheck checkpoint)
-    : counters_(counters), statistics_(statistics), warn_(std::move(warn)),
-      checkpoint_(std::move(checkpoint)), bands_(checkpoint_),
-      kernels_(place, counters, statistics), selector_(*counters, *statistics)
+Scheduler::Scheduler(const DeviceConfig &config, const std::shared_ptr<ElementRun> &element,
+                     Warn warn, CancelCheck flushing)
+    : element_(element), warn_(std::move(warn)), cancelled_([this, flushing = std::move(flushing)] {
+          if (flushing())
+              frameCancelled_ = true;
+          return frameCancelled_.load();
+      }),
+      bands_(cancelled_), kernels_(config, element), selector_(element->output, element->statistics)
 {
+    if (const char *obstacle = KernelFactory::obstacle())
+        whyNoOpenCl_ = obstacle;
 }
 
 void Scheduler::setOperation(std::shared_ptr<Operation> operation)
@@ -52,38 +57,69 @@ void Scheduler::setOperation(std::shared_ptr<Operation> operation)
 
 void Scheduler::startOver()
 {
-    kernels_.callOffTrial();
+    kernels_.cancelTrial();
     selector_.reset();
     frames_ = 0;
-    tuningSent_ = settled_ = false;
+    tuningStarted_ = settled_ = false;
 }
 
 void Scheduler::fail(Policy policy, const std::exception &error)
 {
-    const std::string device = statistics_->frames().device;
-    fault_ = (device.empty() ? "" : "OpenCL failed on " + device + ": ") + error.what();
-    statistics_->setReason(fault_);
-    kernels_.giveUp();
-    if (policy != Policy::OpenCl && !dynamic_cast<const opencl::NoDevice *>(&error))
-        warn_(fault_);
+    const std::string device = element_->statistics.frames().device;
+    whyNoOpenCl_ = (device.empty() ? "" : "OpenCL failed on " + device + ": ") + error.what();
+    element_->statistics.setReason(whyNoOpenCl_);
+    kernels_.close();
+    if (policy != Policy::OpenCl)
+        warn_(whyNoOpenCl_);
 }
 
-void Scheduler::hearNews(Policy policy, const Workload &work)
+bool Scheduler::wantsDevice(Policy policy) const
+{
+    return policy != Policy::Cpu && whyNoOpenCl_.empty() &&
+           (policy != Policy::Auto || whyNotAuto_.empty());
+}
+
+void Scheduler::apply(const TaskResult &result)
+{
+    using Cause = opencl::Unavailable::Cause;
+    if (result.unavailable.cause == Cause::HostCpu)
+        whyNotAuto_ = result.unavailable.reason;
+    else if (result.unavailable.cause == Cause::NoOpenCl)
+        whyNoOpenCl_ = result.unavailable.reason;
+    if (result.cpuTime)
+        CLVIDEO_LOG(Backend, "%s: a trial takes %.3f ms on the CPU", element_->name.c_str(),
+                    *result.cpuTime);
+    if (const std::optional<DeviceTimes> &times = result.deviceTimes)
+        CLVIDEO_LOG(Backend,
+                    "%s: a trial takes %s%.3f ms on the device, %.3f to upload and %.3f to "
+                    "download",
+                    element_->name.c_str(), times->lowerBound ? "at least " : "", times->kernel,
+                    times->upload, times->download);
+    if (result.cpuTime || result.deviceTimes)
+        selector_.learn(result.cpuTime, result.deviceTimes, Clock::now());
+}
+
+void Scheduler::collectResults(Policy policy, const Workload &work)
 try {
-    if (const std::string fault = counters_->fault(); !fault.empty())
+    if (const std::string fault = element_->fault.text(); !fault.empty())
         throw opencl::DeviceError(fault);
-    if (policy == Policy::OpenCl && !kernels_.compiled()) {
-        if (kernels_.idle())
-            kernels_.prepare(operation_, work);
-        kernels_.await(checkpoint_);
+    apply(kernels_.poll());
+
+    // The task that is running may be a cancelled one, or one that was started for backend=auto.
+    while (policy == Policy::OpenCl && wantsDevice(policy) && !kernels_.compiled()) {
+        if (kernels_.idle() && !exiting())
+            kernels_.startBuild(operation_, work, false);
+        if (exiting() || !kernels_.await(cancelled_)) {
+            frameCancelled_ = true;
+            return;
+        }
+        apply(kernels_.poll());
     }
-    if (const std::optional<KernelManager::Timings> news = kernels_.poll())
-        selector_.learn(news->cpu, news->device, Clock::now());
 } catch (const opencl::DeviceError &error) {
-    // A stream that runs on the device finds out for itself whether that has failed, and a race
-    // of shapes may fail where the shape in use does not.
-    const bool onlyATrial = kernels_.compiled() && counters_->fault().empty();
-    if (!onlyATrial || (policy != Policy::OpenCl && !selector_.onDevice() && !tuningNow_))
+    // A stream that runs on the device finds out for itself whether that has failed. And tuning
+    // may fail in another shape than the one in use.
+    const bool onlyATrial = kernels_.compiled() && element_->fault.text().empty();
+    if (!onlyATrial || (policy != Policy::OpenCl && !selector_.onDevice() && !lastTrialTunes_))
         fail(policy, error);
     else
         selector_.postponeTrials(Clock::now());
@@ -93,8 +129,8 @@ std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame
 {
     if (policy == Policy::Cpu)
         return "backend=cpu was set";
-    if (!fault_.empty())
-        return fault_;
+    if (!wantsDevice(policy))
+        return whyNoOpenCl_.empty() ? whyNotAuto_ : whyNoOpenCl_;
     if (!kernels_.compiled())
         return "OpenCL is starting, and its kernels are being compiled, in the background";
     const uint64_t limit = kernels_.compiled()->runner->maxAllocation();
@@ -105,58 +141,61 @@ std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame
 
 bool Scheduler::wantsTuning(const Workload &work) const
 {
-    return !tuningSent_ && !kernels_.compiled()->tuned && selector_.deviceMatters() &&
+    return !tuningStarted_ && !kernels_.compiled()->tuned && selector_.deviceMatters() &&
            work.in.picture.width * work.in.picture.height >= kPixelsWorthTuning;
 }
 
-void Scheduler::sendErrand(const Settings &settings, Workload work, Frame &in, Frame &out)
+void Scheduler::startTrialIfDue(const Settings &settings, Workload work, Frame &in, Frame &out)
 {
     using TaskKind = KernelManager::TaskKind;
     const std::optional<Backend> trial = selector_.dueTrial(Clock::now());
     const bool tuning = !trial && wantsTuning(work);
-    // A frame is never fetched for a trial's sake.
+    // A frame is never downloaded only for a trial.
     const bool needsPixels = operation_->timeDependsOnPixels();
     const bool possible = !needsPixels || onHost(in);
     settled_ |= selector_.decided() && !(tuning && possible);
-    if (!possible || !(trial || (tuning && frames_ >= kFramesBeforeTuning)))
+    if (!possible || !(trial || (tuning && frames_ >= kFramesBeforeTuning)) || exiting())
         return;
 
     const Runner &runner = *kernels_.compiled()->runner;
     work.inPooled = runner.takesInPlace(in);
     work.outPooled = runner.takesInPlace(out);
-    tuningSent_ |= tuning;
-    tuningNow_ = tuning;
-    const TaskKind errand = tuning                  ? TaskKind::Tune
-                            : trial == Backend::Cpu ? TaskKind::TimeCpu
-                                                    : TaskKind::TimeDevice;
-    kernels_.send(
+    tuningStarted_ |= tuning;
+    lastTrialTunes_ = tuning;
+    const TaskKind kind = tuning                  ? TaskKind::Tune
+                          : trial == Backend::Cpu ? TaskKind::TimeCpu
+                                                  : TaskKind::TimeDevice;
+    kernels_.startTrial(
         operation_, work,
-        {errand, selector_.budget(), settings.threads, needsPixels ? &in.map() : nullptr});
+        {kind, selector_.budget(), settings.threads, needsPixels ? &in.map() : nullptr});
 }
 
 void Scheduler::run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
                     const std::shared_ptr<Frame> &out)
 {
-    BackendSelector::FrameTiming lap{backend, 0, {}, background::busy(), !onHost(*in)};
+    BackendSelector::FrameTiming timing{backend, 0, {}, background::busy(), !onHost(*in)};
     if (backend == Backend::Cpu) {
         const HostImage &source = in->map();
         const HostImage &result = out->map();
         bands_.setThreadLimit(threads);
-        lap.time = timeOf([&] { operation_->runOnCpu(source, result, bands_); });
+        timing.time = timeOf([&] { operation_->runOnCpu(source, result, bands_); });
         report_ = {};
         report_.stages.kernel = std::chrono::duration_cast<trace::Duration>(
-            std::chrono::duration<double, std::milli>(lap.time));
+            std::chrono::duration<double, std::milli>(timing.time));
     } else {
         Runner &runner = *kernels_.compiled()->runner;
-        lap.time = timeOf([&] { report_ = runner.run(*operation_, in, out, *counters_, {}); });
+        timing.time =
+            timeOf([&] { report_ = runner.run(*operation_, in, out, *element_, cancelled_); });
     }
+    if (frameCancelled_)
+        return;
 
-    lap.end = Clock::now();
-    if (opencl::Storage *storage = in->residence(0).storage)
-        lap.maker = storage->maker();
-    if (opencl::Storage *storage = out->residence(0).storage)
-        storage->markAsOutput(in->timestamp());
-    selector_.record(lap);
+    timing.end = Clock::now();
+    if (const PoolMemory *memory = in->residence(0).memory)
+        timing.producer = memory->producer();
+    if (PoolMemory *memory = out->residence(0).memory)
+        memory->markAsOutput(in->timestamp());
+    selector_.record(timing);
     frames_++;
 }
 
@@ -165,19 +204,22 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
 {
     const Policy policy = settings.policy;
     const Workload work(*operation_, *in, *out);
+    frameCancelled_ = false;
     if (work.load > 2 * load_ || 2 * work.load < load_) {
         load_ = work.load;
         startOver();
     }
-    if (policy == Policy::Cpu)
-        kernels_.callOffTrial();
-    else if (fault_.empty())
-        hearNews(policy, work);
+    if (wantsDevice(policy))
+        collectResults(policy, work);
+    else
+        kernels_.cancelTrial();
+    if (frameCancelled_)
+        return Outcome::Cancelled;
 
     const std::string_view hindrance = obstacle(policy, *in, *out);
     const bool usable = hindrance.empty();
     if (policy == Policy::OpenCl && !usable) {
-        statistics_->setReason(hindrance);
+        element_->statistics.setReason(hindrance);
         throw opencl::DeviceError(std::string(hindrance));
     }
     const Backend backend = selector_.decide(
@@ -190,17 +232,23 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
     } catch (const opencl::DeviceError &error) {
         fail(policy, error);
         if (policy == Policy::OpenCl)
-            throw opencl::DeviceError(fault_);
+            throw opencl::DeviceError(whyNoOpenCl_);
         return Outcome::NeedsNewOutput;
     }
+    if (frameCancelled_)
+        return Outcome::Cancelled;
 
-    // After the frame, since loading a driver holds up other threads that start or load anything.
-    const bool starting = policy != Policy::Cpu && fault_.empty() && !kernels_.compiled();
-    if (starting && kernels_.idle())
-        kernels_.prepare(operation_, work);
-    else if (usable && kernels_.idle())
-        sendErrand(settings, work, *in, *out);
-    statistics_->countFrame(backend, report_.route, reason_, usable ? settled : !starting);
+    // This comes after the frame, because loading a driver holds up threads that load anything.
+    const bool starting = wantsDevice(policy) && !kernels_.compiled();
+    try {
+        if (starting && kernels_.idle() && !exiting())
+            kernels_.startBuild(operation_, work, policy == Policy::Auto);
+        else if (usable && kernels_.idle())
+            startTrialIfDue(settings, work, *in, *out);
+    } catch (const std::system_error &error) {
+        fail(policy, std::system_error(error.code(), "No thread can be started to try the device"));
+    }
+    element_->statistics.countFrame(backend, report_.route, reason_, usable ? settled : !starting);
     return Outcome::Done;
 }
 

@@ -14,42 +14,48 @@ public:
     struct Settings {
         Policy policy = Policy::Auto;
         unsigned threads = 0;
-        double period = 0; // The milliseconds between a live stream's frames; 0 if it is not live.
+        double period = 0; // A live stream's frames come this many ms apart. Otherwise it is 0.
     };
 
     enum class Outcome {
         Done,
+        // The pipeline is stopping or seeking. The output is undefined, and must be dropped.
+        Cancelled,
         // The device failed, and may have spoilt the output. Call again with another.
         NeedsNewOutput,
     };
 
-    // Waits for the compiler, and long searches, pass `checkpoint`.
-    Scheduler(const DeviceConfig &place, const std::shared_ptr<opencl::ElementCounters> &counters,
-              const std::shared_ptr<Statistics> &statistics, Warn warn, CancelCheck checkpoint);
+    // Long frames, and waits for the compiler, end early when `flushing` returns true. Any thread
+    // may call it.
+    Scheduler(const DeviceConfig &config, const std::shared_ptr<ElementRun> &element, Warn warn,
+              CancelCheck flushing);
 
     void setOperation(std::shared_ptr<Operation> operation);
 
-    // Throws LostFrame, Interrupted, and under Policy::OpenCl opencl::DeviceError.
+    // Throws LostFrame, and under Policy::OpenCl also opencl::DeviceError.
     Outcome process(const Settings &settings, const std::shared_ptr<Frame> &in,
                     const std::shared_ptr<Frame> &out);
-    // Of the last frame that was done.
+    // Describes the last frame that was done.
     const FrameReport &report() const { return report_; }
 
 private:
     void startOver();
-    void hearNews(Policy policy, const Workload &work);
-    // Empty if the device can take the frame.
+    bool wantsDevice(Policy policy) const;
+    void collectResults(Policy policy, const Workload &work);
+    void apply(const TaskResult &result);
+    // Says why the device cannot take the frame. The text is empty if it can.
     std::string_view obstacle(Policy policy, const Frame &in, const Frame &out) const;
     void fail(Policy policy, const std::exception &error);
     void run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
              const std::shared_ptr<Frame> &out);
-    void sendErrand(const Settings &settings, Workload work, Frame &in, Frame &out);
+    void startTrialIfDue(const Settings &settings, Workload work, Frame &in, Frame &out);
     bool wantsTuning(const Workload &work) const;
 
-    const std::shared_ptr<opencl::ElementCounters> counters_;
-    const std::shared_ptr<Statistics> statistics_;
+    const std::shared_ptr<ElementRun> element_;
     const Warn warn_;
-    const CancelCheck checkpoint_;
+    // A flush may end before the frame does, so the frame remembers that it was cancelled.
+    std::atomic<bool> frameCancelled_{false};
+    const CancelCheck cancelled_;
 
     std::shared_ptr<Operation> operation_;
     cpu::RowBands bands_;
@@ -59,11 +65,12 @@ private:
     FrameReport report_;
     double load_ = 0;
     uint64_t frames_ = 0;
-    bool tuningSent_ = false;
-    bool tuningNow_ = false;
+    bool tuningStarted_ = false;
+    bool lastTrialTunes_ = false;
     bool settled_ = false;
     std::string reason_;
-    std::string fault_; // Once set, OpenCL stays off for the rest of the run.
+    std::string whyNoOpenCl_; // Once this is set, OpenCL stays off for the rest of the run.
+    std::string whyNotAuto_;  // Once this is set, only other policies than Auto use the device.
 };
 
 } // namespace clvideo

@@ -7,7 +7,7 @@
 namespace clvideo {
 
 ScratchFrame::ScratchFrame(const Geometry &geometry, Access access, bool pooled,
-                           const std::shared_ptr<opencl::ElementCounters> &owner)
+                           const std::shared_ptr<ElementRun> &owner)
     : access_(access), pooled_(pooled), image_{geometry}
 {
     constexpr size_t kPlaneAlignment = 16;
@@ -17,18 +17,18 @@ ScratchFrame::ScratchFrame(const Geometry &geometry, Access access, bool pooled,
         offsets_[plane] = size - image_.planes[plane].lowest();
         size += image_.planes[plane].span();
     }
-    storage_ = std::make_unique<opencl::Storage>(size, owner);
+    memory_ = std::make_unique<PoolMemory>(size, owner);
 }
 
 Frame::Residence ScratchFrame::residence(int plane) const
 {
-    return {pooled_ ? storage_.get() : nullptr, offsets_[plane]};
+    return {pooled_ ? memory_.get() : nullptr, offsets_[plane]};
 }
 
 void ScratchFrame::mapFor(Access access)
 {
     unmap();
-    uint8_t *bytes = storage_->map(access);
+    uint8_t *bytes = memory_->storage().map(access);
     mapped_ = access;
     for (int plane = 0; plane < image_.planeCount; plane++)
         image_.data[plane] = bytes + offsets_[plane];
@@ -44,7 +44,7 @@ const HostImage &ScratchFrame::map()
 void ScratchFrame::unmap()
 {
     if (mapped_)
-        storage_->unmap(*mapped_);
+        memory_->storage().unmap(*mapped_);
     mapped_.reset();
 }
 
@@ -81,7 +81,7 @@ void ScratchFrame::touch()
 void ScratchFrame::recycle()
 {
     unmap();
-    storage_->discard();
+    memory_->discard();
 }
 
 } // namespace clvideo

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/storage.h"
 #include "schedule/frame.h"
+#include "schedule/pool_memory.h"
 
 #include <optional>
 
@@ -11,21 +11,21 @@ namespace clvideo {
 // A frame for checks and trials, which no stream sees.
 class ScratchFrame final : public Frame {
 public:
-    // One that is not `pooled` passes for someone else's memory.
+    // A frame that is not `pooled` acts as memory that is not ours.
     ScratchFrame(const Geometry &geometry, Access access, bool pooled,
-                 const std::shared_ptr<opencl::ElementCounters> &owner);
+                 const std::shared_ptr<ElementRun> &owner);
 
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
     const HostImage &map() override;
     void unmap() override;
 
-    // The same bytes on every run: a slope, with so many bits of noise on it.
+    // Paints a slope with so many bits of noise on it. The bytes are the same on every run.
     void paint(int noiseBits);
     void copy(const HostImage &source);
-    // As a source does with a buffer that it fills.
+    // Maps the frame for writing, as a source does when it fills a buffer.
     void touch();
-    // As a pool does with one that comes back.
+    // Discards the contents, as a pool does when a buffer comes back.
     void recycle();
 
 private:
@@ -35,7 +35,7 @@ private:
     const bool pooled_;
     HostImage image_;
     std::array<size_t, kMaxPlanes> offsets_{};
-    std::unique_ptr<opencl::Storage> storage_;
+    std::unique_ptr<PoolMemory> memory_;
     std::optional<Access> mapped_;
 };
 

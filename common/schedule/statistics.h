@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/element_counters.h"
 #include "opencl/route.h"
 
 #include <mutex>
@@ -11,7 +10,7 @@ namespace clvideo {
 
 enum class Backend { Cpu, OpenCl };
 
-// What an element has done in one run. Thread-safe.
+// What an element has done with its frames in one run. Any thread may use it.
 class Statistics {
 public:
     struct Frames {
@@ -22,7 +21,7 @@ public:
         std::string shape;
         std::string reason = "No frame has been processed yet";
         bool settled = false;
-        double cpuMs = 0; // These two are 0 until they are measured.
+        double cpuMs = 0; // The two times are 0 until they are measured.
         double openClMs = 0;
         uint64_t onCpu = 0;
         uint64_t onOpenCl = 0;

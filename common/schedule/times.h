@@ -8,10 +8,10 @@ namespace clvideo {
 
 using Clock = std::chrono::steady_clock;
 
-// Between the frames of a source that does not tell its own.
+// This frame period is assumed for a source that names no frame rate.
 constexpr double kUsualPeriodMs = 1000.0 / 30;
 
-// Every time in the scheduler is a double of milliseconds.
+// Every time in the scheduler is a double, in milliseconds.
 inline double millisecondsSince(Clock::time_point start)
 {
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -25,7 +25,7 @@ double timeOf(const Step &step)
     return millisecondsSince(start);
 }
 
-// It reorders the values.
+// This reorders the values.
 template <typename Iterator>
 double medianOf(Iterator begin, Iterator end)
 {
@@ -34,11 +34,13 @@ double medianOf(Iterator begin, Iterator end)
     return *middle;
 }
 
-// What a frame takes on a device.
+// The time that a frame takes on a device.
 struct DeviceTimes {
-    double kernel = 0;   // With any copies of memory that is not ours.
-    double upload = 0;   // More, if our input memory is on the host.
-    double download = 0; // More, if someone maps our output memory.
+    double kernel = 0;   // This includes any copies of memory that is not ours.
+    double upload = 0;   // This is added if our input memory is on the host.
+    double download = 0; // This is added if someone maps our output memory.
+    // If this is true, the trial was cancelled for being too slow, and a frame takes longer.
+    bool lowerBound = false;
 };
 
 } // namespace clvideo

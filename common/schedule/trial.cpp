@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/trial.h"
 
+#include "base/process.h"
 #include "cpu/row_bands.h"
 
 #include <cmath>
@@ -9,29 +10,34 @@ namespace clvideo {
 namespace {
 
 constexpr size_t kRounds = 9;
-// No round starts after this time, and a frame that takes longer must be open to interruption.
+// No further round starts after this time.
 constexpr double kEnoughMs = 300;
 constexpr double kClearGain = 1.05;
 
-// Two trials at once would time each other.
-std::mutex stopwatch;
+// Two trials at once would slow each other down, so they take turns.
+struct TrialTurns {
+    std::mutex mutex;
+};
 
-struct OverBudget {};
+std::unique_lock<std::mutex> awaitTurn(const CancelCheck &cancelled)
+{
+    return lockUnlessCancelled(processWide<TrialTurns>().mutex, cancelled);
+}
 
 bool isPooled(const Frame &frame)
 {
-    return frame.residence(0).storage != nullptr;
+    return frame.residence(0).memory != nullptr;
 }
 
+// Runs at least one round.
 template <typename Round>
-void repeat(const CancelCheck &checkpoint, const Round &round)
+void repeat(const CancelCheck &cancelled, const Round &round)
 {
     const Clock::time_point start = Clock::now();
-    for (size_t done = 0; done < kRounds && (done == 0 || millisecondsSince(start) < kEnoughMs);
-         done++) {
-        checkpoint();
+    size_t done = 0;
+    do
         round();
-    }
+    while (++done < kRounds && millisecondsSince(start) < kEnoughMs && !cancelled());
 }
 
 double median(std::vector<double> &times)
@@ -49,12 +55,10 @@ Workload::Workload(const Operation &operation, const Frame &input, const Frame &
 
 Trial::Trial(const Operation &operation, const Workload &work, const HostImage *pixels,
              opencl::Timeout timeout)
-    : operation_(operation.snapshot()), work_(work)
+    : operation_(operation.snapshot()), work_(work), run_(ElementRun::forTrial(timeout))
 {
-    counters_->trial = true;
-    counters_->timeoutMs = static_cast<unsigned>(timeout.count());
     if (pixels) {
-        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, counters_);
+        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, run_);
         in_->copy(*pixels);
     }
 }
@@ -62,94 +66,94 @@ Trial::Trial(const Operation &operation, const Workload &work, const HostImage *
 void Trial::makeFrames()
 {
     if (!in_) {
-        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, counters_);
+        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, run_);
         in_->paint(3);
     }
-    // Whoever maps an output in our memory reads it. The runner writes someone else's.
+    // An output in our memory is mapped to be read. Any other is mapped for the runner to write.
     if (!out_) {
         out_ = std::make_shared<ScratchFrame>(
-            work_.out, work_.outPooled ? Access::Read : Access::Write, work_.outPooled, counters_);
+            work_.out, work_.outPooled ? Access::Read : Access::Write, work_.outPooled, run_);
     }
 }
 
-std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelCheck &checkpoint)
+std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelCheck &cancelled)
 {
     makeFrames();
     out_->recycle();
     const Clock::time_point start = Clock::now();
-    try {
-        runner.run(*operation_, in_, out_, *counters_, [=] {
-            checkpoint();
-            if (millisecondsSince(start) > budget)
-                throw OverBudget();
-        });
-    } catch (const OverBudget &) {
-        return millisecondsSince(start);
-    }
-    slow_ |= millisecondsSince(start) > kEnoughMs;
-    return std::nullopt;
+    bool overBudget = false;
+    runner.run(*operation_, in_, out_, *run_, [&] {
+        overBudget = millisecondsSince(start) > budget;
+        return overBudget || cancelled();
+    });
+    return overBudget || cancelled() ? std::optional(millisecondsSince(start)) : std::nullopt;
 }
 
-double Trial::time(Runner &runner, const CancelCheck &checkpoint)
+double Trial::time(Runner &runner, const CancelCheck &cancelled)
 {
     out_->recycle();
-    return timeOf(
-        [&] { runner.run(*operation_, in_, out_, *counters_, slow_ ? checkpoint : nullptr); });
+    return timeOf([&] { runner.run(*operation_, in_, out_, *run_, cancelled); });
 }
 
-DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &checkpoint)
+DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &cancelled)
 {
-    const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
-    if (const std::optional<double> cutShort = warmUp(runner, budget, checkpoint))
-        return {*cutShort};
+    const std::unique_lock turn = awaitTurn(cancelled);
+    if (!turn)
+        return {};
+    if (const std::optional<double> cutShort = warmUp(runner, budget, cancelled))
+        return {*cutShort, 0, 0, true};
     in_->touch();
     out_->map();
 
     std::vector<double> fromHost;
     std::vector<double> downloads;
     std::vector<double> resident;
-    repeat(checkpoint, [&] {
+    repeat(cancelled, [&] {
         fromHost.push_back(timeOf([&] {
             in_->touch();
-            time(runner, checkpoint);
+            time(runner, cancelled);
         }));
         downloads.push_back(timeOf([&] { out_->map(); }));
-        resident.push_back(time(runner, checkpoint));
+        resident.push_back(time(runner, cancelled));
     });
     const double kernel = std::min(median(resident), median(fromHost));
     return {kernel, median(fromHost) - kernel, median(downloads)};
 }
 
-double Trial::onCpu(unsigned threads, const CancelCheck &checkpoint)
+double Trial::onCpu(unsigned threads, const CancelCheck &cancelled)
 {
     makeFrames();
-    const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
-    cpu::RowBands bands(checkpoint);
+    const std::unique_lock turn = awaitTurn(cancelled);
+    if (!turn)
+        return {};
+    cpu::RowBands bands(cancelled);
     bands.setThreadLimit(threads);
     const auto run = [&] { operation_->runOnCpu(in_->map(), out_->map(), bands); };
 
     run();
     std::vector<double> times;
-    repeat(checkpoint, [&] { times.push_back(timeOf(run)); });
+    repeat(cancelled, [&] { times.push_back(timeOf(run)); });
     return median(times);
 }
 
-bool Trial::beats(Runner &challenger, Runner &holder, double budget, const CancelCheck &checkpoint)
+bool Trial::beats(Runner &candidate, Runner &best, double budget, const CancelCheck &cancelled)
 {
-    const std::unique_lock turn = lockOrGiveUp(stopwatch, checkpoint);
-    if (warmUp(challenger, budget, checkpoint))
+    const std::unique_lock turn = awaitTurn(cancelled);
+    if (!turn)
+        return {};
+    if (warmUp(candidate, budget, cancelled))
         return false;
-    if (warmUp(holder, budget, checkpoint))
+    if (warmUp(best, budget, cancelled))
         return true;
 
-    // The best times, since the stream runs meanwhile and only ever adds to them.
-    double challengers = HUGE_VAL;
-    double holders = HUGE_VAL;
-    repeat(checkpoint, [&] {
-        challengers = std::min(challengers, time(challenger, checkpoint));
-        holders = std::min(holders, time(holder, checkpoint));
+    // The shortest times count, because the stream runs meanwhile and only ever adds to them.
+    double candidateTime = HUGE_VAL;
+    double bestTime = HUGE_VAL;
+    repeat(cancelled, [&] {
+        candidateTime = std::min(candidateTime, time(candidate, cancelled));
+        bestTime = std::min(bestTime, time(best, cancelled));
     });
-    return challengers * kClearGain < holders;
+    return candidateTime * kClearGain < bestTime;
 }
 
 } // namespace clvideo

@@ -7,46 +7,45 @@
 
 namespace clvideo {
 
-// What a stream's frames are like.
+// Describes a stream's frames, so that a trial can make similar ones.
 struct Workload {
     Workload(const Operation &operation, const Frame &input, const Frame &output);
 
     Geometry in;
     Geometry out;
-    // Whether each is in our memory, or in some that a device takes as readily.
+    // Each is true if the frame is in our memory, or in memory that the device can import.
     bool inPooled;
     bool outPooled;
-    double load;
+    double load; // See Operation::load().
 };
 
-// Times an operation on frames like a stream's, which the stream does not wait for.
+// Times an operation on scratch frames that are like a stream's. The stream does not wait for it.
 class Trial {
 public:
-    // On the streaming thread. `pixels` may be null.
+    // Call this on the streaming thread. `pixels` is the input to copy, or null for made-up pixels.
     Trial(const Operation &operation, const Workload &work, const HostImage *pixels,
           opencl::Timeout timeout);
 
-    // The rest run in the background, and may throw opencl::DeviceError.
+    // The remaining methods run in the background, and may throw opencl::DeviceError. If they are
+    // cancelled, their result means nothing. Times and budgets are in milliseconds.
 
-    // A first frame that takes longer than `budget` is cut short, and its time so far returned.
-    DeviceTimes onDevice(Runner &runner, double budget, const CancelCheck &checkpoint);
-    double onCpu(unsigned threads, const CancelCheck &checkpoint);
-    // Whether the challenger is clearly the faster, when they take turns.
-    bool beats(Runner &challenger, Runner &holder, double budget, const CancelCheck &checkpoint);
+    // If the first frame takes longer than `budget`, it is cancelled and gives a lower bound.
+    DeviceTimes onDevice(Runner &runner, double budget, const CancelCheck &cancelled);
+    double onCpu(unsigned threads, const CancelCheck &cancelled);
+    // Returns whether `candidate` is clearly faster than `best`, when they take turns.
+    bool beats(Runner &candidate, Runner &best, double budget, const CancelCheck &cancelled);
 
 private:
     void makeFrames();
-    // Empty if the frame ended within the budget, else the time at which it was cut short.
-    std::optional<double> warmUp(Runner &runner, double budget, const CancelCheck &checkpoint);
-    double time(Runner &runner, const CancelCheck &checkpoint);
+    // Returns nothing if the frame ended within the budget, or else the time that it had taken.
+    std::optional<double> warmUp(Runner &runner, double budget, const CancelCheck &cancelled);
+    double time(Runner &runner, const CancelCheck &cancelled);
 
     const std::unique_ptr<Operation> operation_;
     const Workload work_;
-    const std::shared_ptr<opencl::ElementCounters> counters_ =
-        std::make_shared<opencl::ElementCounters>();
+    const std::shared_ptr<ElementRun> run_;
     std::shared_ptr<ScratchFrame> in_;
     std::shared_ptr<ScratchFrame> out_;
-    bool slow_ = false;
 };
 
 } // namespace clvideo

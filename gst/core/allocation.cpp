@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/allocation.h"
 
+#include "base/log.h"
 #include "core/caps_forms.h"
 #include "core/dmabuf_allocator.h"
 #include "core/metas.h"
@@ -15,7 +16,7 @@
 namespace clvideo {
 namespace {
 
-// The most that GPUs ask of a linear dmabuf's rows.
+// No GPU asks for a larger alignment of a linear dmabuf's rows.
 constexpr guint kImportablePitch = 256;
 
 struct Request {
@@ -104,12 +105,17 @@ bool yieldsDmabufs(GstBufferPool *pool)
 
 } // namespace
 
-bool proposeMemory(GstQuery *query, GstAllocator *allocator, gsize size)
+bool proposeMemory(GstElement *element, GstQuery *query, GstAllocator *allocator, gsize size)
 {
-    // Whoever promises dmabufs has a way to get them.
+    // An element whose caps promise dmabufs has its own way to get them.
     if (const Request asked = parseRequest(query); gst_query_get_n_allocation_pools(query) > 0 ||
-                                                   asked.allocator || promisesDmabuf(asked.caps))
+                                                   asked.allocator || promisesDmabuf(asked.caps)) {
+        CLVIDEO_LOG(Allocation, "%s: offering upstream no memory, since it has other memory to use",
+                    GST_OBJECT_NAME(element));
         return true;
+    }
+    CLVIDEO_LOG(Allocation, "%s: offering upstream our memory, %" G_GSIZE_FORMAT " bytes a frame",
+                GST_OBJECT_NAME(element), size);
 
     Request request;
     gboolean needsPool = FALSE;
@@ -127,10 +133,8 @@ bool proposeMemory(GstQuery *query, GstAllocator *allocator, gsize size)
     return true;
 }
 
-bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allocator, gsize size)
+void proposeMetas(GstQuery *query, GstQuery *downstream)
 {
-    if (!proposeMemory(query, allocator, size))
-        return false;
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
     gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
 
@@ -140,18 +144,17 @@ bool proposeAllocation(GstQuery *query, GstQuery *downstream, GstAllocator *allo
         if (metaPassesThrough(api))
             gst_query_add_allocation_meta(query, api, params);
     }
-    return true;
 }
 
-bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
+bool choosePool(GstElement *element, GstQuery *query, GstAllocator *allocator, gsize size)
 {
     Request request = parseRequest(query);
     const bool promised = promisesDmabuf(request.caps);
-    const bool wished = onlyNamesDmabufs(request.allocator.get());
-    if (wished)
+    const bool preferred = onlyNamesDmabufs(request.allocator.get());
+    if (preferred)
         request.allocator.reset();
     const Ref<GstAllocator> dmabufs =
-        promised || (wished && dmabuf::canAllocate()) ? newDmabufAllocator() : nullptr;
+        promised || (preferred && dmabuf::canAllocate()) ? newDmabufAllocator() : nullptr;
     allocator = dmabufs ? dmabufs.get() : allocator;
     const bool takesPadding = request.videoMeta;
     // DMA_DRM caps say nothing of the layout.
@@ -170,7 +173,8 @@ bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
     if (pool && promised && isStock(pool.get()))
         request.caps = plain.get();
 
-    // Another of our elements offers nothing that we lack, and a frame should count on its maker.
+    // The pool of another of our elements is no better than our own, and would count our transfers
+    // in that element's stats.
     if (!pool || isOurPool(pool.get()) || !configure(pool.get(), request, allocator) ||
         (promised && !yieldsDmabufs(pool.get()))) {
         pool = newPool(allocator);
@@ -181,6 +185,9 @@ bool decideAllocation(GstQuery *query, GstAllocator *allocator, gsize size)
         if (!configure(pool.get(), request, allocator))
             return false;
     }
+    CLVIDEO_LOG(Allocation, "%s: writing into %s pool of %s, %u bytes a frame",
+                GST_OBJECT_NAME(element), isOurPool(pool.get()) ? "our" : "downstream's",
+                dmabufs ? "dmabufs" : "memory", request.size);
     gst_query_set_nth_allocation_pool(query, 0, pool.get(), request.size, request.minBuffers,
                                       request.maxBuffers);
     return true;

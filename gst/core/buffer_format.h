@@ -6,20 +6,17 @@
 #include <gst/gst.h>
 
 #include <stdexcept>
+#include <string>
 
 namespace clvideo {
 
-// A buffer does not hold the frame that its caps promise. The text is meant for the user.
-class BadBuffer : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
 struct BufferLayout {
     Geometry geometry;
-    std::array<gsize, kMaxPlanes> offsets{}; // Of each plane's first row in the buffer.
-    gsize minimumSize = 0;                   // Beyond what the planes themselves need.
-    bool cropped = false;                    // Whether geometry.picture is the crop meta's.
+    std::array<gsize, kMaxPlanes> offsets{}; // Each plane's first row starts at this byte.
+    gsize minimumSize = 0; // The buffer needs this many bytes, even if its planes need fewer.
+    bool cropped = false;  // This is true if geometry.picture comes from crop meta.
+    // If the buffer's metas are impossible, this tells the user why, and the rest is not valid.
+    std::string defect;
 };
 
 // How the buffers under some caps hold their frames.
@@ -27,10 +24,10 @@ class BufferFormat {
 public:
     virtual ~BufferFormat() = default;
 
-    // Of a buffer in the default layout.
+    // Returns the bytes in a buffer with the default layout.
     virtual gsize size() const = 0;
 
-    // What the buffer says of itself, unchecked against its size. Throws BadBuffer.
+    // Returns what the buffer's metas say. That is not checked against the buffer's size.
     virtual BufferLayout layoutOf(GstBuffer *buffer) const = 0;
 };
 

@@ -16,26 +16,30 @@ public:
     BufferFrame &operator=(const BufferFrame &) = delete;
     ~BufferFrame() override { release(); }
 
-    // Throws BadBuffer unless every plane lies within the buffer.
+    // Takes the buffer, unless a plane lies outside it. Then it returns the defect, in words for
+    // the user. Throws LostFrame.
+    [[nodiscard]] std::string tryAssign(Ref<GstBuffer> buffer, const BufferLayout &layout);
+    // This is tryAssign() for callers to whom a defect is an error. Throws std::invalid_argument.
     void assign(Ref<GstBuffer> buffer, const BufferLayout &layout);
     // Unmaps the buffer, and gives it back.
     Ref<GstBuffer> release();
 
     GstBuffer *buffer() const { return buffer_.get(); }
-    // Whether a plane straddles memories, so that the frame is worked on in a joined copy.
+    // Returns whether a plane straddles memories, so that the frame is a joined copy of them.
     bool joined() const { return joined_ != nullptr; }
 
     const Geometry &geometry() const override { return image_; }
     Residence residence(int plane) const override;
-    opencl::ExternalMemory *foreign(int plane) override;
+    opencl::ExternalMemory *external(int plane) override;
+    bool isShared() const override;
     uint64_t timestamp() const override { return GST_BUFFER_PTS(buffer_.get()); }
     const HostImage &map() override;
     void unmap() override;
 
 private:
-    struct Place {
+    struct Location {
         GstMemory *memory = nullptr;
-        gsize offset = 0; // Of the plane's first row in it.
+        gsize offset = 0; // The plane's first row starts at this byte of the memory.
         dmabuf::Buffer *dmabuf = nullptr;
         // At most one of these is set: planes in one dmabuf share its access.
         GstMapInfo mapping{};
@@ -43,13 +47,13 @@ private:
     };
 
     bool locate(const BufferLayout &layout);
-    void findDmabufs();
+    std::string findDmabufs();
     uint8_t *mapMemory(int plane);
 
     const Access access_;
     Ref<GstBuffer> buffer_;
     Ref<GstMemory> joined_;
-    std::array<Place, kMaxPlanes> places_;
+    std::array<Location, kMaxPlanes> locations_;
     int mappedPlanes_ = 0;
     HostImage image_;
 };

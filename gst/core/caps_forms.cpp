@@ -109,4 +109,30 @@ Ref<GstCaps> withoutDmabuf(const GstCaps *caps)
     return kept;
 }
 
+Ref<GstCaps> intersect(GstCaps *first, GstCaps *second)
+{
+    return Ref<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));
+}
+
+Ref<GstCaps> possibleOn(GstPad *pad, GstCaps *caps)
+{
+    return intersect(caps, Ref<GstCaps>(gst_pad_get_pad_template_caps(pad)).get());
+}
+
+Ref<GstCaps> applyFilter(GstCaps *caps, GstCaps *filter, GstPadDirection direction)
+{
+    Ref<GstCaps> shared = intersect(filter, caps);
+    if (direction == GST_PAD_SINK || gst_caps_is_any(filter))
+        return shared;
+    // Decoders that have the choice take dmabuf caps, under which old ones hide tiled frames and
+    // new ones fail where the sink knows no video meta.
+    Ref<GstCaps> plain = withoutDmabuf(shared.get());
+    return gst_caps_is_empty(plain.get()) ? std::move(shared) : std::move(plain);
+}
+
+std::string textOf(const GstCaps *caps)
+{
+    return Ref<gchar>(gst_caps_to_string(caps)).get();
+}
+
 } // namespace clvideo

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/context.h"
 
+#include "core/pads.h"
+
 #include <algorithm>
+#include <optional>
+#include <utility>
 #include <vector>
 
 struct GstClVideoChooser;
@@ -37,14 +41,10 @@ Ref<GstObject> topLevel(GstElement *element)
     return top;
 }
 
-// The element at the other end of a link, through any ghost pads.
+// Returns the element at the other end of a link, through any ghost pads.
 Ref<GstElement> linkedElement(GstPad *pad)
 {
-    Ref<GstPad> peer(gst_pad_get_peer(pad));
-    while (peer && GST_IS_PROXY_PAD(peer.get())) {
-        const Ref<GstPad> inner(GST_PAD(gst_proxy_pad_get_internal(GST_PROXY_PAD(peer.get()))));
-        peer.reset(inner ? gst_pad_get_peer(inner.get()) : nullptr);
-    }
+    const Ref<GstPad> peer = realPeerOf(pad);
     return Ref<GstElement>(peer ? gst_pad_get_parent_element(peer.get()) : nullptr);
 }
 
@@ -94,33 +94,7 @@ Ref<GstContext> choiceOf(GstElement *chooser)
     return Ref<GstContext>(iface->choice(chooser));
 }
 
-} // namespace
-
-Ref<GstContext> newContext(const DeviceConfig &place)
-{
-    Ref<GstContext> context(gst_context_new(kContextType, TRUE));
-    gst_structure_set(gst_context_writable_structure(context.get()), "device", G_TYPE_STRING,
-                      place.device.c_str(), "cache-dir", G_TYPE_STRING,
-                      place.cacheDirectory.c_str(), nullptr);
-    if (place.context) {
-        gst_structure_set(gst_context_writable_structure(context.get()), kSharedField, sharedType(),
-                          &place.context, nullptr);
-    }
-    return context;
-}
-
-DeviceConfig deviceConfigOf(const GstContext *context)
-{
-    const auto field = [&](const char *name) {
-        const gchar *text = gst_structure_get_string(gst_context_get_structure(context), name);
-        return text ? text : "";
-    };
-    const GValue *own = gst_structure_get_value(gst_context_get_structure(context), kSharedField);
-    return {field("device"), field("cache-dir"),
-            own && G_VALUE_HOLDS(own, sharedType()) ? *static_cast<Shared *>(g_value_get_boxed(own))
-                                                    : nullptr};
-}
-
+// Returns a number for the element's pipeline. Unlike its address, no later pipeline gets the same.
 guint pipelineId(GstElement *element)
 {
     const GQuark key = g_quark_from_static_string("clvideo-pipeline-id");
@@ -130,6 +104,7 @@ guint pipelineId(GstElement *element)
     return GPOINTER_TO_UINT(g_object_get_qdata(G_OBJECT(top.get()), key));
 }
 
+// A context that was not announced in an element's own pipeline is the application's.
 bool announcedIn(const GstContext *context, guint pipeline)
 {
     guint origin = 0;
@@ -137,12 +112,14 @@ bool announcedIn(const GstContext *context, guint pipeline)
            origin == pipeline;
 }
 
+// This gives the application its chance to call gst_element_set_context().
 void askForContext(GstElement *element)
 {
     gst_element_post_message(element,
                              gst_message_new_need_context(GST_OBJECT(element), kContextType));
 }
 
+// Returns the choice of the nearest linked chooser, or of any in the pipeline, or the default.
 Ref<GstContext> pipelineContext(GstElement *element)
 {
     Ref<GstElement> chooser = nearestLinkedChooser(element);
@@ -159,6 +136,64 @@ void announceContext(GstElement *element, const Ref<GstContext> &context)
     gst_element_set_context(element, context.get());
     gst_element_post_message(
         element, gst_message_new_have_context(GST_OBJECT(element), gst_context_ref(context.get())));
+}
+
+} // namespace
+
+Ref<GstContext> newContext(const DeviceConfig &config)
+{
+    Ref<GstContext> context(gst_context_new(kContextType, TRUE));
+    gst_structure_set(gst_context_writable_structure(context.get()), "device", G_TYPE_STRING,
+                      config.device.c_str(), "cache-dir", G_TYPE_STRING,
+                      config.cacheDirectory.c_str(), nullptr);
+    if (config.context) {
+        gst_structure_set(gst_context_writable_structure(context.get()), kSharedField, sharedType(),
+                          &config.context, nullptr);
+    }
+    return context;
+}
+
+DeviceConfig deviceConfigOf(const GstContext *context)
+{
+    const auto field = [&](const char *name) {
+        const gchar *text = gst_structure_get_string(gst_context_get_structure(context), name);
+        return text ? text : "";
+    };
+    const GValue *own = gst_structure_get_value(gst_context_get_structure(context), kSharedField);
+    return {field("device"), field("cache-dir"),
+            own && G_VALUE_HOLDS(own, sharedType()) ? *static_cast<Shared *>(g_value_get_boxed(own))
+                                                    : nullptr};
+}
+
+void ContextTracker::note(GstElement *element, GstContext *context)
+{
+    const ObjectLock lock(element);
+    if (gst_context_has_context_type(context, kContextType))
+        last_.reset(gst_context_ref(context));
+}
+
+DeviceConfig ContextTracker::chooseDevice(GstElement *element, const std::string &named)
+{
+    // An element that has moved still holds what it announced in its last pipeline.
+    const guint pipeline = pipelineId(element);
+    const guint former = std::exchange(pipeline_, pipeline);
+    const auto fromApplication = [&]() -> std::optional<DeviceConfig> {
+        const ObjectLock lock(element);
+        if (!last_ || announcedIn(last_.get(), pipeline) || announcedIn(last_.get(), former))
+            return std::nullopt;
+        return deviceConfigOf(last_.get());
+    };
+
+    if (named.empty() && !fromApplication())
+        askForContext(element);
+    std::optional<DeviceConfig> config = fromApplication();
+    if (!config) {
+        const Ref<GstContext> context = pipelineContext(element);
+        if (named.empty())
+            announceContext(element, context);
+        config = deviceConfigOf(context.get());
+    }
+    return named.empty() ? *config : DeviceConfig{named, config->cacheDirectory};
 }
 
 bool answerContextQuery(GstElement *element, GstQuery *query)

@@ -27,7 +27,7 @@ try {
     return memory;
 } catch (const std::exception &error) {
     GST_ERROR_OBJECT(allocator, "cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size,
-                     error.what());
+                     clvideo::describeError(error));
     return nullptr;
 }
 

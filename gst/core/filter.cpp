@@ -1,50 +1,41 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/filter.h"
 
-#include "base/background.h"
+#include "base/exit_guard.h"
+#include "base/log.h"
 #include "core/allocation.h"
 #include "core/caps_forms.h"
 #include "core/context.h"
-#include "core/dmabuf_allocator.h"
 #include "core/memory.h"
-#include "core/metas.h"
-#include "core/negotiation.h"
 #include "core/property.h"
+#include "core/refusal.h"
 #include "core/stats.h"
-#include "core/writable.h"
-#include "dmabuf/heap.h"
 
 #include <utility>
 #include <vector>
 
 using namespace clvideo;
 
-namespace {
-
-constexpr guint kDefaultTimeoutMs = 2000;
-
-} // namespace
-
 struct clvideo::FilterState {
-    // Under the object lock. The last three are replaced when the element starts.
+    // The object lock guards this group. `run` and `allocator` are replaced when the element
+    // starts.
     Scheduler::Settings settings;
     std::string device;
-    guint timeoutMs = kDefaultTimeoutMs;
-    Ref<GstContext> lastContext;
+    opencl::Timeout timeout = opencl::kDefaultTimeout;
     std::vector<std::string> earlyWarnings;
-    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
-    std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
+    int negotiations = 0; // So many are in progress.
+    std::shared_ptr<ElementRun> run = std::make_shared<ElementRun>();
     Ref<GstAllocator> allocator;
 
-    std::atomic<bool> stale{false};
+    ContextTracker contexts;
+    RefusalReporter refusals;
+    std::atomic<bool> needsNewOperation{false};
 
-    // The streaming thread's.
-    guint pipeline = 0;
+    // This group belongs to the streaming thread. The caps are plain.
     std::unique_ptr<Stream> stream;
-    Ref<GstCaps> inCaps; // These two are plain.
+    Ref<GstCaps> inCaps;
     Ref<GstCaps> outCaps;
-    bool dmabufOut = false;
-    bool warnedOfCopy = false;
+    bool passesThrough = false;
 };
 
 G_DEFINE_ABSTRACT_TYPE(GstClVideoFilter, gst_clvideo_filter, GST_TYPE_BASE_TRANSFORM)
@@ -98,7 +89,7 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spe
         state.settings.threads = g_value_get_uint(value);
         break;
     case kTimeout:
-        state.counters->timeoutMs = state.timeoutMs = g_value_get_uint(value);
+        state.run->timeout = state.timeout = opencl::Timeout(g_value_get_uint(value));
         break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
@@ -121,10 +112,10 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
             g_value_set_uint(value, state.settings.threads);
             break;
         case kTimeout:
-            g_value_set_uint(value, state.timeoutMs);
+            g_value_set_uint(value, static_cast<guint>(state.timeout.count()));
             break;
         case kStats: {
-            Ref<GstStructure> stats = statsStructure(*state.statistics, *state.counters);
+            Ref<GstStructure> stats = statsStructure(*state.run);
             if (classOf(object).add_stats)
                 classOf(object).add_stats(self(object), stats.get());
             g_value_take_boxed(value, stats.release());
@@ -138,63 +129,35 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
 
 void finalize(GObject *object)
 {
+    guardExitOnMainThread();
     delete self(object)->state;
     G_OBJECT_CLASS(gst_clvideo_filter_parent_class)->finalize(object);
 }
 
-void setContext(GstElement *element, GstContext *context)
+GstStateChangeReturn changeState(GstElement *element, GstStateChange transition)
 {
-    // GstElement's own list would not let a later context replace a persistent one.
-    if (gst_context_has_context_type(context, kContextType)) {
-        const ObjectLock lock(element);
-        stateOf(element).lastContext.reset(gst_context_ref(context));
-    }
-    GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
+    // An autoplugger makes its elements on a streaming thread, but the main thread stops them.
+    guardExitOnMainThread();
+    return GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->change_state(element, transition);
 }
 
-DeviceConfig chooseDeviceConfig(GstElement *element)
+void setContext(GstElement *element, GstContext *context)
 {
-    FilterState &state = stateOf(element);
-    // An element that has moved still holds what it announced in its last pipeline.
-    const guint pipeline = pipelineId(element);
-    const guint former = std::exchange(state.pipeline, pipeline);
-    const auto applications = [&]() -> std::optional<DeviceConfig> {
-        const ObjectLock lock(element);
-        const GstContext *context = state.lastContext.get();
-        if (!context || announcedIn(context, pipeline) || announcedIn(context, former))
-            return std::nullopt;
-        return deviceConfigOf(context);
-    };
-    const std::string own = [&] {
-        const ObjectLock lock(element);
-        return state.device;
-    }();
-
-    if (own.empty() && !applications())
-        askForContext(element);
-    std::optional<DeviceConfig> place = applications();
-    if (!place) {
-        const Ref<GstContext> context = pipelineContext(element);
-        if (own.empty())
-            announceContext(element, context);
-        place = deviceConfigOf(context.get());
-    }
-    return own.empty() ? *place : DeviceConfig{own, place->cacheDirectory};
+    stateOf(element).contexts.note(element, context);
+    GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
 }
 
 gboolean start(GstBaseTransform *transform)
 {
     return guarded(transform, FALSE, [&] {
-        background::guardThisThread();
         FilterState &state = stateOf(transform);
         std::vector<std::string> warnings;
         {
             const ObjectLock lock(transform);
-            state.counters = std::make_shared<opencl::ElementCounters>();
-            state.counters->name = GST_OBJECT_NAME(transform);
-            state.counters->timeoutMs = state.timeoutMs;
-            state.statistics = std::make_shared<Statistics>();
-            state.allocator = newAllocator(state.counters);
+            state.run = std::make_shared<ElementRun>();
+            state.run->name = GST_OBJECT_NAME(transform);
+            state.run->timeout = state.timeout;
+            state.allocator = newAllocator(state.run);
             warnings.swap(state.earlyWarnings);
         }
         for (const std::string &text : warnings)
@@ -210,28 +173,49 @@ gboolean stop(GstBaseTransform *transform)
     stopRecycling(state.allocator.get());
     state.inCaps.reset();
     state.outCaps.reset();
+    state.refusals.forget(self(transform));
     return TRUE;
 }
+
+// While one of these lives, changes of properties do not reach the element's caps.
+class Negotiation {
+public:
+    explicit Negotiation(GstBaseTransform *transform)
+        : transform_(transform), update_(classOf(transform).update_caps_settings)
+    {
+        if (!update_)
+            return;
+        const ObjectLock lock(transform_);
+        if (stateOf(transform_).negotiations++ == 0)
+            update_(self(transform_));
+    }
+    Negotiation(const Negotiation &) = delete;
+    Negotiation &operator=(const Negotiation &) = delete;
+    ~Negotiation()
+    {
+        // This negotiation may have used up the request that came with a change.
+        if (update_ && endsWithChanges())
+            gst_base_transform_reconfigure_src(transform_);
+    }
+
+private:
+    bool endsWithChanges() const
+    {
+        const ObjectLock lock(transform_);
+        return --stateOf(transform_).negotiations == 0 && update_(self(transform_));
+    }
+
+    GstBaseTransform *const transform_;
+    bool (*const update_)(GstClVideoFilter *);
+};
 
 GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                        GstCaps *filter)
 {
     return guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
-        Ref<GstCaps> other = capsAcross(self(transform), direction, caps);
-        return (filter ? narrow(other.get(), filter, direction) : std::move(other)).release();
+        Ref<GstCaps> other = classOf(transform).caps_across(self(transform), direction, caps);
+        return (filter ? applyFilter(other.get(), filter, direction) : std::move(other)).release();
     });
-}
-
-GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
-                    GstCaps *otherCaps)
-{
-    if (direction != GST_PAD_SINK || classOf(transform).annotate)
-        return parentClass().fixate_caps(transform, direction, caps, otherCaps);
-
-    GstCaps *chosen = guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
-        return chooseOutputCaps(self(transform), caps, Ref<GstCaps>(otherCaps)).release();
-    });
-    return chosen ? chosen : gst_caps_new_empty();
 }
 
 void configure(GstBaseTransform *transform)
@@ -239,103 +223,102 @@ void configure(GstBaseTransform *transform)
     FilterState &state = stateOf(transform);
     const GstClVideoFilterClass &klass = classOf(transform);
     GstClVideoFilter *filter = self(transform);
-    state.stale = false;
+    state.needsNewOperation = false;
+    state.stream->configure(
+        {klass.describe(filter, state.inCaps.get()), klass.describe(filter, state.outCaps.get()),
+         klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
+}
 
-    Setup setup;
-    setup.in = klass.describe(filter, state.inCaps.get());
-    setup.operation = klass.create_operation(filter, state.inCaps.get(), state.outCaps.get());
-    if (klass.annotate) {
-        setup.annotate = [filter, operation = setup.operation](Ref<GstBuffer> buffer) {
-            return classOf(filter).annotate(filter, *operation, std::move(buffer));
-        };
-    } else {
-        setup.out = klass.describe(filter, state.outCaps.get());
-    }
-    state.stream->configure(std::move(setup));
+std::string deviceProperty(GstBaseTransform *transform)
+{
+    const ObjectLock lock(transform);
+    return stateOf(transform).device;
 }
 
 gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
-    return guarded(transform, FALSE, [&] {
-        FilterState &state = stateOf(transform);
+    FilterState &state = stateOf(transform);
+    const GstClVideoFilterClass &klass = classOf(transform);
+    const bool accepted = guarded(transform, false, [&] {
         if (!state.stream) {
-            state.stream =
-                std::make_unique<Stream>(transform, chooseDeviceConfig(GST_ELEMENT(transform)),
-                                         state.counters, state.statistics);
+            const DeviceConfig device =
+                state.contexts.chooseDevice(GST_ELEMENT(transform), deviceProperty(transform));
+            state.stream = klass.create_stream(self(transform), device, state.run);
         }
         state.inCaps = plainForm(in);
         state.outCaps = plainForm(out);
-        state.dmabufOut = promisesDmabuf(out);
-        const bool passes = classOf(transform).passes_equal_caps && gst_caps_is_equal(in, out);
-        gst_base_transform_set_passthrough(transform, passes || classOf(transform).annotate);
-        if (!passes)
+        state.passesThrough = klass.passes_equal_caps && gst_caps_is_equal(in, out);
+        CLVIDEO_LOG(Negotiation, "%s: %s %s to %s", state.run->name.c_str(),
+                    state.passesThrough ? "passing through" : "processing", textOf(in).c_str(),
+                    textOf(out).c_str());
+        // An element that makes no frames has no pool to negotiate, which passthrough also means.
+        gst_base_transform_set_passthrough(transform,
+                                           state.passesThrough || !state.stream->makesFrames());
+        if (!state.passesThrough)
             configure(transform);
-        return TRUE;
+        return true;
     });
-}
-
-gboolean proposeAllocationUpstream(GstBaseTransform *transform, GstQuery *downstream,
-                                   GstQuery *query)
-{
-    // Where buffers pass through, downstream's wishes come first.
-    const bool passedOn =
-        !downstream && parentClass().propose_allocation(transform, nullptr, query);
-    if (!downstream && !classOf(transform).annotate)
-        return passedOn;
-
-    GstCaps *caps = nullptr;
-    gst_query_parse_allocation(query, &caps, nullptr);
-    if (!caps || !gst_caps_is_fixed(caps))
-        return FALSE;
-    try {
-        const gsize size =
-            classOf(transform).describe(self(transform), plainForm(caps).get())->size();
-        GstAllocator *allocator = stateOf(transform).allocator.get();
-        return downstream ? proposeAllocation(query, downstream, allocator, size)
-                          : proposeMemory(query, allocator, size);
-    } catch (const std::exception &error) {
-        GST_INFO_OBJECT(transform, "no pool for %" GST_PTR_FORMAT ": %s", caps, error.what());
-        return FALSE;
-    }
-}
-
-gboolean decideAllocationDownstream(GstBaseTransform *transform, GstQuery *query)
-{
-    // Downstream may offer the same pool again, and an active one cannot be configured.
-    if (const Ref<GstBufferPool> old{gst_base_transform_get_buffer_pool(transform)})
-        gst_buffer_pool_set_active(old.get(), FALSE);
-
-    const FilterState &state = stateOf(transform);
-    return guarded(transform, false, [&] {
-        return decideAllocation(query, state.allocator.get(), state.stream->outputSize());
-    });
-}
-
-gboolean transformMeta(GstBaseTransform * /*transform*/, GstBuffer * /*out*/, GstMeta *meta,
-                       GstBuffer * /*in*/)
-{
-    return metaPassesThrough(meta->info->api);
+    if (accepted)
+        state.refusals.forget(self(transform));
+    else
+        state.refusals.noteExplained(self(transform), in);
+    return accepted;
 }
 
 gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
-    return answerContextQuery(GST_ELEMENT(transform), query) ||
-           parentClass().query(transform, direction, query);
+    const GstQueryType type = GST_QUERY_TYPE(query);
+    if (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS && type != GST_QUERY_ALLOCATION) {
+        return answerContextQuery(GST_ELEMENT(transform), query) ||
+               parentClass().query(transform, direction, query);
+    }
+    const Negotiation negotiation(transform);
+    const gboolean answered = parentClass().query(transform, direction, query);
+    if (answered)
+        stateOf(transform).refusals.reviewAnswer(self(transform), direction, query);
+    return answered;
 }
 
 gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
 {
-    if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && stateOf(transform).stream)
-        guarded(transform, [&] { stateOf(transform).stream->end(); });
-    return parentClass().sink_event(transform, event);
+    FilterState &state = stateOf(transform);
+    if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && state.stream)
+        guarded(transform, [&] { state.stream->end(); });
+    if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
+        return parentClass().sink_event(transform, event);
+
+    const Negotiation negotiation(transform);
+    const Ref<GstEvent> kept(gst_event_ref(event));
+    if (parentClass().sink_event(transform, event))
+        return TRUE;
+    GstCaps *caps = nullptr;
+    gst_event_parse_caps(kept.get(), &caps);
+    state.refusals.report(self(transform), caps);
+    return FALSE;
 }
 
 GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *input)
 {
+    // The parent class renegotiates here, if anybody has asked for that.
+    const Negotiation negotiation(transform);
     const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
-    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // Too late, says QoS.
-        stateOf(transform).statistics->countDrop();
+    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
+        stateOf(transform).run->statistics.countDrop();
+    if (flow == GST_FLOW_NOT_NEGOTIATED) {
+        if (const Ref<GstCaps> caps{gst_pad_get_current_caps(transform->sinkpad)})
+            stateOf(transform).refusals.report(self(transform), caps.get());
+    }
     return flow;
+}
+
+void applyControlSources(GstBaseTransform *transform, GstBuffer *input)
+{
+    if (transform->segment.format != GST_FORMAT_TIME)
+        return;
+    const GstClockTime time =
+        gst_segment_to_stream_time(&transform->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input));
+    if (GST_CLOCK_TIME_IS_VALID(time))
+        gst_object_sync_values(GST_OBJECT(transform), time);
 }
 
 GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
@@ -347,14 +330,15 @@ GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
     Ref<GstBuffer> input(std::exchange(transform->queued_buf, nullptr));
     if (!state.stream)
         return GST_FLOW_NOT_NEGOTIATED;
-    if (gst_base_transform_is_passthrough(transform) && !classOf(transform).annotate) {
+    if (state.passesThrough) {
         state.stream->notePassthrough();
         *output = input.release();
         return GST_FLOW_OK;
     }
 
+    applyControlSources(transform, input.get());
     return guarded(transform, GST_FLOW_ERROR, [&] {
-        if (state.stale)
+        if (state.needsNewOperation)
             configure(transform);
         const Scheduler::Settings settings = [&] {
             const ObjectLock lock(transform);
@@ -364,7 +348,7 @@ GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
     });
 }
 
-// GstBaseTransform takes a class without this method to work in place, or to pass all through.
+// Without this method, GstBaseTransform would assume that the element works in place.
 GstFlowReturn unusedTransform(GstBaseTransform * /*transform*/, GstBuffer * /*in*/,
                               GstBuffer * /*out*/)
 {
@@ -383,21 +367,24 @@ void installProperties(GObjectClass *klass)
                             "The OpenCL device: gpu, accelerator, cpu, PLATFORM:DEVICE or part of "
                             "its name (empty = the pipeline's choice)",
                             "", kUpToReady));
-    g_object_class_install_property(klass, kThreads,
-                                    g_param_spec_uint("n-threads", "Threads",
-                                                      "The CPU path's threads (0 = one per core)",
-                                                      0, G_MAXUINT, 0, kAnyState));
+    g_object_class_install_property(
+        klass, kThreads,
+        g_param_spec_uint("n-threads", "Threads",
+                          "The most threads that the CPU backend uses (0 = one per core)", 0,
+                          G_MAXUINT, 0, kAnyState));
     g_object_class_install_property(
         klass, kTimeout,
         g_param_spec_uint("timeout", "Timeout",
-                          "Milliseconds to wait with no launch, transfer or map finishing "
-                          "(0 = for ever)",
-                          0, G_MAXUINT, kDefaultTimeoutMs, kAnyState));
+                          "Milliseconds that the OpenCL device may go without finishing a command, "
+                          "before it counts as hung (0 = no limit)",
+                          0, G_MAXUINT, opencl::kDefaultTimeout.count(), kAnyState));
     g_object_class_install_property(
         klass, kStats,
-        g_param_spec_boxed("stats", "Statistics",
-                           "Which backend ran and why, and counts of frames and transfers",
-                           GST_TYPE_STRUCTURE, paramFlags(G_PARAM_READABLE)));
+        g_param_spec_boxed(
+            "stats", "Statistics",
+            "Which backend ran and why, and counts of frames and transfers. The field simd "
+            "has Highway's name for the CPU's instruction set: AVX3 is AVX-512",
+            GST_TYPE_STRUCTURE, paramFlags(G_PARAM_READABLE)));
 }
 
 } // namespace
@@ -411,16 +398,13 @@ static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
     installProperties(object);
 
     GST_ELEMENT_CLASS(klass)->set_context = setContext;
+    GST_ELEMENT_CLASS(klass)->change_state = changeState;
 
     GstBaseTransformClass &transform = klass->parent;
     transform.start = start;
     transform.stop = stop;
     transform.transform_caps = transformCaps;
-    transform.fixate_caps = fixateCaps;
     transform.set_caps = setCaps;
-    transform.propose_allocation = proposeAllocationUpstream;
-    transform.decide_allocation = decideAllocationDownstream;
-    transform.transform_meta = transformMeta;
     transform.query = query;
     transform.sink_event = sinkEvent;
     transform.submit_input_buffer = submitInput;
@@ -430,7 +414,7 @@ static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
 
 static void gst_clvideo_filter_init(GstClVideoFilter *self)
 {
-    background::guardThisThread();
+    guardExitOnMainThread();
     self->state = new FilterState();
     gst_base_transform_set_gap_aware(&self->parent, TRUE);
 }
@@ -450,22 +434,29 @@ void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *si
 
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
 {
-    filter->state->stale = true;
+    filter->state->needsNewOperation = true;
 }
 
-Ref<GstBuffer> gst_clvideo_filter_copy_pixels(GstClVideoFilter *filter, GstBuffer *buffer)
+GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter)
 {
-    FilterState &state = *filter->state;
-    if (state.dmabufOut && !dmabuf::canAllocate()) {
-        if (!std::exchange(state.warnedOfCopy, true)) {
-            gst_clvideo_filter_warn(filter,
-                                    "Nothing is drawn on a dmabuf that is shared or read-only, "
-                                    "since a copy needs /dev/dma_heap or /dev/udmabuf");
-        }
-        return nullptr;
-    }
-    state.counters->hostCopies++;
-    return copyPixels(buffer, state.dmabufOut ? newDmabufAllocator().get() : state.allocator.get());
+    return filter->state->allocator.get();
+}
+
+Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter)
+{
+    return *filter->state->stream;
+}
+
+bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query)
+try {
+    GstCaps *caps = nullptr;
+    gst_query_parse_allocation(query, &caps, nullptr);
+    return caps && gst_caps_is_fixed(caps) &&
+           proposeMemory(GST_ELEMENT(filter), query, filter->state->allocator.get(),
+                         classOf(filter).describe(filter, plainForm(caps).get())->size());
+} catch (const std::exception &error) {
+    CLVIDEO_LOG(Allocation, "%s: offering no pool: %s", GST_OBJECT_NAME(filter), error.what());
+    return false;
 }
 
 void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The base of every processing element: the common properties, the choice of device, allocation
-// and the way of a frame. A subclass brings caps, its own properties, and an Operation.
+// The base of every processing element. It has the common properties, chooses the device, and takes
+// each buffer to a Stream. Elements derive from one of its two subclasses: core/converter.h for
+// those that make a new frame, and core/analyzer.h for those that annotate their input.
 #pragma once
 
 #include "core/stream.h"
@@ -14,53 +15,71 @@ struct GstClVideoFilter {
     clvideo::FilterState *state;
 };
 
-// The functions may throw. Their caps are plain: the base deals with the forms for dmabufs.
+// These functions may throw. Their caps are plain: the base classes handle the forms for dmabufs.
 struct GstClVideoFilterClass {
     GstBaseTransformClass parent;
 
-    // Whether input that downstream takes as it is passes through, and reaches no Operation.
-    bool passes_equal_caps;
-
-    // How buffers under these fixed caps, of either pad, hold their frames.
+    // Returns how the buffers under these fixed caps, of either pad, hold their frames.
     std::unique_ptr<clvideo::BufferFormat> (*describe)(GstClVideoFilter *filter,
                                                        const GstCaps *caps);
-    // Called on the streaming thread for new caps, and after gst_clvideo_filter_reconfigure().
+    // This is called on the streaming thread, for new caps and after
+    // gst_clvideo_filter_reconfigure().
     std::shared_ptr<clvideo::Operation> (*create_operation)(GstClVideoFilter *filter,
                                                             const GstCaps *in, const GstCaps *out);
 
-    // Set by an element that passes its video on, and whose Operation has no output frame. Returns
-    // the buffer with the findings on it. Such an element needs neither of the next two.
-    clvideo::Ref<GstBuffer> (*annotate)(GstClVideoFilter *filter, clvideo::Operation &operation,
-                                        clvideo::Ref<GstBuffer> buffer);
+    // This is for elements with properties that change their caps. One negotiation asks for caps
+    // several times, and must get the same answer, so it reads a copy of those properties. This
+    // function updates the copy, and returns whether it has changed. It is called between
+    // negotiations, with the object lock held.
+    bool (*update_caps_settings)(GstClVideoFilter *filter);
 
-    // What the other pad can have, given `caps` on the pad of this direction.
-    clvideo::Ref<GstCaps> (*other_caps)(GstClVideoFilter *filter, GstPadDirection direction,
-                                        const GstCaps *caps);
-    // The output for fixed caps `in`, from among downstream's `choices`.
-    clvideo::Ref<GstCaps> (*choose_output)(const GstCaps *in, const GstCaps *choices);
-
-    // Optional. Called with the object lock held.
+    // This optional function adds fields to `stats`. It is called with the object lock held.
     void (*add_stats)(GstClVideoFilter *filter, GstStructure *stats);
+
+    // The two subclasses provide the rest.
+
+    // Returns the caps, in all their forms, that the other pad can have if the pad of this
+    // direction has `caps`.
+    clvideo::Ref<GstCaps> (*caps_across)(GstClVideoFilter *filter, GstPadDirection direction,
+                                         GstCaps *caps);
+    std::unique_ptr<clvideo::Stream> (*create_stream)(
+        GstClVideoFilter *filter, const clvideo::DeviceConfig &device,
+        const std::shared_ptr<clvideo::ElementRun> &run);
+    // If this is true, input that downstream takes as it is passes through, and reaches no
+    // Operation.
+    bool passes_equal_caps;
 };
 
 GType gst_clvideo_filter_get_type();
 
 namespace clvideo {
-inline const GstClVideoFilterClass &classOf(gpointer filter)
+
+// Returns an element's class structure, as this class or one of its subclasses.
+template <typename Class = GstClVideoFilterClass>
+const Class &classOf(gpointer filter)
 {
-    return *reinterpret_cast<GstClVideoFilterClass *>(G_OBJECT_GET_CLASS(filter));
+    return *reinterpret_cast<Class *>(G_OBJECT_GET_CLASS(filter));
 }
+
 } // namespace clvideo
 
+// Adds the two pad templates, with these plain caps and their forms for dmabufs.
 void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink,
                                        GstCaps *source);
 
-// A property has changed, and the next frame needs a new Operation. Any thread may call this.
+// Says that a property has changed, and the next frame needs a new Operation. Any thread may call
+// it.
 void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter);
-
-// For annotate(): a copy to draw on. Null if it would have to be a dmabuf, and none can be had.
-clvideo::Ref<GstBuffer> gst_clvideo_filter_copy_pixels(GstClVideoFilter *filter, GstBuffer *buffer);
 
 // Warns of a bad setting. gst-launch sets properties before there is a bus, so the warning may have
 // to wait until the element starts.
 void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text);
+
+// The remaining functions are for the two subclasses, on the streaming thread.
+
+// Returns the allocator of the element's own memory, without a new reference.
+GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter);
+// Returns the stream, which exists from the first caps on.
+clvideo::Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter);
+// Offers upstream our pool and allocator, unless the allocation query already has some.
+bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query);

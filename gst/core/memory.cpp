@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/memory.h"
 
+#include "base/log.h"
 #include "core/messages.h"
 #include "opencl/host_block.h"
-#include "opencl/storage_free_list.h"
+#include "schedule/memory_free_list.h"
 
 using namespace clvideo;
 
 struct GstClVideoAllocator {
     GstAllocator parent;
-    std::shared_ptr<opencl::ElementCounters> owner;
-    opencl::StorageFreeList freeList;
+    std::shared_ptr<ElementRun> owner;
+    MemoryFreeList freeList;
 };
 
 struct GstClVideoAllocatorClass {
@@ -22,7 +23,7 @@ G_DEFINE_TYPE(GstClVideoAllocator, gst_clvideo_allocator, GST_TYPE_ALLOCATOR)
 namespace {
 
 struct Memory : GstMemory {
-    std::shared_ptr<opencl::Storage> storage;
+    std::shared_ptr<PoolMemory> pooled;
 };
 
 GstClVideoAllocator *self(gpointer allocator)
@@ -44,32 +45,36 @@ try {
     auto memory = std::make_unique<Memory>();
     // Only fresh memory has the zeros that a prefix or padding may be asked to hold.
     if (total == size)
-        memory->storage = self(allocator)->freeList.take(total);
-    if (!memory->storage)
-        memory->storage = std::make_shared<opencl::Storage>(total, self(allocator)->owner);
+        memory->pooled = self(allocator)->freeList.take(total);
+    if (!memory->pooled) {
+        const std::shared_ptr<ElementRun> &owner = self(allocator)->owner;
+        CLVIDEO_LOG(Allocation, "%s: allocating %" G_GSIZE_FORMAT " bytes", owner->name.c_str(),
+                    total);
+        memory->pooled = std::make_shared<PoolMemory>(total, owner);
+    }
     gst_memory_init(memory.get(), params->flags, allocator, nullptr, total, params->align,
                     params->prefix, size);
     return memory.release();
 } catch (const std::exception &error) {
     GST_ERROR_OBJECT(allocator, "cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size,
-                     error.what());
+                     describeError(error));
     return nullptr;
 }
 
 void release(GstAllocator *allocator, GstMemory *memory)
 {
     const std::unique_ptr<Memory> owned(static_cast<Memory *>(memory));
-    // A part lets go of the whole before it is freed itself, so either may be the last.
-    if (owned->storage.use_count() == 1)
-        self(allocator)->freeList.offer(std::move(owned->storage));
+    // A sub-memory releases its parent before it is freed itself, so either may be the last.
+    if (owned->pooled.use_count() == 1)
+        self(allocator)->freeList.offer(std::move(owned->pooled));
 }
 
 gpointer map(GstMemory *memory, GstMapInfo *info, gsize /*maxsize*/)
 try {
-    opencl::Storage &storage = *static_cast<Memory *>(memory)->storage;
+    PoolMemory &pooled = *static_cast<Memory *>(memory)->pooled;
     if (!(info->flags & kMapForCpuPath))
-        storage.noteOutsideMap(accessOf(info));
-    return storage.map(accessOf(info));
+        pooled.noteOutsideMap(accessOf(info));
+    return pooled.storage().map(accessOf(info));
 } catch (const std::exception &error) {
     GST_ERROR_OBJECT(memory->allocator, "cannot map: %s", error.what());
     return nullptr;
@@ -77,7 +82,7 @@ try {
 
 void unmap(GstMemory *memory, GstMapInfo *info)
 {
-    static_cast<Memory *>(memory)->storage->unmap(accessOf(info));
+    static_cast<Memory *>(memory)->pooled->storage().unmap(accessOf(info));
 }
 
 GstMemory *sharePart(GstMemory *memory, gssize offset, gssize size)
@@ -85,7 +90,7 @@ GstMemory *sharePart(GstMemory *memory, gssize offset, gssize size)
     auto *part = new (std::nothrow) Memory();
     if (!part)
         return nullptr;
-    part->storage = static_cast<Memory *>(memory)->storage;
+    part->pooled = static_cast<Memory *>(memory)->pooled;
 
     GstMemory *whole = memory->parent ? memory->parent : memory;
     const auto flags = GST_MINI_OBJECT_FLAGS(whole) | GST_MINI_OBJECT_FLAG_LOCK_READONLY;
@@ -113,8 +118,8 @@ static void gst_clvideo_allocator_class_init(GstClVideoAllocatorClass *klass)
 
 static void gst_clvideo_allocator_init(GstClVideoAllocator *self)
 {
-    new (&self->owner) std::shared_ptr<opencl::ElementCounters>();
-    new (&self->freeList) opencl::StorageFreeList();
+    new (&self->owner) std::shared_ptr<ElementRun>();
+    new (&self->freeList) MemoryFreeList();
     self->parent.mem_type = "ClVideoMemory";
     self->parent.mem_map_full = map;
     self->parent.mem_unmap_full = unmap;
@@ -123,7 +128,7 @@ static void gst_clvideo_allocator_init(GstClVideoAllocator *self)
 
 namespace clvideo {
 
-Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::ElementCounters> owner)
+Ref<GstAllocator> newAllocator(std::shared_ptr<ElementRun> owner)
 {
     gpointer allocator =
         gst_object_ref_sink(g_object_new(gst_clvideo_allocator_get_type(), nullptr));
@@ -136,20 +141,20 @@ void stopRecycling(GstAllocator *allocator)
     self(allocator)->freeList.close();
 }
 
-opencl::Storage *storageOf(GstMemory *memory)
+PoolMemory *poolMemoryOf(GstMemory *memory)
 {
     if (!G_TYPE_CHECK_INSTANCE_TYPE(memory->allocator, gst_clvideo_allocator_get_type()))
         return nullptr;
-    return static_cast<Memory *>(memory)->storage.get();
+    return static_cast<Memory *>(memory)->pooled.get();
 }
 
 void discardContents(GstBuffer *buffer)
 {
     for (guint index = 0; index < gst_buffer_n_memory(buffer); index++) {
         GstMemory *memory = gst_buffer_peek_memory(buffer, index);
-        opencl::Storage *storage = storageOf(memory);
-        if (storage && gst_memory_is_writable(memory))
-            storage->discard();
+        PoolMemory *pooled = poolMemoryOf(memory);
+        if (pooled && gst_memory_is_writable(memory))
+            pooled->discard();
     }
 }
 

@@ -3,21 +3,22 @@
 #pragma once
 
 #include "core/ref.h"
-#include "opencl/storage.h"
+#include "schedule/pool_memory.h"
 
 namespace clvideo {
 
-// Transfers of its memories count on `owner`, whoever sets them off.
-Ref<GstAllocator> newAllocator(std::shared_ptr<opencl::ElementCounters> owner);
+// Transfers of its memories are counted for `owner`, whoever causes them.
+Ref<GstAllocator> newAllocator(std::shared_ptr<ElementRun> owner);
 
 // Until this call, the allocator keeps a few freed memories for reuse.
 void stopRecycling(GstAllocator *allocator);
 
-// For maps of our memory alone: the CPU path makes this one, and a kernel would not have.
+// This map flag is only for our memory. It marks a map by our CPU path, which would not have been
+// needed if that element ran on the device.
 constexpr int kMapForCpuPath = GST_MAP_FLAG_LAST;
 
-// Null for memory that is not ours.
-opencl::Storage *storageOf(GstMemory *memory);
+// Returns null for memory that is not ours.
+PoolMemory *poolMemoryOf(GstMemory *memory);
 
 // Says that the buffer, which the caller alone holds, is about to be filled anew.
 void discardContents(GstBuffer *buffer);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Memory that is not ours, as the engine sees it. What it learns is kept on the GstMemory itself,
-// since a descriptor's number or an address may next be another's.
+// Presents memory that is not ours to the engine. Mappings and imports are kept on the GstMemory
+// itself, because a descriptor's number or an address may soon belong to another buffer.
 #pragma once
 
 #include "opencl/external_memory.h"
@@ -9,13 +9,13 @@
 
 namespace clvideo {
 
-// Null for memory of any other kind. Throws std::system_error.
+// Returns null for memory of any other kind. Throws std::system_error.
 dmabuf::Buffer *dmabufOf(GstMemory *memory);
 
-// Null for memory that no device could use in place. Throws std::system_error.
+// Returns null for memory that no device could use in place. Throws std::system_error.
 opencl::ExternalMemory *externalMemoryOf(GstMemory *memory);
 
-// Whether it comes from a driver, whose mapping may bypass the CPU's caches.
+// Returns whether the memory comes from a driver, whose mapping may bypass the CPU's caches.
 bool mayBeUncached(GstMemory *memory);
 
 } // namespace clvideo

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Telling the user, and keeping exceptions out of GStreamer's C.
+// Tells the user of problems, and keeps exceptions out of GStreamer's C.
 #pragma once
 
 #include <gst/gst.h>
@@ -16,6 +16,14 @@ namespace clvideo {
 void postWarning(gpointer element, GQuark domain, gint code, const std::string &text);
 void postError(gpointer element, GQuark domain, gint code, const char *text);
 
+// Returns the exception's text for the user. It is valid for as long as the exception is.
+const char *describeError(const std::exception &error);
+// Posts the exception as an error. If memory has run out, the text names the input's caps.
+void postException(gpointer element, const std::exception &error);
+
+// Registers the debug categories, and connects the engine's log to them.
+void initDebugLog();
+
 // Runs the body of a callback. If it throws, posts an error and returns `failed`.
 template <typename Result, typename Body>
 Result guarded(gpointer element, Result failed, const Body &body) noexcept
@@ -23,7 +31,7 @@ Result guarded(gpointer element, Result failed, const Body &body) noexcept
     try {
         return body();
     } catch (const std::exception &error) {
-        postError(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, error.what());
+        postException(element, error);
         return failed;
     }
 }

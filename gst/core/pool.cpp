@@ -65,7 +65,7 @@ GstFlowReturn acquire(GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcqu
         clvideo::discardContents(*buffer);
         return GST_FLOW_OK;
     } catch (const std::exception &error) {
-        GST_ERROR_OBJECT(pool, "cannot reuse a buffer: %s", error.what());
+        GST_ERROR_OBJECT(pool, "cannot reuse a buffer: %s", clvideo::describeError(error));
         parentClass()->release_buffer(pool, *buffer);
         *buffer = nullptr;
         return GST_FLOW_ERROR;

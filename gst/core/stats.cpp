@@ -5,10 +5,9 @@
 
 namespace clvideo {
 
-Ref<GstStructure> statsStructure(const Statistics &statistics,
-                                 const opencl::ElementCounters &counters)
+Ref<GstStructure> statsStructure(const ElementRun &run)
 {
-    const Statistics::Frames frames = statistics.frames();
+    const Statistics::Frames frames = run.statistics.frames();
     Ref<GstStructure> stats(gst_structure_new_empty("clvideo-stats"));
     const auto text = [&](const char *name, const char *value) {
         const Ref<gchar> valid(g_utf8_make_valid(value, -1));
@@ -31,10 +30,10 @@ Ref<GstStructure> statsStructure(const Statistics &statistics,
     count("frames-cpu", frames.onCpu);
     count("frames-opencl", frames.onOpenCl);
     count("frames-dropped", frames.dropped);
-    count("uploads", counters.uploads);
-    count("downloads", counters.downloads);
-    count("host-copies", counters.hostCopies);
-    count("imports", counters.imports);
+    count("uploads", run.transfers.uploads);
+    count("downloads", run.transfers.downloads);
+    count("host-copies", run.transfers.hostCopies);
+    count("imports", run.transfers.imports);
     return stats;
 }
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "core/ref.h"
-#include "schedule/statistics.h"
+#include "schedule/element_run.h"
 
 namespace clvideo {
 
 // The value of the stats property.
-Ref<GstStructure> statsStructure(const Statistics &statistics,
-                                 const opencl::ElementCounters &counters);
+Ref<GstStructure> statsStructure(const ElementRun &run);
 
 } // namespace clvideo

@@ -8,7 +8,7 @@
 namespace clvideo {
 namespace {
 
-// Room for any real margin around the largest picture, and far from overflow.
+// This leaves room for any real margin around the largest picture, and is far from overflow.
 constexpr guint kMaxStoredDimension = 2 * kMaxDimension;
 
 std::string sizeText(guint width, guint height)
@@ -17,7 +17,7 @@ std::string sizeText(guint width, guint height)
 }
 
 // At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
-// height. GStreamer's own layout has that row. In any other, what lies there may be anything.
+// height. GStreamer's own layout has that row. In any other layout, anything may lie there.
 bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
 {
     const Geometry &geometry = layout.geometry;
@@ -47,8 +47,9 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
     const guint storedHeight = meta ? meta->height : pictureHeight;
     if (storedWidth < pictureWidth || storedHeight < pictureHeight ||
         storedWidth > kMaxStoredDimension || storedHeight > kMaxStoredDimension) {
-        throw BadBuffer("its video meta says " + sizeText(storedWidth, storedHeight) +
-                        " and its caps say " + sizeText(width, height));
+        layout.defect = "its video meta says " + sizeText(storedWidth, storedHeight) +
+                        " and its caps say " + sizeText(width, height);
+        return;
     }
 
     const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
@@ -56,8 +57,9 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
     if (!layout.cropped)
         return;
     if (crop->x > storedWidth - pictureWidth || crop->y > storedHeight - pictureHeight) {
-        throw BadBuffer("its crop meta reaches outside the stored " +
-                        sizeText(storedWidth, storedHeight));
+        layout.defect =
+            "its crop meta reaches outside the stored " + sizeText(storedWidth, storedHeight);
+        return;
     }
     geometry.picture.x = static_cast<int>(crop->x);
     geometry.picture.y = static_cast<int>(crop->y);
@@ -78,12 +80,13 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
     const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
     if (meta && meta->n_planes == 0)
         meta = nullptr;
+    BufferLayout layout;
     if (meta && meta->format != GST_VIDEO_INFO_FORMAT(&info_) && !compat::isDrm(meta->format)) {
-        throw BadBuffer(std::string("its video meta is not of the caps' format, ") +
-                        GST_VIDEO_INFO_NAME(&info_));
+        layout.defect = std::string("its video meta is not of the caps' format, ") +
+                        GST_VIDEO_INFO_NAME(&info_);
+        return layout;
     }
 
-    BufferLayout layout;
     Geometry &geometry = layout.geometry;
     placePicture(buffer, meta, info_.width, info_.height, layout);
     layout.minimumSize = meta ? 0 : info_.size;

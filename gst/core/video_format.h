@@ -8,8 +8,8 @@
 
 namespace clvideo {
 
-// Sets the layout's stored size and picture, for caps of this size. With crop meta the caps give
-// the picture, and `meta`, which may be null, the stored frame. Throws BadBuffer.
+// Sets the layout's stored size and picture, for caps of this size. With crop meta, the caps give
+// the picture's size, and `meta` gives the stored frame's. It may be null. This may set a defect.
 void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
                   BufferLayout &layout);
 

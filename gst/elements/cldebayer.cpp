@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// cldebayer: develops raw sensor frames. See docs/cldebayer.md.
-#include "core/filter.h"
+// cldebayer: demosaics raw Bayer frames to RGB or YUV. See docs/cldebayer.md.
+#include "core/converter.h"
 #include "core/number_array.h"
 #include "core/property.h"
 #include "core/video_caps.h"
@@ -18,18 +18,18 @@ using debayer::Pattern;
 using debayer::Settings;
 
 struct GstClDebayer {
-    GstClVideoFilter parent;
+    GstClVideoConverter parent;
     std::shared_ptr<debayer::Controls> controls;
-    // Under the object lock.
+    // The object lock guards these two.
     Method method;
     guint stride;
 };
 
 struct GstClDebayerClass {
-    GstClVideoFilterClass parent;
+    GstClVideoConverterClass parent;
 };
 
-G_DEFINE_TYPE(GstClDebayer, gst_cl_debayer, gst_clvideo_filter_get_type())
+G_DEFINE_TYPE(GstClDebayer, gst_cl_debayer, gst_clvideo_converter_get_type())
 
 namespace {
 
@@ -100,9 +100,9 @@ void setMatrix(GstClDebayer *element, const GValue *value)
     if (!numbers || numbers->size() != 9 ||
         !std::all_of(numbers->begin(), numbers->end(), inRange)) {
         gst_clvideo_filter_warn(
-            &element->parent, "color-matrix takes nine numbers from -16 to 16, row by row. These " +
-                                  std::to_string(gst_value_array_get_size(value)) +
-                                  " values are ignored");
+            &element->parent.parent,
+            "color-matrix takes nine numbers from -16 to 16, row by row. These " +
+                std::to_string(gst_value_array_get_size(value)) + " values are ignored");
         return;
     }
     element->controls->change([&](Settings &settings) {
@@ -110,7 +110,8 @@ void setMatrix(GstClDebayer *element, const GValue *value)
     });
 }
 
-void setSetting(Settings &settings, guint id, const GValue *value)
+// Returns false for an id that is not one of the Settings.
+bool setSetting(Settings &settings, guint id, const GValue *value)
 {
     switch (id) {
     case kPattern:
@@ -130,12 +131,18 @@ void setSetting(Settings &settings, guint id, const GValue *value)
     case kGamma:
         settings.gamma = static_cast<Gamma>(g_value_get_enum(value));
         break;
-    default:
+    case kGainRed:
+    case kGainGreen:
+    case kGainBlue:
         settings.gains[id - kGainRed] = g_value_get_double(value);
+        break;
+    default:
+        return false;
     }
+    return true;
 }
 
-void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*spec*/)
+void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
     GstClDebayer *element = self(object);
     if (id == kColorMatrix) {
@@ -144,13 +151,16 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
         const ObjectLock lock(object);
         if (id == kMethod ? change(element->method, g_value_get_enum(value))
                           : change(element->stride, g_value_get_uint(value)))
-            gst_clvideo_filter_reconfigure(&element->parent);
+            gst_clvideo_filter_reconfigure(&element->parent.parent);
     } else {
-        element->controls->change([&](Settings &settings) { setSetting(settings, id, value); });
+        element->controls->change([&](Settings &settings) {
+            if (!setSetting(settings, id, value))
+                G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+        });
     }
 }
 
-void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/)
+void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     const Settings settings = self(object)->controls->settings();
     const ObjectLock lock(object);
@@ -179,8 +189,13 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/
     case kGamma:
         g_value_set_enum(value, static_cast<gint>(settings.gamma));
         break;
-    default:
+    case kGainRed:
+    case kGainGreen:
+    case kGainBlue:
         g_value_set_double(value, settings.gains[id - kGainRed]);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
 }
 
@@ -212,7 +227,7 @@ void installProperties(GObjectClass *klass)
     install(kAwb,
             g_param_spec_boolean("awb", "Automatic white balance",
                                  "Find the red and blue gains from the picture", FALSE, kAnyState));
-    // With no element spec, since GStreamer 1.14 would then refuse integers.
+    // There is no element spec, because GStreamer 1.14 would then refuse integers.
     install(kColorMatrix,
             gst_param_spec_array("color-matrix", "Colour matrix",
                                  "Nine numbers, row by row, from sensor RGB to output RGB", nullptr,
@@ -318,16 +333,19 @@ static void gst_cl_debayer_class_init(GstClDebayerClass *klass)
 
     gst_element_class_set_static_metadata(
         GST_ELEMENT_CLASS(klass), "Bayer demosaicer", "Filter/Converter/Video",
-        "Develops raw Bayer frames with OpenCL or SIMD, to the same pixels on both",
+        "Demosaics raw Bayer frames to RGB or YUV, with OpenCL or SIMD. In a format's name, 10le "
+        "and "
+        "12be are 16-bit words, 10m and 12m are MIPI CSI-2 packing, and 12p and 12sp are GenICam's "
+        "and GigE Vision's",
         kElementAuthor);
 
-    GstClVideoFilterClass &filter = klass->parent;
+    GstClVideoFilterClass &filter = klass->parent.parent;
     gst_clvideo_filter_class_add_pads(&filter, BayerFormat::allCaps().get(), outputCaps().get());
     filter.parent.start = start;
     filter.describe = describe;
     filter.create_operation = createOperation;
-    filter.other_caps = otherCaps;
-    filter.choose_output = chooseOutput;
+    klass->parent.other_caps = otherCaps;
+    klass->parent.choose_output = chooseOutput;
     filter.add_stats = addStats;
 }
 

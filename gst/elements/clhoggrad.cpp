@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clhoggrad: histograms of oriented gradients. See docs/clhoggrad.md.
-#include "core/filter.h"
+#include "core/converter.h"
 #include "core/property.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
@@ -11,15 +11,17 @@
 using namespace clvideo;
 
 struct GstClHogGrad {
-    GstClVideoFilter parent;
-    hog::Settings settings; // Under the object lock.
+    GstClVideoConverter parent;
+    // The object lock guards both. Negotiation reads the second: see update_caps_settings.
+    hog::Settings settings;
+    hog::Settings capsSettings;
 };
 
 struct GstClHogGradClass {
-    GstClVideoFilterClass parent;
+    GstClVideoConverterClass parent;
 };
 
-G_DEFINE_TYPE(GstClHogGrad, gst_cl_hog_grad, gst_clvideo_filter_get_type())
+G_DEFINE_TYPE(GstClHogGrad, gst_cl_hog_grad, gst_clvideo_converter_get_type())
 
 namespace {
 
@@ -49,7 +51,7 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
         if (!changed)
             return;
     }
-    gst_clvideo_filter_reconfigure(&self(object)->parent);
+    gst_clvideo_filter_reconfigure(&self(object)->parent.parent);
     if (id != kGamma)
         gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(object));
 }
@@ -86,7 +88,19 @@ void installProperties(GObjectClass *klass)
 
 Ref<GstCaps> otherCaps(GstClVideoFilter *filter, GstPadDirection direction, const GstCaps *caps)
 {
-    return (direction == GST_PAD_SINK ? hogOutputsFor : hogInputsFor)(caps, settingsOf(filter));
+    const hog::Settings settings = [&] {
+        const ObjectLock lock(filter);
+        return self(filter)->capsSettings;
+    }();
+    return (direction == GST_PAD_SINK ? hogOutputsFor : hogInputsFor)(caps, settings);
+}
+
+bool updateCapsSettings(GstClVideoFilter *filter)
+{
+    const hog::Settings &now = self(filter)->settings;
+    const hog::Settings before = std::exchange(self(filter)->capsSettings, now);
+    return now.bins != before.bins || now.isSigned != before.isSigned ||
+           now.cellSize != before.cellSize;
 }
 
 Ref<GstCaps> chooseOutput(const GstCaps * /*in*/, const GstCaps *choices)
@@ -127,15 +141,16 @@ static void gst_cl_hog_grad_class_init(GstClHogGradClass *klass)
         "Computes OpenCV's HOG gradients or blocks, or draws them, with OpenCL or SIMD",
         kElementAuthor);
 
-    GstClVideoFilterClass &filter = klass->parent;
+    GstClVideoFilterClass &filter = klass->parent.parent;
     gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), hogSourceCaps().get());
+    filter.update_caps_settings = updateCapsSettings;
     filter.describe = describe;
     filter.create_operation = createOperation;
-    filter.other_caps = otherCaps;
-    filter.choose_output = chooseOutput;
+    klass->parent.other_caps = otherCaps;
+    klass->parent.choose_output = chooseOutput;
 }
 
 static void gst_cl_hog_grad_init(GstClHogGrad *self)
 {
-    self->settings = {};
+    self->settings = self->capsSettings = {};
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // cltemplatematch: finds pictures in video. See docs/cltemplatematch.md.
-#include "core/filter.h"
+#include "core/analyzer.h"
 #include "core/number_array.h"
 #include "core/property.h"
 #include "core/video_caps.h"
@@ -26,18 +26,19 @@ struct TemplateMatchState {
     // The streaming thread's.
     std::optional<VideoFormat> format;
     Colorimetry colorimetry;
+    std::weak_ptr<match::Matcher> matcher; // The stream owns it.
 };
 
 struct GstClTemplateMatch {
-    GstClVideoFilter parent;
+    GstClVideoAnalyzer parent;
     TemplateMatchState *state;
 };
 
 struct GstClTemplateMatchClass {
-    GstClVideoFilterClass parent;
+    GstClVideoAnalyzerClass parent;
 };
 
-G_DEFINE_TYPE(GstClTemplateMatch, gst_cl_template_match, gst_clvideo_filter_get_type())
+G_DEFINE_TYPE(GstClTemplateMatch, gst_cl_template_match, gst_clvideo_analyzer_get_type())
 
 namespace {
 
@@ -267,9 +268,11 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
 {
     State &state = stateOf(filter);
     state.colorimetry = colorimetryOf(in);
-    return std::make_shared<match::Matcher>(
+    auto matcher = std::make_shared<match::Matcher>(
         match::Parameters{state.format.emplace(in).channels(), state.colorimetry, state.method},
         state.controls);
+    state.matcher = matcher;
+    return matcher;
 }
 
 Ref<GstBuffer> draw(const VideoFormat &format, Colorimetry colorimetry, Ref<GstBuffer> buffer,
@@ -282,11 +285,11 @@ Ref<GstBuffer> draw(const VideoFormat &format, Colorimetry colorimetry, Ref<GstB
     return frame.release();
 }
 
-Ref<GstBuffer> annotate(GstClVideoFilter *filter, Operation &operation, Ref<GstBuffer> buffer)
+Ref<GstBuffer> annotate(GstClVideoAnalyzer *analyzer, Ref<GstBuffer> buffer)
 {
-    const State &state = stateOf(filter);
-    auto &matcher = static_cast<match::Matcher &>(operation);
-    const match::Findings &findings = matcher.findings();
+    const State &state = stateOf(analyzer);
+    const std::shared_ptr<match::Matcher> matcher(state.matcher);
+    const match::Findings &findings = matcher->findings();
     if (!findings.hits.empty()) {
         if (state.display && state.format) {
             const auto drawOn = [&](Ref<GstBuffer> canvas) {
@@ -294,13 +297,13 @@ Ref<GstBuffer> annotate(GstClVideoFilter *filter, Operation &operation, Ref<GstB
             };
             if (pixelsAreOwn(buffer.get()))
                 buffer = drawOn(std::move(buffer));
-            else if (Ref<GstBuffer> copy = gst_clvideo_filter_copy_pixels(filter, buffer.get()))
+            else if (Ref<GstBuffer> copy = gst_clvideo_analyzer_copy_pixels(analyzer, buffer.get()))
                 buffer = drawOn(std::move(copy));
         }
         buffer = withOwnMetas(std::move(buffer));
-        addMatchMetas(buffer.get(), matcher.query().method, findings.hits);
+        addMatchMetas(buffer.get(), matcher->query().method, findings.hits);
     }
-    postMatches(&filter->parent, buffer.get(), findings);
+    postMatches(&analyzer->parent.parent, buffer.get(), findings);
     return buffer;
 }
 
@@ -325,11 +328,11 @@ static void gst_cl_template_match_class_init(GstClTemplateMatchClass *klass)
         GST_ELEMENT_CLASS(klass), "Template matcher", "Filter/Analyzer/Video",
         "Finds every place where templates appear, with OpenCL or SIMD", kElementAuthor);
 
-    GstClVideoFilterClass &filter = klass->parent;
+    GstClVideoFilterClass &filter = klass->parent.parent;
     gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), analysisCaps().get());
     filter.describe = describe;
     filter.create_operation = createOperation;
-    filter.annotate = annotate;
+    klass->parent.annotate = annotate;
 }
 
 static void gst_cl_template_match_init(GstClTemplateMatch *self)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clyuv2rgb: converts YUV to RGB. See docs/clyuv2rgb.md.
 #include "convert/converter.h"
-#include "core/filter.h"
+#include "core/converter.h"
 #include "core/property.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
@@ -11,15 +11,15 @@ using namespace clvideo;
 using convert::Resampler;
 
 struct GstClYuv2Rgb {
-    GstClVideoFilter parent;
-    Resampler resampler; // Under the object lock.
+    GstClVideoConverter parent;
+    Resampler resampler; // The object lock guards this.
 };
 
 struct GstClYuv2RgbClass {
-    GstClVideoFilterClass parent;
+    GstClVideoConverterClass parent;
 };
 
-G_DEFINE_TYPE(GstClYuv2Rgb, gst_cl_yuv2rgb, gst_clvideo_filter_get_type())
+G_DEFINE_TYPE(GstClYuv2Rgb, gst_cl_yuv2rgb, gst_clvideo_converter_get_type())
 
 namespace {
 
@@ -48,7 +48,7 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spe
     }
     const ObjectLock lock(object);
     if (change(self(object)->resampler, g_value_get_enum(value)))
-        gst_clvideo_filter_reconfigure(&self(object)->parent);
+        gst_clvideo_filter_reconfigure(&self(object)->parent.parent);
 }
 
 void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -127,14 +127,14 @@ static void gst_cl_yuv2rgb_class_init(GstClYuv2RgbClass *klass)
         GST_ELEMENT_CLASS(klass), "YUV to RGB converter", "Filter/Converter/Video",
         "Converts YUV to RGB with OpenCL or SIMD, to the same pixels on both", kElementAuthor);
 
-    GstClVideoFilterClass &filter = klass->parent;
+    GstClVideoFilterClass &filter = klass->parent.parent;
     const Ref<GstCaps> sink(gst_caps_merge(yuvCaps().release(), rgbCaps().release()));
     gst_clvideo_filter_class_add_pads(&filter, sink.get(), rgbCaps().get());
     filter.passes_equal_caps = true;
     filter.describe = describe;
     filter.create_operation = createOperation;
-    filter.other_caps = otherCaps;
-    filter.choose_output = chooseOutput;
+    klass->parent.other_caps = otherCaps;
+    klass->parent.choose_output = chooseOutput;
 }
 
 static void gst_cl_yuv2rgb_init(GstClYuv2Rgb *self)

@@ -4,6 +4,7 @@
 
 #include "elements/features.h"
 
+#include "base/exit_guard.h"
 #include "core/messages.h"
 #include "core/tracer.h"
 #include "elements/elements.h"
@@ -11,7 +12,8 @@
 // No OpenCL call belongs here: on some boards, starting the platform can end the process.
 gboolean clvideo::registerFeatures(GstPlugin *plugin)
 {
-    GST_DEBUG_CATEGORY_INIT(clvideo_debug, "clvideo", 0, "OpenCL and SIMD video elements");
+    initDebugLog();
+    guardExitOnMainThread();
     return gst_element_register(plugin, "clcontext", GST_RANK_NONE, gst_cl_context_get_type()) &&
            gst_element_register(plugin, "cldebayer", GST_RANK_NONE, gst_cl_debayer_get_type()) &&
            gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&

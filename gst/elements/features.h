@@ -5,7 +5,7 @@
 
 namespace clvideo {
 
-// The elements and the tracer.
+// Registers the elements and the tracer.
 gboolean registerFeatures(GstPlugin *plugin);
 
 } // namespace clvideo

@@ -2,7 +2,9 @@
 // How well backend=auto chooses. See tools/bench for its usage.
 #include "bench/race.h"
 #include "device-sim/driver.h"
+#include "schedule/times.h"
 #include "support/folder.h"
+#include "support/matches.h"
 #include "support/pipeline.h"
 #include "support/subjects.h"
 
@@ -19,13 +21,6 @@ namespace {
 constexpr int kWidth = 1920;
 constexpr int kHeight = 1080;
 constexpr const char *kFirstFrame = "--first-frame";
-
-using Clock = std::chrono::steady_clock;
-
-double millisecondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 // One frame of noise, which counts as written anew each time, and an output that is mapped.
 class Runner final : public bench::Contender {
@@ -144,6 +139,35 @@ double firstFrame(const std::string &self, size_t subject, const std::string &ba
     return times[times.size() / 2];
 }
 
+// Stops a pipeline in the middle of a search that takes far longer than the stop may.
+void timeStops()
+{
+    for (const auto &[backend, side] : {std::pair{"opencl", 128}, {"cpu", 1024}}) {
+        std::array<double, 5> times{};
+        for (double &time : times) {
+            const Pipeline pipeline(
+                "videotestsrc pattern=snow ! " + videoCaps("BGRx", kWidth, kHeight) +
+                " ! cltemplatematch name=it backend=" + backend + " ! fakesink");
+            const Pipeline snow("videotestsrc pattern=snow num-buffers=1 ! " +
+                                videoCaps("RGBA", side, side) + " ! fakesink name=sink");
+            match::Template picture;
+            picture.width = picture.height = side;
+            picture.rgba = snow.playForLastBuffer("sink");
+            addTemplate(pipeline.element("it").get(), "snow", picture);
+
+            gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+            while (g_str_equal(backend, "opencl") &&
+                   pipeline.stats("it").text("kernel-shape").empty())
+                g_usleep(10'000);
+            g_usleep(g_random_int_range(200'000, 800'000));
+            time = timeOf([&] { gst_element_set_state(pipeline.get(), GST_STATE_NULL); });
+        }
+        std::cout << "stop in a " << side << "x" << side << " search, backend=" << backend
+                  << ": at most " << *std::max_element(times.begin(), times.end()) << " ms"
+                  << std::endl;
+    }
+}
+
 void runLiveOnASlowDevice()
 {
     constexpr guint64 kFrames = 1200;
@@ -189,6 +213,8 @@ try {
         return 0;
     }
 
+    // The driver probe does not see this program's simulated devices, and would rule PoCL out.
+    g_setenv("GST_CLVIDEO_DEVICE", "0:0", FALSE);
     const std::string filter = argc > 1 ? argv[1] : "";
     const auto wanted = [&](const std::string &title) {
         return title.find(filter) != std::string::npos;
@@ -220,6 +246,8 @@ try {
                   << firstFrame(self, index, "auto") << " ms, cpu "
                   << firstFrame(self, index, "cpu") << " ms" << std::endl;
     }
+    if (wanted("stop"))
+        part(timeStops);
     if (wanted("live"))
         part(runLiveOnASlowDevice);
     if (wanted("soak"))

@@ -10,6 +10,7 @@
 #include "opencl/speed.h"
 #include "schedule/device_runner.h"
 #include "schedule/kernel_tuner.h"
+#include "schedule/lazy_context.h"
 #include "schedule/times.h"
 #include "support/photo.h"
 
@@ -30,7 +31,7 @@ class Deaf final : public trace::Listener {
     void fetch(const trace::Label &, bool, trace::Duration) override {}
 };
 
-LazyContext &site()
+LazyContext &device()
 {
     static LazyContext &only = *new LazyContext({"", "/dev/null"});
     return only;
@@ -62,14 +63,14 @@ public:
     {
         Trial trial(*task.operation, work_, &task.in->map(), {});
         task.in->unmap();
-        return checked(workshop_.tune(workshop_.firstVariant().shape, trial, 1e4));
+        return checked(tuner_.tune(tuner_.makeFirst().value().shape, trial, 1e4).value());
     }
-    CompiledKernels make(opencl::Shape shape) { return checked(workshop_.make(shape)); }
+    CompiledKernels make(opencl::Shape shape) { return checked(tuner_.make(shape).value()); }
 
     FrameReport run(const CompiledKernels &compiled) const
     {
         task.out->recycle();
-        return compiled.runner->run(*task.operation, task.in, task.out, *task.counters, {});
+        return compiled.runner->run(*task.operation, task.in, task.out, *task.counters);
     }
     // By their events.
     std::function<double()> kernels(const CompiledKernels &compiled) const
@@ -83,8 +84,8 @@ public:
     }
     std::function<double()> backToBack(CompiledKernels compiled) const
     {
-        const auto context = site().open(carryOn_);
-        opencl::Builder builder(*context, compiled.shape, nullptr, carryOn_);
+        const auto context = device().open();
+        opencl::Builder builder(*context, compiled.shape, nullptr, neverCancelled);
         compiled.runner = std::make_shared<DeviceRunner>(
             context, std::make_unique<Repeated>(task.operation->compile(builder)));
         return [all = whole(compiled)] { return all() / kBackToBack; };
@@ -111,8 +112,7 @@ private:
     }
 
     const Workload work_{*task.operation, *task.in, *task.out};
-    const CancelCheck carryOn_ = [] {};
-    KernelTuner workshop_{site(), *task.operation, work_, {}, carryOn_};
+    KernelTuner tuner_{device().open(), device().cache(), *task.operation, work_, {}};
 };
 
 cv::Mat sceneOf(const Options &options, cv::Size size, bool grey)
@@ -128,7 +128,7 @@ class GpuRaces {
 public:
     GpuRaces(Scoreboard &board, const Options &options)
         : board_(board), options_(options),
-          bytesPerMs_(opencl::measureSpeed(*site().open([] {})).bytesPerSecond / 1000)
+          bytesPerMs_(opencl::measureSpeed(*device().open()).bytesPerSecond / 1000)
     {
         std::cout << "A copy moves " << bytesPerMs_ / 1e6 << " GB/s\n";
         try {

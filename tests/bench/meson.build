@@ -36,7 +36,7 @@ executable('clvideo-bench',
   'tasks.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
-  dependencies: [rig_dep, library_dep, engine_deps, libyuv_dep, opencv_dep])
+  dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep])
 
 # Apart from the other, so that no simulated device comes near a real figure.
 executable('clvideo-auto-bench',

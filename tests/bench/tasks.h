@@ -20,7 +20,7 @@ struct Task {
     double bytes() const;
 
     std::shared_ptr<Operation> operation;
-    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
+    std::shared_ptr<ElementRun> counters = std::make_shared<ElementRun>();
     std::shared_ptr<ScratchFrame> in;
     std::shared_ptr<ScratchFrame> out;
 };

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import unittest
 
+from host_load_order import LoadOrder
 from support import SMALL, SOURCE, CommandTest
 
 PREFIX = os.environ["CLVIDEO_TEST_PREFIX"]
@@ -36,7 +37,7 @@ class Installed(CommandTest):
             self.assertTrue(blurbs and all(len(blurb) > 10 for blurb in blurbs), blurbs)
 
 
-class Whole(Installed):
+class Whole(Installed, LoadOrder):
     def build(self, name):
         """By the command in the example's own first lines."""
         source = (SOURCE / "docs/examples" / name).read_text()
@@ -49,12 +50,17 @@ class Whole(Installed):
     def test_both_backends_give_the_same_pixels(self):
         self.assertEqual(self.convert("opencl"), self.convert("cpu"))
 
+    def test_the_library_finds_its_probe(self):
+        log = self.launch(f"{SMALL} ! clyuv2rgb backend=opencl ! fakesink",
+                          GST_DEBUG="clvideo-backend:INFO").stderr
+        self.assertIn("clvideo-probe: passed", log)
+
     def test_the_tracer_and_the_doctor_answer(self):
         (self.folder / "log").write_text(self.trace(f"{SMALL} ! clyuv2rgb ! fakesink"))
         self.assertEqual(self.ask("report", "log")["slowest"]["element"], "clyuv2rgb0")
         result = self.doctor("bench", "--element", "clyuv2rgb", "--size", "64x48")
         self.assertRegex(result.stdout, "Use .* the limit")
-        self.assertEqual("debug build" in result.stderr, PREFIX != "/usr")
+        self.assertNotIn("debug build", result.stderr)
 
     def test_the_camera_example_follows_its_properties(self):
         self.build("camera.cpp")

@@ -22,10 +22,12 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = pathlib.Path(folder.name)
         self.env = {**os.environ, "GST_CLVIDEO_CACHE_DIR": str(self.folder / "cache")}
+        # Commands use the real probe, which the library finds by itself.
+        self.env.pop("GST_CLVIDEO_PROBE", None)
 
-    def run_command(self, *command, status=0, **env):
+    def run_command(self, *command, status=0, stdin="", **env):
         result = subprocess.run(command, cwd=self.folder, env={**self.env, **env}, text=True,
-                                capture_output=True, stdin=subprocess.DEVNULL, timeout=600)
+                                capture_output=True, input=stdin, timeout=600)
         self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
         return result
 

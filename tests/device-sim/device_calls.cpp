@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Platforms, devices, contexts, queues and events.
 #include "device-sim/layer.h"
+#include "device-sim/misconduct.h"
 
 #include <cstring>
 #include <map>
@@ -111,6 +112,7 @@ cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *co
 {
     const StartingUp counted;
     driver().platformQueries++;
+    misbehaveOnStart();
     driver().admit(driver().onStart);
     return driver().hidePlatforms ? CL_PLATFORM_NOT_FOUND_KHR
                                   : REAL(clGetPlatformIDs)(capacity, platforms, count);

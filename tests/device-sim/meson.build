@@ -5,6 +5,7 @@ sim_library = static_library('device-sim',
   'imports.cpp',
   'instructions.cpp',
   'memory_calls.cpp',
+  'misconduct.cpp',
   'program_calls.cpp',
   include_directories: [tests_inc, engine_inc],
   dependencies: [opencl_deps, glib_dep, dl_dep, threads_dep],
@@ -17,6 +18,11 @@ sim_dep = declare_dependency(
 
 # For LD_PRELOAD.
 sim_module = shared_module('clvideo-sim', dependencies: sim_dep)
+
+# The test programs have the simulator linked in, so their driver probe does too.
+simulated_probe = executable('clvideo-simulated-probe', probe_sources,
+  dependencies: [engine_dep, sim_dep])
+test_env.set('GST_CLVIDEO_PROBE', simulated_probe.full_path())
 
 ti_library = shared_module('simulated-ti', 'ti_library.cpp')
 test_env.set('CLVIDEO_TEST_TI_LIBRARY', ti_library.full_path())

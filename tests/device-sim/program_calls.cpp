@@ -3,6 +3,7 @@
 #include "device-sim/imports.h"
 #include "device-sim/instructions.h"
 #include "device-sim/layer.h"
+#include "device-sim/misconduct.h"
 
 #include <glib.h>
 
@@ -175,6 +176,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 
     const std::lock_guard turn(state().compiler);
     driver().builds++;
+    misbehaveOnBuild(source);
     bool refused = !driver().admit(driver().onBuild);
     if (const Identity *identity = driver().identity) {
         for (const char *word : identity->lacks)
@@ -242,6 +244,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *offset, const size_t *global, const size_t *local,
                               cl_uint waits, const cl_event *waitList, cl_event *event)
 {
+    misbehaveOnLaunch();
     if (!driver().admit(driver().onLaunch))
         return failureOr(CL_OUT_OF_RESOURCES);
     if (local[0] * local[1] > groupLimit())

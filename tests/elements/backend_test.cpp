@@ -63,6 +63,7 @@ TEST_F(BackendChoice, ChangesFromTheNextFrame)
 
 TEST_F(BackendChoice, WithNoDriverOnlyOpenClIsAnError)
 {
+    const Variable device("GST_CLVIDEO_DEVICE", namedDevice());
     driver().hidePlatforms = true;
     for (const char *backend : {"auto", "offload"}) {
         Harness harness(std::string("clyuv2rgb backend=") + backend, caps, "video/x-raw");
@@ -100,6 +101,7 @@ TEST_F(BackendChoice, TisDriverIsNotStartedWithoutCmem)
 {
     const auto check = [&] {
         dlopen(g_getenv("CLVIDEO_TEST_TI_LIBRARY"), RTLD_NOW | RTLD_GLOBAL);
+        const Variable noProbe("GST_CLVIDEO_PROBE", "/dev/null");
         Harness harness("clyuv2rgb", caps, "video/x-raw");
         return settle(harness) == "cpu" && oneMessage(harness.warnings(), {"CMEM", "CPU"}) &&
                driver().platformQueries == 0;

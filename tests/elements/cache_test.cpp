@@ -2,6 +2,8 @@
 // The disk cache saves time, and can never spoil a picture.
 #include "support/fixture.h"
 
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <fstream>
 #include <future>
@@ -66,6 +68,17 @@ TEST_F(DiskCache, NoDamagedFileReachesTheDriver)
     EXPECT_EQ(driver().foreignBinaries, 0);
 }
 
+TEST_F(DiskCache, AFifoInPlaceOfAnEntryIsReplaced)
+{
+    run();
+    for (const std::string &path : cache.files()) {
+        std::filesystem::remove(path);
+        ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+    }
+    EXPECT_EQ(run(), 1);
+    EXPECT_EQ(run(), 0);
+}
+
 TEST_F(DiskCache, ClcontextNamesTheFolder)
 {
     for (const char *more : {"", "device=0:0"}) {
@@ -121,7 +134,8 @@ TEST_F(DiskCache, FourProcessesFillItAtOnce)
     for (std::future<gint> &each : children)
         EXPECT_EQ(each.get(), 0);
     EXPECT_EQ(run(), 0);
-    EXPECT_EQ(cache.files().size(), 2U);
+    EXPECT_EQ(cache.files().size(),
+              3U); // They are a program, its verdict, and the probe's program.
 }
 
 } // namespace

@@ -37,6 +37,7 @@ protected:
     std::string caps = videoCaps("UYVY", 128, 48);
     const std::string rgb = "video/x-raw";
     guint64 frames = 0;
+    const Variable device{"GST_CLVIDEO_DEVICE", namedDevice()};
 };
 
 // The driver stays stuck until the test lets it go, so any wait for it would never end.

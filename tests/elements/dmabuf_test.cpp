@@ -155,6 +155,26 @@ TEST_P(Dmabufs, AreImportedOnceForTwoElementsAtOnce)
     EXPECT_EQ(imports, GetParam().imports() ? 1U : 0U);
 }
 
+TEST_P(Dmabufs, AreReadByTwoElementsSideBySide)
+{
+    const Ref<GstBuffer> plain = noise(caps);
+    const Ref<GstBuffer> in = dmabufCopy(plain);
+    Harness first("clyuv2rgb" + backend(), caps, "video/x-raw");
+    Harness second("clyuv2rgb" + backend(), caps, "video/x-raw");
+    first.process(again(in));
+    second.process(again(in));
+
+    driver().onLaunch = Fault::Hang;
+    const auto read = [&](Harness *harness) { expectRight(plain, harness->process(again(in))); };
+    std::thread one(read, &first);
+    std::thread other(read, &second);
+    until([] { return !GetParam().onDevice() || driver().hung() == 2; });
+    driver().release(driver().onLaunch);
+    one.join();
+    other.join();
+    EXPECT_EQ(second.stats().text("import-route"), GetParam().route);
+}
+
 TEST_P(Dmabufs, ThatReuseADescriptorsNumberAreNotMistaken)
 {
     Harness harness("clyuv2rgb" + backend(), caps, "video/x-raw");
@@ -308,6 +328,27 @@ TEST_F(DmabufCaps, LeaveMappingToAnAllocatorThatHasItsOwnWay)
     const Ref<GstBuffer> out = harness.process(again(in));
     map = stock;
     EXPECT_GT(maps, 0);
+    EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
+}
+
+// gstreamer-imx's allocator does this, because the sync ioctl does not work on NXP's kernels.
+TEST_F(DmabufCaps, LeaveMappingToAnAllocatorThatOverridesTheFullMap)
+{
+    const Ref<GstBuffer> in = dmabufCopy(noise(caps));
+    GstAllocator *allocator = gst_buffer_peek_memory(in.get(), 0)->allocator;
+    static int maps;
+    maps = 0;
+    const GstMemoryMapFullFunction stock =
+        std::exchange(allocator->mem_map_full, [](GstMemory *memory, GstMapInfo *info, gsize size) {
+            maps++;
+            return memory->allocator->mem_map(memory, size, info->flags);
+        });
+    const int syncsBefore = syncs().begun;
+    Harness harness("clyuv2rgb backend=cpu", withDmabufFeature(caps), "video/x-raw");
+    const Ref<GstBuffer> out = harness.process(again(in));
+    allocator->mem_map_full = stock;
+    EXPECT_GT(maps, 0);
+    EXPECT_EQ(syncs().begun, syncsBefore);
     EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");
 }
 

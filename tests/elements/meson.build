@@ -20,12 +20,15 @@ element_tests = executable('element-tests',
   'fault_test.cpp',
   'library_test.cpp',
   'negotiation_test.cpp',
+  'playing_test.cpp',
+  'refusal_test.cpp',
   'resident_test.cpp',
   'template_files_test.cpp',
-  dependencies: [library_dep, support_dep, analytics_dep],
+  dependencies: [library_dep, engine_dep, support_dep, analytics_dep,
+    dependency('gstreamer-controller-1.0', include_type: 'system')],
   # They take far longer to optimise than to run.
   override_options: ['optimization=0'],
   export_dynamic: true)
 
-test('elements', element_tests, env: test_env, depends: [plugin, german_locale, ti_library],
+test('elements', element_tests, env: test_env, depends: [plugin, german_locale, ti_library, simulated_probe],
   suite: 'elements', timeout: 1200)

@@ -1,10 +1,10 @@
 peer_tests = executable('peers-tests',
   'hog_test.cpp',
   'match_test.cpp',
-  dependencies: [library_dep, support_dep, opencv_dep],
+  dependencies: [library_dep, engine_dep, support_dep, opencv_dep],
   export_dynamic: true)
 
 test_env.set('CLVIDEO_TEST_PICTURES', get_option('opencv_data_dir'))
 test_env.set('CLVIDEO_TEST_FIND_PEOPLE', find_people.full_path())
-test('peers', peer_tests, env: test_env, depends: [plugin, find_people], suite: 'peers',
+test('peers', peer_tests, env: test_env, depends: [plugin, simulated_probe, find_people], suite: 'peers',
   timeout: 1200)

@@ -12,6 +12,12 @@ ElementTest::~ElementTest()
     EXPECT_EQ(driver().violations.exchange(0), 0);
 }
 
+std::string namedDevice()
+{
+    const char *named = g_getenv("GST_CLVIDEO_DEVICE");
+    return named && *named ? named : "0:0";
+}
+
 void until(const std::function<bool()> &step)
 {
     const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(2);

@@ -56,6 +56,9 @@ inline Ref<GstBuffer> again(const Ref<GstBuffer> &buffer)
     return Ref<GstBuffer>(gst_buffer_ref(buffer.get()));
 }
 
+// Returns the tests' device as a user would name it. backend=auto leaves PoCL alone otherwise.
+std::string namedDevice();
+
 // A buffer from the element's pool, with the same bytes.
 Ref<GstBuffer> pooledCopy(Harness &harness, const Ref<GstBuffer> &buffer);
 

@@ -16,7 +16,7 @@ struct Player {
         const double time = noise * (backend == Backend::Cpu ? cpu : device.kernel + device.upload);
         now += std::chrono::milliseconds(33);
         selector.record({backend, time, now});
-        counters.mappedOutside += mapped;
+        usage.mappedOutside += mapped;
         if (const std::optional<Backend> trial = selector.dueTrial(now)) {
             trials++;
             if (trial == Backend::Cpu)
@@ -39,9 +39,9 @@ struct Player {
     DeviceTimes device;
     bool mapped = true;
     BackendSelector::Constraints terms{Policy::Auto, 0, &kContext};
-    opencl::ElementCounters counters{};
+    OutputUsage usage{};
     Statistics statistics{};
-    BackendSelector selector{counters, statistics};
+    BackendSelector selector{usage, statistics};
     Clock::time_point now{};
     Backend last = Backend::Cpu;
     int changes = 0;
@@ -127,13 +127,13 @@ TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
             costs[index] = {time(), {time() / 2, time() / 2, time() / 2}, 1.0 * random.coin()};
             if (random.between(0, 9) == 0)
                 (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
-                    PlacementNode::kBarred;
+                    PlacementNode::kForbidden;
             makers[index] = index == 0 ? -1 : random.between(0, index - 1);
             all.push_back(std::make_unique<PlacementNode>(&costs[index]));
         }
         // The tree is known before the times are, as in a pipeline.
         const auto offer = [&](int index, const PlacementNode::Costs &what) {
-            all[index]->offer(what, index == 0 ? nullptr : &costs[makers[index]]);
+            all[index]->update(what, index == 0 ? nullptr : &costs[makers[index]]);
         };
         for (int index = 0; index < count; index++)
             offer(index, {});
@@ -168,8 +168,8 @@ TEST(Neighbours, ALoopOfFeedbackIsNoLoopOfChoices)
     const int second = 0;
     PlacementNode a(&first);
     PlacementNode b(&second);
-    a.offer({9, {1}}, &second);
-    b.offer({9, {1}}, &first);
+    a.update({9, {1}}, &second);
+    b.update({9, {1}}, &first);
     EXPECT_EQ(a.choice(), Backend::OpenCl);
     EXPECT_EQ(b.choice(), Backend::OpenCl);
 }

@@ -52,16 +52,16 @@ std::vector<Variant> kernelVariants()
     const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
         device.memory = memory;
         const opencl::Shape shape{deviceClass};
-        return Variant{shape.name() + " kernel",
-                       [shape, context = opencl::Context::open(device)](
-                           Operation &operation, const FramePointer &in, const FramePointer &out) {
-                           const int before = driver().launches;
-                           opencl::Builder builder(*context, shape, nullptr, [] {});
-                           opencl::ElementCounters counters;
-                           DeviceRunner(context, operation.compile(builder))
-                               .run(operation, in, out, counters, {});
-                           EXPECT_GT(driver().launches, before);
-                       }};
+        return Variant{
+            shape.name() + " kernel",
+            [shape, context = opencl::Context::open(device)](
+                Operation &operation, const FramePointer &in, const FramePointer &out) {
+                const int before = driver().launches;
+                opencl::Builder builder(*context, shape, nullptr, neverCancelled);
+                ElementRun run;
+                DeviceRunner(context, operation.compile(builder)).run(operation, in, out, run);
+                EXPECT_GT(driver().launches, before);
+            }};
     };
     // A simulated device refuses the shapes that are not meant for it.
     if (driver().identity)

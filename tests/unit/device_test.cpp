@@ -40,7 +40,7 @@ TEST(DeviceChoice, DefaultIsGpuThenAcceleratorThenCpu)
     EXPECT_EQ(opencl::selectDevice(devices, "").index, "1:0");
     devices.resize(1);
     EXPECT_EQ(opencl::selectDevice(devices, "").index, "0:0");
-    EXPECT_THROW(opencl::selectDevice({}, ""), opencl::NoDevice);
+    EXPECT_THROW(opencl::selectDevice(std::vector<opencl::Device>(), ""), opencl::NoDevice);
 }
 
 TEST(DeviceChoice, SelectsByTypeIndexOrName)
@@ -81,37 +81,49 @@ TEST(DeviceChoice, EachFamilyHasItsProfile)
         EXPECT_EQ(opencl::profileFor(traits).name, profile);
 }
 
-void startTi()
+TEST(DeviceChoice, AutoLeavesTheHostsCpuAloneUnlessItIsNamed)
 {
-    const Folder board;
-    const std::string &root = board.path();
-    const auto write = [&](const std::string &folder, const char *file, const char *text) {
-        std::filesystem::create_directories(root + folder);
-        std::ofstream(root + folder + file) << text << "\n";
-    };
-    void *library = dlopen(g_getenv("CLVIDEO_TEST_TI_LIBRARY"), RTLD_NOW | RTLD_GLOBAL);
-    const auto take = reinterpret_cast<void (*)(int)>(dlsym(library, "clvideo_take_signal"));
-
-    EXPECT_THROW(opencl::TiStartUp{root}, opencl::DeviceError);
-    write("/dev/", "cmem", "");
-    write("/proc/1/", "comm", "init");
-    EXPECT_NE(opencl::tiObstacle(root).find("ti-mctd"), std::string::npos);
-    write("/proc/7/", "comm", "ti-mctd");
-    {
-        const opencl::TiStartUp starting(root);
-        take(SIGTERM);
-        take(SIGINT);
-        // The application sets its own meanwhile.
-        static_cast<void>(std::signal(SIGINT, SIG_IGN));
-    }
-    EXPECT_EQ(std::signal(SIGTERM, SIG_DFL), SIG_DFL);
-    EXPECT_EQ(std::signal(SIGINT, SIG_DFL), SIG_IGN);
+    const std::vector<opencl::Device> devices = machine();
+    EXPECT_TRUE(opencl::unavailableToAuto(devices[0], ""));
+    EXPECT_FALSE(opencl::unavailableToAuto(devices[0], "cpu"));
+    EXPECT_FALSE(opencl::unavailableToAuto(devices[1], ""));
+    EXPECT_TRUE(opencl::unavailableToAuto(device("0:0", "llvmpipe", CL_DEVICE_TYPE_GPU), ""));
 }
 
-// In a process of its own, which keeps the library.
-TEST(TiStartUp, NeedsModuleAndDaemonAndGivesSignalsBack)
+void checkTi()
 {
-    EXPECT_EXIT((startTi(), std::_Exit(HasFailure() ? 1 : 0)), testing::ExitedWithCode(0), "");
+    const Folder board;
+    const auto write = [&](const std::string &folder, const char *file, const char *text) {
+        std::filesystem::create_directories(board.path() + folder);
+        std::ofstream(board.path() + folder + file) << text << "\n";
+    };
+    const auto names = [&](const char *cause) {
+        return opencl::tiObstacle(board.path()).find(cause) != std::string::npos;
+    };
+    EXPECT_EQ(opencl::tiObstacle(board.path()), "");
+    dlopen(g_getenv("CLVIDEO_TEST_TI_LIBRARY"), RTLD_NOW | RTLD_GLOBAL);
+
+    EXPECT_TRUE(names("CMEM"));
+    write("/dev/", "cmem", "");
+    write("/proc/1/", "comm", "init");
+    EXPECT_TRUE(names("ti-mctd"));
+    write("/proc/7/", "comm", "ti-mctd");
+    EXPECT_EQ(opencl::tiObstacle(board.path()), "");
+
+    write("/proc/device-tree/", "compatible", "ti,am5728 ti,dra742 ti,dra7");
+    write("/etc/ti-mctd/", "ti_mctd_config.json", R"({"eve-devices-disable" : "0"})");
+    EXPECT_TRUE(names("/dev/mem"));
+    write("/etc/ti-mctd/", "ti_mctd_config.json", R"({"eve-devices-disable" : "1"})");
+    EXPECT_EQ(opencl::tiObstacle(board.path()), "");
+    write("/etc/ti-mctd/", "ti_mctd_config.json", "{}");
+    write("/dev/", "mem", "");
+    EXPECT_EQ(opencl::tiObstacle(board.path()), "");
+}
+
+// This runs in a process of its own, which keeps the library.
+TEST(TiStartUp, NeedsItsModuleItsDaemonAndPhysicalMemory)
+{
+    EXPECT_EXIT((checkTi(), std::_Exit(HasFailure() ? 1 : 0)), testing::ExitedWithCode(0), "");
 }
 
 } // namespace

@@ -175,7 +175,7 @@ TEST_F(Hog, ProbesHoldNoNearTie)
 {
     // The difference, its square and the sum add up to 4 ulp of error, in each of two channels.
     constexpr double kRoundingError = 8 * 0x1p-23;
-    const auto counters = std::make_shared<opencl::ElementCounters>();
+    const auto counters = std::make_shared<ElementRun>();
     for (const char *format : {"RGB", "BGRx", "xRGB"}) {
         hog::Parameters parameters;
         parameters.in = Channels::of(*findFormat(format));

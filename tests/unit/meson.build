@@ -8,17 +8,20 @@ unit_tests = executable('unit-tests',
   'match_test.cpp',
   'backend_selector_test.cpp',
   'pipeline_test.cpp',
+  'no_throw_test.cpp',
   'row_bands_test.cpp',
   'scheduler_test.cpp',
   'store_tuner_test.cpp',
   'test_frame.cpp',
   'uncached_test.cpp',
   'verdict_test.cpp',
+  'tracing_test.cpp',
   'wide_test.cpp',
   'yuv2rgb_test.cpp',
   '../../tools/doctor/output.cpp',
   '../../tools/doctor/verdict.cpp',
   include_directories: include_directories('../../tools'),
-  dependencies: [support_dep, engine_dep])
+  dependencies: [support_dep, adapter_dep],
+  link_args: '-Wl,--wrap=__cxa_throw')
 
-test('unit', unit_tests, env: test_env, depends: ti_library, suite: 'unit', timeout: 1200)
+test('unit', unit_tests, env: test_env, depends: [ti_library, simulated_probe], suite: 'unit', timeout: 1200)

@@ -66,11 +66,11 @@ TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
     // In shared memory no frame is written to the device, so every write is one of settings.
     opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
     if (device.memory == opencl::MemoryStrategy::Discrete)
-        GTEST_SKIP() << "Frames are uploaded to this device too";
+        device.memory = opencl::MemoryStrategy::Shared;
     const auto context = opencl::Context::open(device);
-    opencl::Builder builder(*context, {device.profile->classes.front()}, nullptr, [] {});
+    opencl::Builder builder(*context, {device.profile->classes.front()}, nullptr, neverCancelled);
     DeviceRunner runner(context, demosaicer.compile(builder));
-    opencl::ElementCounters counters;
+    ElementRun run;
     cpu::RowBands bands;
 
     for (const auto &[gain, writes] : {std::pair{1.5, 1}, {1.5, 0}, {0.5, 1}, {0.5, 0}}) {
@@ -80,7 +80,7 @@ TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
         in->unmap();
         out->unmap();
         const int before = driver().writes;
-        runner.run(demosaicer, in, out, counters, {});
+        runner.run(demosaicer, in, out, run);
         EXPECT_EQ(driver().writes - before, writes);
         EXPECT_EQ(reference::mismatch(out->map(), expected->map()), "");
     }

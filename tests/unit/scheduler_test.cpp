@@ -55,8 +55,9 @@ struct Stage {
     // As an application would.
     std::vector<uint8_t> read() const
     {
-        opencl::Storage &storage = *out->residence(0).storage;
-        storage.noteOutsideMap(Access::Read);
+        PoolMemory &memory = *out->residence(0).memory;
+        opencl::Storage &storage = memory.storage();
+        memory.noteOutsideMap(Access::Read);
         const uint8_t *bytes = storage.map(Access::Read);
         std::vector<uint8_t> copy(bytes, bytes + storage.size());
         storage.unmap(Access::Read);
@@ -65,15 +66,17 @@ struct Stage {
 
     bool settledOn(Backend backend) const
     {
-        return statistics->frames().settled && statistics->frames().backend == backend;
+        return element->statistics.frames().settled &&
+               element->statistics.frames().backend == backend;
     }
 
-    std::shared_ptr<opencl::ElementCounters> counters = std::make_shared<opencl::ElementCounters>();
-    std::shared_ptr<Statistics> statistics = std::make_shared<Statistics>();
+    std::shared_ptr<ElementRun> element = std::make_shared<ElementRun>();
     std::shared_ptr<ScratchFrame> out = std::make_shared<ScratchFrame>(
-        tightGeometry(*findFormat("BGRx"), kWidth, kHeight), Access::Write, true, counters);
-    Scheduler scheduler{
-        {}, counters, statistics, [](const std::string &text) { ADD_FAILURE() << text; }, [] {}};
+        tightGeometry(*findFormat("BGRx"), kWidth, kHeight), Access::Write, true, element);
+    Scheduler scheduler{{namedDevice(), ""},
+                        element,
+                        [](const std::string &text) { ADD_FAILURE() << text; },
+                        neverCancelled};
 };
 
 class Auto : public ElementTest {
@@ -91,7 +94,7 @@ protected:
     const Variable memory{"GST_CLVIDEO_MEMORY", "discrete"};
     Stage first{converter()};
     const std::shared_ptr<ScratchFrame> in = std::make_shared<ScratchFrame>(
-        tightGeometry(*findFormat("UYVY"), kWidth, kHeight), Access::Read, true, first.counters);
+        tightGeometry(*findFormat("UYVY"), kWidth, kHeight), Access::Read, true, first.element);
 };
 
 TEST_F(Auto, TakesAFasterDeviceWithTheSamePixels)
@@ -104,8 +107,8 @@ TEST_F(Auto, TakesAFasterDeviceWithTheSamePixels)
         EXPECT_TRUE(first.read() == expected);
         return first.settledOn(Backend::OpenCl);
     });
-    EXPECT_GE(first.statistics->frames().cpuMs, kCpuMs);
-    EXPECT_EQ(first.counters->uploads, first.statistics->frames().onOpenCl);
+    EXPECT_GE(first.element->statistics.frames().cpuMs, kCpuMs);
+    EXPECT_EQ(first.element->transfers.uploads, first.element->statistics.frames().onOpenCl);
 }
 
 // Two transfers cost more than one element saves, and less than two do.
@@ -116,9 +119,9 @@ TEST_F(Auto, TwoMoveToTheDeviceWhereNeitherWouldAlone)
         in->touch();
         first.run(in);
         first.read();
-        return first.statistics->frames().settled;
+        return first.element->statistics.frames().settled;
     });
-    EXPECT_EQ(first.statistics->frames().onOpenCl, 0U);
+    EXPECT_EQ(first.element->statistics.frames().onOpenCl, 0U);
 
     hog::Parameters parameters;
     parameters.output = hog::Output::Glyphs;

@@ -19,16 +19,17 @@ TestFrame::TestFrame(const Geometry &geometry, Placement placement, Random &rand
             plane.heap = plane.original;
             continue;
         }
-        plane.storage = std::make_unique<opencl::Storage>(
-            plane.original.size(), std::make_shared<opencl::ElementCounters>());
-        std::copy(plane.original.begin(), plane.original.end(), plane.storage->map(Access::Write));
-        plane.storage->unmap(Access::Write);
+        plane.memory =
+            std::make_unique<PoolMemory>(plane.original.size(), std::make_shared<ElementRun>());
+        std::copy(plane.original.begin(), plane.original.end(),
+                  plane.memory->storage().map(Access::Write));
+        plane.memory->storage().unmap(Access::Write);
     }
 }
 
 Frame::Residence TestFrame::residence(int plane) const
 {
-    return {planes_[plane].storage.get(), planes_[plane].offset};
+    return {planes_[plane].memory.get(), planes_[plane].offset};
 }
 
 const HostImage &TestFrame::map()
@@ -36,7 +37,8 @@ const HostImage &TestFrame::map()
     for (size_t index = 0; index < planes_.size() && !mapped_; index++) {
         Plane &plane = planes_[index];
         image_.data[index] =
-            (plane.storage ? plane.storage->map(Access::Write) : plane.heap.data()) + plane.offset;
+            (plane.memory ? plane.memory->storage().map(Access::Write) : plane.heap.data()) +
+            plane.offset;
     }
     mapped_ = true;
     return image_;
@@ -45,8 +47,8 @@ const HostImage &TestFrame::map()
 void TestFrame::unmap()
 {
     for (Plane &plane : planes_) {
-        if (plane.storage && mapped_)
-            plane.storage->unmap(Access::Write);
+        if (plane.memory && mapped_)
+            plane.memory->storage().unmap(Access::Write);
     }
     mapped_ = false;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "image/pixel_format.h"
-#include "opencl/storage.h"
 #include "schedule/frame.h"
+#include "schedule/pool_memory.h"
 #include "support/random.h"
 
 #include <vector>
@@ -14,7 +14,7 @@ namespace clvideo::test {
 class TestFrame final : public Frame {
 public:
     struct Placement {
-        bool pooled = true; // In a Storage, or else on the heap.
+        bool pooled = true; // If this is false, the planes are on the heap.
         int guard = 0;      // Bytes before each plane, and as many after it.
     };
 
@@ -34,7 +34,7 @@ private:
         size_t offset = 0;
         std::vector<uint8_t> original;
         std::vector<uint8_t> heap;
-        std::unique_ptr<opencl::Storage> storage;
+        std::unique_ptr<PoolMemory> memory;
     };
 
     HostImage image_;

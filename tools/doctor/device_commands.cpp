@@ -114,6 +114,7 @@ bool warm(const Options &options)
         throw std::runtime_error("Cannot write to " + folder + ": " + g_strerror(errno) +
                                  ". Set GST_CLVIDEO_CACHE_DIR");
 
+    warmProbe({options.device, folder});
     std::vector<Json> warmed;
     for (const Case &work : cases) {
         ElementHarness harness(work, "opencl", {options.device, folder});

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "element_harness.h"
 
+#include "core/analyzer.h"
 #include "core/context.h"
-#include "core/filter.h"
 
 #include <gst/video/video.h>
 
@@ -42,6 +42,11 @@ Ref<GstCaps> outputCaps(const Case &work)
 Ref<GstPad> padOf(GstElement *element, const char *name)
 {
     return Ref<GstPad>(gst_element_get_static_pad(element, name));
+}
+
+bool isAnalyzer(GstElement *element)
+{
+    return G_TYPE_CHECK_INSTANCE_TYPE(element, gst_clvideo_analyzer_get_type());
 }
 
 GstElement *newElement(const std::string &name)
@@ -270,7 +275,7 @@ void ElementHarness::processFrame()
     GstMapInfo result{};
     if (!output || !gst_buffer_map(output.get(), &result, GST_MAP_READ))
         throw std::runtime_error("The frame was lost on the device");
-    bytesMoved_ += classOf(element_.get()).annotate ? 0 : result.size;
+    bytesMoved_ += isAnalyzer(element_.get()) ? 0 : result.size;
     gst_buffer_unmap(output.get(), &result);
 }
 
@@ -281,7 +286,7 @@ std::string ElementHarness::title() const
     const gchar *format = gst_structure_get_string(out, "format");
     std::string text = work_.element + ", " + std::to_string(work_.width) + "x" +
                        std::to_string(work_.height) + " " + work_.format;
-    if (!classOf(element_.get()).annotate)
+    if (!isAnalyzer(element_.get()))
         text += std::string(" to ") +
                 (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
     for (const std::string &setting : work_.settings)

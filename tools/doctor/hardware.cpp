@@ -6,7 +6,9 @@
 #if CLVIDEO_OPENCL
 #include "opencl/imports.h"
 #include "opencl/speed.h"
+#include "opencl/test_kernel.h"
 #include "schedule/kernel_tuner.h"
+#include "schedule/lazy_context.h"
 
 #include <glib.h>
 
@@ -137,8 +139,7 @@ try {
 Hardware measureHardware(const std::string &selector)
 {
     // Kept, so that no element's time includes starting the driver.
-    static const auto &context =
-        *new std::shared_ptr(LazyContext({selector, kNoCache}).open([] {}));
+    static const auto &context = *new std::shared_ptr(LazyContext({selector, kNoCache}).open());
     const opencl::Speed speed = opencl::measureSpeed(*context);
     return {context->device().name, speed.launchMs, speed.bytesPerSecond};
 }
@@ -146,12 +147,12 @@ Hardware measureHardware(const std::string &selector)
 void checkShapes(const std::string &selector, const Operation &operation,
                  const std::function<void(const std::string &, const std::string &)> &result)
 {
-    static LazyContext &site = *new LazyContext({selector, kNoCache});
+    static LazyContext &lazy = *new LazyContext({selector, kNoCache});
     const NoFrame none;
     const Workload work(operation, none, none);
-    const CancelCheck carryOn = [] {};
-    KernelTuner tuner(site, operation, work, std::chrono::seconds(10), carryOn);
-    for (const opencl::DeviceClass deviceClass : tuner.device().profile->classes) {
+    const std::shared_ptr<opencl::Context> context = lazy.open();
+    KernelTuner tuner(context, lazy.cache(), operation, work, std::chrono::seconds(10));
+    for (const opencl::DeviceClass deviceClass : context->device().profile->classes) {
         const opencl::Shape shape{deviceClass};
         try {
             tuner.make(shape);
@@ -162,6 +163,13 @@ void checkShapes(const std::string &selector, const Operation &operation,
     }
 }
 
+void warmProbe(const DeviceConfig &config)
+{
+    LazyContext lazy(config);
+    const std::shared_ptr<opencl::Context> context = lazy.open();
+    opencl::TestKernel(*context, lazy.cache()).run();
+}
+
 } // namespace clvideo::doctor
 
 #else
@@ -170,18 +178,23 @@ namespace clvideo::doctor {
 
 std::vector<std::vector<Fact>> describeDevices(const std::string & /*selector*/)
 {
-    throw opencl::NotBuilt();
+    throw opencl::NoDevice(opencl::kNotBuiltText);
 }
 
 Hardware measureHardware(const std::string & /*selector*/)
 {
-    throw opencl::NotBuilt();
+    throw opencl::NoDevice(opencl::kNotBuiltText);
 }
 
 void checkShapes(const std::string & /*selector*/, const Operation & /*operation*/,
                  const std::function<void(const std::string &, const std::string &)> & /*result*/)
 {
-    throw opencl::NotBuilt();
+    throw opencl::NoDevice(opencl::kNotBuiltText);
+}
+
+void warmProbe(const DeviceConfig & /*config*/)
+{
+    throw opencl::NoDevice(opencl::kNotBuiltText);
 }
 
 } // namespace clvideo::doctor

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "output.h"
+#include "schedule/device_config.h"
 #include "schedule/operation.h"
 
 namespace clvideo::doctor {
@@ -29,6 +30,9 @@ Hardware measureHardware(const std::string &selector);
 // Calls result(shape, failure), which is empty for a pass.
 void checkShapes(const std::string &selector, const Operation &operation,
                  const std::function<void(const std::string &, const std::string &)> &result);
+
+// Puts the kernel that the driver probe runs into the cache.
+void warmProbe(const DeviceConfig &config);
 
 // A folder that holds nothing, and that nobody can write to.
 constexpr const char *kNoCache = "/dev/null";

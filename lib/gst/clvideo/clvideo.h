@@ -40,12 +40,12 @@ typedef struct {
 // writable buffer that your kernel changes. `context` is the one that the elements were given; with
 // NULL it is wherever the buffer is, or else the default device.
 //
-// The map holds the buffer. Any other map of it waits for the unmap, so the same thread must not
-// try one.
+// The map holds a reference to the buffer. Until the unmap, a map for reading makes writers wait,
+// and a map for writing makes every other map wait. So the same thread must not try such a map.
 gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFlags flags,
                                 GstClVideoMap *map, GError **error);
 
-// On the thread that mapped it, once your commands on `mem` have finished.
+// Call this once your commands on `mem` have finished.
 void gst_clvideo_buffer_unmap(GstClVideoMap *map);
 
 // A buffer from clhoggrad. Either `blocks` is NULL, or `votes` and `bin_pairs` are.

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/child_process.h"
+
+#include <glib.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+namespace clvideo {
+namespace {
+
+constexpr size_t kLongestLine = 4096;
+// The program's own children can keep the socket open, so its end is also checked this often.
+constexpr int kPollMs = 100;
+
+// GLib's spawn functions would fork, and so run the application's fork handlers.
+pid_t spawn(const std::vector<std::string> &arguments, int stdio)
+{
+    std::vector<char *> words;
+    words.reserve(arguments.size() + 1);
+    for (const std::string &argument : arguments)
+        words.push_back(const_cast<char *>(argument.c_str()));
+    words.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_adddup2(&actions, stdio, stream);
+
+    // The child must not inherit the signals that the application ignores or blocks.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+
+    pid_t pid = 0;
+    const int failure = posix_spawn(&pid, words[0], &actions, &attributes, words.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure == 0 ? pid : 0;
+}
+
+} // namespace
+
+ChildProcess::ChildProcess(const std::vector<std::string> &arguments)
+{
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        return;
+    socket_ = Descriptor(ends[0]);
+    pid_ = spawn(arguments, Descriptor(ends[1]).get());
+}
+
+bool ChildProcess::hasEnded() const
+{
+    // The call fails if the application has reaped the child, or ignores SIGCHLD.
+    siginfo_t info{};
+    return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+std::optional<std::string> ChildProcess::readLine(std::chrono::steady_clock::time_point deadline)
+{
+    while (pid_ != 0 && std::chrono::steady_clock::now() < deadline) {
+        if (const size_t end = unread_.find('\n');
+            std::min(end, unread_.size()) >= kLongestLine || end != std::string::npos) {
+            const std::string line = unread_.substr(0, std::min(end, kLongestLine));
+            unread_.erase(0, line.size() + (line.size() == end ? 1 : 0));
+            return line;
+        }
+
+        const bool ended = hasEnded();
+        pollfd input{socket_.get(), POLLIN, 0};
+        poll(&input, 1, ended ? 0 : kPollMs);
+        std::array<char, kLongestLine> bytes{};
+        const ssize_t count = recv(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+        if (count > 0)
+            unread_.append(bytes.data(), count);
+        else if (ended && !unread_.empty())
+            unread_ += '\n';
+        else if (ended)
+            break;
+        else if (count == 0) // A process closes its files a moment before it ends.
+            g_usleep(G_TIME_SPAN_MILLISECOND);
+    }
+    return std::nullopt;
+}
+
+void ChildProcess::writeLine(const std::string &line)
+{
+    const std::string bytes = line + "\n";
+    send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+std::string ChildProcess::stop()
+{
+    if (pid_ == 0)
+        return "did not start";
+    if (!hasEnded())
+        kill(-pid_, SIGKILL);
+
+    // A process that is stuck in a kernel driver survives SIGKILL, so this wait has a limit.
+    for (int step = 0; step < 1000 && !hasEnded(); step++)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+    int status = 0;
+    if (waitpid(std::exchange(pid_, 0), &status, WNOHANG) <= 0)
+        return "ended";
+    if (WIFSIGNALED(status))
+        return std::string("was ended by a signal (") + g_strsignal(WTERMSIG(status)) + ")";
+    return "exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
+} // namespace clvideo

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "base/descriptor.h"
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clvideo {
+
+// A program whose standard input, output and error are one socket to us. It has its own process
+// group, so the terminal's signals do not reach it.
+class ChildProcess {
+public:
+    // The first argument is the program's path. No shell reads them.
+    explicit ChildProcess(const std::vector<std::string> &arguments);
+    ChildProcess(const ChildProcess &) = delete;
+    ChildProcess &operator=(const ChildProcess &) = delete;
+    ~ChildProcess() { stop(); }
+
+    // Returns the next line of output, without its newline. Returns nothing if the program never
+    // started, has ended, or has not written a whole line by the deadline.
+    std::optional<std::string> readLine(std::chrono::steady_clock::time_point deadline);
+    void writeLine(const std::string &line);
+
+    // Kills the program and its own children if it still runs, and reaps it. Returns how it ended,
+    // such as "exited with status 1".
+    std::string stop();
+
+private:
+    bool hasEnded() const;
+
+    Descriptor socket_;
+    pid_t pid_ = 0;
+    std::string unread_;
+};
+
+} // namespace clvideo

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Protects the application from what a driver does to the whole process as it starts and compiles.
+#pragma once
+
+#include <atomic>
+#include <set>
+#include <string>
+#include <thread>
+
+namespace clvideo::opencl {
+
+// While one of these lives, a thread does two things every millisecond. It undoes the signal
+// handlers that the driver has installed, and it keeps our exit handler ahead of the driver's.
+//
+// A handler is the driver's if it lies in one of the driver's libraries, or is libc's exit(), which
+// TI's driver installs. Any other change is the application's, and stays.
+class DriverGuard {
+public:
+    DriverGuard();
+    DriverGuard(const DriverGuard &) = delete;
+    DriverGuard &operator=(const DriverGuard &) = delete;
+    ~DriverGuard();
+
+    // Names libraries that the driver loads, as the probe has found them. Until this is called, any
+    // library that appears while a guard lives counts as the driver's.
+    static void addDriverLibraries(const std::set<std::string> &paths);
+
+private:
+    std::atomic<bool> stopping_{false};
+    std::thread watcher_;
+};
+
+} // namespace clvideo::opencl

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/probe_run.h"
+
+#include "base/libraries.h"
+#include "base/log.h"
+#include "opencl/probe_protocol.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace clvideo::opencl {
+namespace {
+
+constexpr std::chrono::seconds kStartLimit(15);
+// TI's compiler takes dozens of seconds for any kernel.
+constexpr std::chrono::seconds kBuildLimit(120);
+// PoCL compiles again in a first launch.
+constexpr std::chrono::seconds kLaunchLimit(30);
+
+// The helper lies at the same place beside the library in a build folder and in any prefix. The
+// path is empty in a program that has the engine built in, which is ours and needs no protection.
+std::string helperPath()
+{
+    if (const char *named = secure_getenv("GST_CLVIDEO_PROBE"); named && *named)
+        return named;
+    const std::string library = libraryAt(reinterpret_cast<const void *>(&helperPath));
+    if (library.empty())
+        return "";
+    return library.substr(0, library.rfind('/') + 1) + "gst-clvideo/clvideo-probe";
+}
+
+// Returns the first word of the text, and removes it.
+std::string takeWord(std::string &text)
+{
+    std::string word = text.substr(0, text.find(' '));
+    text.erase(0, word.size() + 1);
+    return word;
+}
+
+} // namespace
+
+ProbeRun::ProbeRun(const ProbeRequest &request)
+    : timeout_(request.timeout), helper_({helperPath(), CLVIDEO_VERSION, request.cacheDirectory})
+{
+}
+
+void ProbeRun::beginStage(std::string activity, std::chrono::seconds limit)
+{
+    using Clock = std::chrono::steady_clock;
+    activity_ = std::move(activity);
+    limit_ = std::max(limit, std::chrono::ceil<std::chrono::seconds>(timeout_));
+    deadline_ = timeout_ == Timeout::zero() ? Clock::time_point::max() : Clock::now() + limit_;
+}
+
+std::optional<ProbeRun::Message> ProbeRun::tryReceive()
+{
+    while (std::optional<std::string> line = helper_.readLine(deadline_)) {
+        if (line->empty())
+            continue;
+        CLVIDEO_LOG(Backend, "the probe wrote: %s", line->c_str());
+        if (g_str_has_prefix(line->c_str(), probe::kPrefix)) {
+            line->erase(0, std::strlen(probe::kPrefix));
+            std::string keyword = takeWord(*line);
+            return Message{std::move(keyword), std::move(*line)};
+        }
+        driversLastLine_ = std::move(*line);
+    }
+    return std::nullopt;
+}
+
+ProbeRun::Message ProbeRun::receive()
+{
+    const std::optional<Message> message = tryReceive();
+    if (message && message->keyword != probe::kFailed)
+        return *message;
+
+    std::string text = "The OpenCL driver was tried in a helper process, which ";
+    if (message)
+        throw DeviceError(text + "failed while it " + activity_ + ": " + message->rest);
+    text += std::chrono::steady_clock::now() < deadline_
+                ? helper_.stop()
+                : "hung for " + std::to_string(limit_.count()) + " s";
+    text += " while it " + activity_;
+    if (!driversLastLine_.empty())
+        text += ". The driver's last message was: " + driversLastLine_;
+    throw DeviceError(text);
+}
+
+bool ProbeRun::start()
+{
+    beginStage("listed the devices", kStartLimit);
+    const std::optional<Message> greeting = tryReceive();
+    if (!greeting)
+        CLVIDEO_LOG(Backend, "the probe \"%s\" cannot be started", helperPath().c_str());
+    return greeting && greeting->keyword == probe::kStarted;
+}
+
+std::vector<Traits> ProbeRun::listDevices()
+{
+    std::vector<Traits> devices;
+    for (Message message = receive(); message.keyword == probe::kDevice; message = receive()) {
+        Traits &device = devices.emplace_back();
+        device.type = g_ascii_strtoull(takeWord(message.rest).c_str(), nullptr, 10);
+        device.index = takeWord(message.rest);
+        device.name = message.rest;
+    }
+    return devices;
+}
+
+std::set<std::string> ProbeRun::test(const Traits &device)
+{
+    beginStage("built a kernel for " + device.name, kBuildLimit);
+    helper_.writeLine(device.index);
+    receive();
+
+    beginStage("ran a kernel on " + device.name, kLaunchLimit);
+    std::set<std::string> libraries;
+    for (Message message = receive(); message.keyword == probe::kLibrary; message = receive())
+        libraries.insert(message.rest);
+    return libraries;
+}
+
+} // namespace clvideo::opencl

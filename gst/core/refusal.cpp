@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/refusal.h"
+
+#include "core/caps_forms.h"
+#include "core/messages.h"
+#include "core/pads.h"
+
+namespace clvideo {
+namespace {
+
+// The forms for dmabufs would only repeat the plain ones.
+std::string summaryOf(const Ref<GstCaps> &caps)
+{
+    const Ref<GstCaps> plain = withoutDmabuf(caps.get());
+    const GstCaps *shown = gst_caps_is_empty(plain.get()) ? caps.get() : plain.get();
+    return gst_caps_is_empty(shown) ? "nothing" : textOf(shown);
+}
+
+std::string limitsText()
+{
+    const std::string side = std::to_string(kMaxDimension);
+    return ". A frame may be up to " + side + "x" + side + ", and must be under 2 GiB";
+}
+
+std::string explainInput(GstClVideoFilter *filter, GstCaps *in)
+{
+    const GstBaseTransform &pads = filter->parent;
+    const std::string asked = "Cannot take " + textOf(in);
+    const Ref<GstCaps> takes(gst_pad_get_pad_template_caps(pads.sinkpad));
+    if (!gst_caps_can_intersect(in, takes.get()))
+        return asked + limitsText() + ". The element takes " + summaryOf(takes);
+
+    return asked + ". Downstream asks for " +
+           summaryOf(Ref<GstCaps>(gst_pad_peer_query_caps(pads.srcpad, nullptr))) +
+           ", and from that input the element can make " +
+           summaryOf(classOf(filter).caps_across(filter, GST_PAD_SINK, in)) + limitsText();
+}
+
+std::string explainOutput(GstClVideoFilter *filter, GstCaps *out)
+{
+    const Ref<GstCaps> in(gst_pad_peer_query_caps(filter->parent.sinkpad, nullptr));
+    return "Cannot make " + textOf(out) + ". From what upstream offers, the element can make " +
+           summaryOf(classOf(filter).caps_across(filter, GST_PAD_SINK, in.get())) + limitsText();
+}
+
+// Returns the caps that a query was about if the answer is no, or else null.
+Ref<GstCaps> refusedBy(GstQuery *query)
+{
+    GstCaps *asked = nullptr;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
+        gboolean accepted = FALSE;
+        gst_query_parse_accept_caps_result(query, &accepted);
+        if (!accepted)
+            gst_query_parse_accept_caps(query, &asked);
+    } else if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+        GstCaps *answer = nullptr;
+        gst_query_parse_caps_result(query, &answer);
+        if (!answer || !gst_caps_is_empty(answer))
+            return nullptr;
+        gst_query_parse_caps(query, &asked);
+        if (!asked)
+            return Ref<GstCaps>(gst_caps_new_any());
+    }
+    return Ref<GstCaps>(asked && !gst_caps_is_empty(asked) ? gst_caps_ref(asked) : nullptr);
+}
+
+// A pad stores its caps event before it asks its peer to accept them.
+bool upstreamIsSending(GstPad *sinkpad, GstCaps *caps)
+{
+    const Ref<GstPad> peer = realPeerOf(sinkpad);
+    const Ref<GstCaps> sent(peer ? gst_pad_get_current_caps(peer.get()) : nullptr);
+    return sent && gst_caps_is_equal(sent.get(), caps);
+}
+
+} // namespace
+
+void RefusalReporter::reviewAnswer(GstClVideoFilter *filter, GstPadDirection direction,
+                                   GstQuery *query)
+{
+    const Ref<GstCaps> refused = refusedBy(query);
+    if (!refused)
+        return;
+    if (direction == GST_PAD_SINK && upstreamIsSending(filter->parent.sinkpad, refused.get())) {
+        report(filter, refused.get());
+        return;
+    }
+    guarded(filter, [&] {
+        GST_WARNING_OBJECT(
+            filter, "%s",
+            (direction == GST_PAD_SINK ? explainInput : explainOutput)(filter, refused.get())
+                .c_str());
+    });
+}
+
+void RefusalReporter::report(GstClVideoFilter *filter, GstCaps *in)
+{
+    // Every negotiation fails while the pipeline stops.
+    if (isFlushing(filter->parent.srcpad) || !remember(filter, in))
+        return;
+    guarded(filter, [&] {
+        postWarning(filter, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, explainInput(filter, in));
+    });
+}
+
+void RefusalReporter::noteExplained(GstClVideoFilter *filter, GstCaps *in)
+{
+    remember(filter, in);
+}
+
+bool RefusalReporter::remember(GstClVideoFilter *filter, GstCaps *in)
+{
+    const ObjectLock lock(filter);
+    const bool isNew = !lastRefused_ || !gst_caps_is_equal(lastRefused_.get(), in);
+    lastRefused_.reset(gst_caps_ref(in));
+    return isNew;
+}
+
+void RefusalReporter::forget(GstClVideoFilter *filter)
+{
+    const ObjectLock lock(filter);
+    lastRefused_.reset();
+}
+
+} // namespace clvideo

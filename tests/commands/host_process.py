@@ -1,0 +1,163 @@
+"""The elements never harm the process that hosts them. Every test runs a real child process."""
+
+import json
+import os
+import pathlib
+import time
+
+from support import SOURCE, CommandTest
+
+APPLICATION = SOURCE / "tests/commands/application.py"
+
+
+class HostTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.env.pop("GST_CLVIDEO_DEVICE", None)
+        self.env["OCL_ICD_VENDORS"] = "pocl.icd"
+        self.log = self.folder / "starts"
+        self.env["CLVIDEO_SIM_START_LOG"] = str(self.log)
+
+    def host(self, *arguments, status=0, **env):
+        # The system's Python is the one that has the distribution's gi and cv2.
+        output = self.run_command("/usr/bin/python3", "-B", APPLICATION, *arguments, status=status,
+                                  **env).stdout
+        return json.loads(output) if status == 0 else None
+
+    def drivers(self):
+        """Yields ways to meet a driver, and whether the application then loads it."""
+        yield {}, False
+        yield {"GST_CLVIDEO_DEVICE": "cpu"}, True
+        yield self.simulating("discrete-gpu"), True
+
+    def started_in(self):
+        """Returns the processes in which the simulated driver has started."""
+        return [int(line) for line in self.log.read_text().split()]
+
+
+class Imports(HostTest):
+    def test_errors_after_any_first_import(self):
+        for module in ("", "cv2", "PIL.Image"):
+            (result,) = self.host("play", "device=gpu", IMPORT_FIRST=module)
+            self.assertEqual(result["backend"], "cpu")
+            self.assertIn('No OpenCL device matches "gpu"', result["messages"][0])
+
+    def test_every_element_plays_seeks_and_stops_after_cv2(self):
+        frames = self.host("cycle", "100", IMPORT_FIRST="cv2")
+        self.assertEqual(len(frames), 16)
+        for name, counts in frames.items():
+            backend = name.split()[1]
+            self.assertGreaterEqual(sum(counts.values()), 100, name)
+            if backend != "offload":
+                self.assertEqual(counts["cpu" if backend == "opencl" else "opencl"], 0, name)
+
+
+class Exit(HostTest):
+    def test_an_autoplugged_element_exits_cleanly(self):
+        pipeline = ("-q filesrc location=/dev/zero num-buffers=1 blocksize=6144 ! video/x-bayer,"
+                    "format=bggr12le,width=64,height=48,framerate=30/1 ! autovideoconvert ! "
+                    "video/x-raw ! identity sleep-time={} ! fakesink")
+        for env, loads in self.drivers():
+            for run in range(12):
+                # The longer waits reach past the probe, into the driver's start in this process.
+                self.launch(pipeline.format(run * 50000 if loads else 0), **env)
+
+    def test_the_main_thread_exits_while_the_driver_starts_for_another(self):
+        for env, loads in self.drivers():
+            for delay in ("0", "0.01", "0.03", "0.2") if loads else ("0",):
+                result = self.host("exit_while_loading", "", delay, **env)
+                self.assertEqual((result["backend"], result["driver-loaded"]), ("cpu", loads))
+
+    def test_it_neither_waits_for_the_probe_nor_leaves_it_behind(self):
+        env = self.simulating("mali", CLVIDEO_SIM_FAULT="start:hang")
+        self.assertEqual(self.host("exit_during_probe", self.log, **env)["backend"], "cpu")
+        status = pathlib.Path(f"/proc/{self.started_in()[0]}/cmdline")
+        for _ in range(6000):
+            if not status.exists() or not status.read_bytes():
+                return
+            time.sleep(0.01)
+        self.fail("the probe still runs")
+
+    def test_a_driver_that_exits_in_the_process_is_not_delayed(self):
+        # A wait for the driver's own thread would last until the alarm.
+        for action in ("exit", "exit-on-thread"):
+            self.run_command("timeout", "60", "/usr/bin/python3", "-B", APPLICATION, "play", "",
+                             status=3,
+                             **self.simulating("mali", CLVIDEO_SIM_FAULT="later-build:" + action))
+
+
+class Signals(HostTest):
+    def test_every_disposition_is_the_applications(self):
+        no_probe = {"GST_CLVIDEO_PROBE": os.devnull, **self.simulating("c66x")}
+        for env, loads in (*self.drivers(), (self.simulating("c66x"), True), (no_probe, True)):
+            result = self.host("handle_signals", "", **env)
+            self.assertEqual((result["changed"], result["arrived"]), ([], 3), env)
+            self.assertEqual((result["driver-loaded"], result["messages"]), (loads, []))
+
+
+class Fork(HostTest):
+    def test_the_child_runs_on_the_cpu_and_says_why(self):
+        for env, _ in self.drivers():
+            for moment in ("building", "settled"):
+                auto, opencl = self.host("fork", "", moment, **env)
+                self.assertEqual((auto["flow"], auto["frames-cpu"], opencl["flow"]),
+                                 ("ok", 1, "error"))
+                self.assertIn("forked", auto["reason"])
+                self.assertIn("forked", opencl["reason"])
+
+
+class Probe(HostTest):
+    def test_a_driver_that_fails_there_never_starts_in_the_application(self):
+        for fault, words in (("start:exit", "status 3 while it listed.*cannot open its device"),
+                             ("build:crash", "signal.*built a kernel for Simulated Mali"),
+                             ("launch:exit", "status 3 while it ran a kernel"),
+                             ("start:hang", "hung for 15 s")):
+            self.log.write_text("")
+            auto, opencl = self.host("play", "", "backend=opencl",
+                                     GST_CLVIDEO_CACHE_DIR=os.devnull,
+                                     **self.simulating("mali", CLVIDEO_SIM_FAULT=fault))
+            self.assertEqual((auto["backend"], auto["failed"], opencl["failed"]),
+                             ("cpu", False, True))
+            for text in (auto["reason"], *auto["messages"], opencl["messages"][0]):
+                self.assertRegex(text, words)
+            self.assertEqual(len(auto["messages"]), 1)
+            self.assertEqual(len(self.started_in()), 1)
+            self.assertNotIn(auto["pid"], self.started_in())
+
+    def test_video_outlives_a_compiler_that_cannot_write(self):
+        (result,) = self.host("play_with_a_full_disk", "device=cpu",
+                              POCL_CACHE_DIR=str(self.folder / "pocl"))
+        self.assertEqual((result["backend"], result["driver-loaded"]), ("cpu", False))
+        self.assertIn("helper process", result["reason"])
+
+    def test_it_runs_once_and_then_the_device_is_used(self):
+        results = self.host("play", "backend=offload", "backend=opencl", "",
+                            **self.simulating("mali"))
+        self.assertEqual([result["backend"] for result in results[:2]], ["opencl", "opencl"])
+        self.assertEqual(self.started_in()[1:], [results[0]["pid"]])
+
+    def test_without_it_the_device_is_used_all_the_same(self):
+        (result,) = self.host("play", "backend=opencl", GST_CLVIDEO_PROBE=os.devnull,
+                              **self.simulating("mali"))
+        self.assertEqual((result["backend"], self.started_in()), ("opencl", [result["pid"]]))
+
+    def test_auto_pays_nothing_for_a_device_that_is_only_the_cpu(self):
+        (result,) = self.host("play", "")
+        self.assertEqual((result["backend"], result["driver-loaded"], result["messages"]),
+                         ("cpu", False, []))
+        self.assertIn("only the CPU again", result["reason"])
+        self.assertFalse((self.folder / "cache").exists())
+
+    def test_other_backends_still_get_that_device(self):
+        backends = ["auto", "opencl", "auto", "offload"]
+        self.assertEqual(self.host("switch_backends", *backends), ["cpu", "opencl"] * 2)
+
+
+class Memory(HostTest):
+    def test_a_failed_allocation_names_its_size(self):
+        # The address space has room for the input, but not for the output.
+        result = self.run_command(
+            "sh", "-c", "ulimit -v 1500000; exec gst-launch-1.0 filesrc location=/dev/zero "
+            "num-buffers=1 blocksize=196000000 ! video/x-raw,format=GRAY8,width=14000,height=14000,"
+            "framerate=1/1 ! clhoggrad backend=cpu ! fakesink", status=1)
+        self.assertIn("not enough memory for an output frame of 1960000000 bytes", result.stderr)

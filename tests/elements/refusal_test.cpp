@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// A refusal says what was asked for, and what the element can do.
+#include "support/fixture.h"
+
+namespace clvideo::test {
+namespace {
+
+class Refusals : public ElementTest {
+protected:
+    // Returns the warnings for a stream that the element does not take.
+    std::vector<std::string> warningsFor(const std::string &element, const std::string &in,
+                                         const std::string &out)
+    {
+        Harness harness(element + " backend=cpu", in, out);
+        for (int frame = 0; frame < 2; frame++)
+            EXPECT_EQ(harness.push(noise(100)), GST_FLOW_NOT_NEGOTIATED);
+        EXPECT_EQ(harness.stats()["frames-cpu"], 0U);
+        return harness.warnings();
+    }
+};
+
+TEST_F(Refusals, OfAFrameThatIsTooWideNameTheLimit)
+{
+    for (const char *element : {"clyuv2rgb", "clhoggrad", "cltemplatematch"}) {
+        EXPECT_TRUE(oneMessage(warningsFor(element, videoCaps("NV12", 16385, 2), "ANY"),
+                               {"16385", "16384x16384"}));
+    }
+    EXPECT_TRUE(oneMessage(warningsFor("cldebayer", bayerCaps("rggb", 16385, 2), "ANY"),
+                           {"16385", "16384x16384"}));
+}
+
+TEST_F(Refusals, OfAnOutputOfTwoGibibytesNameTheLimit)
+{
+    EXPECT_TRUE(oneMessage(
+        warningsFor("clhoggrad", videoCaps("GRAY8", 16384, 16384), "application/x-hog-gradient"),
+        {"asks for application/x-hog-gradient", "2 GiB"}));
+    EXPECT_TRUE(oneMessage(
+        warningsFor("cldebayer", bayerCaps("rggb", 16384, 16384), "video/x-raw,format=ARGB64"),
+        {"ARGB64", "2 GiB"}));
+}
+
+TEST_F(Refusals, OfASizeOrAFormatSayWhatCanBeMade)
+{
+    const std::string in = videoCaps("NV12", 64, 48);
+    EXPECT_TRUE(oneMessage(warningsFor("clyuv2rgb", in, "video/x-raw,width=320"),
+                           {"width=(int)320", "can make video/x-raw", "width=(int)64"}));
+    EXPECT_TRUE(
+        oneMessage(warningsFor("clyuv2rgb", in, "video/x-raw,format=v308"), {"v308", "BGRx"}));
+    EXPECT_TRUE(oneMessage(warningsFor("clyuv2rgb", videoCaps("RGB8P", 64, 48), "ANY"),
+                           {"RGB8P", "The element takes", "UYVY"}));
+}
+
+} // namespace
+} // namespace clvideo::test
