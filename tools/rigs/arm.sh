@@ -50,6 +50,14 @@ END
     on_cpu+=':*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBrightTemplates/0'
     CLVIDEO_TEST_KERNELS=no run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \
         --test-args=--gtest_filter="$on_cpu:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
+    rm -rf "$folder/installed"
+    DESTDIR=$folder/installed meson install -C "$folder" --no-rebuild >/dev/null
+    local libraries
+    libraries=$(dirname "$(find "$folder/installed" -name libgstclvideo-1.0.so)")
+    run_logged "$folder/load-order.log" env -C "$root/tests/commands" \
+        GST_PLUGIN_PATH="$libraries/gstreamer-1.0" GST_REGISTRY="$folder/installed/registry.bin" \
+        CLVIDEO_TEST_LOADER="$* -L '$sysroot' -E 'LD_LIBRARY_PATH=$libraries' '$folder/tests/host/clvideo-loader'" \
+        python3 -B -m unittest -v host_load_order
     run_logged "$folder/instructions.log" "$root/tests/bench/instructions" \
         "$folder/tests/bench/clvideo-instructions" "$@" -L "$sysroot"
     grep -v '^\[' "$folder/instructions.log"

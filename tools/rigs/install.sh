@@ -1,13 +1,16 @@
 # shellcheck shell=bash disable=SC2154
-# Installed files, used from outside the checkout once their source is gone.
+# These rigs use the installed files from outside the checkout, after their source is gone.
 
 # Usage: test_installed KIND PREFIX [NAME=VALUE]...
 test_installed() {
     local kind=$1 prefix=$2
     shift 2
     mkdir -p "$root/build-install"
+    configure "$root/build" -Dtests=enabled
+    build "$root/build" tests/host/clvideo-loader
     run_logged "$root/build-install/$kind.log" env -C / -u GST_PLUGIN_PATH "$@" \
-        CLVIDEO_TEST_PREFIX="$prefix" python3 -B "$root/tests/commands/installed.py" -v "$kind"
+        CLVIDEO_TEST_LOADER="'$root/build/tests/host/clvideo-loader'" CLVIDEO_TEST_PREFIX="$prefix" \
+        python3 -B "$root/tests/commands/installed.py" -v "$kind"
 }
 
 # Usage: install_from_clone KIND [MESON OPTION]...
@@ -16,9 +19,9 @@ install_from_clone() {
     shift
     work=$(mktemp -d)
     git clone -q "file://$root" "$work/source"
-    # Speed is no matter here, but the time to build is.
+    # These are the usual build's compiler flags, so ccache has nearly every object already.
     log=$(meson setup "$work/source/build" "$work/source" --prefix "$work/any prefix" --libdir lib \
-        -Dtests=disabled -Dwerror=true -Doptimization=0 -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR "$@" 2>&1 &&
+        -Dtests=disabled -Dwerror=true "$@" 2>&1 &&
         meson install -C "$work/source/build" 2>&1) || die "$(tail -n 60 <<<"$log")"
     rm -rf "$work/source"
     test_installed "$kind" "$work/any prefix" GST_PLUGIN_PATH="$work/any prefix/lib/gstreamer-1.0" \

@@ -25,11 +25,11 @@ rig_sanitize() {
         LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
         run_sanitized "$root/build-sanitize" address,undefined \
         '-fno-sanitize-recover=all -march=native -DHWY_COMPILE_ONLY_STATIC' \
-        --no-suite profiles --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
+        --suite unit --suite elements --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
 }
 
 rig_threads() {
     TSAN_OPTIONS="ignore_noninstrumented_modules=1" \
         run_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR --suite elements \
-        --test-args=--gtest_filter='*Endurance*:Background*:*Faults*:*AFault*:*Swap*:*ThreadCount*:*AtOnce/*-*Exits*:*CapsChange*'
+        --test-args=--gtest_filter='*Endurance*:Background*:*Faults*:*AFault*:*Swap*:*ThreadCount*:*AtOnce/*:*HeldLaunch*:*SideBySide*:Changes.*-*Exits*:*CapsChange*'
 }

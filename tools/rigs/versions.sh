@@ -36,7 +36,7 @@ test_against() {
     expect_linked "$folder/tests/elements/element-tests" "$prefix"
     # That gdk-pixbuf looks for its loaders beside the program.
     ln -sfn "$prefix/lib" "$folder/tests/lib"
-    # Less what only repeats, or has nothing to do with GStreamer's version.
+    # This leaves out what only repeats, or has nothing to do with GStreamer's version.
     GST_PLUGIN_SYSTEM_PATH=$prefix/lib/gstreamer-1.0 run_suites "$folder" --suite elements \
         --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
 }
@@ -56,8 +56,10 @@ cpp = ['ccache', '$compiler/bin/x86_64-conda-linux-gnu-g++', '--sysroot=/', '-B/
 END
     local options=()
     [[ -f $root/build-gst-1.14/build.ninja ]] || options=(--native-file "$compiler/native.ini")
-    # The tests use std::filesystem, which GCC 8 keeps apart.
-    build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}"
+    # The tests use std::filesystem, which GCC 8 keeps in a library of its own.
+    # One instruction set shows that the SIMD code compiles, in a fraction of the time.
+    build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}" -Doptimization=1 \
+        -Dcpp_args='-DHWY_COMPILE_ONLY_STATIC -mssse3'
 }
 
 rig_gst-1.14-build() {
@@ -73,7 +75,7 @@ rig_gst-1.14() {
 rig_gst-1.28() {
     conda_prefix "$root/build-gst-1.28-prefix" gstreamer=1.28 gst-plugins-base=1.28 \
         gst-plugins-bad=1.28 gst-plugins-good=1.28
-    build_against 1.28 '' -Dcpp_args=-DHWY_COMPILE_ONLY_SCALAR
+    build_against 1.28 '' -Danalytics=enabled
     test_against 1.28
     # Only a kernel with dmabufs shows that they go out under DMA_DRM caps.
     run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
