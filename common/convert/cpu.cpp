@@ -169,13 +169,13 @@ HWY_NOINLINE void convertFused(const RowTask &task)
     }
 }
 
-// A conversion is fused where separate steps were measured to cost over 10% more. On NEON they take
-// a quarter more instructions. On AVX2 they take up to 55% longer with nearest chroma. There,
-// interpolation hides most of the cost, except from 8-bit planes to four bytes a pixel.
+// A conversion is fused where separate steps were measured to cost at least 10% more. On NEON they
+// take a quarter more instructions. On AVX2 they take up to 55% longer with nearest chroma. There,
+// interpolation hides most of the cost, but not for 10-bit input, and not from 4:2:0 or 4:2:2 to
+// four bytes a pixel.
 template <typename Luma, typename ChromaReader, typename Layout>
-constexpr bool kFused =
-    HWY_ARCH_X86 == 0 || !ChromaReader::kInterpolates ||
-    (Luma::kSampleBytes == 1 && ChromaReader::kStep == 2 && Layout::kPixelBytes == 4);
+constexpr bool kFused = HWY_ARCH_X86 == 0 || !ChromaReader::kInterpolates || Luma::kDepth > 8 ||
+                        (ChromaReader::kStep == 2 && Layout::kPixelBytes == 4);
 
 template <typename Luma, typename ChromaReader>
 void convertWith(const RowTask &task)

@@ -39,6 +39,7 @@ HWY_INLINE I16 scaled(uint8x8_t bytes)
 // Bytes and Words read a row of samples. vector() loads one vector of consecutive samples. pairs()
 // loads twice as many, and splits them into even and odd ones.
 struct Bytes {
+    static constexpr int kDepth = 8;
     static constexpr int kSampleBytes = 1;
 
     static HWY_INLINE I16 vector(const uint8_t *row, ptrdiff_t index)
@@ -64,6 +65,7 @@ struct Bytes {
 
 template <int Shift, int Depth>
 struct Words {
+    static constexpr int kDepth = Depth;
     static constexpr int kSampleBytes = 2;
 
     static HWY_INLINE I16 vector(const uint8_t *row, ptrdiff_t index)

@@ -63,13 +63,24 @@ public:
             for (uint16_t *values : {channel, channel + row.half}) {
                 for (ptrdiff_t at = 0; spline && at < pairs; at += kLanes)
                     hn::Store(encode(*spline, hn::Load(kU16, values + at)), kU16, values + at);
-                for (ptrdiff_t at = 0; !spline && at < pairs; at++)
-                    values[at] = table[values[at]];
+                if (!spline)
+                    lookUp(table, values, pairs);
             }
         }
     }
 
 private:
+    // A loop of one value at a time is so short that its speed depends on its address. The values
+    // past `count` lie in the row's margin.
+    static HWY_INLINE void lookUp(const uint16_t *table, uint16_t *values, int count)
+    {
+        constexpr int kAtOnce = 4;
+        for (ptrdiff_t at = 0; at < count; at += kAtOnce) {
+            for (ptrdiff_t index = at; index < at + kAtOnce; index++)
+                values[index] = table[values[index]];
+        }
+    }
+
     static HWY_INLINE U16 fourthPower(U16 values)
     {
         const U16 square = hn::MulHigh(values, values);

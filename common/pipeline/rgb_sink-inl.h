@@ -85,19 +85,29 @@ HWY_INLINE void withLayout(const PixelFormat &format, const Use &use)
         use(FourBytes<false>{});
 }
 
+// Stores one block of a row. It is not a lambda, because GCC would not inline a large one.
+template <typename Layout, typename Blocks, typename ToBytes>
+struct RgbBlockWriter {
+    const Blocks &blocks;
+    const ToBytes &toBytes;
+    bool streaming;
+
+    HWY_INLINE void operator()(ptrdiff_t pair, uint8_t *to) const
+    {
+        const RgbBytes bytes = toBytes(blocks(pair));
+        storeBlock<Layout>(bytes.first, bytes.green, bytes.last, to, streaming);
+    }
+};
+
 // Writes row `y` of the output from blocks(pair), which `toBytes` turns into RgbBytes. Both are
 // passed by value, so that the compiler keeps their members in registers.
 template <typename Layout, typename Blocks, typename ToBytes>
 HWY_NOINLINE void writeRgbRow(const Output &output, int y, const Blocks blocks,
                               const ToBytes toBytes)
 {
-    const bool streaming = output.streaming;
     forEachBlock<Layout::kPixelBytes * kBlock>(
         output.image.row(0, y), output.image.planes[0].rowBytes,
-        [&](ptrdiff_t pair, uint8_t *to) HWY_ATTR {
-            const RgbBytes bytes = toBytes(blocks(pair));
-            storeBlock<Layout>(bytes.first, bytes.green, bytes.last, to, streaming);
-        });
+        RgbBlockWriter<Layout, Blocks, ToBytes>{blocks, toBytes, output.streaming});
 }
 
 // Writes rows in an RGB format of up to 8 bits a channel. The step from the row's values to bytes
