@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// All else is in the library, where applications can reach the same memory and contexts.
+// The elements are in the library, so that applications can share their memory and contexts.
 #include "elements/features.h"
 
 #define PACKAGE "gst-clvideo"

@@ -7,7 +7,7 @@
 
 namespace clvideo {
 
-// Runs the body of a C function. If it throws, sets the error and returns 0.
+// Runs the body of a C function. If the body throws, this sets `error` and returns zero or null.
 template <typename Body>
 auto orError(GError **error, const Body &body) noexcept -> decltype(body())
 {

@@ -15,7 +15,8 @@ namespace {
 
 void synchronise(int descriptor, Access access, uint64_t phase)
 {
-    // A write may be to part of a cache line. Kernels before 4.6 refuse the call, and need none.
+    // A write may cover only part of a cache line, so it synchronises for reading too. Kernels
+    // before 4.6 refuse the call, and do not need it.
     uint64_t flags = phase | abi::kSyncRead | (access == Access::Write ? abi::kSyncWrite : 0);
     while (ioctl(descriptor, abi::kSync, &flags) != 0 && (errno == EINTR || errno == EAGAIN))
         continue;
@@ -46,7 +47,8 @@ Descriptor Buffer::duplicate() const
 
 bool Buffer::uncached() const
 {
-    // What capture drivers and codecs without an IOMMU hand out. Linux names it from 5.3 on.
+    // Capture drivers and codecs without an IOMMU use this exporter. Linux reports the exporter's
+    // name from 5.3 on.
     std::ifstream facts("/proc/self/fdinfo/" + std::to_string(descriptor()));
     for (std::string line; std::getline(facts, line);) {
         if (line == "exp_name:\tvideobuf2_dma_contig")

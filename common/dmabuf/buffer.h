@@ -8,11 +8,13 @@
 
 namespace clvideo::dmabuf {
 
-// Someone's dmabuf, with a descriptor and a mapping of our own. Mapping for each frame would cost
-// a page fault for each page, and give a device no address to keep. Thread-safe.
+// A Buffer owns a descriptor and a lasting mapping of a dmabuf that was allocated elsewhere. A new
+// mapping for each frame would cost a page fault per page, and would give a device no stable
+// address. This class is thread-safe.
 class Buffer {
 public:
-    // `claimedSize` stands in where the kernel does not tell. Throws std::system_error.
+    // Duplicates `descriptor`, which the caller keeps. `claimedSize` is the size in bytes to use if
+    // the kernel reports none. Throws std::system_error.
     Buffer(int descriptor, size_t claimedSize);
     Buffer(const Buffer &) = delete;
     Buffer &operator=(const Buffer &) = delete;
@@ -22,16 +24,16 @@ public:
     Descriptor duplicate() const;
     size_t size() const { return size_; }
     bool writable() const { return writable_; }
-    // False where that is not known.
+    // Returns whether the CPU's mapping is known to be uncached.
     bool uncached() const;
 
-    // Null if its exporter allows no mapping.
+    // Returns the mapping, which lives as long as this object, or null if the exporter allows none.
     uint8_t *bytes();
 
-    // These two surround every access through bytes().
+    // Call these before and after every access through bytes().
     void beginCpuAccess(Access access) const;
     void endCpuAccess(Access access) const;
-    // Waits for the devices whose work must come before such an access.
+    // Waits until other devices have finished the work that must precede this kind of access.
     void awaitFences(Access access) const;
 
 private:

@@ -13,7 +13,7 @@
 namespace clvideo::dmabuf {
 namespace {
 
-// Contiguous memory comes first, since most boards' displays and encoders take no other.
+// Contiguous heaps come first, because most boards' displays and encoders need contiguous memory.
 constexpr std::array kHeaps = {"/dev/dma_heap/linux,cma", "/dev/dma_heap/default_cma_region",
                                "/dev/dma_heap/reserved", "/dev/dma_heap/system"};
 constexpr const char *kUdmabuf = "/dev/udmabuf";

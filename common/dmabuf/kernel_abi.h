@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Linux's interface to dmabufs, which never changes. Old SDKs lack its headers.
+// This is a copy of Linux's stable dmabuf ABI, because old SDKs lack its headers.
 #pragma once
 
 #include <sys/ioctl.h>

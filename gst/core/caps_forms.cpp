@@ -32,7 +32,8 @@ void renameInto(GValue *list, const GValue *value, Rename rename)
     }
 }
 
-// Moves the formats to another field, under their other names. Returns whether any has one.
+// Moves the formats to the field `to` and translates their names. Returns whether any format has a
+// translation.
 bool moveFormats(GstStructure *structure, const char *from, const char *to, Rename rename)
 {
     GValue list = G_VALUE_INIT;
@@ -124,8 +125,9 @@ Ref<GstCaps> applyFilter(GstCaps *caps, GstCaps *filter, GstPadDirection directi
     Ref<GstCaps> shared = intersect(filter, caps);
     if (direction == GST_PAD_SINK || gst_caps_is_any(filter))
         return shared;
-    // Decoders that have the choice take dmabuf caps, under which old ones hide tiled frames and
-    // new ones fail where the sink knows no video meta.
+    // Upstream gets plain caps if possible. Decoders prefer dmabuf caps, but with those, old
+    // decoders send tiled frames without saying so, and new ones fail if the sink does not support
+    // video meta.
     Ref<GstCaps> plain = withoutDmabuf(shared.get());
     return gst_caps_is_empty(plain.get()) ? std::move(shared) : std::move(plain);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The forms that caps have for dmabufs. Elements see only the plain form.
+// These functions convert between dmabuf caps and plain caps, which have no caps feature. Elements
+// see only plain caps. No function takes ownership of its arguments.
 #pragma once
 
 #include "core/ref.h"
@@ -11,10 +12,10 @@ namespace clvideo {
 // Returns whether buffers under these caps must be dmabufs.
 bool promisesDmabuf(const GstCaps *fixed);
 
-// Returns the same frames, with no feature and GStreamer's names for formats.
+// Returns the same caps without the feature, and with GStreamer's format names in place of DRM's.
 Ref<GstCaps> plainForm(const GstCaps *caps);
-// Returns the video among plain caps as dmabufs: as linear DMA_DRM where GStreamer has that, and
-// with only the caps feature.
+// Returns the video structures of plain caps in two dmabuf forms: as linear DMA_DRM, if GStreamer
+// supports it, and with only the caps feature added.
 Ref<GstCaps> dmabufForms(const GstCaps *plain);
 // Returns the plain caps, followed by their dmabuf forms.
 Ref<GstCaps> everyForm(const GstCaps *plain);

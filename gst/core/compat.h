@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The one place for API that differs between GStreamer 1.14 and later versions.
+// This file wraps all API that differs between GStreamer 1.14 and later versions.
 #pragma once
 
 #include "core/ref.h"
@@ -19,7 +19,7 @@ inline GstVideoChromaSite chromaSiteFromString(const gchar *text)
 
 #if GST_CHECK_VERSION(1, 24, 0)
 
-// These two give null for a format without such a name, and for a tiled layout.
+// These two functions return null if the format has no such name, or if the layout is tiled.
 inline Ref<gchar> drmNameOfFormat(const gchar *name)
 {
     const guint32 fourcc = gst_video_dma_drm_fourcc_from_format(gst_video_format_from_string(name));
@@ -35,7 +35,7 @@ inline Ref<gchar> formatOfDrmName(const gchar *name)
     return Ref<gchar>(linear ? g_strdup(gst_video_format_to_string(format)) : nullptr);
 }
 
-// A video meta may leave the format to the caps in this way.
+// A video meta with the format DMA_DRM leaves the real format to the caps.
 inline bool isDrm(GstVideoFormat format)
 {
     return format == GST_VIDEO_FORMAT_DMA_DRM;

@@ -5,7 +5,7 @@
 
 namespace clvideo {
 
-// A GstDmaBufAllocator that can allocate, where dmabuf::canAllocate().
+// Returns a GstDmaBufAllocator that can allocate memory, provided that dmabuf::canAllocate().
 Ref<GstAllocator> newDmabufAllocator();
 
 } // namespace clvideo

@@ -9,7 +9,7 @@ namespace clvideo {
 
 bool metaPassesThrough(GType api)
 {
-    // A parent would keep the camera's buffer for as long as the output lives.
+    // A parent buffer meta would hold the camera's buffer for as long as the output lives.
     if (api == GST_VIDEO_CROP_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE)
         return false;
     for (const char *tag :

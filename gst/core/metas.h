@@ -5,7 +5,7 @@
 
 namespace clvideo {
 
-// Whether a meta of this API is still true of the new buffer that an element makes from a frame.
+// Returns whether a meta of this API stays valid when it is copied from input to output.
 bool metaPassesThrough(GType api);
 
 } // namespace clvideo

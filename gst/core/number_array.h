@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Properties that are arrays of numbers.
+// These functions read and write properties that are arrays of numbers.
 #pragma once
 
 #include <gst/gst.h>
@@ -9,7 +9,7 @@
 
 namespace clvideo {
 
-// Integers and doubles may be mixed. Empty if something else is among them.
+// The array may mix integers and doubles. Returns nullopt if an entry is not a number.
 inline std::optional<std::vector<double>> numbersIn(const GValue *array)
 {
     std::vector<double> numbers;

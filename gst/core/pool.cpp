@@ -30,7 +30,7 @@ GstBufferPoolClass *parentClass()
     return GST_BUFFER_POOL_CLASS(gst_clvideo_pool_parent_class);
 }
 
-// The stock video pool would give Bayer frames a meta without planes, or refuse them.
+// Bayer frames bypass GstVideoBufferPool, which would refuse them or add a meta without planes.
 GstBufferPoolClass *classFor(GstBufferPool *pool)
 {
     return self(pool)->rawVideo ? parentClass()

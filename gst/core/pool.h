@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A pool of our memory. For raw video it has video meta and alignment as the stock one does.
+// This buffer pool holds our memory. For raw video, it supports video meta and alignment as
+// GstVideoBufferPool does.
 #pragma once
 
 #include "core/ref.h"
 
 namespace clvideo {
 
-// The pool uses `allocator` whatever its configuration names.
+// The pool always uses `allocator`, even if its configuration names another one.
 Ref<GstBufferPool> newPool(GstAllocator *allocator);
 
 bool isOurPool(GstBufferPool *pool);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the elements' properties have in common.
+// The elements use these helpers to define their properties.
 #pragma once
 
 #include "core/messages.h"
@@ -9,7 +9,7 @@
 
 namespace clvideo {
 
-// Returns whether the field had another value. Applications set the same again and again.
+// Sets the field and returns whether it changed. Applications often set the same value repeatedly.
 template <typename Field, typename Value>
 bool change(Field &field, Value value)
 {
@@ -25,7 +25,7 @@ constexpr GParamFlags paramFlags(unsigned flags)
 constexpr GParamFlags kAnyState = paramFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING);
 constexpr GParamFlags kUpToReady = paramFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY);
 
-// The GType for a C++ enum. `values` ends in a row of zeros, and has static storage.
+// Returns the GType for a C++ enum. `values` must have static storage and end in a row of zeros.
 template <typename Enum>
 GType enumType(const char *name, const GEnumValue *values)
 {
@@ -39,7 +39,7 @@ constexpr GEnumValue enumValue(Enum value, const char *nick, const char *descrip
     return {static_cast<gint>(value), description, nick};
 }
 
-// Sets a kUpToReady string, or warns that it is too late.
+// Sets a kUpToReady string property, or posts a warning if the element is past READY.
 inline void setWhileStopped(gpointer element, std::string &field, const GValue *value,
                             const GParamSpec *spec)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Scoped ownership of GStreamer's objects and locks.
+// These types hold GStreamer's objects and locks for a scope.
 #pragma once
 
 #include <gst/gst.h>
@@ -31,7 +31,7 @@ struct Release {
     void operator()(GstPad *pad) const { gst_object_unref(pad); }
 };
 
-// Takes over a reference.
+// A Ref owns one reference. Its constructor takes over the caller's reference.
 template <typename T>
 using Ref = std::unique_ptr<T, Release>;
 

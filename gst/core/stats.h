@@ -6,7 +6,7 @@
 
 namespace clvideo {
 
-// The value of the stats property.
+// Returns the value of the stats property.
 Ref<GstStructure> statsStructure(const ElementRun &run);
 
 } // namespace clvideo

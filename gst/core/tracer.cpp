@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// GStreamer 1.14 hides its tracers' functions without this.
+// GStreamer 1.14 declares its tracer API only if this macro is defined.
 #define GST_USE_UNSTABLE_API
 
 #include "core/tracer.h"
@@ -22,11 +22,11 @@ namespace {
 
 using namespace clvideo::trace;
 
-// As with the stock tracers', these last as long as the class.
+// These records live as long as the class, as in GStreamer's own tracers.
 GstTracerRecord *frameRecord;
 GstTracerRecord *downloadRecord;
 GstTracerRecord *mapRecord;
-// When the clock of GStreamer's tracers began. Only a hook tells.
+// This is the time at which GStreamer's tracer clock started. Only a tracer hook can find it out.
 std::atomic<Clock::time_point> epoch{Clock::time_point()};
 
 guint64 nanoseconds(Duration time)
@@ -64,7 +64,7 @@ GstStructure *value(GType type, const char *description)
                              description, nullptr);
 }
 
-// The fields that follow are pairs of a name and a GstStructure, with its type between them.
+// `fields` holds three arguments for each field: its name, GST_TYPE_STRUCTURE and a GstStructure.
 template <typename... Fields>
 GstTracerRecord *newRecord(const char *name, Fields... fields)
 {

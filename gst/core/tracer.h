@@ -3,5 +3,5 @@
 
 #include <gst/gst.h>
 
-// The clvideo tracer. See docs/measuring.md.
+// Returns the type of the clvideo tracer. See docs/measuring.md.
 GType gst_clvideo_tracer_get_type();

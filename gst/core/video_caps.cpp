@@ -140,7 +140,7 @@ Colorimetry colorimetryOf(const GstCaps *caps)
 {
     const bool grey = g_strcmp0(gst_structure_get_string(first(caps), "format"), "GRAY8") == 0;
     GstVideoColorimetry stated = statedColorimetry(caps);
-    // Cameras tag YUV as sRGB. It says nothing about YUV, and stock elements pass over it too.
+    // Cameras tag YUV as sRGB. That tag says nothing about YUV, so we ignore it, as GStreamer does.
     if (stated.matrix == GST_VIDEO_COLOR_MATRIX_RGB && !grey)
         stated = {};
 
@@ -185,7 +185,7 @@ void requireFullRange(const GstCaps *rgb)
 
 ChromaSite chromaSiteOf(const GstCaps *caps)
 {
-    // Not from GstVideoInfo, which forgets the site when the caps have no colorimetry.
+    // We read the caps directly, because GstVideoInfo loses the site if they have no colorimetry.
     const gchar *text = gst_structure_get_string(first(caps), "chroma-site");
     const GstVideoChromaSite site =
         text ? compat::chromaSiteFromString(text) : GST_VIDEO_CHROMA_SITE_UNKNOWN;

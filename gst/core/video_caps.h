@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Building, reading and fixating video/x-raw caps.
+// These functions build, read and fixate video/x-raw caps. None takes ownership of its arguments.
 #pragma once
 
 #include "core/ref.h"
@@ -23,37 +23,41 @@ FormatNames namesOf(const std::vector<Format> &formats)
 
 FormatNames rgbFamilyNames();
 
-// Every size within the limits, at any rate, in these formats.
+// Returns caps for these formats, with any frame rate and every supported size. `minDimension` is
+// the smallest width and height, in pixels.
 Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int minDimension = 1);
 
-// The formats that have Channels.
+// Returns caps for the formats that Channels can describe: the RGB family and 8-bit YUV.
 Ref<GstCaps> analysisCaps();
 
-// Less those that store each field in a buffer of its own.
+// Returns the caps without the structures that store each interlaced field in its own buffer.
 Ref<GstCaps> wholeFramesOf(const GstCaps *caps);
 
-// The sizes, rates and so on that `from` allows, with the media type and formats of `to`.
+// Returns the sizes, rates and other fields of `from`, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
 
-// Settles the fields that downstream has added, and fixating would give their lowest values.
+// Prefers square pixels and progressive, mono video in the fields that downstream has added. Plain
+// fixation would choose their lowest values.
 Ref<GstCaps> preferDefaults(const GstCaps *choices);
 
-// One of `choices`: of those that downstream lists first, BGRx or else another of the RGB family.
+// Fixates to the first structure that allows the RGB family, and prefers BGRx within it. If there
+// is none, it fixates as usual.
 Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
 
-// What fixed caps leave unknown is filled in by one rule, which GStreamer's versions do not share.
+// These functions fill in what fixed caps leave unknown. They use our own rule, because GStreamer's
+// defaults differ between versions.
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
 
 bool statesLimitedRange(const GstCaps *caps);
-// Throws std::invalid_argument for caps that would mislabel full-range RGB.
+// Throws std::invalid_argument if the caps would label our full-range RGB as limited range.
 void requireFullRange(const GstCaps *rgb);
 
-// Unless downstream has chosen, marks fixed YUV caps as colorimetryOf() reads them, with chroma
-// amid its pixels.
+// Adds the default colorimetry of colorimetryOf() and a centred chroma site to fixed YUV caps. A
+// field that downstream has set stays as it is.
 void labelYuv(GstCaps *yuv);
 
-// Unless downstream has chosen, marks fixed RGB caps with the transfer and primaries of `in`.
+// Copies the transfer and primaries of `in` to fixed RGB caps, unless they have a colorimetry.
 void inheritColorimetry(GstCaps *rgb, const GstCaps *in);
 
 } // namespace clvideo

@@ -17,7 +17,7 @@ std::string sizeText(guint width, guint height)
 }
 
 // At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
-// height. GStreamer's own layout has that row. In any other layout, anything may lie there.
+// height. GStreamer's default layout has that row. Other layouts may hold anything there.
 bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
 {
     const Geometry &geometry = layout.geometry;

@@ -8,15 +8,16 @@
 
 namespace clvideo {
 
-// Sets the layout's stored size and picture, for caps of this size. With crop meta, the caps give
-// the picture's size, and `meta` gives the stored frame's. It may be null. This may set a defect.
+// Sets the stored size and the picture rectangle in `layout`. `width` and `height` come from the
+// caps, in pixels. With crop meta, they are the picture's size, and `meta` gives the stored size.
+// `meta` may be null. An invalid size or crop is recorded as the layout's defect.
 void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
                   BufferLayout &layout);
 
-// Buffers of video/x-raw, in a format that image/pixel_format.h knows.
+// VideoFormat describes video/x-raw buffers in any format of image/pixel_format.h.
 class VideoFormat final : public BufferFormat {
 public:
-    // Throws std::invalid_argument.
+    // Throws std::invalid_argument if the caps are not supported.
     explicit VideoFormat(const GstCaps *caps);
 
     const GstVideoInfo &info() const { return info_; }

@@ -15,7 +15,8 @@ Ref<GstBuffer> withOwnMetas(Ref<GstBuffer> buffer)
     Ref<GstBuffer> copy(gst_buffer_copy(buffer.get()));
     if (!copy)
         throw LostFrame("Its memory can be neither shared nor copied");
-    // A pool would throw the original away if it came back while its memory is in use.
+    // A pool discards a buffer that returns while its memory is in use, so the copy holds the
+    // original.
     gst_buffer_add_parent_buffer_meta(copy.get(), buffer.get());
     return copy;
 }
@@ -45,7 +46,7 @@ Ref<GstBuffer> copyPixels(GstBuffer *buffer, GstAllocator *allocator)
         throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
     gst_buffer_copy_into(copy.get(), buffer, GST_BUFFER_COPY_METADATA, 0, size);
 
-    // Some versions leave the layout behind when the memory is not copied along.
+    // Some GStreamer versions do not copy the video meta unless they also copy the memory.
     const GstVideoMeta *layout = gst_buffer_get_video_meta(buffer);
     if (layout && !gst_buffer_get_video_meta(copy.get())) {
         GstVideoMeta meta = *layout;

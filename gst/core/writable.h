@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Changing a buffer that others may hold too, as after a tee.
+// These functions help to change a buffer that others may also hold, for example after a tee.
 #pragma once
 
 #include "core/ref.h"
 
 namespace clvideo {
 
-// The buffer, or one with the same memory whose metas may be changed.
+// Returns the buffer if it is writable, or else a copy that shares its memory. The caller may
+// change the metas of the result. Throws LostFrame.
 Ref<GstBuffer> withOwnMetas(Ref<GstBuffer> buffer);
 
-// Whether nobody else can see the buffer or its memory.
+// Returns whether the buffer and all of its memory are writable, and so not shared.
 bool pixelsAreOwn(GstBuffer *buffer);
 
-// Into memory from `allocator`. Throws LostFrame.
+// Returns a copy of the pixels and metas, in memory from `allocator`. Throws LostFrame.
 Ref<GstBuffer> copyPixels(GstBuffer *buffer, GstAllocator *allocator);
 
 } // namespace clvideo

@@ -12,7 +12,7 @@ namespace {
 constexpr int kSmallestFrame = 2;
 constexpr int kLargestRowAlignment = 4096;
 
-// 0 unless the size is exactly that of rows padded to a power of two.
+// Returns the stride in bytes if `size` exactly fits rows aligned to a power of two, or else 0.
 int strideFromSize(gsize size, const PlaneShape &tight)
 {
     for (int alignment = 1; alignment <= kLargestRowAlignment; alignment *= 2) {
@@ -64,7 +64,8 @@ gsize BayerFormat::size() const
 
 BufferLayout BayerFormat::layoutOf(GstBuffer *buffer) const
 {
-    // Cameras attach a meta with no planes and no stride. Its size still places a crop.
+    // Cameras attach a meta with no planes and no stride. A crop still needs the size from that
+    // meta.
     const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
     BufferLayout layout;
     placePicture(buffer, gst_buffer_get_video_crop_meta(buffer) ? meta : nullptr, width_, height_,

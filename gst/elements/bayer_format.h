@@ -7,13 +7,13 @@
 
 namespace clvideo {
 
-// Buffers of video/x-bayer. Sources drop the real stride, so it has to be worked out.
+// BayerFormat describes video/x-bayer buffers. It infers the stride, which sources do not pass on.
 class BayerFormat final : public BufferFormat {
 public:
-    // Every format and size that it knows.
+    // Returns caps for every supported format and size.
     static Ref<GstCaps> allCaps();
 
-    // `stride` is 0 for automatic. Throws std::invalid_argument.
+    // `stride` is in bytes, or 0 to infer it. Throws std::invalid_argument.
     BayerFormat(const GstCaps *caps, unsigned stride);
 
     const debayer::RawFormat &raw() const { return *raw_; }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// clcontext: chooses the OpenCL device for a pipeline's elements. See docs/backends.md.
+// clcontext chooses the OpenCL device for a pipeline's elements. See docs/backends.md.
 #include "core/context.h"
 #include "core/property.h"
 #include "elements/elements.h"
@@ -10,7 +10,7 @@ using namespace clvideo;
 
 struct GstClContext {
     GstBaseTransform parent;
-    // Under the object lock.
+    // The object lock protects these fields.
     std::string device;
     std::string cacheDirectory;
 };

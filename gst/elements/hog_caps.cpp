@@ -18,7 +18,7 @@ struct Span {
 
 using Convert = std::function<Span(Span)>;
 
-// Adds to `list` what each integer or range in `value` becomes.
+// Converts each integer or range in `value`, and appends the results to `list`.
 void convertInto(GValue *list, const GValue *value, const Convert &convert)
 {
     if (GST_VALUE_HOLDS_LIST(value)) {
@@ -48,7 +48,8 @@ SizeFields sizeFields(const GstStructure *structure)
                                                       : SizeFields{"width", "height"};
 }
 
-// The rate and the converted size of `from` under another name, or null if no size is left.
+// Returns a structure called `name` with the frame rate and the converted size of `from`. Returns
+// null if no valid size remains.
 Ref<GstStructure> renamed(const GstStructure *from, const char *name, const Convert &convert)
 {
     Ref<GstStructure> to(gst_structure_new_empty(name));
@@ -74,7 +75,7 @@ Span unchanged(Span span)
     return span;
 }
 
-// Without planes unless the size is fixed.
+// The result has no planes unless the size is fixed.
 Geometry geometryOf(const GstStructure *structure)
 {
     int x = 0;

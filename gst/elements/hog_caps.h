@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// clhoggrad's caps, and the buffers of the two that are not video.
+// This file defines clhoggrad's caps, and the buffer layouts of gradients and blocks.
 #pragma once
 
 #include "core/buffer_format.h"
@@ -8,21 +8,22 @@
 
 namespace clvideo {
 
-// All that any settings allow, in order of preference.
+// Returns the output caps for all possible settings, in order of preference.
 Ref<GstCaps> hogSourceCaps();
 
-// What these settings make of video, and the video that they make this output of.
+// These functions transform caps from input to output and back, for the given settings.
 Ref<GstCaps> hogOutputsFor(const GstCaps *video, const hog::Settings &settings);
 Ref<GstCaps> hogInputsFor(const GstCaps *outputs, const hog::Settings &settings);
 
-// Of the first structure.
+// Returns the kind of output that the first structure names.
 hog::Output hogOutputOf(const GstCaps *caps);
-// Fixed caps overrule the settings that they name, so that a buffer always agrees with its caps.
+// Returns `settings`, overridden by the fields of fixed caps, so that a buffer always agrees with
+// its caps.
 hog::Settings hogSettingsOf(const GstCaps *caps, hog::Settings settings);
 
 class HogFormat final : public BufferFormat {
 public:
-    // Throws std::invalid_argument.
+    // Throws std::invalid_argument if the caps have no valid size.
     explicit HogFormat(const GstCaps *caps);
 
     gsize size() const override { return layout_.minimumSize; }

@@ -14,11 +14,11 @@
 namespace clvideo::doctor {
 namespace {
 
-// A backend gets this many frames, or fewer if they take this long.
+// Each backend runs kFrames frames, or stops early after kEnoughMs.
 constexpr size_t kFrames = 200;
 constexpr size_t kFewestFrames = 3;
 constexpr double kEnoughMs = 1000;
-// Racing the shapes takes hundreds of frames.
+// Benchmarking the kernel variants takes hundreds of frames, so it needs short frames.
 constexpr double kQuickEnoughToRaceMs = 40;
 
 double milliseconds(trace::Duration time)
@@ -26,7 +26,7 @@ double milliseconds(trace::Duration time)
     return std::chrono::duration<double, std::milli>(time).count();
 }
 
-// Adds up the stages of the frame in hand.
+// Stopwatch adds up the time of each stage of the current frame, in ms.
 class Stopwatch final : public trace::Listener {
 public:
     void frame(const trace::Label & /*label*/, bool /*onDevice*/, const trace::Stages &stages,
@@ -107,7 +107,7 @@ Result examine(const Case &work, const Options &options, const std::optional<Har
     return result;
 }
 
-// In percent of one core, at 30 frames a second.
+// Returns the CPU load at 30 frames per second, in percent of one core.
 double loadOf(const Timing &timing)
 {
     return 100 * timing.cpu / kUsualPeriodMs;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Each prints its results and returns whether all was well, or throws with words for the user.
+// Each command prints its results and returns whether it succeeded, or throws an exception with a
+// message for the user.
 #pragma once
 
 #include <string>
@@ -7,12 +8,12 @@
 
 namespace clvideo::doctor {
 
-// One element's work. Empty is its default.
+// A Case is an element with its formats and settings. An empty field selects the default.
 struct Case {
     std::string element;
     std::string format;
     std::string output;
-    std::vector<std::string> settings; // NAME=VALUE
+    std::vector<std::string> settings; // Each has the form NAME=VALUE.
     int width = 1920;
     int height = 1080;
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The commands that look a device over: devices, check and warm.
+// This file implements the commands devices, check and warm.
 #include "base/cache.h"
 #include "element_harness.h"
 #include "hardware.h"
@@ -12,7 +12,7 @@
 namespace clvideo::doctor {
 namespace {
 
-// Between them they have every kernel and method, and each kind of input and output.
+// Together, these cases cover every kernel and method, and each kind of input and output.
 std::vector<Case> catalogue()
 {
     std::vector<Case> cases = {
@@ -41,7 +41,7 @@ std::vector<Case> casesToCheck(const Case &wanted)
         return cases;
     cases.clear();
     for (Case work : catalogue()) {
-        // The kernels are checked on probes of their own.
+        // The size does not matter, because the kernels are checked on their own test frames.
         work.width = work.height = 64;
         if (wanted.element.empty() || wanted.element == work.element)
             cases.push_back(work);
@@ -108,7 +108,8 @@ bool warm(const Options &options)
 {
     const std::vector<Case> cases = casesFor(options.wanted);
     describeDevices(options.device);
-    // The elements pass over a folder that they cannot write to. Another user may need to read it.
+    // The elements silently skip a folder that they cannot write to, so we check it here. Another
+    // user may need to read the folder.
     const std::string folder = Cache("").directory();
     if (g_mkdir_with_parents(folder.c_str(), 0755) != 0 || access(folder.c_str(), W_OK) != 0)
         throw std::runtime_error("Cannot write to " + folder + ": " + g_strerror(errno) +

@@ -56,7 +56,7 @@ GstElement *newElement(const std::string &name)
 
 bool takes(const Case &work)
 {
-    // RGB only passes through the converter.
+    // clyuv2rgb passes RGB through, so there is no work to measure.
     const auto *format =
         gst_video_format_get_info(gst_video_format_from_string(work.format.c_str()));
     if (work.element == "clyuv2rgb" && GST_VIDEO_FORMAT_INFO_IS_RGB(format))
@@ -65,7 +65,7 @@ bool takes(const Case &work)
     return gst_pad_query_accept_caps(padOf(element.get(), "sink").get(), inputCaps(work).get());
 }
 
-// Hills with noise on them, since a search's time depends on the picture.
+// Draws smooth waves with noise, because the time of a search depends on the picture.
 void paint(const GstMapInfo &frame, int rows)
 {
     std::minstd_rand random;
@@ -143,7 +143,7 @@ ElementHarness::ElementHarness(const Case &work, const char *backend, const Devi
     gst_element_set_state(element_.get(), GST_STATE_PLAYING);
     throwAnyComplaint();
     negotiate();
-    nextInput(); // Now, since painting it is no part of the work.
+    nextInput(); // This paints the input now, so that painting is not timed.
     if (matches)
         giveTemplate();
 }
@@ -158,7 +158,7 @@ void ElementHarness::set(const std::string &setting)
         throw std::invalid_argument("--set takes NAME=VALUE for a property of " + work_.element +
                                     ", and not \"" + setting + "\"");
 
-    // GStreamer 1.14 writes into the text of an array.
+    // We copy the text, because GStreamer 1.14 modifies it when it parses an array.
     std::string text = setting.substr(equals + 1);
     GValue value = G_VALUE_INIT;
     g_value_init(&value, spec->value_type);
@@ -213,7 +213,7 @@ void ElementHarness::negotiate()
                                     work_.format + " at this size");
 }
 
-// The pool has one buffer at a time, so it is painted once, and only touched after that.
+// Only one buffer is in use at a time, so we paint it once, and later only mark it as written.
 Ref<GstBuffer> ElementHarness::nextInput()
 {
     GstBuffer *acquired = nullptr;

@@ -8,24 +8,25 @@
 
 namespace clvideo::doctor {
 
-// The cases that the user means, with their formats filled in. Throws if there is none.
+// Returns the cases that match `wanted`, with their formats filled in. Throws if there is none.
 std::vector<Case> casesFor(const Case &wanted);
 
-// One element between two pads of ours. Its input comes from its pool, and its output is read, as
-// between stock elements. Failures are thrown with the element's own words.
+// ElementHarness runs one element between two pads. It takes the input from the element's pool and
+// reads the output, as other elements would. Its functions throw the element's error messages.
 class ElementHarness {
 public:
     ElementHarness(const Case &work, const char *backend, const DeviceConfig &place);
 
-    // Such as "clyuv2rgb, 1920x1080 UYVY to BGRx".
+    // Returns a title such as "clyuv2rgb, 1920x1080 UYVY to BGRx".
     std::string title() const;
     std::shared_ptr<Operation> newOperation() const;
 
     void processFrame();
-    // Whether it has nothing more to compile or time in the background.
+    // Returns whether the element has finished compiling and benchmarking in the background.
     bool settled() const;
     std::string stat(const char *name) const;
-    // Of the last frame: its input, and any output of its own.
+    // Returns the size of the last frame's input, plus that of its output if that is another
+    // buffer.
     size_t bytesMoved() const { return bytesMoved_; }
 
 private:

@@ -17,7 +17,7 @@ namespace {
 
 using opencl::Device;
 
-// The loader does not say why it has nothing.
+// The ICD loader does not report why it found no device, so we look for the reason.
 std::string whatIsMissing()
 {
     const char *named = g_getenv("OCL_ICD_VENDORS");
@@ -40,7 +40,7 @@ std::string whatIsMissing()
            ". Install the OpenCL driver of your GPU or DSP, or pocl-opencl-icd";
 }
 
-// A stale variable must not hide the list that would mend it.
+// A stale GST_CLVIDEO_DEVICE must not hide the device list, which the user needs to correct it.
 std::string usualAmong(const std::vector<Device> &devices)
 try {
     return opencl::selectDevice(devices, opencl::DeviceSelector("").selector).index;
@@ -138,7 +138,7 @@ try {
 
 Hardware measureHardware(const std::string &selector)
 {
-    // Kept, so that no element's time includes starting the driver.
+    // The context stays open, so that no element's time includes the start of the driver.
     static const auto &context = *new std::shared_ptr(LazyContext({selector, kNoCache}).open());
     const opencl::Speed speed = opencl::measureSpeed(*context);
     return {context->device().name, speed.launchMs, speed.bytesPerSecond};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the doctor asks of OpenCL itself. All throw opencl::DeviceError.
+// These functions use OpenCL directly, without an element. All may throw opencl::DeviceError.
 #pragma once
 
 #include "output.h"
@@ -15,7 +15,7 @@ struct Fact {
     std::string text;
 };
 
-// Of the device that the selector names, or with none of each.
+// Describes the device that `selector` names, or every device if `selector` is empty.
 std::vector<std::vector<Fact>> describeDevices(const std::string &selector);
 
 struct Hardware {
@@ -26,15 +26,15 @@ struct Hardware {
 
 Hardware measureHardware(const std::string &selector);
 
-// Builds the operation's kernels in each of the device's shapes, and compares them with the CPU.
-// Calls result(shape, failure), which is empty for a pass.
+// Builds each kernel variant of the operation for the device, and compares its output with the
+// CPU's. Calls result(variant, failure) for each. `failure` is empty if the variant passed.
 void checkShapes(const std::string &selector, const Operation &operation,
                  const std::function<void(const std::string &, const std::string &)> &result);
 
 // Puts the kernel that the driver probe runs into the cache.
 void warmProbe(const DeviceConfig &config);
 
-// A folder that holds nothing, and that nobody can write to.
+// This path disables the cache, because nobody can read or create a file under it.
 constexpr const char *kNoCache = "/dev/null";
 
 } // namespace clvideo::doctor

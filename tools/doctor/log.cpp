@@ -14,8 +14,8 @@ namespace {
 using Regex = std::unique_ptr<GRegex, decltype(&g_regex_unref)>;
 using Match = std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)>;
 
-// An element's name is logged as it is, so a GstStructure could not parse every record. Colour
-// codes come only between the thread and the record.
+// The tracer does not escape element names, so GstStructure could not parse every record. Colour
+// codes appear only between the thread and the record.
 constexpr const char *kRecord =
     R"((?:(?<thread>0x[0-9a-f]+) [^;]*?)?clvideo-(?:frame|download|map), )"
     R"(element=\(string\)(?<element>(?:(?!element=\(string\))[^\r])*?), (?:backend=\(string\)(?<backend>\w+), )?)"

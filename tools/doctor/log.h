@@ -7,9 +7,9 @@
 
 namespace clvideo::doctor {
 
-// One record of the clvideo tracer. Times are in nanoseconds.
+// A Record is one entry in the clvideo tracer's log. Times are in nanoseconds.
 struct Record {
-    // Any other record is a download or a map, which has only a start and a total.
+    // If this is false, the record is a download or a map, which has only a start and a total.
     bool isFrame = false;
     std::string element;
     std::string backend;

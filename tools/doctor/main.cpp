@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// clvideo-doctor: says what a machine has, whether it works, and where the time goes.
+// clvideo-doctor reports a machine's devices, whether they work, and where the time goes.
 #include "commands.h"
 #include "core/ref.h"
 #include "elements/features.h"
@@ -23,10 +23,10 @@ constexpr const char *kSummary =
     "  warm         Fill the cache of compiled kernels\n"
     "  report LOG   Sum up a log of GST_TRACERS=clvideo GST_DEBUG=GST_TRACER:7";
 
-// Whatever throws this was given a mistaken command line.
+// This exception reports a mistake in the command line.
 using Misuse = std::invalid_argument;
 
-// Where GOption leaves a string, or a list of them.
+// These types own a string, or a list of strings, that GOption has allocated.
 struct Text {
     ~Text() { g_free(value); }
     std::string get() const { return value ? value : ""; }
@@ -56,13 +56,13 @@ void parseSize(const std::string &text, Case &wanted)
     wanted.height = side(cross == std::string::npos ? "" : text.substr(cross + 1));
 }
 
-// Returns the words that are no options.
+// Returns the arguments that are not options.
 std::vector<std::string> parse(int argc, char **argv, Options &options)
 {
     Text device, element, format, output, size, trace;
     Texts settings, words;
     gboolean json = FALSE;
-    // As file names, which GOption leaves in their own encoding.
+    // We parse text as file names, because GOption does not convert their encoding.
     constexpr GOptionArg kText = G_OPTION_ARG_FILENAME;
     const std::vector<GOptionEntry> entries = {
         {"device", 'd', 0, kText, &device.value,
@@ -98,7 +98,7 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
     return words.get();
 }
 
-// The elements come from the library, so the doctor works wherever the plugin is, or is not.
+// The elements come from the library, so the doctor works even if GStreamer cannot find the plugin.
 void startGStreamer()
 {
     g_setenv("GST_REGISTRY_DISABLE", "yes", TRUE);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the commands print with.
+// The commands use these helpers to print their results.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace clvideo::doctor {
 
-// A JSON value, as its text.
+// Json holds one JSON value as text.
 class Json {
 public:
     using Member = std::pair<const char *, Json>;
@@ -28,10 +28,10 @@ private:
     std::string text_ = "null";
 };
 
-// Such as "0.042 ms", "3.14 ms" or "452 ms".
+// Formats a time, for example as "0.042 ms", "3.14 ms" or "452 ms".
 std::string inWords(double milliseconds);
 
-// Prints a line of progress, apart from the results.
+// Prints a progress line, separately from the results.
 void progress(const std::string &text);
 
 } // namespace clvideo::doctor

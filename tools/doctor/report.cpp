@@ -24,14 +24,14 @@ constexpr std::array kStageNames = {"upload", "kernel", "other", "download", "to
 struct Figures {
     uint64_t count = 0;
     double median = 0;
-    double worst = 0; // The 99th percentile.
+    double worst = 0; // This is the 99th percentile.
     double share = 0;
 
-    // Unlike a sum, this is blind to a first frame that waited for the compiler.
+    // Unlike a sum, this estimate ignores a first frame that waited for the compiler.
     double weight() const { return median * static_cast<double>(count); }
 };
 
-// One element on one backend.
+// A Table holds the times of one element on one backend, in ms.
 struct Table {
     void add(Stage stage, uint64_t nanoseconds)
     {
@@ -73,7 +73,7 @@ void enter(const Record &record, Tables &tables)
     table.add(kTotal, record.total);
 }
 
-// Chrome's trace event format, which Perfetto opens.
+// Timeline writes Chrome's trace event format, which Perfetto opens.
 class Timeline {
 public:
     explicit Timeline(const std::string &path) : path_(path), file_(path)
@@ -89,7 +89,7 @@ public:
             return;
         }
         slice(record.element, "frame on " + record.backend, record, record.start, record.total);
-        // The log has how long these took, but not when.
+        // The log gives the duration of these stages, but not their start times.
         const uint64_t upload = std::min(record.upload, record.total);
         slice(record.element, "upload", record, record.start, upload);
         slice(record.element, "kernel", record, record.start + upload,
@@ -222,7 +222,7 @@ bool report(const Options &options)
                                  " has no record of the clvideo tracer. Run the pipeline with "
                                  "GST_TRACERS=clvideo GST_DEBUG=GST_TRACER:7 GST_DEBUG_FILE=FILE");
 
-    // Only now, so that a mistaken command overwrites nothing.
+    // We open the trace file last, so that a mistaken command overwrites nothing.
     if (!options.trace.empty()) {
         Timeline timeline(options.trace);
         for (const Record &record : records)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// For applications that run their own kernels beside the clvideo elements, or read HOG buffers.
-// Link with pkg-config's gstreamer-clvideo-1.0. Any thread may call these, after gst_init().
+// This API is for applications that run their own kernels beside the clvideo elements, or that read
+// HOG buffers. Link with pkg-config's gstreamer-clvideo-1.0. Any thread may call these functions
+// after gst_init(). If one fails, it sets `error`, which the caller frees.
 #ifndef GST_CLVIDEO_H
 #define GST_CLVIDEO_H
 
@@ -8,26 +9,27 @@
 
 G_BEGIN_DECLS
 
-// This is C.
+// This header is C, which has no `using`.
 // NOLINTBEGIN(modernize-use-using)
 
-// What cl_context, cl_device_id and cl_mem point to, so that this header needs none of OpenCL's.
+// cl_context, cl_device_id and cl_mem point to these types. Declaring them here avoids a dependency
+// on OpenCL's headers.
 struct _cl_context;
 struct _cl_device_id;
 struct _cl_mem;
 
 #define GST_CLVIDEO_CONTEXT_TYPE "gst.clvideo.context"
 
-// A GstContext that makes the elements run in your OpenCL context, which it retains. `device` may
-// be NULL for the context's first. Give it to gst_element_set_context() before the first caps.
-// Returns NULL on failure.
+// Returns a GstContext that makes the elements run in your OpenCL context, or NULL on failure. You
+// own the result, and it retains `context`. If `device` is NULL, the context's first device is
+// used. Pass the result to gst_element_set_context() before the first caps.
 GstContext *gst_clvideo_context_new(struct _cl_context *context, struct _cl_device_id *device,
                                     GError **error);
 
-// A buffer's bytes on a device. None of the handles is yours to release.
+// GstClVideoMap describes a buffer's bytes on a device. Do not release any of its handles.
 typedef struct {
     struct _cl_mem *mem;
-    gsize offset; // Of the buffer's first byte in `mem`.
+    gsize offset; // The buffer starts this many bytes into `mem`.
     gsize size;
     struct _cl_context *context;
     struct _cl_device_id *device;
@@ -35,25 +37,26 @@ typedef struct {
     gpointer reserved[GST_PADDING];
 } GstClVideoMap;
 
-// Gets the cl_mem of a buffer that one of the elements has made, or that is from a pool of theirs.
-// It holds the frame when this returns. `flags` is GST_MAP_READ, or has GST_MAP_WRITE for a
-// writable buffer that your kernel changes. `context` is the one that the elements were given; with
-// NULL it is wherever the buffer is, or else the default device.
+// Gets the cl_mem of a buffer that comes from a clvideo element or from its pool. The cl_mem holds
+// the frame when this returns. `flags` is GST_MAP_READ, or includes GST_MAP_WRITE if your kernel
+// changes the buffer, which must then be writable. `context` is the one that you gave the elements.
+// If it is NULL, the map uses the buffer's current device, or else the default device.
 //
-// The map holds a reference to the buffer. Until the unmap, a map for reading makes writers wait,
-// and a map for writing makes every other map wait. So the same thread must not try such a map.
+// The map holds a reference to the buffer. Until the unmap, a read map blocks writers, and a write
+// map blocks every other map. A thread that tries such a second map blocks itself.
 gboolean gst_clvideo_buffer_map(GstBuffer *buffer, GstContext *context, GstMapFlags flags,
                                 GstClVideoMap *map, GError **error);
 
-// Call this once your commands on `mem` have finished.
+// Releases the map. Call this after your commands on `mem` have finished.
 void gst_clvideo_buffer_unmap(GstClVideoMap *map);
 
-// A buffer from clhoggrad. Either `blocks` is NULL, or `votes` and `bin_pairs` are.
+// GstClVideoHog describes a buffer from clhoggrad. For a gradient, `blocks` is NULL. For blocks,
+// `votes` and `bin_pairs` are NULL. The pointers are valid until gst_clvideo_hog_unmap().
 typedef struct {
-    gint width; // In pixels for a gradient, else in blocks.
+    gint width; // The size is in pixels for a gradient, and otherwise in blocks.
     gint height;
     gint bins;
-    gint cell_size; // 0 for a gradient.
+    gint cell_size; // This is in pixels, or 0 for a gradient.
     gboolean is_signed;
 
     const gfloat *votes;     // [height][width][2]
@@ -63,7 +66,8 @@ typedef struct {
     gpointer reserved[GST_PADDING];
 } GstClVideoHog;
 
-// Maps the buffer for reading, after checking it against its caps.
+// Checks the buffer against its caps, and maps it for reading. `hog` holds a reference to the
+// buffer until the unmap.
 gboolean gst_clvideo_hog_map(GstBuffer *buffer, const GstCaps *caps, GstClVideoHog *hog,
                              GError **error);
 void gst_clvideo_hog_unmap(GstClVideoHog *hog);
