@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Exact sums for cells of 16x16 template positions, and a bound of each cell's merit.
-// No atomics, barriers or 64-bit integers. common/match/device_sums.cpp defines:
+// These kernels compute exact sums for cells of 16x16 positions, and an upper bound of each cell's
+// scores. They use no atomics, barriers or 64-bit integers. common/match/query.h defines the terms,
+// and common/match/device_sums.cpp defines these macros:
 //   METHOD, CHANNELS   as in match/parameters.h
-//   FIELDS             the sums that a position has
-//   LANES, ROWS        the positions that a work-item takes, across and down
+//   FIELDS             the number of words in a position's sums
+//   LANES, ROWS        the positions that a work-item computes, across and down
 
 #define SQDIFF 0
 #define SQDIFF_NORMED 1
@@ -35,8 +36,8 @@ typedef JOIN(uint, LANES) Lanes;
 // A word is a colour pixel, or four grey ones side by side. For mismatches it is one pixel, with 10
 // bits for each channel. Beyond the picture, its edge is repeated.
 __kernel void pack_frame(__global const uchar *in, __global uint *frame,
-                         int4 source, // Origin, stride, last column, last row.
-                         int4 bytes,  // Each channel's offset, and a pixel's size.
+                         int4 source, // origin, stride, last column, last row
+                         int4 bytes,  // each channel's offset, bytes per pixel
                          int2 size)
 {
     const int y = get_global_id(1);
@@ -70,7 +71,7 @@ __kernel void pack_frame(__global const uchar *in, __global uint *frame,
 
 #define GUARDS (CHANNELS == 3 ? 0x20080200u : 0x200u)
 
-// Counts on from `out`, and stops once every count is past the ceiling.
+// Continues the counts in `out`, and stops once every count is above the limit.
 void sum_columns(__global const uint *corner, int pitch, __global const uint4 *columns,
                  __global const uint *words, int4 span, __global uint *out)
 {
@@ -100,12 +101,13 @@ void sum_columns(__global const uint *corner, int pitch, __global const uint4 *c
                 seen[r] = r + 1 < ROWS ? seen[(r + 1) % ROWS] : LOAD(from);
                 const Lanes inside = (seen[r] + range.s0) & (range.s1 - seen[r]);
 #if PTX_DOT
-                // One instruction fewer than the compiler finds.
+                // This takes one instruction fewer than the compiler's code.
                 asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, 1;}"
                     : "+r"(misses[r])
                     : "r"(~inside & GUARDS));
 #else
-                // Not a comparison, whose vector result Oclgrind 21.10 widens wrongly.
+                // This avoids a comparison, because Oclgrind 21.10 widens its vector result
+                // wrongly.
                 misses[r] += min(~inside & GUARDS, (Lanes)1);
 #endif
             }
@@ -128,7 +130,7 @@ Lanes add_products(Lanes a, Lanes b, Lanes sum)
     return sum;
 }
 
-// What depends on the frame alone.
+// These sums depend only on the frame.
 typedef struct {
     Lanes squares;
     Lanes sums[CHANNELS];
@@ -152,7 +154,7 @@ void subtract_moments(Moments *moments, Lanes word)
         moments->sums[channel] -= part.sums[channel];
 }
 
-// Adds to a field of two words.
+// Adds to a 64-bit sum that is stored as two words.
 void store_wide(Lanes value, __global uint *to, int resume)
 {
     const Lanes low = value + (resume ? LOAD(to) : (Lanes)0);
@@ -165,7 +167,8 @@ void sum_columns(__global const uint *corner, int pitch, __global const uint4 *c
                  __global const uint *words, int4 span, __global uint *out)
 {
     Lanes products[ROWS] = {0};
-    // The first row's, and then how each row's differ from those above.
+    // Element 0 holds the first row's moments. Each later element holds the difference from the row
+    // above.
     Moments moments[ROWS] = {0};
 
     for (int index = span.s0; index < span.s1; index++) {
@@ -208,8 +211,8 @@ void sum_columns(__global const uint *corner, int pitch, __global const uint4 *c
 
 __kernel void sum_windows(__global const uint *frame, __global const uint4 *columns,
                           __global const uint *words, __global const int *list, __global uint *sums,
-                          int4 cells, // First, count, whether they are listed, cells in a row.
-                          int4 span,  // First column, end, whether to add to the sums, ceiling.
+                          int4 cells, // first, count, whether listed, cells in a row
+                          int4 span,  // first column, end, whether to add, limit
                           int pitch)
 {
     const int item = get_global_id(0);
@@ -223,7 +226,7 @@ __kernel void sum_windows(__global const uint *frame, __global const uint4 *colu
                 columns, words, span, sums + slot * FIELDS * CELL_POSITIONS + y * CELL + x);
 }
 
-// Integers of 64 bits, low word first.
+// These functions work on 64-bit integers, stored with the low word first.
 uint2 wide_add(uint2 a, uint2 b)
 {
     return (uint2)(a.s0 + b.s0, a.s1 + b.s1 + (a.s0 + b.s0 < a.s0));
@@ -246,7 +249,8 @@ float wide_float(uint2 a)
     return ((float)size.s1 * 0x1p32f + (float)size.s0) * (negative ? -1.0f : 1.0f);
 }
 
-// Covers the roundings below, even toward zero and with the embedded profile's division and roots.
+// This margin covers the rounding errors below, even with rounding toward zero and with the
+// embedded profile's less accurate division and square root.
 #define SLACK 0x1p-18f
 
 float raised(float value)
@@ -254,8 +258,9 @@ float raised(float value)
     return value + fabs(value) * SLACK;
 }
 
-// No less than meritOf() in match/score.cpp. `pattern` has each channel's sum and the count.
-float bound_merit(__global const uint *at, uint4 pattern, uint2 pattern_squares, float scale)
+// Returns an upper bound of scoreOf() in match/score.cpp. `pattern` holds each channel's sum and
+// then the number of pixels.
+float bound_score(__global const uint *at, uint4 pattern, uint2 pattern_squares, float scale)
 {
 #if METHOD == MISMATCH
     return -(float)at[0];
@@ -289,7 +294,7 @@ float bound_merit(__global const uint *at, uint4 pattern, uint2 pattern_squares,
 }
 
 __kernel void bound_columns(__global const uint *sums, __global float *bounds,
-                            int4 cells, // First, count, and the positions across and down.
+                            int4 cells, // first, count, positions across and down
                             uint4 pattern, uint2 pattern_squares, float scale)
 {
     const int x = get_global_id(0);
@@ -304,7 +309,7 @@ __kernel void bound_columns(__global const uint *sums, __global float *bounds,
     __global const uint *at = sums + slot * FIELDS * CELL_POSITIONS + x;
     float highest = -FLT_MAX;
     for (int y = 0; y < rows; y++)
-        highest = max(highest, bound_merit(at + y * CELL, pattern, pattern_squares, scale));
+        highest = max(highest, bound_score(at + y * CELL, pattern, pattern_squares, scale));
     bounds[slot * CELL + x] = highest;
 }
 

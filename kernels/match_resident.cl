@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// For a large GPU with room for every sum of every pattern: one launch finds and bounds them all,
-// and cells that the host asks for are only gathered.
+// These kernels are for a large GPU that has room for every sum of every pattern. One launch
+// computes all sums and their bounds. When the host asks for cells, their sums are only copied.
 
 #define CELL_ITEMS (CELL_POSITIONS / ROWS)
 
-// As in common/match/resident_sums.h.
+// This must match the structure in common/match/resident_sums.h.
 typedef struct {
-    int4 span;  // First column, end, 0, ceiling.
-    int4 place; // The slots' start and end, and the positions across and down.
+    int4 span;  // first column, end, 0, limit
+    int4 place; // first slot, end, positions across and down
     uint4 pattern;
     uint2 squares;
     float scale;
 } Search;
 
-// slots: first, end, and the frame's pitch.
-__kernel void survey_cells(__global const uint *frame, __global const uint4 *columns,
-                           __global const uint *words, __global const Search *search,
-                           __global uint *sums, __global float *bounds, int4 slots)
+// `slots` holds the first slot, the end, and the frame's pitch.
+__kernel void sum_and_bound(__global const uint *frame, __global const uint4 *columns,
+                            __global const uint *words, __global const Search *search,
+                            __global uint *sums, __global float *bounds, int4 slots)
 {
     const int item = get_global_id(0);
     const int slot = slots.s0 + (int)get_global_id(1);
@@ -35,7 +35,7 @@ __kernel void survey_cells(__global const uint *frame, __global const uint4 *col
     float highest = -FLT_MAX;
     for (int row = 0; row < ROWS; row++) {
         if (x < place.s2 && y + row < place.s3) {
-            highest = max(highest, bound_merit(out + row * CELL, search->pattern, search->squares,
+            highest = max(highest, bound_score(out + row * CELL, search->pattern, search->squares,
                                                search->scale));
         }
     }

@@ -21,7 +21,7 @@ if check_dep.found()
     'reference/yuv2rgb.cpp',
     'support/harness.cpp',
     'support/pipeline.cpp',
-    'support/subjects.cpp',
+    'support/element_cases.cpp',
     include_directories: [tests_inc, adapter_inc, engine_inc],
     dependencies: [gst_deps, check_dep])
   rig_dep = declare_dependency(

@@ -29,17 +29,17 @@ std::unique_ptr<Launcher> Converter::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-std::vector<Probe> Converter::probes() const
+std::vector<SelfCheck> Converter::selfChecks() const
 {
     constexpr int kHeight = 11;
-    std::vector<Probe> probes;
-    probes.reserve(kProbeWidths.size());
-    for (const int width : kProbeWidths) {
-        probes.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
+    std::vector<SelfCheck> checks;
+    checks.reserve(kSelfCheckWidths.size());
+    for (const int width : kSelfCheckWidths) {
+        checks.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
                           tightGeometry(*plan_.parameters.out, width, kHeight)});
     }
-    probes.back().in.interlaced = true;
-    return probes;
+    checks.back().in.interlaced = true;
+    return checks;
 }
 
 std::string Converter::kind() const

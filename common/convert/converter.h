@@ -15,7 +15,7 @@ public:
 
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
-    std::vector<Probe> probes() const override;
+    std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
 

@@ -91,7 +91,7 @@ std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-std::vector<Probe> Demosaicer::probes() const
+std::vector<SelfCheck> Demosaicer::selfChecks() const
 {
     constexpr int kHeight = 13;
     Settings allStages;
@@ -101,16 +101,16 @@ std::vector<Probe> Demosaicer::probes() const
     allStages.matrix = {1.5, -0.3, -0.2, -0.25, 1.4, -0.15, 0.05, -0.45, 1.4};
     allStages.gamma = Gamma::Srgb;
 
-    std::vector<Probe> probes;
-    for (const int width : kProbeWidths) {
+    std::vector<SelfCheck> checks;
+    for (const int width : kSelfCheckWidths) {
         const auto controls = std::make_shared<Controls>();
-        if (width == kProbeWidths.back())
+        if (width == kSelfCheckWidths.back())
             controls->change([&](Settings &settings) { settings = allStages; });
-        probes.push_back({std::make_shared<Demosaicer>(parameters_, controls),
+        checks.push_back({std::make_shared<Demosaicer>(parameters_, controls),
                           tightGeometry(parameters_.in->rowBytes(width), width, kHeight),
                           tightGeometry(*parameters_.out, width, kHeight)});
     }
-    return probes;
+    return checks;
 }
 
 std::string Demosaicer::kind() const

@@ -20,7 +20,7 @@ public:
     bool beginFrame(Frame &in, const Warn &warn) override;
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
-    std::vector<Probe> probes() const override;
+    std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
 

@@ -75,20 +75,20 @@ std::unique_ptr<Launcher> Extractor::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-std::vector<Probe> Extractor::probes() const
+std::vector<SelfCheck> Extractor::selfChecks() const
 {
     const int height = 3 * plan_.cellSize + 1;
-    std::vector<Probe> probes;
-    for (const int width : kProbeWidths) {
+    std::vector<SelfCheck> checks;
+    for (const int width : kSelfCheckWidths) {
         const Geometry out =
             plan_.output == Output::Gradient ? gradientGeometry(width, height)
             : plan_.output == Output::Blocks
                 ? blockGeometry(plan_.blocksIn(width), plan_.blocksIn(height), plan_.bins)
                 : tightGeometry(*plan_.glyphFormat, width, height);
-        probes.push_back(
+        checks.push_back(
             {snapshot(), tightGeometry(width * plan_.in.pixelBytes, width, height), out});
     }
-    return probes;
+    return checks;
 }
 
 std::string Extractor::kind() const
@@ -105,12 +105,13 @@ std::unique_ptr<Operation> Extractor::snapshot() const
     return std::make_unique<Extractor>(static_cast<const Parameters &>(plan_));
 }
 
-bool Extractor::agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const
+bool Extractor::agrees(const HostImage &out, const Operation &reference,
+                       const HostImage &expected) const
 {
     if (plan_.output == Output::Glyphs)
-        return Operation::agrees(out, twin, twins);
+        return Operation::agrees(out, reference, expected);
     for (int y = 0; y < out.height; y++) {
-        if (!(plan_.output == Output::Blocks ? blocksAgree : votesAgree)(out, twins, y))
+        if (!(plan_.output == Output::Blocks ? blocksAgree : votesAgree)(out, expected, y))
             return false;
     }
     return true;

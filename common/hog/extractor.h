@@ -15,10 +15,11 @@ public:
 
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
-    std::vector<Probe> probes() const override;
+    std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
-    bool agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const override;
+    bool agrees(const HostImage &out, const Operation &reference,
+                const HostImage &expected) const override;
 
     uint64_t streamedFrames() const { return driver_.streamedFrames(); }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// From a window's covariance with a pattern, known roughly, to an upper bound of its merit.
+// This file turns a window's approximate covariance with a pattern into an upper bound of its
+// score.
 // Highway includes this once per target.
 #if defined(CLVIDEO_MATCH_BOUNDS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_MATCH_BOUNDS_INL_H
@@ -17,7 +18,7 @@ using DWord = hn::RebindToUnsigned<DReal>;
 using Word = hn::Vec<DWord>;
 constexpr DWord kWord;
 
-// Sixteen roundings: more than any formula here has.
+// This is the relative error of sixteen roundings, which is more than any formula here has.
 constexpr float kSlack = 0x1p-20F;
 
 HWY_INLINE Real real(double value)
@@ -25,24 +26,24 @@ HWY_INLINE Real real(double value)
     return hn::Set(kReal, static_cast<float>(value));
 }
 
-// For values below 2^31.
+// The value must be below 2^31.
 HWY_INLINE Real toReal(Word value)
 {
     return hn::ConvertTo(kReal, hn::BitCast(hn::RebindToSigned<DReal>(), value));
 }
 
 template <int Channels>
-class Bounder {
+class ScoreBounds {
 public:
-    Bounder(Method method, const Subject &subject, int planePitch)
-        : method_(method), corners_(subject.corners), planePitch_(planePitch),
-          large_(subject.pattern->count * Channels * 255 * 255 > INT32_MAX),
-          count_(static_cast<uint32_t>(subject.pattern->count)),
-          squares_(static_cast<float>(subject.pattern->squares))
+    ScoreBounds(Method method, const PatternSpectrum &spectrum, int planePitch)
+        : method_(method), corners_(spectrum.corners), planePitch_(planePitch),
+          large_(spectrum.pattern->count * Channels * 255 * 255 > INT32_MAX),
+          count_(static_cast<uint32_t>(spectrum.pattern->count)),
+          squares_(static_cast<float>(spectrum.pattern->squares))
     {
-        const Pattern &pattern = *subject.pattern;
+        const Pattern &pattern = *spectrum.pattern;
         const bool centred = method == Method::CcoeffNormed;
-        const auto norm = static_cast<double>(centred ? pattern.spread : pattern.squares);
+        const auto norm = static_cast<double>(centred ? pattern.scaledVariance : pattern.squares);
         scale_ = norm == 0 ? 0 : static_cast<float>((centred ? count_ : 1) / std::sqrt(norm));
         for (int channel = 0; channel < Channels; channel++) {
             means_[channel] = static_cast<float>(pattern.mean(channel));
@@ -50,7 +51,8 @@ public:
         }
     }
 
-    // `covariance` is no less than the sum of the window's products with the centred pattern.
+    // `covariance` is an upper bound of the sum of the window's products with the zero-mean
+    // pattern.
     HWY_INLINE Real bound(Real covariance, const uint32_t *integrals) const
     {
         if (method_ == Method::Ccoeff)
@@ -89,7 +91,7 @@ private:
     };
 
 #if HWY_ARCH_ARM_V7
-    // There, division and roots are only estimates, refined a few times.
+    // On 32-bit ARM, division and square roots are only estimates that are refined a few times.
     static constexpr float kRootSlack = 64 * kSlack;
 #else
     static constexpr float kRootSlack = kSlack;
@@ -142,17 +144,18 @@ private:
             wrapped -= sum * sum;
             differs |= sum ^ hn::Set(kWord, sums_[channel]);
         }
-        // Cancellation hides a small spread, but a small spread is exact in its low 32 bits.
+        // In floats, cancellation destroys a small variance. But a small variance is exact in the
+        // low 32 bits of the integer sums.
         const auto exact = hn::MulAdd(whole, real(kSlack), rough) < real(0x1p30);
-        const Real spread =
+        const Real scaledVariance =
             hn::IfThenElse(exact, toReal(wrapped), hn::NegMulAdd(whole, real(kSlack), rough));
-        const auto maybeFlat = spread <= hn::Zero(kReal);
+        const auto maybeFlat = scaledVariance <= hn::Zero(kReal);
         if (scale_ == 0) {
             const auto sameMean = hn::RebindMask(kReal, differs == hn::Zero(kWord));
             return hn::IfThenElseZero(hn::And(maybeFlat, sameMean), real(1));
         }
-        const Real normed =
-            hn::ZeroIfNegative(covariance) * real(scale_ * (1 + kRootSlack)) * inverseRoot(spread);
+        const Real normed = hn::ZeroIfNegative(covariance) * real(scale_ * (1 + kRootSlack)) *
+                            inverseRoot(scaledVariance);
         return hn::IfThenZeroElse(hn::And(exact, maybeFlat), hn::Min(normed, real(1)));
     }
 
@@ -162,7 +165,7 @@ private:
     const bool large_;
     const uint32_t count_;
     const float squares_;
-    float scale_; // 0 where the pattern's part of the denominator is.
+    float scale_; // This is 0 if the pattern's factor in the denominator is 0.
     std::array<float, Channels> means_;
     std::array<uint32_t, Channels> sums_;
 };

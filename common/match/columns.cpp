@@ -6,10 +6,11 @@
 namespace clvideo::match {
 namespace {
 
-// A colour pixel, or four grey ones side by side, a byte each. Only one of those for mismatches.
-class Words {
+// Packs a pattern into 32-bit words. A word holds one colour pixel or four neighbouring grey
+// pixels, with one byte for each sample. For Method::Mismatch it always holds one pixel.
+class WordPacker {
 public:
-    Words(const Pattern &pattern, Method method, int tolerance)
+    WordPacker(const Pattern &pattern, Method method, int tolerance)
         : pixels(pattern.channels == 1 && method != Method::Mismatch ? 4 : 1), pattern_(pattern),
           ranges_(method == Method::Mismatch), tolerance_(tolerance)
     {
@@ -27,7 +28,9 @@ public:
             words.push_back(join(8, value));
             return;
         }
-        // Fields of 10 bits, whose top bit survives adding or subtracting a value that is in range.
+        // Each channel has a field of 10 bits. The kernel adds the frame's sample to the first word
+        // and subtracts it from the second. Both keep the field's top bit only if the sample is in
+        // range.
         words.push_back(
             join(10, [&](int channel, int) { return 512 - value(channel, 0) + tolerance_; }));
         words.push_back(
@@ -56,8 +59,8 @@ private:
 ColumnTable::ColumnTable(const Patterns &patterns, Method method, int tolerance) : starts{0}
 {
     for (const Pattern &pattern : patterns) {
-        const Words source(pattern, method, tolerance);
-        for (const Rect &area : pattern.tellingAreas({source.pixels, kMaxLength})) {
+        const WordPacker source(pattern, method, tolerance);
+        for (const Rect &area : pattern.distinctiveAreas({source.pixels, kMaxLength})) {
             uint32_t above = 0;
             for (int y = area.y; y < area.y + area.height; y++) {
                 const uint32_t mask = source.mask(area.x, y);

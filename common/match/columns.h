@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Patterns as kernels/match.cl reads them.
+// This is the layout in which kernels/match.cl reads patterns.
 #pragma once
 
 #include "match/pattern.h"
 
 namespace clvideo::match {
 
-// Words of a pattern that lie one below the other, and leave out the same bytes.
+// A column is a vertical run of a pattern's words that all have the same mask.
 struct Column {
-    uint32_t place; // y << 16 | x
+    uint32_t place; // This is y << 16 | x, for the top word.
     uint32_t length;
     uint32_t firstWord;
     uint32_t mask;
@@ -22,7 +22,8 @@ struct ColumnTable {
 
     std::vector<Column> columns;
     std::vector<uint32_t> words;
-    std::vector<int> starts; // Each pattern's first column, and then the end.
+    // This holds the index of each pattern's first column, and then the number of columns.
+    std::vector<int> starts;
 };
 
 } // namespace clvideo::match

@@ -10,7 +10,7 @@
 
 namespace clvideo::match {
 
-// A picture to look for.
+// A template is a picture to look for. Its rows are tightly packed.
 struct Template {
     std::string name;
     int width = 0;
@@ -23,19 +23,19 @@ struct Template {
     bool shows(size_t pixel) const { return rgba[4 * pixel + 3] >= 128; }
 };
 
-// A null entry holds the index of a file that would not load.
+// A null entry stands for a file that did not load, so that later templates keep their index.
 using Templates = std::vector<std::shared_ptr<const Template>>;
 
-// What any thread may change while a Matcher runs.
+// This class holds the values that any thread may change while a Matcher runs.
 class Controls {
 public:
     struct Values {
         Settings settings;
         std::shared_ptr<const Templates> templates = std::make_shared<Templates>();
-        std::vector<std::string> files; // That the first templates came from.
+        std::vector<std::string> files; // The first templates came from these files.
     };
 
-    // Calls change(Values &) under the lock, and returns what that does.
+    // Calls change(Values &) under the lock, and returns its result.
     template <typename Change>
     auto edit(const Change &change)
     {

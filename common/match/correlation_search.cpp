@@ -1,33 +1,34 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "match/exact_tiles.h"
+#include "match/fft_bounds.h"
 #include "match/search.h"
 #include "match/selector.h"
-#include "match/survey.h"
 #include "match/windows.h"
 
 namespace clvideo::match {
 namespace {
 
-// The patterns' spectra beyond this are made anew for each frame.
+// Spectra of patterns are kept between frames up to this total. The others are computed again for
+// each frame.
 constexpr size_t kKeptSpectrumBytes = size_t{128} << 20;
-// Large tiles get fewer threads.
+// With large tiles, this limit on scratch memory reduces the number of threads.
 constexpr size_t kWorkspaceBytes = size_t{256} << 20;
 
-// Takes one pattern's bounds down to exact merits, where the selector asks.
+// Refines one pattern's bounds into exact scores, for the blocks that the selector asks about.
 class Refiner {
 public:
-    Refiner(Method method, const Planes &frame, const Group &group, const Subject &subject,
+    Refiner(Method method, const Planes &frame, const Group &group, const PatternSpectrum &spectrum,
             Selector &selector)
-        : method_(method), frame_(frame), subject_(subject), selector_(selector),
-          exact_(method, frame, *subject.pattern, group)
+        : method_(method), frame_(frame), spectrum_(spectrum), selector_(selector),
+          exact_(method, frame, *spectrum.pattern, group)
     {
     }
 
     void refine(Block block)
     {
-        const double *known = exact_.merits(block.x, block.y);
+        const double *known = exact_.scores(block.x, block.y);
         if (block.side == 1 || (block.side == kCell && !known && flat(block))) {
-            block.merit = known ? *known : sumAlone(block.x, block.y);
+            block.score = known ? *known : sumAlone(block.x, block.y);
             selector_.addExact(block);
             return;
         }
@@ -41,28 +42,28 @@ public:
 private:
     double sumAlone(int x, int y)
     {
-        exact_.charge(x, y);
-        return meritOf(method_, *subject_.pattern, sumWindow(frame_, *subject_.pattern, x, y));
+        exact_.recordWindow(x, y);
+        return scoreOf(method_, *spectrum_.pattern, sumWindow(frame_, *spectrum_.pattern, x, y));
     }
 
-    // Ties cannot be told apart by bounds, and flat areas are full of them.
+    // Bounds cannot separate ties, and every position in a flat area ties.
     bool flat(Block cell) const
     {
         const Size positions = selector_.positions();
         return frame_.flat(
             {cell.x, cell.y,
-             std::min(kCell, positions.width - cell.x) + subject_.pattern->width - 1,
-             std::min(kCell, positions.height - cell.y) + subject_.pattern->height - 1});
+             std::min(kCell, positions.width - cell.x) + spectrum_.pattern->width - 1,
+             std::min(kCell, positions.height - cell.y) + spectrum_.pattern->height - 1});
     }
 
     void addBound(int left, int top, int side) const
     {
-        const size_t cell = size_t{1} * (top / kCell) * subject_.cells.width + left / kCell;
-        const float *bounds = subject_.bounds + cell * kCellPositions + left % kCell;
+        const size_t cell = size_t{1} * (top / kCell) * spectrum_.cells.width + left / kCell;
+        const float *bounds = spectrum_.bounds + cell * kCellPositions + left % kCell;
         std::optional<double> highest;
         for (int y = top; y < top + side; y++) {
             uint32_t bits = selector_.freeBits(left, y, side);
-            const double *known = bits != 0 ? exact_.merits(left, y) : nullptr;
+            const double *known = bits != 0 ? exact_.scores(left, y) : nullptr;
             for (; bits != 0; bits &= bits - 1) {
                 const int x = __builtin_ctz(bits);
                 const double bound = known ? known[x] : bounds[y % kCell * kCell + x];
@@ -75,7 +76,7 @@ private:
 
     const Method method_;
     const Planes &frame_;
-    const Subject &subject_;
+    const PatternSpectrum &spectrum_;
     Selector &selector_;
     ExactTiles exact_;
 };
@@ -101,19 +102,26 @@ private:
     struct Stage {
         Group group;
         bool keepsSpectra = false;
-        cpu::Scratch<float> spectra; // Empty until they are made, and if they are not kept.
+        // This is empty until the spectra are computed, and stays empty if they are not kept.
+        cpu::Scratch<float> spectra;
     };
 
     struct Worker {
-        SurveyWorkspace workspace;
+        FftWorkspace workspace;
         Selector selector;
     };
 
     void plan(const Query &query, const Planes &frame)
     {
+        if (patterns_ != query.patterns) {
+            // Scratch memory only grows, and the new patterns may need far less.
+            workers_.clear();
+            temporarySpectra_ = {};
+            bounds_ = {};
+        }
         patterns_ = query.patterns;
         size_ = frame.size();
-        subjects_.assign(patterns_->size(), {});
+        patternSpectra_.assign(patterns_->size(), {});
         hits_.assign(patterns_->size(), {});
         stages_.clear();
 
@@ -122,11 +130,11 @@ private:
             spectrumBytes += group.members.size() * group.spectrumBytes(frame.count());
             stages_.push_back({group, spectrumBytes <= kKeptSpectrumBytes, {}});
             for (const size_t member : group.members) {
-                Subject &subject = subjects_[member];
-                subject.pattern = &(*patterns_)[member];
-                subject.corners =
-                    cornersOf(*subject.pattern, Integrals::rowPitch(group.tile, frame.count()));
-                subject.cells = query.positions(*subject.pattern).inUnitsOf(kCell);
+                PatternSpectrum &spectrum = patternSpectra_[member];
+                spectrum.pattern = &(*patterns_)[member];
+                spectrum.corners =
+                    cornersOf(*spectrum.pattern, Integrals::rowPitch(group.tile, frame.count()));
+                spectrum.cells = query.positions(*spectrum.pattern).inUnitsOf(kCell);
             }
         }
     }
@@ -136,19 +144,19 @@ private:
         const Group &group = stage.group;
         const auto members = static_cast<int>(group.members.size());
         const int pairs = tilePairs(group);
-        const int affordable = static_cast<int>(kWorkspaceBytes / (4 * group.spectrumBytes(3))) + 1;
+        const int maxThreads = static_cast<int>(kWorkspaceBytes / (4 * group.spectrumBytes(3))) + 1;
         const int threads =
-            std::min(affordable, bands.workers(pairs * members, 64 * group.tile.area()));
+            std::min(maxThreads, bands.workers(pairs * members, 64 * group.tile.area()));
         workers_.resize(std::max<size_t>(workers_.size(), threads));
 
         if (!stage.spectra.data()) {
             const size_t length = gridLength(group.tile) * frame.count();
             float *spectra =
-                (stage.keepsSpectra ? stage.spectra : passingSpectra_).reserve(length * members);
+                (stage.keepsSpectra ? stage.spectra : temporarySpectra_).reserve(length * members);
             bands.each(members, threads, [&](int worker, int member) {
-                Subject &subject = subjects_[group.members[member]];
-                subject.spectra = spectra + length * member;
-                transformPattern(subject, group.tile, workers_[worker].workspace);
+                PatternSpectrum &spectrum = patternSpectra_[group.members[member]];
+                spectrum.grids = spectra + length * member;
+                transformPattern(spectrum, group.tile, workers_[worker].workspace);
             });
         }
 
@@ -156,22 +164,23 @@ private:
         bounds_.reserve(cells * kCellPositions * members);
         cellBounds_.reserve(cells * members);
         for (int member = 0; member < members; member++) {
-            subjects_[group.members[member]].bounds =
+            patternSpectra_[group.members[member]].bounds =
                 bounds_.data() + cells * kCellPositions * member;
-            subjects_[group.members[member]].cellBounds = cellBounds_.data() + cells * member;
+            patternSpectra_[group.members[member]].cellBounds = cellBounds_.data() + cells * member;
         }
         bands.each(pairs, threads, [&](int worker, int pair) {
-            surveyTiles({query.method, frame, group, subjects_, pair, workers_[worker].workspace});
+            boundTilePair(
+                {query.method, frame, group, patternSpectra_, pair, workers_[worker].workspace});
         });
 
         bands.each(members, threads, [&](int worker, int member) {
-            const Subject &subject = subjects_[group.members[member]];
+            const PatternSpectrum &spectrum = patternSpectra_[group.members[member]];
             Selector &selector = workers_[worker].selector;
-            selector.start(query, *subject.pattern, query.floor());
-            selector.addCellBounds(subject.cellBounds);
-            Refiner refiner(query.method, frame, group, subject, selector);
-            selector.settleBy([&](Block block) { refiner.refine(block); },
-                              [&] { return bands.cancelled(); });
+            selector.start(query, *spectrum.pattern, query.minScore());
+            selector.addCellBounds(spectrum.cellBounds);
+            Refiner refiner(query.method, frame, group, spectrum, selector);
+            selector.takeAllHits([&](Block block) { refiner.refine(block); },
+                                 [&] { return bands.cancelled(); });
             hits_[group.members[member]] = selector.hits();
         });
     }
@@ -179,11 +188,11 @@ private:
     std::shared_ptr<const Patterns> patterns_;
     Size size_;
     std::vector<Stage> stages_;
-    std::vector<Subject> subjects_;
+    std::vector<PatternSpectrum> patternSpectra_;
     std::vector<std::vector<Block>> hits_;
 
     std::vector<Worker> workers_;
-    cpu::Scratch<float> passingSpectra_;
+    cpu::Scratch<float> temporarySpectra_;
     cpu::Scratch<float> bounds_;
     cpu::Scratch<float> cellBounds_;
 };

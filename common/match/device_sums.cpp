@@ -12,10 +12,11 @@ namespace {
 using opencl::DeviceClass;
 
 struct Tuning {
-    int lanes; // A work-item takes this many positions across,
-    int rows;  // and this many down.
+    int lanes; // A work-item computes this many positions across.
+    int rows;  // It computes this many positions down.
     int sumBytes;
-    int64_t wordsPerUnit; // Keeps a launch to tens of milliseconds on the slowest of the class.
+    // This limit keeps a launch to tens of milliseconds on the slowest device of the class.
+    int64_t wordsPerUnit;
 };
 
 Tuning tuningFor(DeviceClass shape)
@@ -85,7 +86,8 @@ opencl::Kernel DeviceSums::kernel(opencl::Builder &builder, const char *name,
 
 DeviceSums::Constants DeviceSums::constantsOf(const Pattern &pattern) const
 {
-    const int64_t norm = query_->method == Method::CcoeffNormed ? pattern.spread : pattern.squares;
+    const int64_t norm =
+        query_->method == Method::CcoeffNormed ? pattern.scaledVariance : pattern.squares;
     return {
         {{low(pattern.sums[0]), low(pattern.sums[1]), low(pattern.sums[2]), low(pattern.count)}},
         {{low(pattern.squares), low(pattern.squares >> 32)}},
@@ -103,7 +105,7 @@ void DeviceSums::load(opencl::Queue &queue, const Query &query, const opencl::De
         words_.upload(queue, table_.words);
     }
 
-    // The margins are for positions that only fill up a cell.
+    // The margins are read by positions that lie outside the frame but inside a cell.
     const Rect &area = query.area;
     pitch_ = roundUp(area.width + kCell, kCell) | kCell;
     const int rows = area.height + kCell;
@@ -133,7 +135,7 @@ void DeviceSums::sum(opencl::Queue &queue, Cells cells, bool listed)
             words += table_.columns[next++].length;
         sum_.setArguments(frame_.handle(), columns_.handle(), words_.handle(), list_.handle(),
                           sums_.handle(), cl_int4{{cells.first, cells.count, listed, across}},
-                          cl_int4{{first, next, first != start, cells.ceiling}}, pitch_);
+                          cl_int4{{first, next, first != start, cells.limit}}, pitch_);
         queue.launch(sum_, {static_cast<size_t>(itemsPerCell_), static_cast<size_t>(cells.count)});
     }
 }
@@ -157,14 +159,14 @@ void DeviceSums::bound(opencl::Queue &queue, Cells cells)
     queue.launch(boundCells_, {count, 1});
 }
 
-void DeviceSums::survey(opencl::Queue &queue, Cells cells, float *bounds)
+void DeviceSums::findBounds(opencl::Queue &queue, Cells cells, float *bounds)
 {
-    // Enough cells to keep the device busy, and as few launches for each as that allows.
+    // A step has enough cells to keep the device busy, and few enough that each needs few launches.
     const int64_t words = std::min<int64_t>((*patterns_)[cells.pattern].count, 1024);
     const auto step =
         static_cast<int>(std::clamp<int64_t>(wordsPerLaunch_ / kCellPositions / words, 1, batch_));
     for (int done = 0; done < cells.count && !queue.cancelled(); done += step) {
-        const Cells part{cells.pattern, cells.ceiling, cells.first + done,
+        const Cells part{cells.pattern, cells.limit, cells.first + done,
                          std::min(step, cells.count - done)};
         sum(queue, part, false);
         bound(queue, part);

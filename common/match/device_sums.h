@@ -8,21 +8,23 @@
 
 namespace clvideo::match {
 
-// The kernels of a search, which sum cells of positions exactly, in launches that stay short.
-// All methods but the constructor run on a lane, and only enqueue.
+// These kernels compute exact sums for cells of positions, in launches that stay short. All methods
+// except the constructor run on the queue's thread. They only enqueue work, so their results are
+// valid after the queue has finished.
 class DeviceSums {
 public:
-    // One pattern's cells: from `first` on in raster order, or from `first` on in the list.
+    // This is a range of one pattern's cells. `first` is an index in raster order, or for fetch()
+    // an index in the list.
     struct Cells {
         size_t pattern;
-        int ceiling; // For Method::Mismatch. A count past it is not finished.
+        int limit; // Under Method::Mismatch, counting stops past this limit.
         int first;
         int count;
     };
 
-    // What bound_merit() knows of a pattern.
+    // These are the values of a pattern that the kernels' bound_score() needs.
     struct Constants {
-        cl_uint4 sums; // Each channel's, and the count.
+        cl_uint4 sums; // This holds each channel's sum, and then the number of pixels.
         cl_uint2 squares;
         cl_float scale;
     };
@@ -33,22 +35,24 @@ public:
 
     DeviceSums(const Parameters &parameters, opencl::Builder &builder);
 
-    // A cell's sums are this many runs of kCellPositions words: the count of mismatches, or the low
-    // and high words of products and of squares, and then each channel's sum.
+    // A cell's sums are this many arrays of kCellPositions words. Method::Mismatch has only the
+    // count. The other methods have the low and high words of the products, those of the squares,
+    // and then each channel's sum if the method needs it.
     int fields() const { return fields_; }
-    // The most cells that fetch() takes.
+    // Returns the largest number of cells that fetch() accepts.
     int batch() const { return batch_; }
 
-    // `query` must outlast the frame.
+    // Packs the frame and uploads the patterns. `query` must stay valid until the frame is
+    // finished.
     void load(opencl::Queue &queue, const Query &query, const opencl::DeviceImage &in);
-    // Reads an upper bound of each cell's merits.
-    void survey(opencl::Queue &queue, Cells cells, float *bounds);
+    // Reads an upper bound of each cell's scores into `bounds`.
+    void findBounds(opencl::Queue &queue, Cells cells, float *bounds);
 
     void setList(opencl::Queue &queue, const std::vector<int> &cells);
-    // Reads the sums of listed cells.
+    // Reads the sums of cells in the list that setList() uploaded.
     void fetch(opencl::Queue &queue, Cells cells, uint32_t *sums);
 
-    // For further kernels of the same program, which work on what load() has left.
+    // Other kernels of the same program use these buffers after load(). This object owns them.
     struct Loaded {
         const Query &query;
         const ColumnTable &table;

@@ -9,10 +9,11 @@
 namespace clvideo::match {
 namespace {
 
-// A point of a tile takes as long as summing this many samples.
+// Transforming one point of a tile takes as long as summing this many samples.
 constexpr int64_t kSamplesPerPoint = 256;
 
-// Two channels go in as one complex grid. The real part of a correlation is then the sum of theirs.
+// Two channels become one complex grid. The real part of its correlation is then the sum of the two
+// channels' correlations.
 template <typename RowOf>
 void fill(std::vector<double> &grid, Size tile, Size size, int channels, const RowOf &rowOf)
 {
@@ -33,20 +34,22 @@ ExactTiles::ExactTiles(Method method, const Planes &frame, const Pattern &patter
 {
 }
 
-const double *ExactTiles::merits(int x, int y) const
+const double *ExactTiles::scores(int x, int y) const
 {
-    if (done_ == 0 || tiles_[indexOf(x, y)].merits.empty())
+    if (done_ == 0 || tiles_[indexOf(x, y)].scores.empty())
         return nullptr;
-    return &tiles_[indexOf(x, y)].merits[y % step_.height * step_.width + x % step_.width];
+    return &tiles_[indexOf(x, y)].scores[y % step_.height * step_.width + x % step_.width];
 }
 
-void ExactTiles::charge(int x, int y)
+void ExactTiles::recordWindow(int x, int y)
 {
     tiles_.resize(count_);
     Tile &tile = tiles_[indexOf(x, y)];
-    tile.spent += int64_t{roundUp(pattern_.width, kCell)} * pattern_.height * pattern_.channels;
+    tile.samplesSummed +=
+        int64_t{roundUp(pattern_.width, kCell)} * pattern_.height * pattern_.channels;
     // Where one tile is full of ties, the others are likely to be.
-    if (tile.spent << std::min(done_, 8) < kSamplesPerPoint * static_cast<int64_t>(tile_.area()))
+    if (tile.samplesSummed << std::min(done_, 8) <
+        kSamplesPerPoint * static_cast<int64_t>(tile_.area()))
         return;
 
     const int left = x - x % step_.width;
@@ -56,7 +59,7 @@ void ExactTiles::charge(int x, int y)
     correlate(area);
     if (done_++ == 0)
         corners_ = cornersOf(pattern_, tile_.width + 1);
-    score(area, tile.merits);
+    scoreTile(area, tile.scores);
 }
 
 void ExactTiles::correlate(Rect area)
@@ -78,9 +81,9 @@ void ExactTiles::correlate(Rect area)
     invertPrecisely(total_.data(), tile_, grid_.data());
 }
 
-void ExactTiles::score(Rect area, std::vector<double> &merits) const
+void ExactTiles::scoreTile(Rect area, std::vector<double> &scores) const
 {
-    // Each channel's sum, and then the squares'.
+    // These are each channel's sum, and then the sum of all squares.
     using Moments = std::array<int64_t, 4>;
     const size_t pitch = tile_.width + 1;
     std::vector<Moments> integrals(pitch * (area.height + 1));
@@ -98,7 +101,7 @@ void ExactTiles::score(Rect area, std::vector<double> &merits) const
         }
     }
 
-    merits.resize(step_.area());
+    scores.resize(step_.area());
     const double scale = 1 / static_cast<double>(tile_.area());
     for (int y = 0; y < std::min(step_.height, area.height - pattern_.height + 1); y++) {
         for (int x = 0; x < std::min(step_.width, area.width - pattern_.width + 1); x++) {
@@ -109,8 +112,8 @@ void ExactTiles::score(Rect area, std::vector<double> &merits) const
                     sums[index] += origin[pair.plus][index] - origin[pair.minus][index];
             }
             const int64_t products = std::llround(grid_[size_t{2} * y * tile_.width + x] * scale);
-            merits[y * step_.width + x] =
-                meritOf(method_, pattern_, {products, sums[3], {sums[0], sums[1], sums[2]}});
+            scores[y * step_.width + x] =
+                scoreOf(method_, pattern_, {products, sums[3], {sums[0], sums[1], sums[2]}});
         }
     }
 }

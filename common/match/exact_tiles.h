@@ -6,22 +6,23 @@
 
 namespace clvideo::match {
 
-// One pattern's exact merits for whole tiles, from transforms in double precision. Bounds cannot
-// tell near ties apart, and a blank wall or a test pattern has one at every position. So once
-// single windows have cost as much as their tile would, the tile is done.
+// Computes one pattern's exact scores for whole tiles, with FFTs in double precision. Bounds cannot
+// separate near ties, and a blank wall or a test pattern has one at every position. So a whole tile
+// is computed as soon as its single windows have cost as much as the tile would.
 class ExactTiles {
 public:
     ExactTiles(Method method, const Planes &frame, const Pattern &pattern, const Group &group);
 
-    // The merits from (x, y) to the right edge of its cell. Null until its tile is done.
-    const double *merits(int x, int y) const;
-    // The window at (x, y) has been summed alone.
-    void charge(int x, int y);
+    // Returns the scores from (x, y) to the right edge of its cell, or null if its tile is not
+    // computed.
+    const double *scores(int x, int y) const;
+    // Records that the window at (x, y) was summed alone, and computes its tile if that now pays.
+    void recordWindow(int x, int y);
 
 private:
     struct Tile {
-        int64_t spent = 0;
-        std::vector<double> merits;
+        int64_t samplesSummed = 0;
+        std::vector<double> scores;
     };
 
     size_t indexOf(int x, int y) const
@@ -29,7 +30,7 @@ private:
         return size_t{1} * (y / step_.height) * across_ + x / step_.width;
     }
     void correlate(Rect area);
-    void score(Rect area, std::vector<double> &merits) const;
+    void scoreTile(Rect area, std::vector<double> &scores) const;
 
     const Method method_;
     const Planes &frame_;
@@ -39,11 +40,11 @@ private:
     const int across_;
     const size_t count_;
 
-    // All are empty until they are needed.
+    // These members are empty until they are needed.
     std::vector<Tile> tiles_;
     int done_ = 0;
     std::vector<CornerPair> corners_;
-    std::vector<std::vector<double>> spectra_; // One for each two channels.
+    std::vector<std::vector<double>> spectra_; // There is one for each pair of channels.
     std::vector<double> grid_;
     std::vector<double> spectrum_;
     std::vector<double> total_;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Fourier transforms of grids in strips. Forward leaves the frequencies in a scrambled order and
-// inverse takes them so, which a product of spectra does not mind.
+// This file has FFTs of grids that are stored in strips. The forward transform leaves the
+// frequencies in a permuted order, and the inverse expects that order. A product of two spectra
+// does not depend on the order.
 // Highway includes this once per target.
 #if defined(CLVIDEO_MATCH_FFT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_MATCH_FFT_INL_H
@@ -10,7 +11,7 @@
 #endif
 
 #include "cpu/lanes-inl.h"
-#include "match/survey.h"
+#include "match/fft_bounds.h"
 
 #include <cmath>
 
@@ -50,13 +51,13 @@ HWY_INLINE Complex minus(const Complex &a, const Complex &b)
     return {a.re - b.re, a.im - b.im};
 }
 
-// a + ib, and a - ib.
-HWY_INLINE Complex plusTurned(const Complex &a, const Complex &b)
+// These return a + ib and a - ib.
+HWY_INLINE Complex plusITimes(const Complex &a, const Complex &b)
 {
     return {a.re - b.im, a.im + b.re};
 }
 
-HWY_INLINE Complex minusTurned(const Complex &a, const Complex &b)
+HWY_INLINE Complex minusITimes(const Complex &a, const Complex &b)
 {
     return {a.re + b.im, a.im - b.re};
 }
@@ -102,8 +103,8 @@ HWY_INLINE void butterfly(float *at, ptrdiff_t step, const Twiddles &w)
         const Complex evenGap = minus(a, c);
         const Complex oddGap = minus(b, d);
         b = minus(even, odd);
-        c = minusTurned(evenGap, oddGap);
-        d = plusTurned(evenGap, oddGap);
+        c = minusITimes(evenGap, oddGap);
+        d = plusITimes(evenGap, oddGap);
         store(plus(even, odd), at);
         store(Twiddled ? times(b, w[1]) : b, at + step);
         store(Twiddled ? times(c, w[0]) : c, at + 2 * step);
@@ -119,13 +120,13 @@ HWY_INLINE void butterfly(float *at, ptrdiff_t step, const Twiddles &w)
         const Complex evenGap = plus(c, d);
         const Complex oddGap = minus(c, d);
         store(plus(even, evenGap), at);
-        store(plusTurned(odd, oddGap), at + step);
+        store(plusITimes(odd, oddGap), at + step);
         store(minus(even, evenGap), at + 2 * step);
-        store(minusTurned(odd, oddGap), at + 3 * step);
+        store(minusITimes(odd, oddGap), at + 3 * step);
     }
 }
 
-// One radix-4 pass over each `span` rows of a strip.
+// Runs one radix-4 pass over each group of `span` rows of a strip.
 template <bool Forward>
 void passOfFour(float *strip, int rows, int span)
 {
@@ -171,7 +172,7 @@ inline void forwardStrip(float *strip, int rows)
         passOfTwo(strip, rows);
 }
 
-// Multiplies by `rows`.
+// The result is not normalised, so it is `rows` times too large.
 inline void inverseStrip(float *strip, int rows)
 {
     const bool oddPower = __builtin_ctz(rows) % 2 != 0;
@@ -181,7 +182,7 @@ inline void inverseStrip(float *strip, int rows)
         passOfFour<false>(strip, rows, span);
 }
 
-// A square of floats as wide as a vector, between strips.
+// Transposes a square of floats that is one vector wide, from one strip to another.
 HWY_INLINE void transposeSquare(const float *from, float *to)
 {
     std::array<Real, kRealLanes> rows;
@@ -201,7 +202,7 @@ HWY_INLINE void transposeSquare(const float *from, float *to)
         hn::Store(rows[row], kReal, to + ptrdiff_t{kStripRow} * row);
 }
 
-// Turns the first `rows` of a strip into kStripWidth rows across a grid, from `to` on.
+// Transposes the first `rows` of a strip into kStripWidth rows of a grid, starting at `to`.
 inline void transposeStrip(const float *strip, int rows, float *to, ptrdiff_t toPitch)
 {
     for (ptrdiff_t y = 0; y < rows; y += kRealLanes) {
@@ -213,7 +214,7 @@ inline void transposeStrip(const float *strip, int rows, float *to, ptrdiff_t to
     }
 }
 
-// Spoils `grid`. The spectrum is the transpose: strips of size.width rows.
+// Overwrites `grid`. The spectrum is transposed, so its strips have size.width rows.
 inline void forwardGrid(float *grid, Size size, float *spectrum)
 {
     for (ptrdiff_t x = 0; x < size.width; x += kStripWidth, grid += stripPitch(size.height)) {
@@ -224,7 +225,8 @@ inline void forwardGrid(float *grid, Size size, float *spectrum)
         forwardStrip(spectrum, size.width);
 }
 
-// Correlates two sets of spectra, and sums over the channels, for the first `columns` of `grid`.
+// Correlates two sets of spectra and sums over the channels. Only the first `columns` of `grid` are
+// computed.
 template <int Channels>
 void correlateGrids(const float *frame, const float *pattern, Size size, int columns, float *strip,
                     float *grid)

@@ -73,7 +73,7 @@ std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-std::vector<Probe> Matcher::probes() const
+std::vector<SelfCheck> Matcher::selfChecks() const
 {
     constexpr int kHeight = 37;
     const auto controls = std::make_shared<Controls>();
@@ -83,14 +83,14 @@ std::vector<Probe> Matcher::probes() const
         values.templates = std::make_shared<Templates>(
             Templates{noiseTemplate(9, 7, true), noiseTemplate(20, 18, false)});
     });
-    const auto probe = [&](bool keepsSums) {
-        constexpr int kWidth = kProbeWidths.back();
+    const auto check = [&](bool keepsSums) {
+        constexpr int kWidth = kSelfCheckWidths.back();
         const auto matcher = std::make_shared<Matcher>(parameters_, controls);
         matcher->query_.keepsSums = keepsSums;
-        return Probe{
+        return SelfCheck{
             matcher, tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight), {}};
     };
-    return {probe(true), probe(false)};
+    return {check(true), check(false)};
 }
 
 std::string Matcher::kind() const
@@ -101,15 +101,15 @@ std::string Matcher::kind() const
 
 std::unique_ptr<Operation> Matcher::snapshot() const
 {
-    auto twin = std::make_unique<Matcher>(parameters_, controls_);
-    twin->query_ = query_;
-    return twin;
+    auto copy = std::make_unique<Matcher>(parameters_, controls_);
+    copy->query_ = query_;
+    return copy;
 }
 
-bool Matcher::agrees(const HostImage & /*out*/, const Operation &twin,
-                     const HostImage & /*twins*/) const
+bool Matcher::agrees(const HostImage & /*out*/, const Operation &reference,
+                     const HostImage & /*expected*/) const
 {
-    const std::vector<Hit> &others = dynamic_cast<const Matcher &>(twin).findings_.hits;
+    const std::vector<Hit> &others = dynamic_cast<const Matcher &>(reference).findings_.hits;
     return std::equal(findings_.hits.begin(), findings_.hits.end(), others.begin(), others.end(),
                       [](const Hit &a, const Hit &b) {
                           return a.pattern == b.pattern && a.x == b.x && a.y == b.y &&
@@ -123,7 +123,7 @@ double Matcher::load() const
     for (const Pattern &pattern : *query_.patterns)
         pixels += static_cast<double>(query_.positions(pattern).area()) *
                   static_cast<double>(pattern.count);
-    // With a threshold, a count of mismatches mostly ends early.
+    // With a threshold, counting mismatches usually stops early.
     const bool early =
         query_.method == Method::Mismatch && query_.settings.threshold != kNoThreshold;
     return early ? pixels / 16 : pixels;

@@ -14,15 +14,16 @@ public:
     bool beginFrame(Frame &in, const Warn &warn) override;
     void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
-    std::vector<Probe> probes() const override;
+    std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
     std::unique_ptr<Operation> snapshot() const override;
-    bool agrees(const HostImage &out, const Operation &twin, const HostImage &twins) const override;
+    bool agrees(const HostImage &out, const Operation &reference,
+                const HostImage &expected) const override;
     double load() const override;
     bool timeDependsOnPixels() const override { return true; }
 
     const Query &query() const { return query_; }
-    // They last until the next frame begins.
+    // The findings are valid until the next frame begins.
     Findings &findings() { return findings_; }
 
 private:

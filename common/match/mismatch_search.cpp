@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/ceiling.h"
+#include "match/mismatch_limit.h"
 #include "match/search.h"
 #include "match/windows.h"
 
@@ -8,45 +8,47 @@
 namespace clvideo::match {
 namespace {
 
-// The sides of the squares that are tried before single positions, from small to large.
+// Squares of positions are tested before single positions. These are their sides, from small to
+// large.
 constexpr std::array<int, 2> kSides = {4, 8};
-constexpr int kTop = kSides.size() - 1;
+constexpr int kLargest = kSides.size() - 1;
 
 class MismatchSearch final : public Search {
 public:
     void run(const Query &query, const Planes &frame, cpu::RowBands &bands,
              Findings &findings) override
     {
-        adopt(query);
+        updatePatterns(query);
         findLevels(frame, bands);
 
         // Selecting is serial, so each thread takes a pattern of its own.
         const int threads = bands.workers(frame.size().height, frame.size().width * size_t{16});
-        lanes_.resize(std::max<size_t>(lanes_.size(), threads));
+        states_.resize(std::max<size_t>(states_.size(), threads));
         if (items_.size() > static_cast<size_t>(threads))
-            searchInTurn(query, frame, bands, threads);
+            searchPatternsInParallel(query, frame, bands, threads);
         else
-            searchTogether(query, frame, bands);
-        for (const Item &item : items_)
+            searchRowsInParallel(query, frame, bands);
+        for (const PatternState &item : items_)
             report(query, *item.pattern, item.hits, findings);
     }
 
 private:
-    struct Item {
+    struct PatternState {
         const Pattern *pattern;
-        std::vector<Stretch> stretches;
-        Ceiling ceiling;
+        std::vector<PixelRun> runs;
+        MismatchLimit limit;
         std::vector<Block> hits{};
-        size_t effort = 0; // The blocks that were refined for the last frame.
+        size_t refinedBlocks =
+            0; // This is the number of blocks that were refined for the last frame.
     };
 
-    struct Lane {
-        Item *item = nullptr; // Null once it has its hits.
-        std::vector<int> survey;
+    struct ThreadState {
+        PatternState *item = nullptr; // This is null once the pattern's hits are found.
+        std::vector<int> bounds;
         Selector selector;
     };
 
-    void adopt(const Query &query)
+    void updatePatterns(const Query &query)
     {
         if (patterns_ == query.patterns && tolerance_ == query.settings.tolerance)
             return;
@@ -54,7 +56,7 @@ private:
         tolerance_ = query.settings.tolerance;
         items_.clear();
         for (const Pattern &pattern : *patterns_)
-            items_.push_back({&pattern, stretchesOf(pattern, tolerance_), Ceiling(pattern)});
+            items_.push_back({&pattern, pixelRunsOf(pattern, tolerance_), MismatchLimit(pattern)});
     }
 
     void findLevels(const Planes &frame, cpu::RowBands &bands)
@@ -71,100 +73,104 @@ private:
         }
     }
 
-    // The hardest first, so that the threads end together.
-    void searchInTurn(const Query &query, const Planes &frame, cpu::RowBands &bands, int threads)
+    // The slowest patterns start first, so that the threads finish at about the same time.
+    void searchPatternsInParallel(const Query &query, const Planes &frame, cpu::RowBands &bands,
+                                  int threads)
     {
         order_.resize(items_.size());
         std::iota(order_.begin(), order_.end(), items_.data());
-        std::sort(order_.begin(), order_.end(),
-                  [](const Item *a, const Item *b) { return a->effort > b->effort; });
+        std::sort(order_.begin(), order_.end(), [](const PatternState *a, const PatternState *b) {
+            return a->refinedBlocks > b->refinedBlocks;
+        });
         bands.each(static_cast<int>(order_.size()), threads, [&](int worker, int index) {
-            Lane &lane = lanes_[worker];
-            for (lane.item = order_[index]; lane.item; select(query, frame, bands, lane))
-                survey(query, bands, lane, {0, 0, prepareSurvey(query, lane)});
+            ThreadState &state = states_[worker];
+            for (state.item = order_[index]; state.item; select(query, frame, bands, state))
+                boundSquares(query, bands, state, {0, 0, prepareBounds(query, state)});
         });
     }
 
-    // With threads to spare, they share each survey.
-    void searchTogether(const Query &query, const Planes &frame, cpu::RowBands &bands)
+    // When there are enough threads for all patterns, they compute each pattern's bounds together.
+    void searchRowsInParallel(const Query &query, const Planes &frame, cpu::RowBands &bands)
     {
         const int count = static_cast<int>(items_.size());
         for (int index = 0; index < count; index++)
-            lanes_[index].item = &items_[index];
-        while (!bands.cancelled() &&
-               std::any_of(lanes_.begin(), lanes_.begin() + count, std::mem_fn(&Lane::item))) {
+            states_[index].item = &items_[index];
+        while (!bands.cancelled() && std::any_of(states_.begin(), states_.begin() + count,
+                                                 std::mem_fn(&ThreadState::item))) {
             for (int index = 0; index < count; index++) {
-                Lane &lane = lanes_[index];
-                if (lane.item) {
-                    bands.run(prepareSurvey(query, lane), bands.workers(8, frame.size().area()),
-                              [&](cpu::Band band) { survey(query, bands, lane, band); });
+                ThreadState &state = states_[index];
+                if (state.item) {
+                    bands.run(prepareBounds(query, state), bands.workers(8, frame.size().area()),
+                              [&](cpu::Band band) { boundSquares(query, bands, state, band); });
                 }
             }
             bands.each(count, count,
-                       [&](int, int index) { select(query, frame, bands, lanes_[index]); });
+                       [&](int, int index) { select(query, frame, bands, states_[index]); });
         }
     }
 
-    // Returns its rows.
-    static int prepareSurvey(const Query &query, Lane &lane)
+    // Makes room for the bounds of the largest squares, and returns how many rows of them there
+    // are.
+    static int prepareBounds(const Query &query, ThreadState &state)
     {
-        const Size squares = query.positions(*lane.item->pattern).inUnitsOf(kSides[kTop]);
-        lane.survey.resize(squares.area());
+        const Size squares = query.positions(*state.item->pattern).inUnitsOf(kSides[kLargest]);
+        state.bounds.resize(squares.area());
         return squares.height;
     }
 
-    // Bounds rows of the largest squares.
-    void survey(const Query &query, const cpu::RowBands &bands, Lane &lane, cpu::Band band) const
+    // Computes a lower bound of the mismatches for each of the largest squares in these rows.
+    void boundSquares(const Query &query, const cpu::RowBands &bands, ThreadState &state,
+                      cpu::Band band) const
     {
-        const Item &item = *lane.item;
-        const int across = query.positions(*item.pattern).inUnitsOf(kSides[kTop]).width;
-        const MismatchJob job{levels_[kTop], item.pattern->channels, item.stretches,
-                              item.ceiling.value(query)};
+        const PatternState &item = *state.item;
+        const int across = query.positions(*item.pattern).inUnitsOf(kSides[kLargest]).width;
+        const MismatchJob job{levels_[kLargest], item.pattern->channels, item.runs,
+                              item.limit.value(query)};
         for (int y = band.begin; y < band.end && !bands.cancelled(); y++)
-            countMismatches(job, 0, y * kSides[kTop], kSides[kTop], across,
-                            &lane.survey[size_t{1} * y * across]);
+            countMismatches(job, 0, y * kSides[kLargest], kSides[kLargest], across,
+                            &state.bounds[size_t{1} * y * across]);
     }
 
     void select(const Query &query, const Planes &frame, const cpu::RowBands &bands,
-                Lane &lane) const
+                ThreadState &state) const
     {
         if (bands.cancelled())
-            lane.item = nullptr;
-        if (!lane.item)
+            state.item = nullptr;
+        if (!state.item)
             return;
-        Item &item = *lane.item;
-        Selector &selector = lane.selector;
-        const int ceiling = item.ceiling.value(query);
-        selector.start(query, *item.pattern, -ceiling);
+        PatternState &item = *state.item;
+        Selector &selector = state.selector;
+        const int limit = item.limit.value(query);
+        selector.start(query, *item.pattern, -limit);
 
-        const int side = kSides[kTop];
+        const int side = kSides[kLargest];
         const Size squares = selector.positions().inUnitsOf(side);
-        const int *count = lane.survey.data();
+        const int *count = state.bounds.data();
         for (int y = 0; y < squares.height; y++) {
             for (int x = 0; x < squares.width; x++, count++) {
-                if (*count <= ceiling)
+                if (*count <= limit)
                     selector.addBound({-1.0 * *count, x * side, y * side, side});
             }
         }
-        item.effort = 0;
-        selector.settleBy(
+        item.refinedBlocks = 0;
+        selector.takeAllHits(
             [&](Block block) {
-                item.effort++;
-                refine(block, item, ceiling, frame, selector);
+                item.refinedBlocks++;
+                refine(block, item, limit, frame, selector);
             },
             [&] { return bands.cancelled(); });
         item.hits = selector.hits();
-        if (bands.cancelled() || !item.ceiling.raise(query, selector))
-            lane.item = nullptr;
+        if (bands.cancelled() || !item.limit.raise(query, selector))
+            state.item = nullptr;
     }
 
-    void refine(Block block, const Item &item, int ceiling, const Planes &frame,
+    void refine(Block block, const PatternState &item, int limit, const Planes &frame,
                 Selector &selector) const
     {
         const auto level = std::find(kSides.begin(), kSides.end(), block.side) - kSides.begin() - 1;
         const int side = level < 0 ? 1 : kSides[level];
-        const MismatchJob job{level < 0 ? frame : levels_[level], item.pattern->channels,
-                              item.stretches, ceiling};
+        const MismatchJob job{level < 0 ? frame : levels_[level], item.pattern->channels, item.runs,
+                              limit};
         for (int y = block.y; y < block.y + block.side; y += side) {
             for (int x = block.x; x < block.x + block.side; x += side) {
                 Block part(0, x, y, side);
@@ -172,7 +178,7 @@ private:
                     continue;
                 int count = 0;
                 countMismatches(job, x, y, 0, 1, &count);
-                part.merit = -count;
+                part.score = -count;
                 if (side == 1)
                     selector.addExact(part);
                 else
@@ -183,10 +189,10 @@ private:
 
     std::shared_ptr<const Patterns> patterns_;
     int tolerance_ = 0;
-    std::vector<Item> items_;
+    std::vector<PatternState> items_;
     std::array<Planes, kSides.size()> levels_;
-    std::vector<Lane> lanes_;
-    std::vector<Item *> order_;
+    std::vector<ThreadState> states_;
+    std::vector<PatternState *> order_;
 };
 
 } // namespace

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The device returns one bound for each cell, and then the sums of the cells that the selectors ask
-// for. So it needs no atomics, and no map of scores crosses the bus.
+// for. So the kernels need no atomics, and the host never downloads a full map of scores.
 #include "match/opencl.h"
 
-#include "match/ceiling.h"
 #include "match/matcher.h"
+#include "match/mismatch_limit.h"
 #include "match/resident_sums.h"
 #include "match/score.h"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr int kFirstRequest = 4;
 // Gathering a few more cells costs less than another round.
 constexpr int kFirstResidentRequest = 48;
-// For all patterns together, which bounds the host's memory.
+// This limit is for all patterns together, and bounds the host's memory.
 constexpr int kMaxRequest = 2048;
 
 class KernelLauncher final : public Launcher {
@@ -34,7 +34,7 @@ public:
         if (query.patterns != query_.patterns) {
             items_.clear();
             for (const Pattern &pattern : *query.patterns)
-                items_.push_back({&pattern, Ceiling(pattern)});
+                items_.push_back({&pattern, MismatchLimit(pattern)});
         }
         query_ = query;
     }
@@ -42,20 +42,20 @@ public:
     void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                  const opencl::DeviceImage & /*out*/) override
     {
-        for (Item &item : items_) {
-            item.selector.start(query_, *item.pattern, query_.floor());
+        for (PatternState &item : items_) {
+            item.selector.start(query_, *item.pattern, query_.minScore());
             item.searching = item.selector.positions().area() > 0;
         }
         if (searching())
             device_.load(queue, query_, in);
         while (searching() && !queue.cancelled()) {
-            survey(queue);
+            findBounds(queue);
             for (int request = kept_ ? kFirstResidentRequest : kFirstRequest;
                  fetch(queue, request);)
                 request = std::min(2 * request, kMaxRequest);
-            for (Item &item : items_)
+            for (PatternState &item : items_)
                 item.searching &=
-                    counting() && !queue.cancelled() && item.ceiling.raise(query_, item.selector);
+                    counting() && !queue.cancelled() && item.limit.raise(query_, item.selector);
         }
     }
 
@@ -63,17 +63,17 @@ public:
     {
         Findings &findings = dynamic_cast<Matcher &>(operation).findings();
         findings.clear();
-        for (const Item &item : items_)
+        for (const PatternState &item : items_)
             report(query_, *item.pattern, item.selector.hits(), findings);
     }
 
 private:
-    struct Item {
+    struct PatternState {
         const Pattern *pattern;
-        Ceiling ceiling;
+        MismatchLimit limit;
         bool searching = false;
         DeviceSums::Cells cells{};
-        int firstSlot = 0; // Of its cells among all that were surveyed.
+        int firstSlot = 0; // This is the index of its first cell in bounds_.
         Selector selector{};
     };
 
@@ -81,51 +81,51 @@ private:
     bool searching() const
     {
         return std::any_of(items_.begin(), items_.end(),
-                           [](const Item &item) { return item.searching; });
+                           [](const PatternState &item) { return item.searching; });
     }
 
-    void survey(opencl::Queue &queue)
+    void findBounds(opencl::Queue &queue)
     {
-        surveyed_.clear();
+        ranges_.clear();
         int slots = 0;
         for (size_t index = 0; index < items_.size(); index++) {
-            Item &item = items_[index];
+            PatternState &item = items_[index];
             if (!item.searching)
                 continue;
             const auto count = static_cast<int>(item.selector.positions().inUnitsOf(kCell).area());
-            item.cells = surveyed_.emplace_back(
-                DeviceSums::Cells{index, item.ceiling.value(query_), 0, count});
+            item.cells =
+                ranges_.emplace_back(DeviceSums::Cells{index, item.limit.value(query_), 0, count});
             item.firstSlot = std::exchange(slots, slots + count);
         }
         bounds_.resize(slots);
         kept_ =
-            resident_ && query_.keepsSums && resident_->survey(queue, surveyed_, bounds_.data());
-        for (const Item &item : items_) {
+            resident_ && query_.keepsSums && resident_->findBounds(queue, ranges_, bounds_.data());
+        for (const PatternState &item : items_) {
             if (item.searching && !kept_)
-                device_.survey(queue, item.cells, &bounds_[item.firstSlot]);
+                device_.findBounds(queue, item.cells, &bounds_[item.firstSlot]);
         }
         queue.finish();
-        for (Item &item : items_) {
+        for (PatternState &item : items_) {
             item.searching &= !queue.cancelled();
             if (!item.searching)
                 continue;
             item.selector.start(query_, *item.pattern,
-                                counting() ? -item.cells.ceiling : query_.floor());
+                                counting() ? -item.cells.limit : query_.minScore());
             item.selector.addCellBounds(&bounds_[item.firstSlot]);
         }
     }
 
-    // Gets up to `request` cells for each selector that needs any. Returns whether one did.
+    // Fetches up to `request` cells for each selector that needs any. Returns whether any did.
     bool fetch(opencl::Queue &queue, int request)
     {
         request =
             std::min({request, device_.batch(), kMaxRequest / static_cast<int>(items_.size())});
         list_.clear();
         fetched_.clear();
-        for (Item &item : items_) {
+        for (PatternState &item : items_) {
             item.cells.first = static_cast<int>(list_.size());
             item.cells.count = 0;
-            if (!item.searching || item.selector.settle())
+            if (!item.searching || item.selector.takeHits())
                 continue;
             for (; item.cells.count < request; item.cells.count++) {
                 const std::optional<Block> cell = item.selector.takeBound();
@@ -145,26 +145,27 @@ private:
             resident_->fetch(queue, list_, sums_.data());
         else
             device_.setList(queue, list_);
-        for (const Item &item : items_) {
+        for (const PatternState &item : items_) {
             if (item.cells.count > 0 && !kept_)
                 device_.fetch(queue, item.cells, &sums_[item.cells.first * cellWords]);
         }
         queue.finish();
         if (queue.cancelled())
             return false;
-        for (Item &item : items_)
+        for (PatternState &item : items_)
             scoreFetched(item, cellWords);
         return true;
     }
 
-    // Best first, and only for as long as they matter: a hit rules out most of its neighbours.
-    void scoreFetched(Item &item, size_t cellWords)
+    // Scores the fetched cells from best to worst, and stops early, because a hit rules out most of
+    // its neighbours.
+    void scoreFetched(PatternState &item, size_t cellWords)
     {
         const int end = item.cells.first + item.cells.count;
         for (int at = item.cells.first; at < end; at++)
             item.selector.addBound(fetched_[at]);
-        // They come back in the same order, less those that are ruled out.
-        for (int at = item.cells.first; at < end && !item.selector.settle(); at++) {
+        // The selector returns the cells in the same order, without those that are ruled out.
+        for (int at = item.cells.first; at < end && !item.selector.takeHits(); at++) {
             const std::optional<Block> cell = item.selector.takeBound();
             if (!cell)
                 continue;
@@ -177,7 +178,7 @@ private:
         }
     }
 
-    double meritAt(const Pattern &pattern, const uint32_t *sums) const
+    double scoreAt(const Pattern &pattern, const uint32_t *sums) const
     {
         const auto field = [&](ptrdiff_t index) { return int64_t{sums[index * kCellPositions]}; };
         if (counting())
@@ -185,7 +186,7 @@ private:
         WindowSums window{field(0) | field(1) << 32, field(2) | field(3) << 32};
         for (int channel = 0; channel < device_.fields() - 4; channel++)
             window.sums[channel] = field(4 + channel);
-        return meritOf(query_.method, pattern, window);
+        return scoreOf(query_.method, pattern, window);
     }
 
     bool uniform(const uint32_t *sums) const
@@ -197,32 +198,32 @@ private:
         return true;
     }
 
-    void addCell(Item &item, Block cell, const uint32_t *sums) const
+    void addCell(PatternState &item, Block cell, const uint32_t *sums) const
     {
         Selector &selector = item.selector;
         const int left = cell.x;
         const int top = cell.y;
         if (uniform(sums)) {
-            selector.addExact({meritAt(*item.pattern, sums), left, top, kCell});
+            selector.addExact({scoreAt(*item.pattern, sums), left, top, kCell});
             return;
         }
-        Selector::CellMerits merits{};
+        Selector::CellScores scores{};
         for (int y = 0; y < kCell; y++) {
             for (uint32_t bits = selector.freeBits(left, top + y, kCell); bits != 0;
                  bits &= bits - 1) {
                 const int at = y * kCell + __builtin_ctz(bits);
-                merits[at] = meritAt(*item.pattern, sums + at);
+                scores[at] = scoreAt(*item.pattern, sums + at);
             }
         }
-        selector.addCell(left, top, merits);
+        selector.addCell(left, top, scores);
     }
 
     DeviceSums device_;
     std::optional<ResidentSums> resident_;
-    bool kept_ = false; // Whether that has the last survey's sums.
+    bool kept_ = false; // This is set if resident_ holds the sums behind bounds_.
     Query query_;
-    std::vector<Item> items_;
-    std::vector<DeviceSums::Cells> surveyed_;
+    std::vector<PatternState> items_;
+    std::vector<DeviceSums::Cells> ranges_;
     std::vector<float> bounds_;
     std::vector<Block> fetched_;
     std::vector<int> list_;

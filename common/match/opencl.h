@@ -6,7 +6,7 @@
 
 namespace clvideo::match {
 
-// It serves a Matcher.
+// Builds the kernels for a Matcher with these parameters. Throws opencl::DeviceError.
 std::unique_ptr<Launcher> makeLauncher(const Parameters &parameters, opencl::Builder &builder);
 
 } // namespace clvideo::match

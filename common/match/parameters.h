@@ -26,7 +26,7 @@ struct Size {
     }
 };
 
-// The first six have OpenCV's numbers.
+// The first six methods have the same numbers as in OpenCV.
 enum class Method { Sqdiff, SqdiffNormed, Ccorr, CcorrNormed, Ccoeff, CcoeffNormed, Mismatch };
 
 constexpr bool lowerIsBetter(Method method)
@@ -34,18 +34,18 @@ constexpr bool lowerIsBetter(Method method)
     return method == Method::Sqdiff || method == Method::Mismatch;
 }
 
-// What a Matcher is made for.
+// These values are fixed for the life of a Matcher.
 struct Parameters {
     Channels in;
     Colorimetry colorimetry;
     Method method = Method::CcorrNormed;
 };
 
-// What may change from one frame to the next.
+// These values may change from one frame to the next.
 struct Settings {
     int tolerance = 16;
     double threshold = kNoThreshold;
-    unsigned maxMatches = 1; // 0 is all.
+    unsigned maxMatches = 1; // 0 means no limit.
     double maxOverlap = 0.3;
     std::optional<Rect> region;
 };

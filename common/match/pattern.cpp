@@ -7,7 +7,7 @@
 namespace clvideo::match {
 namespace {
 
-// Blue, green and red, or luma alone.
+// Returns a pixel's blue, green and red, or only its luma.
 std::array<uint8_t, 3> samplesOf(const Template &source, size_t pixel, const Parameters &parameters)
 {
     const uint8_t *rgb = &source.rgba[4 * pixel];
@@ -42,9 +42,9 @@ Pattern::Pattern(const Template &source, unsigned slot, const Parameters &parame
             }
         }
     }
-    spread = count * squares;
+    scaledVariance = count * squares;
     for (const int64_t sum : sums)
-        spread -= sum * sum;
+        scaledVariance -= sum * sum;
 }
 
 int64_t Pattern::contrast(Rect area) const
@@ -60,7 +60,7 @@ int64_t Pattern::contrast(Rect area) const
     return total;
 }
 
-std::vector<Rect> Pattern::tellingAreas(Size piece) const
+std::vector<Rect> Pattern::distinctiveAreas(Size piece) const
 {
     std::multimap<int64_t, Rect, std::greater<>> ranked;
     for (int y = 0; y < height; y += piece.height) {

@@ -5,17 +5,17 @@
 
 namespace clvideo::match {
 
-// A template in the frame's channels, with the sums that scores need.
+// A pattern is a template converted to the frame's channels, with the sums that scores need.
 class Pattern {
 public:
-    // Rows are padded to a multiple of this, with pixels that are left out.
+    // Rows are padded with masked-out pixels to a multiple of this length.
     static constexpr int kRowStep = 32;
 
     Pattern(const Template &source, unsigned slot, const Parameters &parameters);
 
-    // 1 for a pixel that counts, else 0.
+    // A row of the mask has 1 for a pixel that is compared, and 0 for a masked-out pixel.
     const uint8_t *mask(int y) const { return &bytes_[rowStart(y)]; }
-    // 0 where the mask is.
+    // A masked-out pixel has the sample 0.
     const uint8_t *row(int channel, int y) const
     {
         return mask(y) + ptrdiff_t{pitch_} * (1 + channel);
@@ -25,9 +25,10 @@ public:
     {
         return static_cast<double>(sums[channel]) / static_cast<double>(count);
     }
-    // The pattern cut into pieces of this size, less the empty ones. Those furthest from its mean
-    // colour come first, since they rule out the most windows.
-    std::vector<Rect> tellingAreas(Size piece) const;
+    // Cuts the pattern into pieces of this size, and returns those that are not fully masked out.
+    // Pieces that differ most from the mean colour come first, because they rule out the most
+    // windows.
+    std::vector<Rect> distinctiveAreas(Size piece) const;
 
     const std::string name;
     const unsigned index;
@@ -35,11 +36,11 @@ public:
     const int height;
     const int channels;
 
-    // Over the pixels that count.
+    // These values cover only the pixels that are compared.
     int64_t count = 0;
     std::array<int64_t, 3> sums{};
     int64_t squares = 0;
-    int64_t spread = 0; // count² times the variance, over all channels.
+    int64_t scaledVariance = 0; // This is count² times the variance, summed over the channels.
 
 private:
     int64_t contrast(Rect area) const;

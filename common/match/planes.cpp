@@ -11,7 +11,8 @@ void Planes::reshape(Size size, int count)
 {
     size_ = size;
     count_ = count;
-    // An odd number of cache lines, or the rows of a window would all want the same few.
+    // The pitch is an odd number of cache lines. Otherwise the rows of a window would compete for a
+    // few cache sets.
     planePitch_ = roundUp(size.width + kMarginX, 64) | 64;
     bytes_.reserve(static_cast<size_t>(rowPitch()) * (size.height + kMarginY));
 }

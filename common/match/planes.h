@@ -7,8 +7,8 @@
 
 namespace clvideo::match {
 
-// Byte planes of one size, interleaved by rows. A margin to the right and below may be read, and
-// holds anything.
+// This class owns byte planes of one size, interleaved row by row. Callers may read a margin to the
+// right and below, whose content is undefined.
 class Planes {
 public:
     static constexpr int kMarginX = 128;
@@ -27,7 +27,7 @@ public:
         return bytes_.data() + y * rowPitch() + plane * planePitch_;
     }
 
-    // Whether all pixels in `area` are alike.
+    // Returns whether all pixels in `area` are equal.
     bool flat(Rect area) const;
 
 private:

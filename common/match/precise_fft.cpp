@@ -10,7 +10,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Plain loops, which the compiler vectorises for each target: 32-bit NEON has no doubles.
+// These are plain loops that the compiler vectorises for each target, because 32-bit NEON has no
+// doubles.
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::match::HWY_NAMESPACE {
 namespace {
@@ -43,7 +44,8 @@ void butterflies(double *HWY_RESTRICT a, double *HWY_RESTRICT b, int width, std:
     }
 }
 
-// Down every column. The inverse undoes the forward's bit-reversed order.
+// Transforms every column. The forward transform leaves bit-reversed order, and the inverse undoes
+// it.
 template <bool Forward>
 void columns(double *grid, int width, int rows)
 {

@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Correlation in double precision. For bytes in the largest tile and pattern, the worst error is
-// below 0.02, so rounding gives the exact sums.
+// These functions correlate in double precision. With byte samples, the largest tile and the
+// largest pattern, the worst error is below 0.02. So rounding gives the exact sums.
 //
-// A grid's sides are powers of two, and each row has its real parts and then its imaginary ones.
-// A spectrum is as large, in an order of its own.
+// A grid's sides are powers of two. Each row holds its real parts and then its imaginary parts. A
+// spectrum has the same size as its grid, in a permuted order.
 #pragma once
 
 #include "match/parameters.h"
 
 namespace clvideo::match {
 
-// Spoils the grid.
+// Writes the grid's spectrum, and overwrites the grid.
 void transformPrecisely(double *grid, Size size, double *spectrum);
-// Adds the product of `frame` and the conjugate of `pattern`.
+// Adds the product of `frame` and the conjugate of `pattern` to `total`.
 void addCorrelation(const double *frame, const double *pattern, Size size, double *total);
-// Spoils the spectrum. The result is size.area() times too large.
+// Writes the inverse transform, and overwrites the spectrum. The result is size.area() times too
+// large.
 void invertPrecisely(double *spectrum, Size size, double *grid);
 
 } // namespace clvideo::match

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// One frame's search, and its answer.
+// This header describes the search of one frame, and its result.
+//
+// A *position* is a place for a pattern's top left corner, and its *window* is the part of the
+// frame that the pattern then covers. A position's *score* is its result, negated for methods where
+// a lower result is better. So a higher score is always better.
 #pragma once
 
 #include "match/pattern.h"
@@ -16,8 +20,9 @@ struct Query {
     Method method = Method::CcorrNormed;
     Settings settings;
     std::shared_ptr<const Patterns> patterns = std::make_shared<Patterns>();
-    Rect area; // The part of the picture to search. Positions count from its corner.
-    // Whether a device may keep every position's sums. Off, a small search goes as a huge one does.
+    Rect area; // This is the part of the picture to search. Positions are relative to its corner.
+    // If this is set, a device may keep every position's sums. The self-check clears it to run the
+    // kernels of a huge search on a small frame.
     bool keepsSums = true;
 
     Size positions(const Pattern &pattern) const
@@ -27,32 +32,33 @@ struct Query {
         return {area.width - pattern.width + 1, area.height - pattern.height + 1};
     }
 
-    // The least merit of a hit.
-    double floor() const
+    // Returns the lowest score that is a hit.
+    double minScore() const
     {
         const bool negated = lowerIsBetter(method) && settings.threshold != kNoThreshold;
         return negated ? -settings.threshold : settings.threshold;
     }
 
-    // The most hits that a pattern may report.
-    size_t share() const { return kMaxHits / patterns->size(); }
-    // One past the share shows that there are more.
+    // Returns the largest number of hits that one pattern may report.
+    size_t maxHitsPerPattern() const { return kMaxHits / patterns->size(); }
+    // Returns how many hits to look for. One more than the limit shows that the list is truncated.
     size_t wanted() const
     {
-        return settings.maxMatches == 0 ? share() + 1
-                                        : std::min<size_t>(settings.maxMatches, share() + 1);
+        return settings.maxMatches == 0
+                   ? maxHitsPerPattern() + 1
+                   : std::min<size_t>(settings.maxMatches, maxHitsPerPattern() + 1);
     }
 };
 
 struct Hit {
     const Pattern *pattern;
-    int x; // In the picture.
+    int x; // x and y are relative to the picture's corner.
     int y;
     double result;
 };
 
 struct Findings {
-    std::vector<Hit> hits; // By template, and then best first.
+    std::vector<Hit> hits; // The hits are ordered by template, and then from best to worst.
     bool truncated = false;
 
     void clear()

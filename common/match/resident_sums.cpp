@@ -4,7 +4,7 @@
 namespace clvideo::match {
 namespace {
 
-// Within every GPU's limit on work-groups along the second axis.
+// This is within every GPU's limit on the number of work-groups along the second axis.
 constexpr int64_t kMostSlotsPerLaunch = 65535;
 
 uint64_t roomOn(const opencl::Device &device)
@@ -16,14 +16,14 @@ uint64_t roomOn(const opencl::Device &device)
 
 ResidentSums::ResidentSums(const DeviceSums &device, opencl::Builder &builder)
     : device_(device), room_(roomOn(builder.device())),
-      survey_(device.kernel(builder, "survey_cells", {32, 2})),
+      sumAndBound_(device.kernel(builder, "sum_and_bound", {32, 2})),
       boundCells_(device.kernel(builder, "bound_cells", {64, 1})),
       gather_(device.kernel(builder, "gather_cells", {64, 1}))
 {
 }
 
-bool ResidentSums::survey(opencl::Queue &queue, const std::vector<DeviceSums::Cells> &wanted,
-                          float *bounds)
+bool ResidentSums::findBounds(opencl::Queue &queue, const std::vector<DeviceSums::Cells> &wanted,
+                              float *bounds)
 {
     const DeviceSums::Loaded loaded = device_.loaded();
     int slots = 0;
@@ -34,7 +34,7 @@ bool ResidentSums::survey(opencl::Queue &queue, const std::vector<DeviceSums::Ce
         const Size positions = loaded.query.positions(pattern);
         const int first = loaded.table.starts[cells.pattern];
         const int end = loaded.table.starts[cells.pattern + 1];
-        searches_.push_back({{{first, end, 0, cells.ceiling}},
+        searches_.push_back({{{first, end, 0, cells.limit}},
                              {{slots, slots + cells.count, positions.width, positions.height}},
                              device_.constantsOf(pattern)});
         slots += cells.count;
@@ -57,10 +57,10 @@ bool ResidentSums::survey(opencl::Queue &queue, const std::vector<DeviceSums::Ce
         device_.wordsPerLaunch() / kCellPositions / mostWords, 1, kMostSlotsPerLaunch));
     for (int first = 0; first < slots; first += step) {
         const int end = std::min(first + step, slots);
-        survey_.setArguments(loaded.frame, loaded.columns, loaded.words, searchTable_.handle(),
-                             sums_.handle(), itemBounds_.handle(),
-                             cl_int4{{first, end, loaded.pitch, 0}});
-        queue.launch(survey_, {items, static_cast<size_t>(end - first)});
+        sumAndBound_.setArguments(loaded.frame, loaded.columns, loaded.words, searchTable_.handle(),
+                                  sums_.handle(), itemBounds_.handle(),
+                                  cl_int4{{first, end, loaded.pitch, 0}});
+        queue.launch(sumAndBound_, {items, static_cast<size_t>(end - first)});
     }
     boundCells_.setArguments(itemBounds_.handle(), cellBounds_.handle(), slots,
                              device_.itemsPerCell());

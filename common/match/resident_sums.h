@@ -5,21 +5,23 @@
 
 namespace clvideo::match {
 
-// For large GPUs: the sums of all patterns in one launch, kept on the device. A few cells alone
-// would leave such a device idle for as long as all of them take. Methods run as DeviceSums' do.
+// On large GPUs, this class computes the sums of all patterns in one launch and keeps them on the
+// device. Summing a few cells again would take as long as summing all of them, because most of the
+// device would be idle. Its methods follow the same rules as those of DeviceSums.
 class ResidentSums {
 public:
-    // It works on the frame and the patterns that `device` has loaded.
+    // It works on the frame and the patterns that `device` has loaded. `device` must outlive it.
     ResidentSums(const DeviceSums &device, opencl::Builder &builder);
 
-    // Reads the cells' bounds, one pattern's after another's. A cell's place there is its slot.
-    // Returns false, and does nothing, if the patterns or their sums are too large.
-    bool survey(opencl::Queue &queue, const std::vector<DeviceSums::Cells> &wanted, float *bounds);
+    // Reads the cells' bounds into `bounds`, pattern after pattern. A cell's index there is its
+    // slot. Returns false, and does nothing, if the patterns or their sums are too large.
+    bool findBounds(opencl::Queue &queue, const std::vector<DeviceSums::Cells> &wanted,
+                    float *bounds);
     // Reads the sums in these slots.
     void fetch(opencl::Queue &queue, const std::vector<int> &slots, uint32_t *sums);
 
 private:
-    // As in kernels/match_resident.cl.
+    // This must match the structure in kernels/match_resident.cl.
     struct Search {
         cl_int4 span;
         cl_int4 place;
@@ -28,7 +30,7 @@ private:
 
     const DeviceSums &device_;
     const uint64_t room_;
-    opencl::Kernel survey_;
+    opencl::Kernel sumAndBound_;
     opencl::Kernel boundCells_;
     opencl::Kernel gather_;
 

@@ -8,14 +8,14 @@ namespace clvideo::match {
 
 // Sums are combined in integers, and no product of doubles feeds an addition. So no compiler can
 // fuse one, and every machine gives the same bits.
-double meritOf(Method method, const Pattern &pattern, const WindowSums &window)
+double scoreOf(Method method, const Pattern &pattern, const WindowSums &window)
 {
     const int64_t distance = window.squares + pattern.squares - 2 * window.products;
     int64_t covariance = pattern.count * window.products;
-    int64_t spread = pattern.count * window.squares;
+    int64_t scaledVariance = pattern.count * window.squares;
     for (int channel = 0; channel < pattern.channels; channel++) {
         covariance -= window.sums[channel] * pattern.sums[channel];
-        spread -= window.sums[channel] * window.sums[channel];
+        scaledVariance -= window.sums[channel] * window.sums[channel];
     }
 
     const auto real = [](int64_t value) { return static_cast<double>(value); };
@@ -35,8 +35,9 @@ double meritOf(Method method, const Pattern &pattern, const WindowSums &window)
     case Method::Ccoeff:
         return real(covariance) / real(pattern.count);
     case Method::CcoeffNormed:
-        return spread == 0 || pattern.spread == 0 ? same
-                                                  : normed(covariance, spread, pattern.spread);
+        return scaledVariance == 0 || pattern.scaledVariance == 0
+                   ? same
+                   : normed(covariance, scaledVariance, pattern.scaledVariance);
     default:
         return -real(distance);
     }

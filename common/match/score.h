@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The one function that scores a window, whichever backend summed it.
+// One function scores every window, whichever backend computed its sums.
 #pragma once
 
 #include "match/pattern.h"
 
 namespace clvideo::match {
 
-// Of a window of the frame, over the pixels that count in a pattern.
+// These are sums over the pixels of a window that the pattern does not mask out.
 struct WindowSums {
-    int64_t products = 0; // With the pattern.
+    int64_t products = 0; // This is the sum of the products with the pattern.
     int64_t squares = 0;
     std::array<int64_t, 3> sums{};
 };
 
-// A merit is a result that is negated where lower is better. Not for Method::Mismatch.
-double meritOf(Method method, const Pattern &pattern, const WindowSums &window);
+// Returns the window's score, as match/query.h defines it. The method must not be Method::Mismatch.
+double scoreOf(Method method, const Pattern &pattern, const WindowSums &window);
 
-constexpr double resultOf(Method method, double merit)
+constexpr double resultOf(Method method, double score)
 {
-    return lowerIsBetter(method) ? 0 - merit : merit;
+    return lowerIsBetter(method) ? 0 - score : score;
 }
 
 } // namespace clvideo::match

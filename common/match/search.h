@@ -5,20 +5,22 @@
 
 namespace clvideo::match {
 
-// One method's way of answering queries on the CPU. It keeps its memory from frame to frame.
+// A Search answers queries on the CPU for one kind of method. It keeps its memory between frames.
 class Search {
 public:
     virtual ~Search() = default;
 
-    // `frame` holds the query's area. Appends to `findings`.
+    // `frame` holds the query's area. The hits are appended to `findings`.
     virtual void run(const Query &query, const Planes &frame, cpu::RowBands &bands,
                      Findings &findings) = 0;
 };
 
-// Bounds every position through Fourier transforms, and sums the few that matter exactly.
+// This search bounds every position's score with FFTs, and computes exact sums for the few that
+// matter.
 std::unique_ptr<Search> makeCorrelationSearch();
 
-// Rules out squares of positions by the frame's local extremes, and counts the rest exactly.
+// This search rules out squares of positions with the frame's local minima and maxima, and counts
+// the mismatches of the other positions exactly.
 std::unique_ptr<Search> makeMismatchSearch();
 
 } // namespace clvideo::match

@@ -10,19 +10,20 @@ namespace clvideo::match {
 namespace {
 
 constexpr int kWordBits = 32;
-// The side of the squares whose best position stands for them, and what marks it as doing so.
+// For each square of this side, only the best position is in the heap. Its Block has the side
+// kBestOfSquare.
 constexpr int kSquare = 4;
-constexpr int kDelegate = 0;
-// Cells side by side wait under one bound, which has this side. Most never need a place of their
-// own.
+constexpr int kBestOfSquare = 0;
+// A run of neighbouring cells shares one entry in the heap, whose Block has the side kRun. Most
+// cells never need an entry of their own.
 constexpr int kRunCells = 16;
 constexpr int kRun = kRunCells * kCell;
 
-// A block's corner comes first of its positions in raster order, so this orders ties too.
+// A block's corner is its first position in raster order, so this comparison also orders ties.
 struct After {
     bool operator()(const Block &a, const Block &b) const
     {
-        return std::tie(a.merit, b.y, b.x) < std::tie(b.merit, a.y, a.x);
+        return std::tie(a.score, b.y, b.x) < std::tie(b.score, a.y, a.x);
     }
 };
 
@@ -62,22 +63,23 @@ void Selector::forRuledOut(Block hit, const Use &use)
     }
 }
 
-void Selector::start(const Query &query, const Pattern &pattern, double floor)
+void Selector::start(const Query &query, const Pattern &pattern, double minScore)
 {
-    // A few hits cover far less than the whole map, whose clearing would show beside a GPU's time.
+    // Only the last hits' areas are cleared. Clearing the whole map would be slow compared with a
+    // GPU's search.
     for (const Block &hit : hits_)
         forRuledOut(hit, [](uint32_t &word, uint32_t /*bits*/) { word = 0; });
     hits_.clear();
 
     positions_ = query.positions(pattern);
-    floor_ = floor;
+    minScore_ = minScore;
     wanted_ = query.wanted();
     wordsPerRow_ = divideUp(positions_.width, kWordBits);
     covered_.resize(size_t{1} * wordsPerRow_ * positions_.height);
     bounds_.clear();
     exact_.clear();
     cells_.clear();
-    cellPlaces_.resize(positions_.inUnitsOf(kCell).area());
+    cellIndices_.resize(positions_.inUnitsOf(kCell).area());
 
     const auto overlaps = [&](int dx, int dy) {
         const double shared = (pattern.width - dx) * (pattern.height - dy);
@@ -95,7 +97,7 @@ void Selector::start(const Query &query, const Pattern &pattern, double floor)
 
 void Selector::addBound(Block block)
 {
-    if (block.merit >= floor_)
+    if (block.score >= minScore_)
         push(bounds_, block);
 }
 
@@ -107,7 +109,7 @@ void Selector::addCellBounds(const float *bounds)
         for (int x = 0; x < cells.width; x += kRunCells) {
             const float highest =
                 *std::max_element(bounds + x, bounds + std::min(x + kRunCells, cells.width));
-            if (highest >= floor_)
+            if (highest >= minScore_)
                 bounds_.emplace_back(highest, x * kCell, y * kCell, kRun);
         }
     }
@@ -122,37 +124,37 @@ void Selector::splitRun(Block run)
 
 void Selector::addExact(Block block)
 {
-    if (block.merit < floor_)
+    if (block.score < minScore_)
         return;
     push(exact_, block);
     if (wanted_ == 1)
-        floor_ = block.merit;
+        minScore_ = block.score;
 }
 
-void Selector::addCell(int left, int top, const CellMerits &merits)
+void Selector::addCell(int left, int top, const CellScores &scores)
 {
-    cellPlaces_[cellAt(left, top)] = static_cast<int>(cells_.size());
-    cells_.push_back(merits);
+    cellIndices_[cellAt(left, top)] = static_cast<int>(cells_.size());
+    cells_.push_back(scores);
     for (int y = top; y < top + kCell; y += kSquare) {
         for (int x = left; x < left + kCell; x += kSquare)
-            offerBestNear(x, y);
+            addBestOfSquare(x, y);
     }
 }
 
-void Selector::offerBestNear(int x, int y)
+void Selector::addBestOfSquare(int x, int y)
 {
     const int left = x & -kSquare;
     const int top = y & -kSquare;
     if (left >= positions_.width || top >= positions_.height)
         return;
-    const CellMerits &merits = cells_[cellPlaces_[cellAt(left, top)]];
-    Block best(-HUGE_VAL, 0, 0, kDelegate);
+    const CellScores &scores = cells_[cellIndices_[cellAt(left, top)]];
+    Block best(-HUGE_VAL, 0, 0, kBestOfSquare);
     for (int row = top; row < top + kSquare; row++) {
         for (uint32_t bits = freeBits(left, row, kSquare); bits != 0; bits &= bits - 1) {
             const int column = left + __builtin_ctz(bits);
-            if (const double merit = merits[row % kCell * kCell + column % kCell];
-                merit > best.merit)
-                best = {merit, column, row, kDelegate};
+            if (const double score = scores[row % kCell * kCell + column % kCell];
+                score > best.score)
+                best = {score, column, row, kBestOfSquare};
         }
     }
     addExact(best);
@@ -171,12 +173,12 @@ std::optional<Block> Selector::firstFree(Block block) const
     const int left = block.x & -block.side;
     for (int y = block.y; y < (block.y & -block.side) + block.side; y++) {
         if (const uint32_t bits = freeBits(left, y, block.side))
-            return Block(block.merit, left + __builtin_ctz(bits), y, block.side);
+            return Block(block.score, left + __builtin_ctz(bits), y, block.side);
     }
     return std::nullopt;
 }
 
-void Selector::surfaceBound()
+void Selector::exposeBestBound()
 {
     while (!bounds_.empty()) {
         if (bounds_.front().side == kRun)
@@ -190,30 +192,31 @@ void Selector::surfaceBound()
 
 std::optional<Block> Selector::takeBound()
 {
-    surfaceBound();
-    if (bounds_.empty() || bounds_.front().merit < floor_)
+    exposeBestBound();
+    if (bounds_.empty() || bounds_.front().score < minScore_)
         return std::nullopt;
     return pop(bounds_);
 }
 
-bool Selector::settle()
+bool Selector::takeHits()
 {
     while (!full()) {
-        surfaceBound();
+        exposeBestBound();
         if (!bounds_.empty() && (exact_.empty() || After()(exact_.front(), bounds_.front())))
             return false;
         if (exact_.empty())
             break;
 
         const Block block = pop(exact_);
-        if (block.side == kDelegate) {
+        if (block.side == kBestOfSquare) {
             if (freeBits(block.x, block.y, 1) != 0)
                 keep(block);
-            offerBestNear(block.x, block.y);
+            addBestOfSquare(block.x, block.y);
             continue;
         }
 
-        // A block gives up its positions one by one, each in its turn among the other blocks'.
+        // The positions of a block become hits one at a time, in order with those of the other
+        // blocks.
         const std::optional<Block> next = firstFree(block);
         if (next && next->x == block.x && next->y == block.y)
             keep(block);
@@ -232,11 +235,11 @@ void Selector::keep(Block hit)
 void report(const Query &query, const Pattern &pattern, const std::vector<Block> &hits,
             Findings &findings)
 {
-    findings.truncated |= hits.size() > query.share();
-    for (size_t index = 0; index < std::min(hits.size(), query.share()); index++) {
+    findings.truncated |= hits.size() > query.maxHitsPerPattern();
+    for (size_t index = 0; index < std::min(hits.size(), query.maxHitsPerPattern()); index++) {
         const Block &hit = hits[index];
         findings.hits.push_back({&pattern, query.area.x + hit.x, query.area.y + hit.y,
-                                 resultOf(query.method, hit.merit)});
+                                 resultOf(query.method, hit.score)});
     }
 }
 

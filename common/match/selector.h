@@ -5,48 +5,55 @@
 
 namespace clvideo::match {
 
-// A square of positions, aligned to its side, which is a power of two up to kCell.
+// A block is a square of positions. Its side is a power of two up to kCell, and its corner is a
+// multiple of its side.
 struct Block {
-    Block(double blockMerit, int left, int top, int blockSide)
-        : merit(blockMerit), x(static_cast<uint16_t>(left)), y(static_cast<uint16_t>(top)),
+    Block(double blockScore, int left, int top, int blockSide)
+        : score(blockScore), x(static_cast<uint16_t>(left)), y(static_cast<uint16_t>(top)),
           side(static_cast<uint16_t>(blockSide))
     {
     }
 
-    double merit;
+    double score;
     uint16_t x;
     uint16_t y;
     uint16_t side;
 };
 
-// Picks one pattern's hits, best first, as an exhaustive search would. It is told upper bounds for
-// blocks, and asks for more only about a block that could hold the next hit. So a backend may be
-// as lazy as it likes, as long as no bound is too low.
+// Selects one pattern's hits from best to worst, with the same result as an exhaustive search. The
+// caller gives it upper bounds for blocks, and refines only those blocks that could hold the next
+// hit. Any bounds give the same hits, as long as none is too low.
+//
+// A position is *free* if no hit so far overlaps it too much.
 class Selector {
 public:
-    void start(const Query &query, const Pattern &pattern, double floor);
+    void start(const Query &query, const Pattern &pattern, double minScore);
 
-    // No position in the block has more merit.
+    // Declares that no position in the block has a higher score than block.score.
     void addBound(Block block);
-    // The same for every cell, in raster order. They must stay until it has settled.
+    // Adds a bound for every cell, in raster order. The array must stay valid until all hits are
+    // taken.
     void addCellBounds(const float *bounds);
-    // Every position in the block has just this merit.
+    // Declares that every position in the block has exactly block.score.
     void addExact(Block block);
-    // The merits of a cell's positions, row by row. Those that are not free need none.
-    using CellMerits = std::array<double, kCellPositions>;
-    void addCell(int left, int top, const CellMerits &merits);
+    // These are the scores of a cell's positions, row by row. Only those of free positions are
+    // read.
+    using CellScores = std::array<double, kCellPositions>;
+    void addCell(int left, int top, const CellScores &scores);
 
-    // Takes hits for as long as no bound could beat them. Returns whether it has them all.
-    bool settle();
-    // The most promising bound. The caller adds what it finds there before it settles again.
+    // Takes hits until a bound could beat the next one. Returns whether all hits are taken.
+    bool takeHits();
+    // Removes and returns the highest bound. The caller must add that block's finer bounds or exact
+    // scores before it calls takeHits() again.
     std::optional<Block> takeBound();
 
-    // Settles, calling refine(Block) for each bound that is in the way, unless it is cancelled.
+    // Takes all hits, and calls refine(Block) for each bound that could beat the next one. It stops
+    // early once cancelled() is true.
     template <typename Refine, typename Cancelled>
-    void settleBy(const Refine &refine, const Cancelled &cancelled)
+    void takeAllHits(const Refine &refine, const Cancelled &cancelled)
     {
         constexpr unsigned kBlocksPerCheck = 16;
-        for (unsigned done = 0; !settle() && (done % kBlocksPerCheck != 0 || !cancelled());
+        for (unsigned done = 0; !takeHits() && (done % kBlocksPerCheck != 0 || !cancelled());
              done++) {
             if (const std::optional<Block> block = takeBound())
                 refine(*block);
@@ -54,14 +61,15 @@ public:
     }
 
     Size positions() const { return positions_; }
-    // The number of a position's cell, in raster order.
+    // Returns the index of a position's cell, in raster order.
     int cellAt(int x, int y) const
     {
         return y / kCell * divideUp(positions_.width, kCell) + x / kCell;
     }
-    // Of the `side` positions from (x, y) on, bit i is set if the i-th may still become a hit.
+    // Returns a mask for the `side` positions from (x, y) to the right. Bit i is set if position i
+    // is free.
     uint32_t freeBits(int x, int y, int side) const;
-    // The block, with its corner moved on to the first such position.
+    // Returns the block with its corner moved to its first free position, if it has one.
     std::optional<Block> firstFree(Block block) const;
 
     const std::vector<Block> &hits() const { return hits_; }
@@ -69,16 +77,16 @@ public:
 
 private:
     void splitRun(Block run);
-    // Until the best bound is of a cell or less, and has a free position.
-    void surfaceBound();
-    void offerBestNear(int x, int y);
+    // Splits or drops the highest bound, until it covers at most one cell and has a free position.
+    void exposeBestBound();
+    void addBestOfSquare(int x, int y);
     void keep(Block hit);
     // Calls use(word, bits) for the positions in covered_ that the hit rules out.
     template <typename Use>
     void forRuledOut(Block hit, const Use &use);
 
     Size positions_;
-    double floor_ = 0;
+    double minScore_ = 0;
     size_t wanted_ = 0;
     // A hit rules out positions up to reach_[dy] columns away, dy rows above and below it.
     std::vector<int> reach_;
@@ -89,12 +97,13 @@ private:
     std::vector<Block> exact_;
     std::vector<Block> hits_;
 
-    // Most of a cell's positions are ruled out unseen, so only the best of each few is in exact_.
-    std::vector<CellMerits> cells_;
-    std::vector<int> cellPlaces_; // Of each cell that is in cells_, in raster order.
+    // Most of a cell's positions are ruled out before their turn, so exact_ holds only the best of
+    // each small square.
+    std::vector<CellScores> cells_;
+    std::vector<int> cellIndices_; // This holds each cell's index in cells_, in raster order.
 };
 
-// Appends one pattern's hits.
+// Appends one pattern's hits to `findings`.
 void report(const Query &query, const Pattern &pattern, const std::vector<Block> &hits,
             Findings &findings);
 

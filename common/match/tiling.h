@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How a frame is cut up for Fourier transforms.
+// These functions cut a frame into overlapping tiles for FFTs.
 #pragma once
 
 #include "match/query.h"
@@ -8,22 +8,22 @@ namespace clvideo::match {
 
 constexpr int kMaxTransform = 2048;
 
-// Patterns that share a frame's transforms.
+// All patterns of a group use the same FFTs of the frame's tiles.
 struct Group {
-    Size tile;   // Powers of two.
-    Size step;   // The positions that one tile answers: whole cells.
-    Size extent; // The most positions that any of the patterns has.
+    Size tile;   // Both sides are powers of two.
+    Size step;   // One tile gives the scores of this many positions, in whole cells.
+    Size extent; // This is the largest number of positions that any member has.
     std::vector<size_t> members;
 
     size_t spectrumBytes(int channels) const { return tile.area() * 2 * sizeof(float) * channels; }
 };
 
-// Every pattern that has a position is in one group. A group's memory is bounded, unless it has
-// just one member.
+// Puts each pattern that has a position into one group. A group's memory is limited, unless it has
+// only one member.
 std::vector<Group> groupPatterns(const Query &query);
 
-// A window's sum is that of an integral image at each `plus`, less that at each `minus`. A whole
-// rectangle has two such pairs, and a mask one for each two corners of its outline.
+// A window's sum is the integral image at each offset `plus`, minus that at each offset `minus`. A
+// full rectangle has two such pairs. A mask has one pair for every two corners of its outline.
 struct CornerPair {
     int plus;
     int minus;

@@ -17,13 +17,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 using cpu::HWY_NAMESPACE::kU8;
 using cpu::HWY_NAMESPACE::U8;
 
-// A sum of products that must stay below 2^31.
+// Accumulates a sum of products, which must stay below 2^31.
 class Products {
 public:
     using D16 = hn::CappedTag<int16_t, 16>;
     static constexpr int kLanes = static_cast<int>(hn::MaxLanes(D16()));
 
-    // Not defaulted, since GCC would then compile it for the baseline target.
+    // The constructor is not defaulted, because GCC would then compile it for the baseline target.
     Products() : first_(hn::Zero(D32())), second_(first_) {}
 
     static hn::Vec<D16> load(const uint8_t *bytes)
@@ -118,28 +118,28 @@ void findAllExtremes(const Planes &narrow, int from, const Planes &wide, int sid
 template <int Channels, bool Extremes>
 HWY_INLINE int countOneWindow(const MismatchJob &job, const uint8_t *corner)
 {
-    constexpr hn::CappedTag<uint8_t, Stretch::kPixels> kTag;
+    constexpr hn::CappedTag<uint8_t, PixelRun::kPixels> kTag;
     constexpr int kPixels = static_cast<int>(hn::MaxLanes(kTag));
     const ptrdiff_t plane = job.planes.planePitch();
     const ptrdiff_t row = job.planes.rowPitch();
 
     int count = 0;
-    const Stretch *end = job.stretches.data() + job.stretches.size();
-    for (const Stretch *batch = job.stretches.data(); batch != end && count <= job.ceiling;
-         batch += Stretch::kBatch) {
+    const PixelRun *end = job.runs.data() + job.runs.size();
+    for (const PixelRun *batch = job.runs.data(); batch != end && count <= job.limit;
+         batch += PixelRun::kBatch) {
         auto misses = hn::Zero(kTag);
-        for (size_t index = 0; index < Stretch::kBatch; index++) {
-            const Stretch &stretch = batch[index];
-            const uint8_t *seen = corner + stretch.y * row + stretch.x;
-            for (int x = 0; x < Stretch::kPixels; x += kPixels) {
+        for (size_t index = 0; index < PixelRun::kBatch; index++) {
+            const PixelRun &run = batch[index];
+            const uint8_t *seen = corner + run.y * row + run.x;
+            for (int x = 0; x < PixelRun::kPixels; x += kPixels) {
                 auto excess = hn::Zero(kTag);
                 for (int channel = 0; channel < Channels; channel++) {
                     const auto high = hn::LoadU(kTag, seen + channel * plane + x);
                     const auto low =
                         Extremes ? hn::LoadU(kTag, seen + (Channels + channel) * plane + x) : high;
                     excess = hn::Or3(
-                        excess, hn::SaturatedSub(hn::LoadU(kTag, &stretch.least[channel][x]), high),
-                        hn::SaturatedSub(low, hn::LoadU(kTag, &stretch.most[channel][x])));
+                        excess, hn::SaturatedSub(hn::LoadU(kTag, &run.least[channel][x]), high),
+                        hn::SaturatedSub(low, hn::LoadU(kTag, &run.most[channel][x])));
                 }
                 misses += hn::Min(excess, hn::Set(kTag, 1));
             }
@@ -195,30 +195,30 @@ void countMismatches(const MismatchJob &job, int x, int y, int step, int count, 
     HWY_DYNAMIC_DISPATCH(countAllWindows)(job, job.planes.row(0, y) + x, step, count, mismatches);
 }
 
-std::vector<Stretch> stretchesOf(const Pattern &pattern, int tolerance)
+std::vector<PixelRun> pixelRunsOf(const Pattern &pattern, int tolerance)
 {
-    const std::vector<Rect> areas = pattern.tellingAreas({Stretch::kPixels, 1});
-    Stretch anything{};
+    const std::vector<Rect> areas = pattern.distinctiveAreas({PixelRun::kPixels, 1});
+    PixelRun anything{};
     for (auto &most : anything.most)
         most.fill(255);
 
-    std::vector<Stretch> stretches(roundUp(areas.size(), Stretch::kBatch), anything);
+    std::vector<PixelRun> runs(roundUp(areas.size(), PixelRun::kBatch), anything);
     for (size_t index = 0; index < areas.size(); index++) {
         const Rect &area = areas[index];
-        Stretch &stretch = stretches[index];
-        stretch.x = area.x;
-        stretch.y = area.y;
+        PixelRun &run = runs[index];
+        run.x = area.x;
+        run.y = area.y;
         for (int channel = 0; channel < pattern.channels; channel++) {
             for (int x = 0; x < area.width; x++) {
                 if (!pattern.mask(area.y)[area.x + x])
                     continue;
                 const int value = pattern.row(channel, area.y)[area.x + x];
-                stretch.least[channel][x] = static_cast<uint8_t>(std::max(value - tolerance, 0));
-                stretch.most[channel][x] = static_cast<uint8_t>(std::min(value + tolerance, 255));
+                run.least[channel][x] = static_cast<uint8_t>(std::max(value - tolerance, 0));
+                run.most[channel][x] = static_cast<uint8_t>(std::min(value + tolerance, 255));
             }
         }
     }
-    return stretches;
+    return runs;
 }
 
 } // namespace clvideo::match

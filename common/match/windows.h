@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Exact sums and counts for single windows of the frame.
+// These functions compute exact sums and counts for single windows of the frame.
 #pragma once
 
 #include "match/planes.h"
@@ -9,10 +9,11 @@ namespace clvideo::match {
 
 WindowSums sumWindow(const Planes &frame, const Pattern &pattern, int x, int y);
 
-// Some neighbouring pixels of a pattern, as the range of values that each accepts.
-struct Stretch {
+// This is a horizontal run of a pattern's pixels, stored as the range of values that each accepts.
+struct PixelRun {
     static constexpr int kPixels = Pattern::kRowStep;
-    // A count is looked at after so many stretches, and a list holds a multiple of them.
+    // The count is compared with its limit after this many runs. A list holds a multiple of this
+    // number.
     static constexpr size_t kBatch = 4;
 
     std::array<std::array<uint8_t, kPixels>, 3> least;
@@ -21,20 +22,22 @@ struct Stretch {
     int y;
 };
 
-// The most telling first.
-std::vector<Stretch> stretchesOf(const Pattern &pattern, int tolerance);
+// Returns the pattern's runs, with the most distinctive first.
+std::vector<PixelRun> pixelRunsOf(const Pattern &pattern, int tolerance);
 
-// Fills rows of `wide` with each channel's largest values and then its smallest, in squares of
-// `side` pixels. `narrow` is the frame if `from` is 1, else the same for squares of side `from`.
+// Fills rows of `wide` with each channel's maxima and then its minima, over squares of `side`
+// pixels. `narrow` is the frame if `from` is 1. Otherwise it holds the extremes for squares of side
+// `from`.
 void findExtremes(const Planes &narrow, int from, const Planes &wide, int side, cpu::Band rows);
 
-// For each of `count` windows from (x, y) on, `step` apart: its mismatches, or any number past
-// `ceiling`. On planes of extremes, that is a lower bound for a square of windows.
+// countMismatches() handles `count` windows that start at (x, y) and are `step` pixels apart. For
+// each it writes the number of mismatches, or any number above `limit` if there are more. On planes
+// of extremes, the number is a lower bound for a square of windows.
 struct MismatchJob {
     const Planes &planes;
     int channels;
-    const std::vector<Stretch> &stretches;
-    int ceiling;
+    const std::vector<PixelRun> &runs;
+    int limit;
 };
 void countMismatches(const MismatchJob &job, int x, int y, int step, int count, int *mismatches);
 

@@ -51,22 +51,22 @@ bool KernelTuner::agreesWithCpu(Runner &runner) const
     const std::shared_ptr<ElementRun> run = ElementRun::forTrial(timeout_);
     cpu::RowBands bands;
     bands.setThreadLimit(1);
-    for (const Probe &probe : operation_.probes()) {
+    for (const SelfCheck &check : operation_.selfChecks()) {
         if (cancelled_())
             return false;
-        // Each probe may be the first to launch some kernel.
+        // Each check may be the first to launch some kernel.
         const opencl::FirstLaunch compiling(device().firstLaunchAllowance);
-        const auto in = std::make_shared<ScratchFrame>(probe.in, Access::Read, true, run);
-        const auto out = std::make_shared<ScratchFrame>(probe.out, Access::Read, true, run);
-        ScratchFrame expected(probe.out, Access::Write, true, run);
+        const auto in = std::make_shared<ScratchFrame>(check.in, Access::Read, true, run);
+        const auto out = std::make_shared<ScratchFrame>(check.out, Access::Read, true, run);
+        ScratchFrame expected(check.out, Access::Write, true, run);
         in->paint(8);
-        probe.operation->beginFrame(*in, [](const std::string &) {});
-        const std::unique_ptr<Operation> onCpu = probe.operation->snapshot();
+        check.operation->beginFrame(*in, [](const std::string &) {});
+        const std::unique_ptr<Operation> onCpu = check.operation->snapshot();
         onCpu->runOnCpu(in->map(), expected.map(), bands);
         in->unmap();
 
-        runner.run(*probe.operation, in, out, *run);
-        if (!probe.operation->agrees(out->map(), *onCpu, expected.map()))
+        runner.run(*check.operation, in, out, *run);
+        if (!check.operation->agrees(out->map(), *onCpu, expected.map()))
             return false;
     }
     return true;

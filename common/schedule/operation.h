@@ -50,7 +50,7 @@ public:
 
 // One case of the self-check: the geometry of a small frame of noise, and an operation that the
 // same launcher can run on it.
-struct Probe {
+struct SelfCheck {
     std::shared_ptr<Operation> operation;
     Geometry in;
     Geometry out;
@@ -58,7 +58,7 @@ struct Probe {
 
 // The first width suits a large GPU's wide kernels, the second the general kernels' vectors, and
 // the third neither.
-inline constexpr std::array kProbeWidths = {160, 156, 75};
+inline constexpr std::array kSelfCheckWidths = {160, 156, 75};
 
 class Operation {
 public:
@@ -88,7 +88,7 @@ public:
     // Builds the kernels, which may take long. Throws opencl::DeviceError.
     virtual std::unique_ptr<Launcher> compile(opencl::Builder &builder) const = 0;
     // Returns the cases of the self-check. Together they must run every kernel.
-    virtual std::vector<Probe> probes() const = 0;
+    virtual std::vector<SelfCheck> selfChecks() const = 0;
     // Returns a text that tells apart operations that may differ in speed, for the cache's keys.
     virtual std::string kind() const = 0;
 };

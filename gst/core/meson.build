@@ -5,6 +5,8 @@ core_sources = files(
   'caps_forms.cpp',
   'context.cpp',
   'converter.cpp',
+  'detection_message.cpp',
+  'detection_metas.cpp',
   'dmabuf_allocator.cpp',
   'filter.cpp',
   'memory_import.cpp',

@@ -6,10 +6,10 @@
 #include "core/video_caps.h"
 #include "core/video_format.h"
 #include "core/writable.h"
+#include "detection/drawing.h"
 #include "elements/elements.h"
 #include "elements/match_report.h"
 #include "elements/template_list.h"
-#include "match/boxes.h"
 #include "match/matcher.h"
 
 #include <cmath>
@@ -276,12 +276,12 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
 }
 
 Ref<GstBuffer> draw(const VideoFormat &format, Colorimetry colorimetry, Ref<GstBuffer> buffer,
-                    const std::vector<match::Hit> &hits)
+                    const detection::Detections &detections)
 {
     const BufferLayout layout = format.layoutOf(buffer.get());
     BufferFrame frame(Access::Write);
     frame.assign(std::move(buffer), layout);
-    match::drawBoxes(frame.map(), format.pixels(), colorimetry, hits);
+    detection::drawBoxes(frame.map(), format.pixels(), colorimetry, detections);
     return frame.release();
 }
 
@@ -289,11 +289,12 @@ Ref<GstBuffer> annotate(GstClVideoAnalyzer *analyzer, Ref<GstBuffer> buffer)
 {
     const State &state = stateOf(analyzer);
     const std::shared_ptr<match::Matcher> matcher(state.matcher);
-    const match::Findings &findings = matcher->findings();
-    if (!findings.hits.empty()) {
+    MatchReport report(matcher->query().method, matcher->findings());
+    if (!report.detections().empty()) {
         if (state.display && state.format) {
             const auto drawOn = [&](Ref<GstBuffer> canvas) {
-                return draw(*state.format, state.colorimetry, std::move(canvas), findings.hits);
+                return draw(*state.format, state.colorimetry, std::move(canvas),
+                            report.detections());
             };
             if (pixelsAreOwn(buffer.get()))
                 buffer = drawOn(std::move(buffer));
@@ -301,9 +302,9 @@ Ref<GstBuffer> annotate(GstClVideoAnalyzer *analyzer, Ref<GstBuffer> buffer)
                 buffer = drawOn(std::move(copy));
         }
         buffer = withOwnMetas(std::move(buffer));
-        addMatchMetas(buffer.get(), matcher->query().method, findings.hits);
+        report.addMetas(buffer.get());
     }
-    postMatches(&analyzer->parent.parent, buffer.get(), findings);
+    std::move(report).post(&analyzer->parent.parent, buffer.get());
     return buffer;
 }
 

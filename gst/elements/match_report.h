@@ -1,16 +1,32 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Telling applications and downstream elements of a frame's hits.
 #pragma once
 
+#include "core/ref.h"
+#include "detection/detection.h"
 #include "match/query.h"
 
 #include <gst/base/gstbasetransform.h>
 
 namespace clvideo {
 
-void postMatches(GstBaseTransform *element, GstBuffer *frame, const match::Findings &findings);
+// Turns one frame's hits into cltemplatematch's detections, metas and message.
+class MatchReport {
+public:
+    // `findings` must outlive the report.
+    MatchReport(match::Method method, const match::Findings &findings);
 
-// `frame` must be writable.
-void addMatchMetas(GstBuffer *frame, match::Method method, const std::vector<match::Hit> &hits);
+    const detection::Detections &detections() const { return detections_; }
+
+    // `frame` must be writable.
+    void addMetas(GstBuffer *frame) const;
+
+    // Posts the template_match message. Call it on the streaming thread.
+    void post(GstBaseTransform *element, const GstBuffer *frame) &&;
+
+private:
+    const match::Findings &findings_;
+    detection::Detections detections_;
+    std::vector<Ref<GstStructure>> matches_;
+};
 
 } // namespace clvideo

@@ -39,7 +39,7 @@ void replaceTemplates(GstClVideoFilter *element, match::Controls &controls,
         values.templates = templates;
         values.files = files;
     });
-    // Last, since whoever hears of it may set other templates at once.
+    // The warnings come last, because a bus handler may react by setting other templates at once.
     for (size_t index = 0; index < files.size(); index++) {
         if (!(*templates)[index])
             refuse(element, files[index], failures[index]);

@@ -40,7 +40,7 @@ std::shared_ptr<match::Template> opaque(const std::string &name, int width, int 
 
 constexpr int kNoAlpha = -1;
 
-// `alpha` is the byte of a pixel that has it.
+// `alpha` is the offset of the alpha byte within a pixel, or kNoAlpha.
 void copyRgb(const uint8_t *pixels, ptrdiff_t stride, const Channels &channels, int alpha,
              match::Template &picture)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Templates from files and from samples. Both throw std::exception, with words for the user.
+// These functions make templates from files and from samples. Both throw a std::exception whose
+// text is meant for the user.
 #pragma once
 
 #include "match/controls.h"

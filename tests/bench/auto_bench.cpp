@@ -3,10 +3,10 @@
 #include "bench/race.h"
 #include "device-sim/driver.h"
 #include "schedule/times.h"
+#include "support/element_cases.h"
 #include "support/folder.h"
 #include "support/matches.h"
 #include "support/pipeline.h"
-#include "support/subjects.h"
 
 #include <hwy/targets.h>
 
@@ -25,10 +25,10 @@ constexpr const char *kFirstFrame = "--first-frame";
 // One frame of noise, which counts as written anew each time, and an output that is mapped.
 class Runner final : public bench::Contender {
 public:
-    Runner(const Subject &subject, const std::string &properties)
-        : harness_(subject.start(properties, kWidth, kHeight)), input_(harness_->pooledBuffer())
+    Runner(const ElementCase &tested, const std::string &properties)
+        : harness_(tested.start(properties, kWidth, kHeight)), input_(harness_->pooledBuffer())
     {
-        if (g_str_equal(subject.name, "cltemplatematch"))
+        if (g_str_equal(tested.name, "cltemplatematch"))
             harness_->set("display", "false");
         const Mapping bytes(input_.get(), GST_MAP_WRITE);
         std::generate_n(bytes.data(), bytes.size(), std::minstd_rand());
@@ -61,10 +61,10 @@ private:
 // than the target allows.
 class Team final : public bench::Contender {
 public:
-    Team(const Subject &subject, const std::string &properties)
+    Team(const ElementCase &tested, const std::string &properties)
     {
         for (std::unique_ptr<Runner> &runner : runners_) {
-            runner = std::make_unique<Runner>(subject, properties);
+            runner = std::make_unique<Runner>(tested, properties);
             // The CPU path settles too: it times two kinds of store in its first frames.
             const Clock::time_point start = Clock::now();
             while (!runner->settled() || millisecondsSince(start) < 300)
@@ -87,7 +87,7 @@ private:
 
 void raceBackends(bench::Races &races, const std::string &device, const std::string &properties)
 {
-    for (const Subject &subject : kSubjects) {
+    for (const ElementCase &tested : kElementCases) {
         // All must give the bytes of the first.
         std::string expected;
         const auto check = [&](const HostImage &image) {
@@ -98,18 +98,18 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
         const auto entry = [&](const std::string &backend) {
             const std::string name = "backend=" + backend;
             const std::string all = (name + " ").append(properties);
-            return bench::Entry{
-                name, [&subject, all](int) { return std::make_unique<Team>(subject, all); }, check,
-                1 / 1.1};
+            return bench::Entry{name,
+                                [&tested, all](int) { return std::make_unique<Team>(tested, all); },
+                                check, 1 / 1.1};
         };
         // How far equals differ on this machine.
         if (!driver().identity && properties.empty()) {
-            races.run(std::string("control, cpu against itself, ") + subject.name, entry("cpu"),
+            races.run(std::string("control, cpu against itself, ") + tested.name, entry("cpu"),
                       {entry("cpu")}, {bench::Setting::Warm});
         }
         // Two at a time, since whoever follows the device's threads is the slower for it.
         for (const char *fixed : {"cpu", "opencl"}) {
-            races.run("auto, " + device + ", " + subject.name, entry("auto"), {entry(fixed)},
+            races.run("auto, " + device + ", " + tested.name, entry("auto"), {entry(fixed)},
                       {bench::Setting::Warm});
         }
     }
@@ -118,12 +118,12 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
 }
 
 // From making the element to reading its output, in a process that has not yet used OpenCL.
-double firstFrame(const std::string &self, size_t subject, const std::string &backend)
+double firstFrame(const std::string &self, size_t tested, const std::string &backend)
 {
     std::array<double, 5> times{};
     for (double &time : times) {
         const Folder cold;
-        const std::string index = std::to_string(subject);
+        const std::string index = std::to_string(tested);
         std::array<const char *, 6> words = {self.c_str(), kFirstFrame, index.c_str(),
                                              backend.c_str(), cold.path().c_str()};
         gchar *output = nullptr;
@@ -208,7 +208,7 @@ try {
     if (argc == 5 && g_str_equal(argv[1], kFirstFrame)) {
         g_setenv("GST_CLVIDEO_CACHE_DIR", argv[4], TRUE);
         const Clock::time_point start = Clock::now();
-        Runner runner(kSubjects.at(std::stoul(argv[2])), std::string("backend=") + argv[3]);
+        Runner runner(kElementCases.at(std::stoul(argv[2])), std::string("backend=") + argv[3]);
         runner.run([&](const HostImage &) { std::cout << millisecondsSince(start) << "\n"; });
         return 0;
     }
@@ -241,8 +241,8 @@ try {
     });
 
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
-    for (size_t index = 0; index < kSubjects.size() && wanted("first frame"); index++) {
-        std::cout << "first frame, cold cache, " << kSubjects[index].name << ": auto "
+    for (size_t index = 0; index < kElementCases.size() && wanted("first frame"); index++) {
+        std::cout << "first frame, cold cache, " << kElementCases[index].name << ": auto "
                   << firstFrame(self, index, "auto") << " ms, cpu "
                   << firstFrame(self, index, "cpu") << " ms" << std::endl;
     }

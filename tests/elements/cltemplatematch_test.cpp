@@ -28,7 +28,7 @@ protected:
         return reference::cutOut(Mapping(frame.get()).image(caps), info.name, {}, area);
     }
 
-    // What an application does to cut a template from its stream.
+    // Adds a part of the frame as a template, as an application does with crop meta.
     bool addCrop(GstElement *element, const std::string &name, Rect area) const
     {
         const GstVideoInfo whole = videoInfo(caps);

@@ -2,7 +2,7 @@
 // Dmabufs in and out. `tools/test dmabuf` runs these on real ones too.
 #include "dmabuf/buffer.h"
 #include "support/dmabuf.h"
-#include "support/subjects.h"
+#include "support/element_cases.h"
 
 #include <gst/allocators/gstdmabuf.h>
 
@@ -57,12 +57,12 @@ TEST_P(Dmabufs, AreImportedOnceAndGiveTheBytesOfOrdinaryMemory)
 
 TEST_P(Dmabufs, FeedEveryElement)
 {
-    for (const Subject &subject : kSubjects) {
-        SCOPED_TRACE(subject.name);
-        const Ref<GstBuffer> plain = noise(subject.frameSize(kWidth, kHeight));
-        const auto harness = subject.start(backend(), kWidth, kHeight);
+    for (const ElementCase &tested : kElementCases) {
+        SCOPED_TRACE(tested.name);
+        const Ref<GstBuffer> plain = noise(tested.frameSize(kWidth, kHeight));
+        const auto harness = tested.start(backend(), kWidth, kHeight);
         EXPECT_EQ(bytesOf(harness->process(dmabufCopy(plain))),
-                  bytesOf(subject.start("backend=cpu", kWidth, kHeight)->process(again(plain))));
+                  bytesOf(tested.start("backend=cpu", kWidth, kHeight)->process(again(plain))));
         expectWay(harness->stats(), 1, 1, 1);
     }
 }
@@ -277,8 +277,8 @@ protected:
 
 TEST_F(DmabufCaps, LinkToEveryElement)
 {
-    for (const Subject &subject : kSubjects)
-        EXPECT_TRUE(links(subject.name, withDmabufFeature(subject.caps(64, 48)), "ANY")) << subject;
+    for (const ElementCase &tested : kElementCases)
+        EXPECT_TRUE(links(tested.name, withDmabufFeature(tested.caps(64, 48)), "ANY")) << tested;
     EXPECT_FALSE(links("clyuv2rgb", withDmabufFeature(videoCaps("NV12_64Z32", 64, 64)), "ANY"));
 }
 
@@ -364,9 +364,9 @@ TEST_F(DmabufCaps, StayOnWhatPassesThrough)
 
 TEST_F(DmabufCaps, AreKeptByACopyToDrawOn)
 {
-    const Subject &matcher = kSubjects.back();
+    const ElementCase &matcher = kElementCases.back();
     Harness harness("cltemplatematch backend=cpu", withDmabufFeature(matcher.caps(64, 48)), "ANY");
-    matcher.equip(harness.element());
+    matcher.addTemplateIfNeeded(harness.element());
     const Ref<GstBuffer> plain = noise(matcher.frameSize(64, 48));
     const Ref<GstBuffer> in = dmabufCopy(plain);
     const Ref<GstBuffer> out = harness.process(again(in));

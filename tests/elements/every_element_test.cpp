@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // What the base gives each element: faults, work-groups, counts and odd input.
+#include "support/element_cases.h"
 #include "support/fixture.h"
-#include "support/subjects.h"
 
 #include <clocale>
 
@@ -13,16 +13,16 @@ constexpr int kWidth = 128;
 constexpr int kHeight = 64;
 
 class EveryElement : public ElementTest,
-                     public testing::WithParamInterface<std::tuple<Subject, const char *>> {
+                     public testing::WithParamInterface<std::tuple<ElementCase, const char *>> {
 protected:
-    static const Subject &subject() { return std::get<0>(GetParam()); }
+    static const ElementCase &tested() { return std::get<0>(GetParam()); }
     static bool discrete() { return g_str_equal(std::get<1>(GetParam()), "discrete"); }
 
     std::unique_ptr<Harness> start(const std::string &backend, int width = kWidth)
     {
-        size_ = subject().frameSize(width, kHeight);
-        cpu_ = subject().start("backend=cpu", width, kHeight);
-        return subject().start("backend=" + backend, width, kHeight);
+        size_ = tested().frameSize(width, kHeight);
+        cpu_ = tested().start("backend=cpu", width, kHeight);
+        return tested().start("backend=" + backend, width, kHeight);
     }
 
     // Runs a frame of noise from the element's pool, and compares it with the CPU path's.
@@ -133,7 +133,7 @@ TEST_P(EveryElement, StatsAccountForTheBytesThatMove)
         check(*harness);
 
     const auto since = [&](const char *name) { return harness->stats()[name] - before[name]; };
-    const bool looks = g_str_equal(subject().name, "cltemplatematch");
+    const bool looks = g_str_equal(tested().name, "cltemplatematch");
     EXPECT_EQ(since("uploads"), discrete() ? kFrames : 0);
     EXPECT_EQ(since("downloads"), discrete() && !looks ? kFrames : 0);
     EXPECT_EQ(since("host-copies"), 0U);
@@ -168,7 +168,7 @@ TEST_P(EveryElement, ADecimalCommaChangesNothing)
 }
 
 INSTANTIATE_TEST_SUITE_P(On, EveryElement,
-                         testing::Combine(testing::ValuesIn(kSubjects),
+                         testing::Combine(testing::ValuesIn(kElementCases),
                                           testing::Values("shared", "discrete")),
                          [](const auto &each) {
                              return std::get<0>(each.param).name +

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // What an application may do to an element while it plays.
+#include "support/element_cases.h"
 #include "support/fixture.h"
 #include "support/matches.h"
-#include "support/subjects.h"
 
 #include <gst/controller/controller.h>
 
@@ -75,12 +75,12 @@ using PlayingOnDevice = Playing;
 // The launch stays held until the test lets it go, so any wait for it would never end.
 TEST_P(PlayingOnDevice, ASeekOrAStopLeavesAHeldLaunchBehind)
 {
-    for (const Subject &subject : kSubjects) {
-        SCOPED_TRACE(subject.name);
-        auto harness = subject.start(on(" timeout=0"), 128, 64);
-        const Ref<GstBuffer> in = noise(subject.frameSize(128, 64));
+    for (const ElementCase &tested : kElementCases) {
+        SCOPED_TRACE(tested.name);
+        auto harness = tested.start(on(" timeout=0"), 128, 64);
+        const Ref<GstBuffer> in = noise(tested.frameSize(128, 64));
         const Bytes expected =
-            Mapping(subject.start("backend=cpu", 128, 64)->process(again(in)).get()).bytes();
+            Mapping(tested.start("backend=cpu", 128, 64)->process(again(in)).get()).bytes();
         const auto interruptAFrame = [&] {
             driver().onLaunch = Fault::Hang;
             auto pushing = pushLater(*harness, pooledCopy(*harness, in));

@@ -10,7 +10,7 @@ namespace {
 
 constexpr guint64 kFrames = 12;
 // Each of two elements reads back three frames in its self-check.
-constexpr guint64 kProbes = 6;
+constexpr guint64 kSelfCheckReads = 6;
 
 class Resident : public PathTest {
 protected:
@@ -41,7 +41,8 @@ protected:
         EXPECT_EQ(transfers(pipeline, "first"), (Counts{each * kFrames, each * firstDownloads, 0}));
         EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, each, 0}));
         EXPECT_EQ(pipeline.stats("second").text("import-route"), "pool");
-        EXPECT_EQ(static_cast<guint64>(driver().reads), each * (kProbes + 1 + firstDownloads));
+        EXPECT_EQ(static_cast<guint64>(driver().reads),
+                  each * (kSelfCheckReads + 1 + firstDownloads));
         EXPECT_TRUE(last == Pipeline(chain(description, "cpu")).playForLastBuffer("sink"));
     }
 
@@ -73,7 +74,7 @@ TEST_P(Resident, BlocksThatNobodyMapsStayOnTheDevice)
     EXPECT_EQ(pipeline.play(), "");
     EXPECT_EQ(transfers(pipeline, "first"), (Counts{discrete() ? kFrames : 0, 0, 0}));
     EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
-    EXPECT_EQ(static_cast<guint64>(driver().reads), discrete() ? kProbes : 0);
+    EXPECT_EQ(static_cast<guint64>(driver().reads), discrete() ? kSelfCheckReads : 0);
 }
 
 TEST_P(Resident, ThroughAMatcherThatOnlyLooks)

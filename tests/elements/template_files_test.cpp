@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Loading is the same on every backend.
+// Templates load in the same way on every backend, so these tests use only the CPU.
 #include "support/fixture.h"
 #include "support/folder.h"
 #include "support/matches.h"
@@ -95,7 +95,7 @@ TEST_F(TemplateFiles, OneThatFailsIsNamedAndTheOthersKeepTheirIndex)
         {dataFile("README.md"), "format"},
         {dataFile("clear.png"), "transparent"},
         {dataFile("wide.png"), "1025x1"},
-        // All that there is of it is a header.
+        // This file has a header and no pixels.
         {dataFile("huge.png"), "30000x30000"},
     };
     for (const auto &[file, why] : failures) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// cltemplatematch stands in for the stock templatematch.
+// cltemplatematch must be a drop-in replacement for the stock templatematch.
 #include "support/fixture.h"
 #include "support/folder.h"
 #include "support/matches.h"
@@ -33,7 +33,7 @@ TEST_P(StockMatch, SamePositionAndScoreUnderItsSixMethods)
         const Report found = takeReport(ours);
         for (const char *field : {"x", "y", "width", "height"})
             EXPECT_EQ(found.number(field), expected.number(field)) << field;
-        // Stock works in single precision, on sums as large as 1e8.
+        // The stock element works in single precision, on sums as large as 1e8.
         EXPECT_NEAR(found.result(), expected.result(), method % 2 ? 1e-5 : 50);
         EXPECT_EQ(ours.stats().text("backend"), onDevice() ? "opencl" : "cpu");
     }

@@ -10,7 +10,7 @@ namespace {
 
 using match::Method;
 
-// Red, green and blue, or luma.
+// This holds a picture's red, green and blue samples, or its luma samples.
 struct Samples {
     int width;
     int channels;
@@ -57,7 +57,8 @@ double resultAt(const Samples &frame, int left, int top, const match::Template &
     int64_t count = 0;
     int64_t mismatches = 0;
     int64_t distance = 0;
-    std::array<int64_t, 3> products{}; // Frame by frame, frame by template, template by template.
+    // These are the sums of frame x frame, frame x template, and template x template.
+    std::array<int64_t, 3> products{};
     std::array<std::array<int64_t, 3>, 2> sums{};
     for (int y = 0; y < picture.height; y++) {
         for (int x = 0; x < picture.width; x++) {

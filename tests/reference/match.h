@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Template matching by trying every position.
+// This reference matches templates by trying every position.
 #pragma once
 
 #include "match/controls.h"
@@ -29,7 +29,8 @@ Matches searchAll(const HostImage &frame, const std::string &format, Colorimetry
                   const match::Templates &templates, match::Method method,
                   const match::Settings &settings);
 
-// A template that is a copy of part of frame.picture. From YUV it is grey, and has the luma.
+// Returns a template that is a copy of a part of frame.picture. A template from a YUV frame is
+// grey, and also keeps the luma samples.
 std::shared_ptr<match::Template> cutOut(const HostImage &frame, const std::string &format,
                                         Colorimetry colorimetry, Rect area);
 

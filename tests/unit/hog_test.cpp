@@ -170,7 +170,7 @@ TEST_F(Hog, KernelsBreakNearTiesAsOpenCvDoes)
 }
 
 // A device that rounds toward zero may choose another channel at a near tie. The self-check must
-// not reject it for that, so no probe may hold one.
+// not reject it for that, so no check may hold one.
 TEST_F(Hog, ProbesHoldNoNearTie)
 {
     // The difference, its square and the sum add up to 4 ulp of error, in each of two channels.
@@ -181,8 +181,8 @@ TEST_F(Hog, ProbesHoldNoNearTie)
         parameters.in = Channels::of(*findFormat(format));
         for (int size = hog::kMinCellSize; size <= hog::kMaxCellSize; size++) {
             parameters.cellSize = size;
-            for (const Probe &probe : hog::Extractor(parameters).probes()) {
-                ScratchFrame in(probe.in, Access::Read, true, counters);
+            for (const SelfCheck &check : hog::Extractor(parameters).selfChecks()) {
+                ScratchFrame in(check.in, Access::Read, true, counters);
                 in.paint(8);
                 EXPECT_GT(reference::Hog(in.map(), format, parameters).smallestLead(),
                           kRoundingError)

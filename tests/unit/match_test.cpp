@@ -4,6 +4,8 @@
 #include "reference/match.h"
 #include "unit/backends.h"
 
+#include <malloc.h>
+
 namespace clvideo::test {
 namespace {
 
@@ -42,7 +44,7 @@ protected:
         return made;
     }
 
-    // All but noise are there for their ties, and for sums that nearly cancel.
+    // The scenes other than noise produce ties, and sums that nearly cancel.
     void paint(const HostImage &image, int pixelBytes, Scene scene)
     {
         const int patch = random.between(5, 60);
@@ -104,7 +106,7 @@ protected:
             settings.region = Rect{random.between(-4, 9), random.between(-4, 9),
                                    random.between(0, width + 9), random.between(0, height + 9)};
         }
-        // A threshold that some result meets exactly.
+        // This threshold is exactly equal to some result.
         if (random.coin()) {
             if (const Matches some = expected(made); !some.empty())
                 settings.threshold = random.pick(some).result;
@@ -132,7 +134,7 @@ protected:
         EXPECT_TRUE(matcher.beginFrame(*made.in, {}));
         const match::Query &query = matcher.query();
         const auto fits = [&](const auto &pattern) { return query.positions(pattern).area() > 0; };
-        // With nothing to try, no kernel runs.
+        // If no template fits, no kernel runs.
         const bool any = std::any_of(query.patterns->begin(), query.patterns->end(), fits);
         (any ? variant : simdVariants().front()).run(matcher, made.in, std::make_shared<NoFrame>());
 
@@ -147,7 +149,8 @@ protected:
         const Matches wanted = expected(made);
         const auto controls = std::make_shared<match::Controls>();
         load(*controls, made);
-        // One matcher for all, so that all but the first start from a last frame.
+        // The variants share one matcher, so that all except the first start with the state of an
+        // earlier frame.
         match::Matcher matcher(made.parameters, controls);
         for (const Variant &variant : variants)
             ASSERT_EQ(search(variant, matcher, made), wanted)
@@ -197,7 +200,7 @@ TEST_P(Match, LargeBrightTemplates)
     }
 }
 
-// So many exact scores are taken by whole tiles.
+// With so many exact scores, the search computes whole tiles in double precision.
 TEST_P(Match, EveryPositionInOrder)
 {
     for (const auto &[format, scene] :
@@ -251,6 +254,54 @@ TEST_P(Match, FlatOnFlatKeepsEachTemplatesShareInRasterOrder)
         EXPECT_TRUE(matcher.findings().truncated);
     }
 }
+
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+class MatchMemory : public Match {};
+INSTANTIATE_TEST_SUITE_P(By, MatchMemory, testing::Values(Method::CcorrNormed, Method::Mismatch));
+
+// The formulas are those of the table "Memory" in docs/cltemplatematch.md.
+TEST_P(MatchMemory, OnTheCpuIsWhatTheManualSays)
+{
+    const auto allocated = [] {
+        return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
+    };
+    if (allocated() == 0)
+        GTEST_SKIP() << "A sanitizer has replaced malloc";
+
+    constexpr double kPixels = 1920 * 1080;
+    for (const char *format : {"BGRx", "GRAY8"}) {
+        Case made = makeCase(format, 1920, 1080, Scene::Noise);
+        const double channels = made.parameters.in.count;
+        const auto controls = std::make_shared<match::Controls>();
+        const double before = allocated();
+        match::Matcher matcher(made.parameters, controls);
+        cpu::RowBands bands;
+        bands.setThreadLimit(1);
+
+        // The sizes fall, so the memory of earlier templates must be freed.
+        for (const auto &[side, tile] :
+             {std::pair{1024, 2048.0 * 2048}, {256, 2048.0 * 512}, {64, 256.0 * 256}}) {
+            made.templates = {reference::cutOut(made.in->map(), format, made.parameters.colorimetry,
+                                                {30, 20, side, side})};
+            load(*controls, made);
+            matcher.beginFrame(*made.in, {});
+            matcher.runOnCpu(made.in->map(), {}, bands);
+            ASSERT_EQ(matcher.findings().hits.at(0).x, 30);
+
+            const double positions = (1921.0 - side) * (1081 - side);
+            double expected = channels * kPixels + (5 + channels) * side * side;
+            if (GetParam() == Method::Mismatch) {
+                expected += 4 * channels * kPixels + 6.0 * side * side;
+            } else {
+                expected += 8 * channels * tile + 4 * positions;
+                expected +=
+                    8 * (channels + 1) * tile + 4 * (channels + 2) * std::min(2 * tile, kPixels);
+            }
+            EXPECT_NEAR((allocated() - before) / expected, 1, 0.2) << format << ", " << side;
+        }
+    }
+}
+#endif
 
 INSTANTIATE_TEST_SUITE_P(By, Match,
                          testing::Values(Method::Sqdiff, Method::SqdiffNormed, Method::Ccorr,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Ordinary events are results. The linker sends every throw in this program through a counter.
 #include "elements/features.h"
+#include "support/element_cases.h"
 #include "support/fixture.h"
-#include "support/subjects.h"
 
 #include <future>
 
@@ -38,9 +38,9 @@ TEST_P(NoThrow, TheCounterSeesARealError)
 
 TEST_P(NoThrow, ForAShortBufferOrAFlushInMidFrame)
 {
-    for (const Subject &subject : kSubjects) {
-        const auto harness = subject.start(on(""), 128, 64);
-        const Ref<GstBuffer> frame = noise(subject.frameSize(128, 64));
+    for (const ElementCase &tested : kElementCases) {
+        const auto harness = tested.start(on(""), 128, 64);
+        const Ref<GstBuffer> frame = noise(tested.frameSize(128, 64));
         harness->process(again(frame));
         harness->push(noise(100));
         EXPECT_TRUE(oneMessage(harness->warnings(), {"100 bytes"}));

@@ -31,7 +31,7 @@ public:
     {
         return inner_->compile(builder);
     }
-    std::vector<Probe> probes() const override { return inner_->probes(); }
+    std::vector<SelfCheck> selfChecks() const override { return inner_->selfChecks(); }
     std::string kind() const override { return inner_->kind(); }
 
 private:

@@ -166,9 +166,10 @@ TEST_F(Uncached, HogRowsAreReadOnceAndInOrder)
 
 TEST_F(Uncached, RowsToSearchAreReadOnceAndInOrder)
 {
-    const Probe probe =
-        match::Matcher({Channels::of(*rgb), {}, match::Method::Sqdiff}, nullptr).probes().front();
-    check(*probe.operation, cropped(tightGeometry(*rgb, width, height)), {});
+    const SelfCheck small = match::Matcher({Channels::of(*rgb), {}, match::Method::Sqdiff}, nullptr)
+                                .selfChecks()
+                                .front();
+    check(*small.operation, cropped(tightGeometry(*rgb, width, height)), {});
 }
 
 } // namespace

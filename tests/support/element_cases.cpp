@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "support/subjects.h"
+#include "support/element_cases.h"
 
 #include "support/matches.h"
 
@@ -7,25 +7,25 @@
 
 namespace clvideo::test {
 
-const std::array<Subject, 4> kSubjects = {{
+const std::array<ElementCase, 4> kElementCases = {{
     {"clyuv2rgb", "", "UYVY", "video/x-raw"},
     {"cldebayer", "", "grbg", "video/x-raw"},
     {"clhoggrad", "", "GRAY8", "video/x-raw"},
     {"cltemplatematch", "method=sqdiff max-matches=3", "GRAY8", "video/x-raw"},
 }};
 
-std::string Subject::caps(int width, int height) const
+std::string ElementCase::caps(int width, int height) const
 {
     return g_ascii_islower(*format) ? bayerCaps(format, width, height)
                                     : videoCaps(format, width, height);
 }
 
-size_t Subject::frameSize(int width, int height) const
+size_t ElementCase::frameSize(int width, int height) const
 {
     return videoInfo(videoCaps(g_ascii_islower(*format) ? "GRAY8" : format, width, height)).size;
 }
 
-void Subject::equip(GstElement *element) const
+void ElementCase::addTemplateIfNeeded(GstElement *element) const
 {
     if (!g_str_equal(name, "cltemplatematch"))
         return;
@@ -37,12 +37,12 @@ void Subject::equip(GstElement *element) const
     addTemplate(element, "ramp", ramp.get(), videoCaps("GRAY8", 8, 8));
 }
 
-std::unique_ptr<Harness> Subject::start(const std::string &more, int width, int height,
-                                        Harness::AnswerAllocation answer) const
+std::unique_ptr<Harness> ElementCase::start(const std::string &more, int width, int height,
+                                            Harness::AnswerAllocation answer) const
 {
     auto harness = std::make_unique<Harness>(std::string(name) + " " + properties + " " + more,
                                              caps(width, height), outCaps, std::move(answer));
-    equip(harness->element());
+    addTemplateIfNeeded(harness->element());
     return harness;
 }
 

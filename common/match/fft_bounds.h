@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Upper bounds for the merit of every position, from Fourier transforms in single precision.
+// These functions compute an upper bound of every position's score, with FFTs in single precision.
 #pragma once
 
 #include "match/planes.h"
@@ -12,56 +12,57 @@ namespace clvideo::match {
 constexpr int kStripWidth = 8;
 constexpr int kStripRow = 2 * kStripWidth;
 
-// The spare row keeps neighbouring strips out of each other's cache sets.
+// One spare row keeps neighbouring strips from competing for the same cache sets.
 constexpr ptrdiff_t stripPitch(int rows)
 {
     return ptrdiff_t{kStripRow} * (rows + 1);
 }
 
-// The floats in a grid of this size, or in its transpose.
+// Returns the number of floats that hold a grid of this size, or its transpose.
 inline size_t gridLength(Size size)
 {
     return 2 * (size.area() + std::max(size.width, size.height));
 }
 
-// Each channel's sums, then those of squares, then of squares over 256. All wrap at 2^32.
+// A tile has an integral image for each channel, then one of the squares, and then one of the
+// squares divided by 256. All of them wrap at 2^32.
 struct Integrals {
     static int planePitch(Size tile) { return tile.width + kCell; }
     static int rowPitch(Size tile, int channels) { return planePitch(tile) * (channels + 2); }
 };
 
-// What the survey needs of one pattern, and where it leaves the bounds.
-struct Subject {
+// This holds one pattern's spectrum, and points to where its bounds go. It owns none of the arrays.
+struct PatternSpectrum {
     const Pattern *pattern = nullptr;
     std::vector<CornerPair> corners;
-    float *spectra = nullptr; // A grid for each channel.
+    float *grids = nullptr; // There is one grid for each channel.
 
     Size cells;
     float *cellBounds = nullptr;
-    float *bounds = nullptr; // kCellPositions for each cell, in raster order.
+    float *bounds = nullptr; // There are kCellPositions bounds for each cell, in raster order.
 };
 
-// One thread's.
-struct SurveyWorkspace {
+// This is the scratch memory for one thread.
+struct FftWorkspace {
     cpu::Scratch<float> grid;
     cpu::Scratch<float> spectra;
     cpu::Scratch<float> strip;
     std::array<cpu::Scratch<uint32_t>, 2> integrals;
 };
 
-// Fills subject.spectra.
-void transformPattern(const Subject &subject, Size tile, SurveyWorkspace &workspace);
+// Transforms the pattern, and writes the result to spectrum.grids.
+void transformPattern(const PatternSpectrum &spectrum, Size tile, FftWorkspace &workspace);
 
 // Two tiles go through one transform, as its real and imaginary parts.
-struct SurveyJob {
+struct FftBoundsJob {
     Method method;
     const Planes &frame;
     const Group &group;
-    const std::vector<Subject> &subjects;
+    const std::vector<PatternSpectrum> &patternSpectra;
     int pair;
-    SurveyWorkspace &workspace;
+    FftWorkspace &workspace;
 };
 int tilePairs(const Group &group);
-void surveyTiles(const SurveyJob &job);
+void boundTilePair(const FftBoundsJob &job);
 
 } // namespace clvideo::match

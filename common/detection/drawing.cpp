@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/boxes.h"
+#include "detection/drawing.h"
 
-namespace clvideo::match {
+#include <algorithm>
+
+namespace clvideo::detection {
 namespace {
 
 constexpr int kThickness = 2;
 constexpr uint8_t kRed = 255;
 constexpr uint8_t kGreenAndBlue = 32;
 
-// Calls fill(Rect) for the four edges of each box, in the stored frame.
+// Calls fill(Rect) for the four edges of each box, in the coordinates of the stored frame.
 template <typename Fill>
-void eachEdge(const Rect &picture, const std::vector<Hit> &hits, const Fill &fill)
+void eachEdge(const Rect &picture, const Detections &detections, const Fill &fill)
 {
-    for (const Hit &hit : hits) {
-        const Rect box{picture.x + hit.x, picture.y + hit.y, hit.pattern->width,
-                       hit.pattern->height};
+    for (const Detection &detection : detections) {
+        const Rect box{picture.x + detection.box.x, picture.y + detection.box.y,
+                       detection.box.width, detection.box.height};
         const int across = std::min(kThickness, box.width);
         const int down = std::min(kThickness, box.height);
         fill({box.x, box.y, box.width, down});
@@ -34,11 +36,11 @@ void fillSamples(const HostImage &frame, const Component &component, int shiftX,
     }
 }
 
-void drawRgbBoxes(const HostImage &frame, const PixelFormat &format, const std::vector<Hit> &hits)
+void drawRgbBoxes(const HostImage &frame, const PixelFormat &format, const Detections &detections)
 {
     const uint8_t first = format.blueFirst() ? kGreenAndBlue : kRed;
     const uint8_t last = format.blueFirst() ? kRed : kGreenAndBlue;
-    eachEdge(frame.picture, hits, [&](Rect edge) {
+    eachEdge(frame.picture, detections, [&](Rect edge) {
         for (int y = edge.y; y < edge.y + edge.height; y++) {
             uint8_t *pixel = frame.row(0, y) + ptrdiff_t{edge.x} * format.pixelBytes();
             for (int x = 0; x < edge.width; x++)
@@ -50,15 +52,15 @@ void drawRgbBoxes(const HostImage &frame, const PixelFormat &format, const std::
 } // namespace
 
 void drawBoxes(const HostImage &frame, const PixelFormat &format, Colorimetry colorimetry,
-               const std::vector<Hit> &hits)
+               const Detections &detections)
 {
     if (format.isRgb()) {
-        drawRgbBoxes(frame, format, hits);
+        drawRgbBoxes(frame, format, detections);
         return;
     }
     const uint8_t others = format.hasChroma() ? kGreenAndBlue : 255;
     const std::array<uint8_t, 3> colour = ycbcrOf(kRed, others, others, colorimetry);
-    eachEdge(frame.picture, hits, [&](Rect edge) {
+    eachEdge(frame.picture, detections, [&](Rect edge) {
         fillSamples(frame, format.y(), 0, 0, edge, colour[0]);
         if (!format.hasChroma())
             return;
@@ -67,4 +69,4 @@ void drawBoxes(const HostImage &frame, const PixelFormat &format, Colorimetry co
     });
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::detection

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/survey.h"
+#include "match/fft_bounds.h"
 
 #include "cpu/simd.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "match/survey.cpp"
+#define HWY_TARGET_INCLUDE "match/fft_bounds.cpp"
 #include <hwy/foreach_target.h>
 
 #include "match/bounds-inl.h"
@@ -13,20 +13,21 @@ HWY_BEFORE_NAMESPACE();
 namespace clvideo::match::HWY_NAMESPACE {
 namespace {
 
-// The real or imaginary part of a point in a grid.
+// Returns the address of a point in a grid. `grid` points to the first real or imaginary part.
 template <typename Float>
 Float *pointAt(Float *grid, Size size, int x, int y)
 {
     return grid + x / kStripWidth * stripPitch(size.height) + y * kStripRow + x % kStripWidth;
 }
 
-void transformOnePattern(const Subject &subject, Size tile, SurveyWorkspace &workspace)
+void transformOnePattern(const PatternSpectrum &spectrum, Size tile, FftWorkspace &workspace)
 {
-    const Pattern &pattern = *subject.pattern;
+    const Pattern &pattern = *spectrum.pattern;
     float *grid = workspace.grid.reserve(gridLength(tile));
     for (int channel = 0; channel < pattern.channels; channel++) {
         std::fill_n(grid, gridLength(tile), 0.0F);
-        // Centred, so that the frame's brightness adds no error. Scaled for the inverse.
+        // The mean is subtracted, so that the frame's brightness adds no error. The scale
+        // normalises the inverse transform.
         const double mean = pattern.mean(channel);
         const double scale = 1 / static_cast<double>(tile.area());
         for (int y = 0; y < pattern.height; y++) {
@@ -35,14 +36,14 @@ void transformOnePattern(const Subject &subject, Size tile, SurveyWorkspace &wor
                     (pattern.row(channel, y)[x] - mean) * pattern.mask(y)[x] * scale);
             }
         }
-        forwardGrid(grid, tile, subject.spectra + channel * gridLength(tile));
+        forwardGrid(grid, tile, spectrum.grids + channel * gridLength(tile));
     }
 }
 
 template <int Channels>
-class PairSurvey {
+class FftBounds {
 public:
-    explicit PairSurvey(const SurveyJob &job) : job_(job), tile_(job.group.tile)
+    explicit FftBounds(const FftBoundsJob &job) : job_(job), tile_(job.group.tile)
     {
         const Size step = job.group.step;
         const Size frame = job.frame.size();
@@ -60,7 +61,7 @@ public:
 
     void run() const
     {
-        SurveyWorkspace &workspace = job_.workspace;
+        FftWorkspace &workspace = job_.workspace;
         const size_t length = gridLength(tile_);
         float *grid = workspace.grid.reserve(length);
         float *spectra = workspace.spectra.reserve(Channels * length);
@@ -77,32 +78,37 @@ public:
         }
 
         for (const size_t member : job_.group.members) {
-            const Subject &subject = job_.subjects[member];
-            correlateGrids<Channels>(spectra, subject.spectra, tile_, job_.group.step.width, strip,
+            const PatternSpectrum &spectrum = job_.patternSpectra[member];
+            correlateGrids<Channels>(spectra, spectrum.grids, tile_, job_.group.step.width, strip,
                                      grid);
-            const float error = transformError(energy, *subject.pattern);
+            const float error = transformError(energy, *spectrum.pattern);
             for (int part = 0; part < 2; part++)
-                bound(subject, areas_[part], grid + part * kStripWidth, error, integrals[part]);
+                bound(spectrum, areas_[part], grid + part * kStripWidth, error, integrals[part]);
         }
     }
 
 private:
-    // The worst case, after Percival, "Rapid multiplication modulo the sum and difference of highly
-    // composite numbers" (2003): under 13 roundings a stage. The rest covers inputs and sums.
+    // Returns the worst-case error. Percival, "Rapid multiplication modulo the sum and difference
+    // of highly composite numbers" (2003), gives fewer than 13 roundings for each stage. The
+    // constant covers the inputs and the sums.
     float transformError(double energy, const Pattern &pattern) const
     {
         const double roundings = 13 * std::log2(tile_.area()) + 32;
         const double patternEnergy =
-            static_cast<double>(pattern.spread) / static_cast<double>(pattern.count);
+            static_cast<double>(pattern.scaledVariance) / static_cast<double>(pattern.count);
         return static_cast<float>(roundings * 0x1p-24 * std::sqrt(energy * patternEnergy));
     }
 
-    // Beyond `area` it is left as it was, where it can reach only positions outside the frame.
+    // Computes the integral images of `area`. Entries beyond it keep their old values, which affect
+    // only positions outside the frame.
     const uint32_t *integrate(Rect area, cpu::Scratch<uint32_t> &memory) const
     {
         const ptrdiff_t plane = Integrals::planePitch(tile_);
         const ptrdiff_t pitch = Integrals::rowPitch(tile_, Channels);
-        uint32_t *integrals = memory.reserve(pitch * (tile_.height + 1));
+        // A tile can be much higher than the frame, whose windows reach at most a cell below it.
+        const int rows =
+            area.height == 0 ? 0 : std::min(tile_.height, job_.frame.size().height + kCell);
+        uint32_t *integrals = memory.reserve(pitch * (rows + 1));
         std::fill_n(integrals, pitch, 0);
         for (int y = 0; y < area.height; y++) {
             const uint8_t *HWY_RESTRICT pixels = job_.frame.row(0, area.y + y) + area.x;
@@ -129,7 +135,8 @@ private:
         return integrals;
     }
 
-    // Copies a channel, less its mean, into one part of a grid. Returns its sum of squares.
+    // Copies a channel minus its mean into the real or imaginary parts of a grid. Returns its sum
+    // of squares.
     double fill(Rect area, int channel, const uint32_t *integrals, float *grid) const
     {
         const ptrdiff_t total = ptrdiff_t{Integrals::rowPitch(tile_, Channels)} * area.height +
@@ -159,48 +166,50 @@ private:
         return energy;
     }
 
-    void bound(const Subject &subject, Rect area, const float *grid, float error,
+    void bound(const PatternSpectrum &spectrum, Rect area, const float *grid, float error,
                const uint32_t *integrals) const
     {
         if (area.width == 0)
             return;
-        const Bounder<Channels> bounder(job_.method, subject, Integrals::planePitch(tile_));
+        const ScoreBounds<Channels> scoreBounds(job_.method, spectrum,
+                                                Integrals::planePitch(tile_));
         const ptrdiff_t pitch = Integrals::rowPitch(tile_, Channels);
-        const int width = std::min(job_.group.step.width, subject.cells.width * kCell - area.x);
-        const int height = std::min(job_.group.step.height, subject.cells.height * kCell - area.y);
+        const int width = std::min(job_.group.step.width, spectrum.cells.width * kCell - area.x);
+        const int height = std::min(job_.group.step.height, spectrum.cells.height * kCell - area.y);
 
         for (int top = 0; top < height; top += kCell) {
             for (int left = 0; left < width; left += kCell) {
-                const size_t cell = size_t{1} * ((area.y + top) / kCell) * subject.cells.width +
+                const size_t cell = size_t{1} * ((area.y + top) / kCell) * spectrum.cells.width +
                                     (area.x + left) / kCell;
                 Real highest = real(std::numeric_limits<float>::lowest());
                 for (int x = 0; x < kCell; x += kRealLanes) {
                     const float *from = pointAt(grid, tile_, left + x, top);
                     const uint32_t *sums = integrals + top * pitch + left + x;
-                    float *to = subject.bounds + cell * kCellPositions + x;
+                    float *to = spectrum.bounds + cell * kCellPositions + x;
                     for (ptrdiff_t y = 0; y < kCell; y++) {
-                        const Real merit = bounder.bound(
+                        const Real score = scoreBounds.bound(
                             hn::Load(kReal, from + y * kStripRow) + real(error), sums + y * pitch);
-                        hn::Store(merit, kReal, to + y * kCell);
-                        highest = hn::Max(highest, merit);
+                        hn::Store(score, kReal, to + y * kCell);
+                        highest = hn::Max(highest, score);
                     }
                 }
-                subject.cellBounds[cell] = hn::GetLane(hn::MaxOfLanes(kReal, highest));
+                spectrum.cellBounds[cell] = hn::GetLane(hn::MaxOfLanes(kReal, highest));
             }
         }
     }
 
-    const SurveyJob &job_;
+    const FftBoundsJob &job_;
     const Size tile_;
-    std::array<Rect, 2> areas_; // The second is empty after the last tile.
+    // The second area is empty if the number of tiles is odd and this is the last pair.
+    std::array<Rect, 2> areas_;
 };
 
-void surveyOnePair(const SurveyJob &job)
+void boundOnePair(const FftBoundsJob &job)
 {
     if (job.frame.count() == 1)
-        PairSurvey<1>(job).run();
+        FftBounds<1>(job).run();
     else
-        PairSurvey<3>(job).run();
+        FftBounds<3>(job).run();
 }
 
 } // namespace
@@ -211,11 +220,11 @@ HWY_AFTER_NAMESPACE();
 namespace clvideo::match {
 
 HWY_EXPORT(transformOnePattern);
-HWY_EXPORT(surveyOnePair);
+HWY_EXPORT(boundOnePair);
 
-void transformPattern(const Subject &subject, Size tile, SurveyWorkspace &workspace)
+void transformPattern(const PatternSpectrum &spectrum, Size tile, FftWorkspace &workspace)
 {
-    HWY_DYNAMIC_DISPATCH(transformOnePattern)(subject, tile, workspace);
+    HWY_DYNAMIC_DISPATCH(transformOnePattern)(spectrum, tile, workspace);
 }
 
 int tilePairs(const Group &group)
@@ -225,9 +234,9 @@ int tilePairs(const Group &group)
                     2);
 }
 
-void surveyTiles(const SurveyJob &job)
+void boundTilePair(const FftBoundsJob &job)
 {
-    HWY_DYNAMIC_DISPATCH(surveyOnePair)(job);
+    HWY_DYNAMIC_DISPATCH(boundOnePair)(job);
 }
 
 } // namespace clvideo::match

@@ -8,7 +8,7 @@
 
 namespace clvideo::test {
 
-struct Subject {
+struct ElementCase {
     const char *name;
     const char *properties;
     const char *format; // Of the input.
@@ -20,15 +20,15 @@ struct Subject {
     std::unique_ptr<Harness> start(const std::string &more, int width, int height,
                                    Harness::AnswerAllocation answer = {}) const;
     // Gives a matcher its template.
-    void equip(GstElement *element) const;
+    void addTemplateIfNeeded(GstElement *element) const;
 };
 
 // Each gives the same bytes on every backend. The matcher's show its hits as boxes.
-extern const std::array<Subject, 4> kSubjects;
+extern const std::array<ElementCase, 4> kElementCases;
 
-inline std::ostream &operator<<(std::ostream &stream, const Subject &subject)
+inline std::ostream &operator<<(std::ostream &stream, const ElementCase &tested)
 {
-    return stream << subject.name;
+    return stream << tested.name;
 }
 
 } // namespace clvideo::test

@@ -7,23 +7,25 @@
 
 namespace clvideo::match {
 
-// The count of mismatches at which a search gives up on a position. The lower, the faster. So it
-// starts just above the last frame's hits, and rises only if that leaves too few.
-class Ceiling {
+// A search abandons a position when its count of mismatches passes this limit. A lower limit is
+// faster. So the limit starts just above the counts of the last frame's hits, and rises only if it
+// leaves too few hits.
+class MismatchLimit {
 public:
-    explicit Ceiling(const Pattern &pattern)
+    explicit MismatchLimit(const Pattern &pattern)
         : pixels_(static_cast<int>(pattern.count)), guess_(firstGuess())
     {
     }
 
-    // Negative if nothing can be a hit.
+    // The value is negative if no position can be a hit.
     int value(const Query &query) const { return std::min(guess_, most(query)); }
 
-    // After a search up to value(). Returns whether it must be done again.
+    // Call this after a search with value() as its limit. Returns whether the search must be
+    // repeated with the new limit.
     bool raise(const Query &query, const Selector &selector)
     {
         if (selector.full()) {
-            const auto worst = static_cast<int>(-selector.hits().back().merit);
+            const auto worst = static_cast<int>(-selector.hits().back().score);
             guess_ = worst + worst / 8 + pixels_ / 128 + 1;
             return false;
         }
@@ -37,7 +39,7 @@ private:
     int firstGuess() const { return pixels_ / 16 + 1; }
     int most(const Query &query) const
     {
-        return static_cast<int>(std::floor(std::clamp<double>(-query.floor(), -1, pixels_)));
+        return static_cast<int>(std::floor(std::clamp<double>(-query.minScore(), -1, pixels_)));
     }
 
     int pixels_;

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/image.h"
+
+#include <string>
+#include <vector>
+
+namespace clvideo::detection {
+
+// An object that an element has found in a frame.
+struct Detection {
+    // The label names the kind of object. It must be valid UTF-8.
+    std::string label;
+    // The box is in pixels from the picture's corner. It is not empty, and lies inside the picture.
+    Rect box;
+    // The confidence runs from 0 to 1.
+    float confidence = 1;
+};
+
+using Detections = std::vector<Detection>;
+
+} // namespace clvideo::detection

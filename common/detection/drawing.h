@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "detection/detection.h"
+#include "image/colorimetry.h"
+#include "image/pixel_format.h"
+
+namespace clvideo::detection {
+
+// Draws an outline just inside each detection's box. It is red, or white on a grey frame. The frame
+// must be mapped for writing, and its format must have 8 bits a sample.
+void drawBoxes(const HostImage &frame, const PixelFormat &format, Colorimetry colorimetry,
+               const Detections &detections);
+
+} // namespace clvideo::detection

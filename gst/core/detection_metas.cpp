@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "core/detection_metas.h"
+
+#include <gst/video/video.h>
+#if CLVIDEO_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#include <algorithm>
+
+namespace clvideo {
+namespace {
+
+// Language bindings can fetch a region only by its id, so new ids follow the highest in use.
+guint nextRegionId(GstBuffer *frame)
+{
+    gint highest = -1;
+    gpointer state = nullptr;
+    while (const GstMeta *meta = gst_buffer_iterate_meta_filtered(
+               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+        const auto *region = reinterpret_cast<const GstVideoRegionOfInterestMeta *>(meta);
+        highest = std::max(highest, region->id);
+    }
+    return static_cast<guint>(highest) + 1;
+}
+
+#if CLVIDEO_ANALYTICS
+void addAnalytics(GstBuffer *frame, const detection::Detections &detections)
+{
+    // The meta holds a relation for each pair of its entries, so it grows with their square.
+    constexpr size_t kMaxDetections = 1024;
+    const size_t count = std::min(detections.size(), kMaxDetections);
+
+    GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(frame);
+    if (!meta) {
+        GstAnalyticsRelationMetaInitParams room{count, count * 64};
+        meta = gst_buffer_add_analytics_relation_meta_full(frame, &room);
+    }
+    for (size_t index = 0; index < count; index++) {
+        const auto &[label, box, confidence] = detections[index];
+        GstAnalyticsODMtd entry;
+        gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string(label.c_str()), box.x,
+                                               box.y, box.width, box.height, confidence, &entry);
+    }
+}
+#endif
+
+} // namespace
+
+void addDetectionMetas(GstBuffer *frame, const detection::Detections &detections,
+                       const std::vector<Ref<GstStructure>> &parameters)
+{
+    guint id = nextRegionId(frame);
+    for (size_t index = 0; index < detections.size(); index++) {
+        const Rect &box = detections[index].box;
+        GstVideoRegionOfInterestMeta *meta = gst_buffer_add_video_region_of_interest_meta(
+            frame, detections[index].label.c_str(), box.x, box.y, box.width, box.height);
+        meta->id = static_cast<gint>(id++);
+        gst_video_region_of_interest_meta_add_param(meta,
+                                                    gst_structure_copy(parameters[index].get()));
+    }
+#if CLVIDEO_ANALYTICS
+    if (!detections.empty())
+        addAnalytics(frame, detections);
+#endif
+}
+
+} // namespace clvideo
