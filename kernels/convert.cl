@@ -4,9 +4,10 @@
 // defines the macros for the input format and the width of a vector.
 
 typedef struct {
-    int4
-        gains; // These are for the first channel, green from a, green from b, and the last channel.
-    int4 biases; // These are for the three channels. The last element is the luma's gain.
+    // These are for the first channel, green from a, green from b, and the last channel.
+    int4 gains;
+    // These are for the three channels. The last element is the luma's gain.
+    int4 biases;
 } Settings;
 
 #define NEUTRAL_CHROMA 16384

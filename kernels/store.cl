@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Stores pixels in the output's format. defineOutput() in common/pipeline/kernel_store.cpp selects
 // the format with these macros:
-//   PIXEL_BYTES   The bytes of a pixel in the first plane. It is undefined in a pass with no
-//   output. FILLER_FIRST  Whether alpha or padding comes before the colours. It is only defined for
-//   RGB. YUV_PLANES    The number of planes. It is only defined for YUV and grey.
+//   PIXEL_BYTES   The bytes of a pixel in the first plane. A pass with no output lacks it.
+//   FILLER_FIRST  Whether alpha or padding comes before the colours. It is only defined for RGB.
+//   YUV_PLANES    The number of planes. It is only defined for YUV and grey.
 //
 // Vivante's compiler has failed on inline, attributes and array parameters, so no kernel uses them.
 

@@ -37,7 +37,7 @@ library_dep = declare_dependency(
   include_directories: [library_inc, adapter_inc, engine_inc],
   dependencies: gst_deps)
 
-# So that an installed plugin or program finds the library under any prefix.
+# This lets an installed plugin or program find the library under any prefix.
 installed_libdir = get_option('prefix') / get_option('libdir')
 library_rpath = get_option('prefix') == '/usr' ? '' : installed_libdir
 

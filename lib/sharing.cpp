@@ -21,8 +21,8 @@ struct Mapped {
     {
     }
 
-    Ref<GstBuffer>
-        buffer; // Without this reference, its pool would hand it out again while it is mapped.
+    // Without this reference, the pool would hand the buffer out again while it is mapped.
+    Ref<GstBuffer> buffer;
     Ref<GstMemory> memory;
     opencl::DeviceMap map;
 };

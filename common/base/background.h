@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Work that no stream waits for. Only the end of the process does: see base/exit_guard.h.
+// These helpers run work in the background. No stream waits for it, but exit() does: see
+// base/exit_guard.h.
 #pragma once
 
 #include "base/cancel.h"

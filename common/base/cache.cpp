@@ -60,7 +60,7 @@ std::optional<std::string> Cache::load(const std::string &key) const
 void Cache::store(const std::string &key, std::string_view contents)
 {
     const std::string file = digest({key, contents}).append(contents);
-    // The binaries get run, so the folder is the user's alone.
+    // The cached binaries are executed, so only this user may have access to the folder.
     const bool written = g_mkdir_with_parents(directory_.c_str(), 0700) == 0 &&
                          g_file_set_contents(pathOf(key).c_str(), file.data(),
                                              static_cast<gssize>(file.size()), nullptr);

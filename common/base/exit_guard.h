@@ -27,7 +27,8 @@ bool exitIsBlocked();
 void guardExitOnMainThread();
 
 // Makes exit() on any thread wait before the handlers that have been registered so far. Each call
-// costs 32 bytes for good, so calls are ignored beyond a limit. That is lower for `frequent` ones.
+// costs 32 bytes that are never freed, so calls beyond a limit are ignored. The limit is lower for
+// `frequent` calls.
 void guardExitHandlersSoFar(bool frequent);
 
 } // namespace clvideo

@@ -60,7 +60,7 @@ struct Rgb565 {
 template <typename Layout>
 HWY_INLINE ptrdiff_t pixelsToAlignment(const uint8_t *out)
 {
-    // 43 x 3 is 1 more than a multiple of any vector's size.
+    // 43 is the inverse of 3 modulo any vector's size, so multiplying by it divides by 3.
     const ptrdiff_t gap = HWY_ARCH_X86 != 0 ? -reinterpret_cast<uintptr_t>(out) % kBlock : 0;
     return Layout::kPixelBytes == 3 ? gap * 43 % kBlock : gap / Layout::kPixelBytes;
 }

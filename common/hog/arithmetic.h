@@ -51,13 +51,13 @@ struct Plan : Parameters {
     // with the sum, so the code first adds a zero that the compiler cannot see to each product.
     std::array<float, 256> values{};
 
-    // A pixel's weight in a block is the product of one weight along each axis. ItemExtent pixel
-    // along a cell has four: two for the cells of the block that starts in its cell, and then two
-    // for the cells of the block that ends there.
+    // A pixel's weight in a block is the product of one weight along each axis. Each pixel along a
+    // cell has four: two for the cells of the block that starts in its cell, and then two for the
+    // cells of the block that ends there.
     std::vector<std::array<float, 4>> weights;
 
-    // A sprite is the picture of one bin's line: cellSize^2 coverage values of up to 65535.
-    // ItemExtent sprite starts spriteLength elements after the previous one.
+    // A sprite is the picture of one bin's line: cellSize^2 coverage values of up to 65535. Each
+    // sprite starts spriteLength elements after the previous one.
     int spriteLength = 0;
     std::vector<uint16_t> sprites;
 };

@@ -160,7 +160,7 @@ private:
     int32_t *const slots_;
     float *const columns_;
     float *const block_;
-    // These hold the sums from the previous and the current row of cells. ItemExtent block has one
+    // These hold the sums from the previous and the current row of cells. Each block has one
     // histogram for each of its two columns of cells. The first block is the one that ends in the
     // strip's first cell.
     float *above_;

@@ -16,7 +16,8 @@ public:
     // Returns the scores from (x, y) to the right edge of its cell, or null if its tile is not
     // computed.
     const double *scores(int x, int y) const;
-    // Records that the window at (x, y) was summed alone, and computes its tile if that now pays.
+    // Records that the window at (x, y) was summed alone, and computes its tile if that is now
+    // cheaper.
     void recordWindow(int x, int y);
 
 private:

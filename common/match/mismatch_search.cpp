@@ -38,8 +38,8 @@ private:
         std::vector<PixelRun> runs;
         MismatchLimit limit;
         std::vector<Block> hits{};
-        size_t refinedBlocks =
-            0; // This is the number of blocks that were refined for the last frame.
+        // This is the number of blocks that were refined for the last frame.
+        size_t refinedBlocks = 0;
     };
 
     struct ThreadState {

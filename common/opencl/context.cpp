@@ -11,7 +11,7 @@
 namespace clvideo::opencl {
 namespace {
 
-// A job that hangs keeps its context alive, and so in this table.
+// A job that hangs keeps its context alive, so the context stays in this table.
 struct ContextTable {
     std::mutex mutex;
     std::map<std::tuple<cl_device_id, MemoryStrategy, cl_context>, std::weak_ptr<Context>> entries;

@@ -36,7 +36,7 @@ public:
     virtual void afterRead(Queue & /*queue*/) {}
     virtual bool needsAfterRead() const { return false; }
 
-    // Says what the next user will do, be it the host or a kernel.
+    // Records whether the next access, by the host or a kernel, reads or writes.
     void intend(Access access) { intent_ = access; }
     // Makes the host's bytes current, after the device has written.
     virtual void fetch(Queue &queue) = 0;

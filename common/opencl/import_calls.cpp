@@ -15,7 +15,8 @@ bool assign(Function &function, void *address)
     return address != nullptr;
 }
 
-// The extension's name does not tell: Intel leaves it out, and NVIDIA lists it for other handles.
+// The list of extensions is not reliable: Intel leaves this one out, and NVIDIA lists it for other
+// handles.
 bool listsDmabufHandles(const cl::Device &device)
 {
     std::array<cl_uint, 32> types{};

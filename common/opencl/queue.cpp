@@ -37,7 +37,7 @@ void Queue::enqueue(const Command &command)
     // The first command makes the queue, so that the timeout covers this call too.
     if (!queue_())
         queue_ = cl::CommandQueue(context_, device_, timed_ ? CL_QUEUE_PROFILING_ENABLE : 0);
-    // A driver whose queue is full runs the commands before it returns from the next.
+    // If its queue is full, a driver runs the queued commands before this call returns.
     const Clock::time_point start = noteProgress();
     pending_.push_back({{}, stage_});
     command(&pending_.back().event);

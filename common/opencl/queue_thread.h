@@ -16,7 +16,7 @@ namespace clvideo::opencl {
 // so the only wait that can be given up is a wait for another thread.
 class QueueThread {
 public:
-    // After either of the last two, the job is still running, and abandon() must follow.
+    // After TimedOut or StillRunning, the job is still running, and abandon() must follow.
     enum class Outcome { Finished, TimedOut, StillRunning };
 
     QueueThread(const cl::Context &context, const Device &device);

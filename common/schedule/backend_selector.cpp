@@ -6,7 +6,8 @@
 namespace clvideo {
 namespace {
 
-// A window of frames ends when it is full, or has a few and has been open for long.
+// A window of frames ends when it is full, or when it has kFewestFrames and has lasted for
+// kLongWindow.
 constexpr size_t kShortWindowFrames = 8;
 constexpr size_t kFewestFrames = 3;
 constexpr std::chrono::milliseconds kLongWindow(500);
@@ -125,7 +126,7 @@ void BackendSelector::postponeTrials(Clock::time_point now)
     trialPause_ = std::clamp(4 * trialPause_, kFirstPauseMs, kLongestPauseMs);
     const double cpu = cpu_.value_or(0);
     const double device = device_ ? device_->kernel : 0;
-    // The clearer the loss, the less likely it was by chance.
+    // A large difference between the backends is unlikely to be noise, so the pause is longer.
     const double odds = cpu > 0 && device > 0 ? std::max(cpu / device, device / cpu) : 1;
     const double pause = std::max(std::min(odds * trialPause_, kLongestPauseMs),
                                   kFramesPerPause * std::max(cpu, device));

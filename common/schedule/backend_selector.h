@@ -42,7 +42,7 @@ public:
     void reset();
     // Returns the backend for the next frame.
     Backend decide(const Constraints &constraints);
-    // Says why, if the device could take the frame.
+    // Returns the reason for the last choice. It applies only if the device could take the frame.
     const std::string &reason() const { return reason_; }
 
     // Takes the time of a real frame.

@@ -13,12 +13,12 @@ struct TaskResult {
     std::optional<CompiledKernels> compiled{};
     std::optional<double> cpuTime{};
     std::optional<DeviceTimes> deviceTimes{};
-    // Beside compiled kernels, this can only be Cause::HostCpu.
+    // If `compiled` is set, this can only be Cause::HostCpu.
     opencl::Unavailable unavailable{};
 };
 
-// Makes kernels for the device of one DeviceConfig. Its virtual methods belong in the
-// background, and throw opencl::DeviceError.
+// Makes kernels for the device of one DeviceConfig. Its virtual methods must run on a background
+// thread, and throw opencl::DeviceError.
 class KernelFactory {
 public:
     struct Request {

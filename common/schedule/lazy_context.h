@@ -12,7 +12,7 @@ class LazyContext {
 public:
     struct Lookup {
         std::shared_ptr<opencl::Context> context;
-        // This says why there is no context. Beside a context, it can only be Cause::HostCpu.
+        // This says why there is no context. If there is one, it can only be Cause::HostCpu.
         opencl::Unavailable unavailable;
     };
 

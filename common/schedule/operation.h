@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What an element does to a frame. The scheduler decides where.
+// An Operation is what an element does to a frame. The scheduler chooses the backend that runs it.
 #pragma once
 
 #include "image/image.h"
@@ -65,7 +65,7 @@ public:
     virtual ~Operation() = default;
 
     // This is called once for each frame, however many backends then try it. It returns false if
-    // there is nothing to do, which only an operation without an output frame may.
+    // there is nothing to do, which is allowed only for an operation without an output frame.
     virtual bool beginFrame(Frame & /*in*/, const Warn & /*warn*/) { return true; }
 
     virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;

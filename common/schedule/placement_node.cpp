@@ -120,7 +120,7 @@ void PlacementNode::solve(double margin)
     uploading_ = onDevice_ + device * upload();
 }
 
-// Returns whether anyone who had a choice changed it.
+// Returns whether the backend changed for any element that is free to choose it.
 bool PlacementNode::assign(Backend backend)
 {
     bool changed = choice_.exchange(backend) != backend && hasChoice();

@@ -8,7 +8,7 @@
 namespace clvideo {
 namespace {
 
-// Short streams and small frames would not repay the compiling of other shapes.
+// For short streams and small frames, compiling other kernel shapes costs more time than it saves.
 constexpr uint64_t kFramesBeforeTuning = 64;
 constexpr int kPixelsWorthTuning = 1 << 16;
 

@@ -60,7 +60,8 @@ std::vector<Ref<GstPad>> padsOf(GstElement *element)
     return pads;
 }
 
-// A context query would find a chooser too, but not say how far away it is.
+// A chooser is an element that chooses the device for others, such as clcontext. A context query
+// would find one too, but would not say how far away it is.
 Ref<GstElement> nearestLinkedChooser(GstElement *start)
 {
     std::vector<Ref<GstElement>> reached;

@@ -60,7 +60,7 @@ private:
         if (flow != GST_FLOW_OK)
             return flow;
         Ref<GstBuffer> buffer(acquired);
-        discardContents(acquired); // A stock pool that holds our memory has not done so.
+        discardContents(acquired); // A stock pool that holds our memory does not call this.
 
         const BufferLayout layout = config().out->layoutOf(acquired);
         if (const std::string defect = frame.tryAssign(std::move(buffer), layout); !defect.empty())
@@ -105,7 +105,7 @@ Ref<GstCaps> capsAcross(GstClVideoFilter *filter, GstPadDirection direction, Gst
     const GstBaseTransform &pads = filter->parent;
     const Ref<GstCaps> own = possibleOn(forward ? pads.sinkpad : pads.srcpad, caps);
 
-    // Dmabufs can always come in, but go out only if we can make them.
+    // The input may always be dmabufs. The output may be only if we can allocate them.
     const bool exports = dmabuf::canAllocate();
     const Ref<GstCaps> plain =
         plainForm(forward || exports ? own.get() : withoutDmabuf(own.get()).get());

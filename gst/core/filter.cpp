@@ -23,7 +23,7 @@ struct clvideo::FilterState {
     std::string device;
     opencl::Timeout timeout = opencl::kDefaultTimeout;
     std::vector<std::string> earlyWarnings;
-    int negotiations = 0; // So many are in progress.
+    int negotiations = 0; // This counts the negotiations in progress.
     std::shared_ptr<ElementRun> run = std::make_shared<ElementRun>();
     Ref<GstAllocator> allocator;
 

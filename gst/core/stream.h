@@ -8,7 +8,7 @@
 
 namespace clvideo {
 
-// What an element makes of its caps and properties.
+// The objects that an element creates from its caps and properties.
 struct StreamConfig {
     std::unique_ptr<BufferFormat> in;
     std::unique_ptr<BufferFormat> out;

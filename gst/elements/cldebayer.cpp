@@ -47,7 +47,7 @@ enum Property : guint {
     kGamma,
 };
 
-// The pattern property is 0 for the caps' own, else one more than the Pattern.
+// The pattern property is 0 to use the pattern in the caps, and otherwise the Pattern plus 1.
 constexpr gint patternValue(std::optional<Pattern> pattern)
 {
     return pattern ? static_cast<gint>(*pattern) + 1 : 0;
@@ -274,7 +274,7 @@ Ref<GstCaps> chooseOutput(const GstCaps * /*in*/, const GstCaps *choices)
 {
     const Ref<GstCaps> yuvCaps = templateCaps("video/x-raw", {"NV12", "I420"});
     Ref<GstCaps> out = fixatePreferringRgb(choices);
-    // Downstream that names a limited range and no format can only mean YUV.
+    // Our RGB has full range, so downstream gets YUV if it asks for limited range and allows YUV.
     if (statesLimitedRange(out.get()) && gst_caps_can_intersect(choices, yuvCaps.get())) {
         out.reset(gst_caps_fixate(gst_caps_intersect_full(
             const_cast<GstCaps *>(choices), yuvCaps.get(), GST_CAPS_INTERSECT_FIRST)));

@@ -12,7 +12,7 @@ using namespace clvideo;
 
 struct GstClHogGrad {
     GstClVideoConverter parent;
-    // The object lock guards both. Negotiation reads the second: see update_caps_settings.
+    // The object lock guards both copies. Negotiation reads capsSettings: see update_caps_settings.
     hog::Settings settings;
     hog::Settings capsSettings;
 };

@@ -23,7 +23,7 @@ struct TemplateMatchState {
     std::atomic<Method> method{match::Parameters().method};
     std::atomic<bool> display{true};
 
-    // The streaming thread's.
+    // Only the streaming thread uses this group.
     std::optional<VideoFormat> format;
     Colorimetry colorimetry;
     std::weak_ptr<match::Matcher> matcher; // The stream owns it.

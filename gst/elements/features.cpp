@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// GStreamer 1.14 hides its tracers' functions without this.
+// GStreamer 1.14 declares its tracer API only if this macro is defined.
 #define GST_USE_UNSTABLE_API
 
 #include "elements/features.h"
