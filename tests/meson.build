@@ -11,7 +11,7 @@ test_env.set('G_DEBUG', 'fatal-warnings')
 test_env.set('CLVIDEO_TEST_DATA', meson.current_source_dir() / 'data')
 
 if check_dep.found()
-  # What the tests and the benchmark share. It needs no test framework.
+  # The tests and the benchmark share this library. It needs no test framework.
   rig = static_library('rig',
     'reference/debayer.cpp',
     'reference/hog.cpp',

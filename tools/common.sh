@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts in this folder share. They source it.
+# The scripts in this folder source this file for their shared functions.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
     libgstreamer-plugins-base1.0-dev libgdk-pixbuf-2.0-dev libhwy-dev ocl-icd-opencl-dev
     opencl-clhpp-headers gstreamer1.0-plugins-base gstreamer1.0-tools ccache)
-# What the benchmark and the tests against peers are built with.
+# The benchmark and the tests against peers need these packages.
 # shellcheck disable=SC2034
 peer_packages=(libyuv-dev libopencv-imgproc-dev libopencv-objdetect-dev)
 
@@ -20,7 +20,7 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# Installs what the build needs, and the packages named, unless they are there.
+# Installs the build dependencies and the named packages, unless they are already installed.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "Not Debian or Ubuntu, so taking it that these are installed: ${build_packages[*]} $*"

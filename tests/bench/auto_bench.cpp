@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How well backend=auto chooses. See tools/bench for its usage.
-#include "bench/race.h"
+// This program measures how well backend=auto chooses. See tools/bench for its usage.
+#include "bench/benchmarks.h"
 #include "device-sim/driver.h"
 #include "schedule/times.h"
 #include "support/element_cases.h"
@@ -22,7 +22,7 @@ constexpr int kWidth = 1920;
 constexpr int kHeight = 1080;
 constexpr const char *kFirstFrame = "--first-frame";
 
-// One frame of noise, which counts as written anew each time, and an output that is mapped.
+// A Runner pushes one frame of noise, which counts as modified each time, and maps the output.
 class Runner final : public bench::Contender {
 public:
     Runner(const ElementCase &tested, const std::string &properties)
@@ -57,15 +57,16 @@ private:
     Ref<GstBuffer> input_;
 };
 
-// Several elements in turn, since where its frames lie in memory moves an element's time by more
-// than the target allows.
+// A Team runs several elements in turn, because the addresses of an element's frames change its
+// time by more than the target allows.
 class Team final : public bench::Contender {
 public:
     Team(const ElementCase &tested, const std::string &properties)
     {
         for (std::unique_ptr<Runner> &runner : runners_) {
             runner = std::make_unique<Runner>(tested, properties);
-            // The CPU path settles too: it times two kinds of store in its first frames.
+            // The CPU path also needs time to settle: it times two kinds of store in its first
+            // frames.
             const Clock::time_point start = Clock::now();
             while (!runner->settled() || millisecondsSince(start) < 300)
                 runner->run([](const HostImage &) {});
@@ -85,10 +86,11 @@ private:
     size_t frames_ = 0;
 };
 
-void raceBackends(bench::Races &races, const std::string &device, const std::string &properties)
+void benchmarkBackends(bench::Benchmarks &benchmarks, const std::string &device,
+                       const std::string &properties)
 {
     for (const ElementCase &tested : kElementCases) {
-        // All must give the bytes of the first.
+        // Every contender must produce the same bytes as the first one.
         std::string expected;
         const auto check = [&](const HostImage &image) {
             const std::string bytes(image.data[0], image.row(0, image.height));
@@ -102,22 +104,23 @@ void raceBackends(bench::Races &races, const std::string &device, const std::str
                                 [&tested, all](int) { return std::make_unique<Team>(tested, all); },
                                 check, 1 / 1.1};
         };
-        // How far equals differ on this machine.
+        // This control shows how much identical contenders differ on this machine.
         if (!driver().identity && properties.empty()) {
-            races.run(std::string("control, cpu against itself, ") + tested.name, entry("cpu"),
-                      {entry("cpu")}, {bench::Setting::Warm});
+            benchmarks.run(std::string("control, cpu against itself, ") + tested.name, entry("cpu"),
+                           {entry("cpu")}, {bench::Setting::Warm});
         }
-        // Two at a time, since whoever follows the device's threads is the slower for it.
+        // Only two contenders run at a time, because the device's threads slow down the next one.
         for (const char *fixed : {"cpu", "opencl"}) {
-            races.run("auto, " + device + ", " + tested.name, entry("auto"), {entry(fixed)},
-                      {bench::Setting::Warm});
+            benchmarks.run("auto, " + device + ", " + tested.name, entry("auto"), {entry(fixed)},
+                           {bench::Setting::Warm});
         }
     }
     driver().awaitIdle();
     driver().reset();
 }
 
-// From making the element to reading its output, in a process that has not yet used OpenCL.
+// Returns the time from creating the element to reading its output, in a process that has not yet
+// used OpenCL.
 double firstFrame(const std::string &self, size_t tested, const std::string &backend)
 {
     std::array<double, 5> times{};
@@ -139,7 +142,7 @@ double firstFrame(const std::string &self, size_t tested, const std::string &bac
     return times[times.size() / 2];
 }
 
-// Stops a pipeline in the middle of a search that takes far longer than the stop may.
+// Stops a pipeline during a search that takes far longer than the time allowed for stopping.
 void timeStops()
 {
     for (const auto &[backend, side] : {std::pair{"opencl", 128}, {"cpu", 1024}}) {
@@ -213,30 +216,30 @@ try {
         return 0;
     }
 
-    // The driver probe does not see this program's simulated devices, and would rule PoCL out.
+    // The driver probe does not see this program's simulated devices, and would reject PoCL.
     g_setenv("GST_CLVIDEO_DEVICE", "0:0", FALSE);
     const std::string filter = argc > 1 ? argv[1] : "";
     const auto wanted = [&](const std::string &title) {
         return title.find(filter) != std::string::npos;
     };
-    // Each part starts cold.
+    // Each part starts with an empty disk cache.
     const auto part = [](const std::function<void()> &run) {
         const Folder cache;
         g_setenv("GST_CLVIDEO_CACHE_DIR", cache.path().c_str(), TRUE);
         run();
     };
 
-    bench::Races races(filter);
-    part([&] { raceBackends(races, "the real device", ""); });
+    bench::Benchmarks benchmarks(filter);
+    part([&] { benchmarkBackends(benchmarks, "the real device", ""); });
     part([&] {
         driver().identity = identityNamed("c66x");
         driver().launchMs = 10;
-        raceBackends(races, "simulated slow DSP", "");
+        benchmarkBackends(benchmarks, "simulated slow DSP", "");
     });
-    // No simulation can speed a device up. Here the CPU path is held to scalar code instead.
+    // The simulator cannot speed a device up, so this limits the CPU path to scalar code.
     part([&] {
         hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
-        raceBackends(races, "simulated slow CPU", "n-threads=1");
+        benchmarkBackends(benchmarks, "simulated slow CPU", "n-threads=1");
         hwy::SetSupportedTargetsForTest(0);
     });
 

@@ -10,7 +10,7 @@
 namespace clvideo::bench {
 namespace {
 
-// The output's layout, at any address.
+// A Layout describes the output, independently of its address.
 class Layout {
 public:
     explicit Layout(const Work &work)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The two kinds of contender: an element, and a library's bare call.
+// A contender is either an element or a direct call to a library.
 #pragma once
 
-#include "bench/race.h"
+#include "bench/benchmarks.h"
 #include "reference/pixels.h"
 #include "support/harness.h"
 
@@ -12,7 +12,7 @@ struct Work {
     std::string inCaps;
     std::string outCaps;
     Ref<GstBuffer> input;
-    // For output that is not video: its bytes, and how to see them.
+    // For output that is not video, these give its size in bytes and a view of it as an image.
     size_t outSize = 0;
     std::function<HostImage(uint8_t *)> view{};
 };
@@ -20,14 +20,14 @@ struct Work {
 using Make = std::function<std::unique_ptr<Contender>(int)>;
 using Call = std::function<void(const uint8_t *in, const HostImage &out)>;
 
-// Gets its input from the pool that it offers, and counts as written anew for every frame.
-// `backend` is what the element's stats must show, with no host copy; empty for a stock element.
+// The element's input comes from the pool that it offers, and counts as modified for every frame.
+// Its stats must show `backend` and no host copy. `backend` is empty for a stock element.
 Make element(const Work &work, const std::string &description, const std::string &backend = "");
 
-// Works between buffers that are allocated as our pool's are.
+// The call uses buffers that are allocated in the same way as those of our pool.
 Make bareCall(const Work &work, const Call &call);
 
-// Peers round, and resample, in their own ways. This only tells that they do the same job.
+// Peers round and resample differently, so this only checks that they do the same job.
 std::string roughMismatch(const HostImage &image, const std::string &format,
                           const reference::Picture &expected);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The CPU path against itself: threads, formats, odd sizes and large ones.
+// These benchmarks compare the CPU path across thread counts, formats, and odd and large sizes.
 #include "bench/scoreboard.h"
 #include "bench/tasks.h"
 #include "cpu/row_bands.h"
@@ -18,7 +18,7 @@ namespace {
 const cv::Size kHd(1920, 1080);
 constexpr std::array kMethods = {"bilinear", "malvar", "directional"};
 
-// A contender that keeps its own threads and output.
+// Returns a contender that has its own threads and output.
 std::function<double()> onCpu(const Task &task, unsigned threads = 1)
 {
     const auto bands = std::make_shared<cpu::RowBands>();
@@ -27,7 +27,7 @@ std::function<double()> onCpu(const Task &task, unsigned threads = 1)
     const auto run = [=] {
         return timeOf([&] { operation->runOnCpu(task.in->map(), task.out->map(), *bands); });
     };
-    // Until it has chosen how to store.
+    // The warm-up lets the operation choose between cached and streaming stores.
     for (double frame = 0, spent = 0; frame < 12 && spent < 200; frame++)
         spent += run();
     return run;
@@ -35,7 +35,7 @@ std::function<double()> onCpu(const Task &task, unsigned threads = 1)
 
 using Make = std::function<Task(cv::Size, int)>;
 
-// One template, in as much of the scene as fits, or in several side by side.
+// Returns a search for one template. The scene is cropped or repeated to fill the frame.
 Task searchIn(const cv::Mat &scene, cv::Size size, int method, const char *format, int padding = 0)
 {
     cv::Mat frame = cv::repeat(scene, divideUp(size.height, scene.rows),
@@ -45,7 +45,7 @@ Task searchIn(const cv::Mat &scene, cv::Size size, int method, const char *forma
     return search(frame, cutTemplates(frame, 1), method, 1, format, padding);
 }
 
-// Each takes a size and a padding.
+// Each function takes a size and a padding.
 std::vector<std::pair<std::string, Make>> usualWork(const cv::Mat &scene)
 {
     return {
@@ -74,19 +74,19 @@ std::vector<std::pair<std::string, Make>> usualWork(const cv::Mat &scene)
          }}};
 }
 
-void raceThreads(Scoreboard &board, const cv::Mat &scene)
+void benchmarkThreads(Scoreboard &board, const cv::Mat &scene)
 {
-    const auto race = [&](const std::string &title, const Task &task, unsigned threads, int rounds,
-                          double target) {
+    const auto compare = [&](const std::string &title, const Task &task, unsigned threads,
+                             int rounds, double target) {
         const std::vector<double> times = takeTurns({onCpu(task, threads), onCpu(task, 1)}, rounds);
         board.add("Threads: " + title, times[0], "one thread", times[1], target);
     };
-    race("directional on two", demosaicing("", "BGRx", kHd, 2), 2, 101, 1.7);
-    race("HOG blocks on two", hogOf("GRAY8", "blocks", kHd), 2, 41, 1.7);
-    race("mismatch on two", search(scene, cutTemplates(scene, 6), kMismatch, 16), 2, 9, 1.7);
-    race("sqdiff on two", search(scene, cutTemplates(scene, 6), kSqdiff, 16), 2, 7, 1.7);
+    compare("directional on two", demosaicing("", "BGRx", kHd, 2), 2, 101, 1.7);
+    compare("HOG blocks on two", hogOf("GRAY8", "blocks", kHd), 2, 41, 1.7);
+    compare("mismatch on two", search(scene, cutTemplates(scene, 6), kMismatch, 16), 2, 9, 1.7);
+    compare("sqdiff on two", search(scene, cutTemplates(scene, 6), kSqdiff, 16), 2, 7, 1.7);
 
-    // Equal work differs by this much.
+    // The times of identical work differ by this factor.
     constexpr double kNoise = 0.95;
     std::tuple<double, std::string, std::vector<double>> worst{HUGE_VAL, "", {}};
     for (const auto &[name, make] : usualWork(scene)) {
@@ -102,7 +102,7 @@ void raceThreads(Scoreboard &board, const cv::Mat &scene)
               "one thread", std::get<2>(worst)[1], kNoise);
 }
 
-// Formats that should cost about the same for each byte that they move.
+// The formats in a Family should cost about the same for each byte that they move.
 class Family {
 public:
     void add(const std::string &name, const Task &task) { add(name, task, task.bytes()); }
@@ -155,7 +155,7 @@ void sweepDemosaicing(Scoreboard &board)
     for (int method = 0; method < 3; method++) {
         std::map<std::pair<int, int>, Family> families;
         for (const debayer::RawFormat &in : debayer::rawFormats()) {
-            // Other spellings of the same.
+            // These suffixes are aliases of other formats.
             if (in.suffix == std::string("le") || in.suffix == std::to_string(in.depth))
                 continue;
             for (const char *out : outputs) {
@@ -165,7 +165,7 @@ void sweepDemosaicing(Scoreboard &board)
             }
         }
         for (const auto &[depths, family] : families) {
-            if (depths.second == 8 || depths.first > 8) // Or else it has one member.
+            if (depths.second == 8 || depths.first > 8) // Other families have one member.
                 family.report(board, kMethods.at(method));
         }
     }
@@ -192,7 +192,7 @@ void sweepHog(Scoreboard &board)
 void sweepMatching(Scoreboard &board, const cv::Mat &scene)
 {
     for (int method = 0; method <= kMismatch; method++) {
-        // Only the samples that it compares count, since chroma and filler are never searched.
+        // Only the compared samples count, because chroma and padding bytes are never searched.
         Family grey;
         Family colour;
         for (const PixelFormat &in : yuvFormats()) {
@@ -208,7 +208,7 @@ void sweepMatching(Scoreboard &board, const cv::Mat &scene)
     }
 }
 
-void raceLayouts(Scoreboard &board, const cv::Mat &scene)
+void benchmarkLayouts(Scoreboard &board, const cv::Mat &scene)
 {
     for (const auto &[name, make] : usualWork(scene)) {
         const std::vector<double> times = takeTurns(
@@ -218,12 +218,13 @@ void raceLayouts(Scoreboard &board, const cv::Mat &scene)
     }
 }
 
-void raceSizes(Scoreboard &board, const cv::Mat &scene)
+void benchmarkSizes(Scoreboard &board, const cv::Mat &scene)
 {
     const cv::Size large(6080, 3410);
     const auto held = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
     for (const auto &[name, make] : usualWork(scene)) {
-        // As many frames of 1080p as have the same pixels, so that neither side stays in the cache.
+        // The ring of 1080p frames has as many pixels as the large frame, so neither side stays in
+        // the cache.
         std::vector<std::function<double()>> ring(10);
         std::generate(ring.begin(), ring.end(), [&, make = make] { return onCpu(make(kHd, 0)); });
         const auto small = [&] {
@@ -245,12 +246,12 @@ void raceSizes(Scoreboard &board, const cv::Mat &scene)
 
 } // namespace
 
-void raceCpuLimits(Scoreboard &board, const Options &options)
+void benchmarkCpuLimits(Scoreboard &board, const Options &options)
 {
     cv::Mat scene;
     cv::resize(test::loadPhoto(options.picture), scene, {1920, 1200}, 0, 0, cv::INTER_CUBIC);
     if (board.wants("Threads"))
-        raceThreads(board, scene);
+        benchmarkThreads(board, scene);
     if (board.wants("Sweep of clyuv2rgb"))
         sweepConversions(board);
     if (board.wants("Sweep of cldebayer"))
@@ -260,9 +261,9 @@ void raceCpuLimits(Scoreboard &board, const Options &options)
     if (board.wants("Sweep of cltemplatematch"))
         sweepMatching(board, scene);
     if (board.wants("Layouts"))
-        raceLayouts(board, scene);
+        benchmarkLayouts(board, scene);
     if (board.wants("Sizes"))
-        raceSizes(board, scene);
+        benchmarkSizes(board, scene);
 }
 
 } // namespace clvideo::bench

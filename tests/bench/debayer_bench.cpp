@@ -15,7 +15,7 @@ using debayer::Method;
 
 constexpr std::array kMethodNames = {"bilinear", "malvar", "directional"};
 
-// A smooth scene with sensor noise, which spreads the gamma look-ups as a photograph does.
+// The scene is smooth and has sensor noise, which spreads the gamma look-ups as a photograph does.
 class Capture {
 public:
     Capture(const std::string &format, int width, int height, const std::string &to)
@@ -49,7 +49,7 @@ public:
                         "cldebayer n-threads=1 method=" + name + " backend=" + backend + properties,
                         backend),
                 [=](const HostImage &out) {
-                    const reference::Picture expected = developed(method, settings);
+                    const reference::Picture expected = demosaiced(method, settings);
                     return to_ == "NV12"
                                ? reference::yuvMismatch(out, to_, {Matrix::Bt709}, expected)
                                : reference::mismatch(out, to_, expected);
@@ -60,12 +60,12 @@ public:
     {
         if (to_ != "NV12")
             return {"bayer2rgb", element(work_, "bayer2rgb"), roughCheck(), target};
-        // Its last row and second-last column are wrong, and it sites chroma otherwise.
+        // The peer's last row and second-last column are wrong, and its chroma siting differs.
         return {
             "bayer2rgb ! videoconvert", element(work_, "bayer2rgb ! videoconvert n-threads=1"),
             [this](const HostImage &out) {
                 const reference::Picture found = reference::yuvToRgb(out, {to_, {Matrix::Bt709}});
-                return roughMismatch(width_, height_, found, developed());
+                return roughMismatch(width_, height_, found, demosaiced());
             },
             target};
     }
@@ -81,8 +81,8 @@ public:
     }
 
 private:
-    reference::Picture developed(Method method = Method::Bilinear,
-                                 const debayer::Settings &settings = {}) const
+    reference::Picture demosaiced(Method method = Method::Bilinear,
+                                  const debayer::Settings &settings = {}) const
     {
         const test::Mapping mapping(work_.input.get());
         return reference::debayer(test::rawImage(mapping.data(), width_, height_, stride_), format_,
@@ -91,7 +91,7 @@ private:
 
     std::function<std::string(const HostImage &)> roughCheck() const
     {
-        return [this](const HostImage &out) { return roughMismatch(out, to_, developed()); };
+        return [this](const HostImage &out) { return roughMismatch(out, to_, demosaiced()); };
     }
 
     std::string format_;
@@ -104,17 +104,17 @@ private:
 
 } // namespace
 
-void raceDebayer(Races &races)
+void benchmarkDebayer(Benchmarks &benchmarks)
 {
     const std::string cpu = "cldebayer CPU, 1 thread, ";
     const Capture rgb("rggb", 1280, 960, "RGB");
     const Capture bgrx("rggb", 1280, 960, "BGRx");
     Entry bilinear = rgb.ours(Method::Bilinear, "cpu");
-    races.run(cpu + "bilinear to RGB", bilinear, {rgb.openCv(2)});
-    races.run(cpu + "bilinear to BGRx", bgrx.ours(Method::Bilinear, "cpu"), {bgrx.stock(2)});
-    races.run(cpu + "malvar to RGB", rgb.ours(Method::Malvar, "cpu"), {rgb.openCv(1)});
+    benchmarks.run(cpu + "bilinear to RGB", bilinear, {rgb.openCv(2)});
+    benchmarks.run(cpu + "bilinear to BGRx", bgrx.ours(Method::Bilinear, "cpu"), {bgrx.stock(2)});
+    benchmarks.run(cpu + "malvar to RGB", rgb.ours(Method::Malvar, "cpu"), {rgb.openCv(1)});
     bilinear.target = 1.0 / 8;
-    races.run(cpu + "directional to RGB", rgb.ours(Method::Directional, "cpu"), {bilinear});
+    benchmarks.run(cpu + "directional to RGB", rgb.ours(Method::Directional, "cpu"), {bilinear});
 
     // The scene is grey on average, so that white balance settles on gains of 1 for the check.
     debayer::Settings all;
@@ -128,13 +128,13 @@ void raceDebayer(Races &races)
         "color-matrix=\"<1.6,-0.4,-0.2,-0.3,1.5,-0.2,0,-0.6,1.6>\"";
     const Capture packed("rggb10m", 1920, 1080, "NV12");
     const Capture plain("rggb", 1920, 1080, "NV12");
-    races.run(cpu + "10m to NV12, all on", packed.ours(Method::Bilinear, "cpu", properties, all),
-              {plain.stock(3)});
+    benchmarks.run(cpu + "10m to NV12, all on",
+                   packed.ours(Method::Bilinear, "cpu", properties, all), {plain.stock(3)});
 
     for (const Method method : {Method::Bilinear, Method::Malvar, Method::Directional}) {
-        races.run(std::string("cldebayer OpenCL, ") + kMethodNames.at(static_cast<size_t>(method)) +
-                      " to BGRx",
-                  bgrx.ours(method, "opencl"), {bgrx.stock(0)}, {Setting::Warm});
+        benchmarks.run(std::string("cldebayer OpenCL, ") +
+                           kMethodNames.at(static_cast<size_t>(method)) + " to BGRx",
+                       bgrx.ours(method, "opencl"), {bgrx.stock(0)}, {Setting::Warm});
     }
 }
 

@@ -57,7 +57,7 @@ public:
         const auto check = [=](const HostImage &out) -> std::string {
             if (!blocks_)
                 return mismatch(out);
-            // It keeps its blocks in a vector of its own, column by column.
+            // OpenCV stores the blocks in its own vector, column by column.
             const double expected = exact().block(5, 3)[20];
             const float found = descriptor->at((5 * out.height + 3) * 36 + 20);
             return std::abs(found - expected) < 0.002 ? "" : "a block differs";
@@ -102,9 +102,9 @@ private:
 
 } // namespace
 
-void raceHog(Races &races, const Options &options)
+void benchmarkHog(Benchmarks &benchmarks, const Options &options)
 {
-    if (!races.wantsAny("clhoggrad"))
+    if (!benchmarks.wantsAny("clhoggrad"))
         return;
     const cv::Mat photo = test::loadPhoto(options.picture);
     for (const cv::Size &size : {cv::Size(768, 576), cv::Size(1920, 1080)}) {
@@ -115,19 +115,20 @@ void raceHog(Races &races, const Options &options)
 
         const HogWork gradient(grey, false);
         const HogWork blocks(grey, true);
-        races.run("clhoggrad CPU, 1 thread, gradient" + rows, gradient.ours("cpu"),
-                  {gradient.openCv(3)});
-        races.run("clhoggrad CPU, 1 thread, blocks" + rows, blocks.ours("cpu"), {blocks.openCv(3)});
-        races.run("clhoggrad OpenCL, blocks" + rows, blocks.ours("opencl"), {blocks.openCv(0)},
-                  {Setting::Warm});
+        benchmarks.run("clhoggrad CPU, 1 thread, gradient" + rows, gradient.ours("cpu"),
+                       {gradient.openCv(3)});
+        benchmarks.run("clhoggrad CPU, 1 thread, blocks" + rows, blocks.ours("cpu"),
+                       {blocks.openCv(3)});
+        benchmarks.run("clhoggrad OpenCL, blocks" + rows, blocks.ours("opencl"), {blocks.openCv(0)},
+                       {Setting::Warm});
 
-        // The plain kernel takes no roots.
+        // The untuned kernel takes no square roots.
         const HogWork linear(grey, false, false);
         std::vector<Entry> peers = {linear.openCv(0)};
         if (!options.plainKernels.empty())
             peers.push_back(linear.plain(options.plainKernels, 3));
-        races.run("clhoggrad OpenCL, gradient" + rows, linear.ours("opencl"), peers,
-                  {Setting::Warm});
+        benchmarks.run("clhoggrad OpenCL, gradient" + rows, linear.ours("opencl"), peers,
+                       {Setting::Warm});
     }
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Kernels with their data on the device: against NPP and untuned kernels, and shape against shape.
+// These benchmarks time kernels whose data is already on the device. They compare ours with NPP,
+// with untuned kernels, and with our other kernel variants.
 #include "bench/npp.h"
 #include "bench/plain_kernel.h"
 #include "bench/scoreboard.h"
@@ -22,10 +23,10 @@ namespace {
 
 const cv::Size k8k(7680, 4320);
 constexpr int kRounds = 15;
-// A short kernel is timed in a run of this many launches, which hides what one alone would cost.
+// A short kernel is timed over this many launches, which hides the overhead of a single launch.
 constexpr int kBackToBack = 40;
 
-// While anyone listens, kernels are timed by their events.
+// Kernels are timed by their profiling events only while a listener is registered.
 class Deaf final : public trace::Listener {
     void frame(const trace::Label &, bool, const trace::Stages &, trace::Duration) override {}
     void fetch(const trace::Label &, bool, trace::Duration) override {}
@@ -53,12 +54,12 @@ private:
     std::unique_ptr<Launcher> once_;
 };
 
-// A task on the device.
+// This class runs a task on the device.
 class Running {
 public:
     explicit Running(Task work) : task(std::move(work)) {}
 
-    // The shape that an element would end up with.
+    // Returns the kernels that an element would choose after tuning.
     CompiledKernels chosen()
     {
         Trial trial(*task.operation, work_, &task.in->map(), {});
@@ -72,7 +73,7 @@ public:
         task.out->recycle();
         return compiled.runner->run(*task.operation, task.in, task.out, *task.counters);
     }
-    // By their events.
+    // Returns a contender that times the kernels by their profiling events.
     std::function<double()> kernels(const CompiledKernels &compiled) const
     {
         return [this, compiled] {
@@ -101,11 +102,11 @@ private:
     CompiledKernels checked(CompiledKernels compiled) const
     {
         ScratchFrame expected(task.out->geometry(), Access::Write, true, task.counters);
-        const std::unique_ptr<Operation> twin = task.operation->snapshot();
+        const std::unique_ptr<Operation> snapshot = task.operation->snapshot();
         cpu::RowBands bands;
-        twin->runOnCpu(task.in->map(), expected.map(), bands);
+        snapshot->runOnCpu(task.in->map(), expected.map(), bands);
         run(compiled);
-        if (!task.operation->agrees(task.out->map(), *twin, expected.map()))
+        if (!task.operation->agrees(task.out->map(), *snapshot, expected.map()))
             throw std::runtime_error(task.operation->kind() + " differs from the CPU as " +
                                      compiled.shape.name());
         return compiled;
@@ -124,9 +125,9 @@ cv::Mat sceneOf(const Options &options, cv::Size size, bool grey)
     return scene;
 }
 
-class GpuRaces {
+class GpuBenchmarks {
 public:
-    GpuRaces(Scoreboard &board, const Options &options)
+    GpuBenchmarks(Scoreboard &board, const Options &options)
         : board_(board), options_(options),
           bytesPerMs_(opencl::measureSpeed(*device().open()).bytesPerSecond / 1000)
     {
@@ -146,7 +147,7 @@ public:
         const bool bayer = !findFormat(format);
         Running ours(bayer ? demosaicing("", "RGB", k8k) : conversion(format, "RGB", k8k));
         const CompiledKernels compiled = ours.chosen();
-        race(
+        compare(
             title, ours.backToBack(compiled), "copy speed",
             [&] { return ours.task.bytes() / bytesPerMs_; }, bayer ? 0 : 0.65);
         if (!npp_)
@@ -172,18 +173,19 @@ public:
                 npp_->call("nppicc", "nppiCbYCr422ToRGB_8u_C2C3R_Ctx", sources[0], stride,
                            rgb.get(), 3 * size.width, size);
         };
-        race(
+        compare(
             title, ours.backToBack(compiled), "NPP",
             [&] { return npp_->time(convert, kBackToBack); }, 2);
 
         if (in.planeCount == 2) {
             nv12 = "nppiNV12ToRGB_8u_P2C3R_Ctx";
-            race(
+            compare(
                 title, ours.backToBack(compiled), "NPP's analogue YUV",
                 [&] { return npp_->time(convert, kBackToBack); }, 2);
         }
 
-        // It rounds, and reads ranges, in its own ways. This only tells that it does the same job.
+        // NPP rounds and interprets ranges differently, so this only checks that it does the same
+        // job.
         cv::Mat theirs(k8k, CV_8UC3);
         Npp::download(theirs.data, rgb, 3 * theirs.total());
         ours.run(compiled);
@@ -200,7 +202,7 @@ public:
         const cv::Mat scene = sceneOf(options_, k8k, true);
         Running ours(hogOf("GRAY8", "gradient", k8k, false).with(scene));
         const CompiledKernels compiled = ours.chosen();
-        race(
+        compare(
             title, ours.backToBack(compiled), "copy speed",
             [&] { return ours.task.bytes() / bytesPerMs_; }, 0);
         if (options_.plainKernels.empty())
@@ -209,10 +211,10 @@ public:
         const std::array buffers = {plain.upload(scene.data, scene.total()),
                                     plain.upload(nullptr, 8 * scene.total()),
                                     plain.upload(nullptr, 2 * scene.total())};
-        race(title, ours.backToBack(compiled), "the plain kernel",
-             plain.fastest(kBackToBack, k8k.width, k8k.height, buffers[0], k8k.width, k8k.height, 9,
-                           buffers[1], buffers[2]),
-             1.7);
+        compare(title, ours.backToBack(compiled), "the plain kernel",
+                plain.fastest(kBackToBack, k8k.width, k8k.height, buffers[0], k8k.width, k8k.height,
+                              9, buffers[1], buffers[2]),
+                1.7);
     }
 
     void mismatch()
@@ -238,7 +240,7 @@ public:
         for (int hit = 0; hit < found[0]; hit++)
             hits.insert({found[3 * hit + 1], found[3 * hit + 2], found[3 * hit + 3]});
 
-        // One at a time, since together they would share the limit on hits.
+        // The templates run one at a time, because together they would share the limit on hits.
         for (int index = 0; index < 6; index++) {
             Running alone(search(scene, {templates[index]}, kMismatch, 0));
             alone.make({opencl::DeviceClass::LargeGpu});
@@ -262,9 +264,9 @@ public:
                 static_cast<match::Matcher &>(*ours.task.operation).findings();
             std::cout << "Ours returns " << findings.hits.size() << " of them\n";
             const std::string row = title + (most ? ", best 16" : ", all hits");
-            race(row, ours.kernels(compiled), "the plain kernel", theirs, 4);
-            race(row + ", with the host's ranking", ours.whole(compiled), "the plain kernel",
-                 theirs, 4);
+            compare(row, ours.kernels(compiled), "the plain kernel", theirs, 4);
+            compare(row + ", with the host's ranking", ours.whole(compiled), "the plain kernel",
+                    theirs, 4);
         }
     }
 
@@ -306,17 +308,17 @@ public:
                                pitch);
             }
         };
-        race(
+        compare(
             title + ", kernels alone", ours.kernels(compiled), "NPP",
             [&] { return npp_->time(score, 1); }, 0);
-        // NPP only scores. Ours has the best 16 on the host.
-        race(
+        // NPP only computes scores. Our time also includes getting the best 16 to the host.
+        compare(
             title, ours.whole(compiled), "NPP", [&] { return npp_->time(score, 1); }, 3);
     }
 
 private:
-    void race(const std::string &title, const std::function<double()> &ours, const char *peer,
-              const std::function<double()> &theirs, double target)
+    void compare(const std::string &title, const std::function<double()> &ours, const char *peer,
+                 const std::function<double()> &theirs, double target)
     {
         const std::vector<double> times = takeTurns({ours, theirs}, kRounds);
         board_.add(title, times[0], peer, times[1], target);
@@ -328,64 +330,66 @@ private:
     std::optional<Npp> npp_;
 };
 
-void raceAllShapes(Scoreboard &board, const std::string &title, const std::function<Task()> &make)
+void benchmarkAllShapes(Scoreboard &board, const std::string &title,
+                        const std::function<Task()> &make)
 {
     using opencl::DeviceClass;
     using Group = opencl::Shape::Group;
     if (!board.wants(title))
         return;
     Running ours(make());
-    std::vector<CompiledKernels> kits = {ours.chosen()};
-    const double limit = 3 * takeTurns({ours.whole(kits[0])}, 3)[0];
+    std::vector<CompiledKernels> candidates = {ours.chosen()};
+    const double limit = 3 * takeTurns({ours.whole(candidates[0])}, 3)[0];
     for (const DeviceClass deviceClass :
          {DeviceClass::SmallGpu, DeviceClass::LargeGpu, DeviceClass::RowLoop, DeviceClass::Dsp}) {
         for (const Group group : {Group::Usual, Group::Half, Group::Double, Group::Flat}) {
             const opencl::Shape shape{deviceClass, group};
-            if (shape.name() == kits[0].shape.name() || (shape.loops() && group != Group::Usual))
+            if (shape.name() == candidates[0].shape.name() ||
+                (shape.loops() && group != Group::Usual))
                 continue;
             try {
                 const CompiledKernels compiled = ours.make(shape);
-                // No other work-group makes up for that much.
+                // No other work-group size can make up such a large difference.
                 if (ours.whole(compiled)() > limit)
                     break;
-                kits.push_back(compiled);
+                candidates.push_back(compiled);
             } catch (const opencl::DeviceError &error) {
                 std::cout << title << ": " << error.what() << "\n";
             }
         }
     }
-    std::vector<std::function<double()>> contenders(kits.size());
-    std::transform(kits.begin(), kits.end(), contenders.begin(),
+    std::vector<std::function<double()>> contenders(candidates.size());
+    std::transform(candidates.begin(), candidates.end(), contenders.begin(),
                    [&](const CompiledKernels &compiled) { return ours.whole(compiled); });
     const std::vector<double> times = takeTurns(contenders, kRounds);
     const size_t best = std::min_element(times.begin(), times.end()) - times.begin();
-    board.add(title + ": " + kits[0].shape.name(), times[0], kits[best].shape.name(), times[best],
-              1 / 1.1);
+    board.add(title + ": " + candidates[0].shape.name(), times[0], candidates[best].shape.name(),
+              times[best], 1 / 1.1);
 }
 
 } // namespace
 
-void raceGpuKernels(Scoreboard &board, const Options &options)
+void benchmarkGpuKernels(Scoreboard &board, const Options &options)
 {
-    GpuRaces races(board, options);
+    GpuBenchmarks benchmarks(board, options);
     for (const char *format : {"UYVY", "NV12", "Bayer"})
-        races.toRgb(format);
-    races.gradient();
-    races.mismatch();
-    races.correlation(kSqdiff);
-    races.correlation(kCcoeffNormed);
+        benchmarks.toRgb(format);
+    benchmarks.gradient();
+    benchmarks.mismatch();
+    benchmarks.correlation(kSqdiff);
+    benchmarks.correlation(kCcoeffNormed);
 }
 
-void raceShapes(Scoreboard &board, const Options &options)
+void benchmarkShapes(Scoreboard &board, const Options &options)
 {
     const cv::Size size(1280, 720);
     const cv::Mat scene = sceneOf(options, {400, 300}, false);
-    raceAllShapes(board, "UYVY to BGRx", [&] { return conversion("UYVY", "BGRx", size); });
-    raceAllShapes(board, "bilinear", [&] { return demosaicing("", "BGRx", size); });
-    raceAllShapes(board, "HOG gradient", [&] { return hogOf("GRAY8", "gradient", size); });
-    raceAllShapes(board, "HOG blocks", [&] { return hogOf("GRAY8", "blocks", size); });
-    raceAllShapes(board, "mismatch",
-                  [&] { return search(scene, cutTemplates(scene, 1), kMismatch, 16); });
+    benchmarkAllShapes(board, "UYVY to BGRx", [&] { return conversion("UYVY", "BGRx", size); });
+    benchmarkAllShapes(board, "bilinear", [&] { return demosaicing("", "BGRx", size); });
+    benchmarkAllShapes(board, "HOG gradient", [&] { return hogOf("GRAY8", "gradient", size); });
+    benchmarkAllShapes(board, "HOG blocks", [&] { return hogOf("GRAY8", "blocks", size); });
+    benchmarkAllShapes(board, "mismatch",
+                       [&] { return search(scene, cutTemplates(scene, 1), kMismatch, 16); });
 }
 
 } // namespace clvideo::bench

@@ -24,15 +24,16 @@ std::string describeMachine()
     return stats.text("device");
 }
 
-void raceLimits(const std::string &kind, bench::Scoreboard &board, const bench::Options &options)
+void benchmarkLimits(const std::string &kind, bench::Scoreboard &board,
+                     const bench::Options &options)
 {
     if (kind == "gpu") {
-        bench::raceGpuKernels(board, options);
-        bench::raceGpuPipelines(board);
+        bench::benchmarkGpuKernels(board, options);
+        bench::benchmarkGpuPipelines(board);
     } else if (kind == "shapes") {
-        bench::raceShapes(board, options);
+        bench::benchmarkShapes(board, options);
     } else if (kind == "cpu") {
-        bench::raceCpuLimits(board, options);
+        bench::benchmarkCpuLimits(board, options);
     } else {
         throw std::invalid_argument("--limits takes gpu, shapes or cpu");
     }
@@ -48,13 +49,13 @@ try {
     gchar *limits = nullptr;
     gchar *chart = nullptr;
     const GOptionEntry entries[] = {
-        {"limits", 0, 0, G_OPTION_ARG_STRING, &limits, "Race against what the machine can do",
+        {"limits", 0, 0, G_OPTION_ARG_STRING, &limits, "Compare with what the machine can do",
          "gpu|shapes|cpu"},
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &chart, "Draw those results, as SVG", "FILE"},
         {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, "Score demosaicing on these pictures",
          "FOLDER"},
         {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture, "The photograph to analyse", "FILE"},
-        {"plain", 0, 0, G_OPTION_ARG_FILENAME, &plain, "Untuned kernels to race against", "FILE"},
+        {"plain", 0, 0, G_OPTION_ARG_FILENAME, &plain, "Untuned kernels to compare with", "FILE"},
         {},
     };
     const std::unique_ptr<GOptionContext, void (*)(GOptionContext *)> parser(
@@ -77,17 +78,17 @@ try {
     const Ref<gchar> chartFile(chart);
     if (const Ref<gchar> kind{limits}) {
         bench::Scoreboard board(argc > 1 ? argv[1] : "");
-        raceLimits(limits, board, options);
+        benchmarkLimits(limits, board, options);
         if (chart)
             board.draw(chart, limits == std::string("cpu") ? "The CPU" : device);
         return 0;
     }
 
-    bench::Races races(argc > 1 ? argv[1] : "");
-    bench::raceYuv2Rgb(races);
-    bench::raceDebayer(races);
-    bench::raceHog(races, options);
-    bench::raceMatch(races, options);
+    bench::Benchmarks benchmarks(argc > 1 ? argv[1] : "");
+    bench::benchmarkYuv2Rgb(benchmarks);
+    bench::benchmarkDebayer(benchmarks);
+    bench::benchmarkHog(benchmarks, options);
+    bench::benchmarkMatch(benchmarks, options);
     return 0;
 } catch (const std::exception &error) {
     std::cerr << "clvideo-bench: " << error.what() << "\n";

@@ -14,7 +14,7 @@ constexpr std::array kMethods = {"sqdiff", "sqdiff-normed", "ccorr",   "ccorr-no
                                  "ccoeff", "ccoeff-normed", "mismatch"};
 constexpr int kMismatch = 6;
 
-// A contender whose result is not a frame.
+// Returns a contender whose result is not a frame.
 Make calling(const std::function<void()> &call, const std::function<bool()> &ready = {})
 {
     struct Caller final : Contender {
@@ -38,7 +38,7 @@ Make calling(const std::function<void()> &call, const std::function<bool()> &rea
 // The analyser loses track of a std::function that goes into an aggregate.
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 
-// Six squares of a photograph, and frames of it that each have their own noise.
+// A Scene holds six squares cut from a photograph, and frames of it with different noise.
 class Scene {
 public:
     Scene(const cv::Mat &photo, int side, bool holdsThem) : side_(side)
@@ -57,7 +57,7 @@ public:
         }
     }
 
-    // With `first`, each frame is the first of a new element, whose setting up is timed too.
+    // With `first`, each frame is the first of a new element, and the time includes its setup.
     Entry ours(const std::string &title, const std::string &backend, int method, int most,
                double target, bool first = false, bool limited = true) const
     {
@@ -82,7 +82,7 @@ public:
                 return std::string("it took another backend");
             return mismatch(run->found, frames_[first ? 0 : run->frame], method);
         };
-        // A device that takes seconds a frame would take many minutes to reach its tuning.
+        // A device that takes seconds per frame would need many minutes to finish tuning.
         const auto ready = [run, end = std::make_shared<gint64>(0)] {
             *end = *end != 0 ? *end : g_get_monotonic_time() + 40 * G_TIME_SPAN_SECOND;
             const test::Stats stats = run->harness->stats();
@@ -92,7 +92,7 @@ public:
         return {title, calling(call, ready), check, target};
     }
 
-    // OpenCV has no mismatch, and its squared difference is the nearest.
+    // OpenCV has no mismatch method. Its squared difference is the most similar one.
     Entry openCv(int method) const
     {
         const auto scores = std::make_shared<cv::Mat>();
@@ -136,7 +136,7 @@ private:
         reference::Matches found;
     };
 
-    // Just under a twentieth of the pixels.
+    // The threshold is just under a twentieth of the pixels.
     int threshold() const { return side_ * side_ / 20 - 1; }
 
     void start(Run &run, const std::string &element) const
@@ -153,7 +153,7 @@ private:
         }
     }
 
-    // The tests prove that no hit is missed. This shows that each result is that of its place.
+    // The tests prove that no hit is missed. This checks each hit's result at its position.
     std::string mismatch(const reference::Matches &found, const cv::Mat &frame, int method) const
     {
         for (const reference::Match &hit : found) {
@@ -165,7 +165,7 @@ private:
             if (reference::searchAll(test::imageOf(window), "BGR", {}, {wanted},
                                      static_cast<match::Method>(method), settings)[0]
                     .result != hit.result)
-                return "a result differs at " + reference::place(hit.x, hit.y);
+                return "a result differs at " + reference::positionText(hit.x, hit.y);
         }
         return "";
     }
@@ -179,9 +179,9 @@ private:
 
 } // namespace
 
-void raceMatch(Races &races, const Options &options)
+void benchmarkMatch(Benchmarks &benchmarks, const Options &options)
 {
-    if (!races.wantsAny("cltemplatematch"))
+    if (!benchmarks.wantsAny("cltemplatematch"))
         return;
     const cv::Mat photo = test::loadPhoto(options.picture);
     const Scene usual(photo, 48, true);
@@ -190,11 +190,11 @@ void raceMatch(Races &races, const Options &options)
     for (int method = 0; method <= kMismatch; method++) {
         const std::string title = std::string("cltemplatematch CPU 48, ") + kMethods.at(method);
         const double target = method == kMismatch ? 30 : 4;
-        races.runAgainst(usual.openCv(method),
-                         {usual.ours(title + ", best 16", "cpu", method, 16, target),
-                          usual.ours(title + ", best 1", "cpu", method, 1, target),
-                          empty.ours(title + ", absent", "cpu", method, 16, target),
-                          usual.ours(title + ", first frame", "cpu", method, 16, 0, true)});
+        benchmarks.runAgainst(usual.openCv(method),
+                              {usual.ours(title + ", best 16", "cpu", method, 16, target),
+                               usual.ours(title + ", best 1", "cpu", method, 1, target),
+                               empty.ours(title + ", absent", "cpu", method, 16, target),
+                               usual.ours(title + ", first frame", "cpu", method, 16, 0, true)});
     }
     for (const int side : {16, 48, 128, 256}) {
         const Scene scene(photo, side, true);
@@ -203,14 +203,14 @@ void raceMatch(Races &races, const Options &options)
         for (int method = 0; method <= kMismatch; method++)
             entries.push_back(scene.ours(title + kMethods.at(method), "cpu", method, 16, 1));
         for (const int most : {1, 16}) {
-            // Ranking the poor positions of larger templates takes many seconds a frame.
+            // With larger templates, ranking the poor matches takes many seconds per frame.
             if (most > 1 && side > 48)
                 continue;
             entries.push_back(scene.ours(title + "no threshold, best " + std::to_string(most),
                                          "cpu", kMismatch, most, 1, false, false));
         }
         // Plain correlation is OpenCV's fastest method.
-        races.runAgainst(scene.openCv(2), entries);
+        benchmarks.runAgainst(scene.openCv(2), entries);
     }
 
     // Every position of a blank wall is about as good as any other.
@@ -219,16 +219,17 @@ void raceMatch(Races &races, const Options &options)
     for (const int side : {16, 48, 256}) {
         const Scene scene(wall, side, false);
         const std::string title = "cltemplatematch CPU wall, " + std::to_string(side);
-        races.runAgainst(scene.openCv(3), {scene.ours(title, "cpu", 3, 16, 1)});
+        benchmarks.runAgainst(scene.openCv(3), {scene.ours(title, "cpu", 3, 16, 1)});
     }
 
     const std::string title = "cltemplatematch OpenCL, ";
     const Entry counting = usual.ours(title + "mismatch", "opencl", kMismatch, 16, 0);
-    races.runAgainst(usual.openCv(0), {counting, usual.ours(title + "sqdiff", "opencl", 0, 16, 0),
-                                       usual.ours(title + "ccoeff-normed", "opencl", 5, 16, 0)});
+    benchmarks.runAgainst(usual.openCv(0),
+                          {counting, usual.ours(title + "sqdiff", "opencl", 0, 16, 0),
+                           usual.ours(title + "ccoeff-normed", "opencl", 5, 16, 0)});
     if (!options.plainKernels.empty()) {
-        races.runAgainst(usual.plain(options.plainKernels),
-                         {usual.ours(title + "mismatch, plain", "opencl", kMismatch, 16, 20)});
+        benchmarks.runAgainst(usual.plain(options.plainKernels),
+                              {usual.ours(title + "mismatch, plain", "opencl", kMismatch, 16, 20)});
     }
 }
 

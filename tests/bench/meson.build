@@ -22,6 +22,7 @@ endif
 libyuv_dep = cpp.find_library('yuv', has_headers: 'libyuv.h')
 
 executable('clvideo-bench',
+  'benchmarks.cpp',
   'contenders.cpp',
   'cpu_bench.cpp',
   'debayer_bench.cpp',
@@ -31,22 +32,21 @@ executable('clvideo-bench',
   'match_bench.cpp',
   'pipelines_bench.cpp',
   'quality.cpp',
-  'race.cpp',
   'scoreboard.cpp',
   'tasks.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
   dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep])
 
-# Apart from the other, so that no simulated device comes near a real figure.
+# This is a separate program, so that no simulated device can affect a real measurement.
 executable('clvideo-auto-bench',
   'auto_bench.cpp',
-  'race.cpp',
+  'benchmarks.cpp',
   'soak.cpp',
   dependencies: [rig_dep, sim_dep, highway_dep],
   export_dynamic: true)
 
-# Only its count on ARM means anything. Here the compiler and clang-tidy see it.
+# Its count is only useful on ARM. It is built here so that the compiler and clang-tidy check it.
 if libyuv_source == ''
   executable('clvideo-instructions', 'instructions.cpp', dependencies: [engine_dep, libyuv_dep])
 endif

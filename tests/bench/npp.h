@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// NVIDIA's own image library, as a peer. It is loaded when it is used, so nothing of CUDA is needed
-// to build. Failures are thrown.
+// NPP is NVIDIA's image library, and serves as a peer. It is loaded at run time, so the build does
+// not need CUDA. Failures throw exceptions.
 #pragma once
 
 #include <dlfcn.h>
@@ -27,7 +27,7 @@ public:
 
     Npp()
     {
-        // Each field is named by its number among CUDA's device attributes.
+        // Each field is queried by its number in CUDA's list of device attributes.
         const auto attribute = [](int number) {
             int value = 0;
             cuda("cudaDeviceGetAttribute", &value, number, 0);
@@ -47,7 +47,7 @@ public:
         cuda("cudaEventCreate", &end_);
     }
 
-    // With no bytes, it is only allocated.
+    // If `bytes` is null, the memory is only allocated.
     static std::shared_ptr<void> upload(const void *bytes, size_t size)
     {
         void *memory = nullptr;
@@ -63,18 +63,18 @@ public:
         cuda("cudaMemcpy", to, from.get(), size, kEitherWay);
     }
 
-    // The arguments must have the function's own types.
+    // The arguments must have exactly the types of the function's parameters.
     template <typename... Arguments>
     void call(const char *library, const char *name, Arguments... arguments) const
     {
         check(name, find<int(Arguments..., Stream)>(library, name)(arguments..., stream_));
     }
 
-    // The milliseconds that the device spends on one of so many in a row.
+    // Returns the mean device time of `repeats` consecutive calls, in milliseconds.
     template <typename Work>
     double time(const Work &work, int repeats) const
     {
-        // Behind other work, so that the time to enqueue it is hidden.
+        // The timed work is queued behind this call, which hides the time to enqueue it.
         work();
         cuda("cudaEventRecord", start_, stream_.stream);
         for (int repeat = 0; repeat < repeats; repeat++)

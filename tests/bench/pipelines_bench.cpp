@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Whole pipelines on a graphics card, from host memory to host memory.
+// These benchmarks time whole pipelines on a graphics card, from host memory to host memory.
 #include "bench/scoreboard.h"
 #include "bench/tasks.h"
 #include "opencl/device.h"
@@ -18,11 +18,11 @@ namespace clvideo::bench {
 namespace {
 
 const cv::Size kSize(1920, 1080);
-constexpr std::chrono::milliseconds kLap(400);
+constexpr std::chrono::milliseconds kInterval(400);
 
-// The source writes a little of each frame, as a camera would write all of it: its number, as the
-// first pixels' grey. The rest is the pipeline's own ramp of greys. The sink looks at the ends of
-// some rows, and while `thorough` at every pixel.
+// A camera would write the whole frame, but this source only writes the frame's number, as the grey
+// level of the first pixels. The rest is a grey ramp that is specific to the pipeline. The sink
+// checks the ends of some rows, or every pixel while `thorough` is set.
 class Conveyor {
 public:
     explicit Conveyor(int index)
@@ -80,7 +80,7 @@ private:
         }
     }
 
-    // Another element's pool has the same memory as this one's.
+    // Another element's pool provides the same kind of memory as this element's pool.
     void feed()
     {
         test::Harness lender("clyuv2rgb backend=cpu",
@@ -107,7 +107,7 @@ private:
     std::thread feeder_;
 };
 
-// The milliseconds for each frame that they finish together.
+// Returns the milliseconds per frame, counting the frames of all pipelines.
 double periodOf(int pipelines)
 {
     std::list<Conveyor> all;
@@ -117,7 +117,7 @@ double periodOf(int pipelines)
     while (!std::all_of(all.begin(), all.end(), std::mem_fn(&Conveyor::settled))) {
         if (millisecondsSince(start) > 120'000)
             throw std::runtime_error("the pipelines do not settle");
-        std::this_thread::sleep_for(kLap / 8);
+        std::this_thread::sleep_for(kInterval / 8);
     }
     const auto done = [&] {
         uint64_t frames = 0;
@@ -128,19 +128,19 @@ double periodOf(int pipelines)
         }
         return static_cast<double>(frames);
     };
-    const auto lap = [&] {
+    const auto measureInterval = [&] {
         const double before = done();
-        const double time = timeOf([] { std::this_thread::sleep_for(kLap); });
+        const double time = timeOf([] { std::this_thread::sleep_for(kInterval); });
         return time / (done() - before);
     };
-    const double period = takeTurns({lap}, 3)[0];
+    const double period = takeTurns({measureInterval}, 3)[0];
     for (Conveyor &each : all)
         each.thorough = true;
-    lap();
+    measureInterval();
     return period;
 }
 
-// A frame each way, from pinned memory, with nothing else to do.
+// Returns the time to transfer one frame in each direction, with pinned memory and an idle device.
 double busPeriod()
 {
     constexpr int kFrames = 200;
@@ -219,7 +219,7 @@ void countChainsTransfers()
 
 } // namespace
 
-void raceGpuPipelines(Scoreboard &board)
+void benchmarkGpuPipelines(Scoreboard &board)
 {
     const std::string title = "1080p UYVY to RGB pipeline";
     if (!board.wants(title))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A peer that is an untuned OpenCL kernel, from a file that the user names.
+// This peer is an untuned OpenCL kernel, from a file that the user names.
 #pragma once
 
 #include "opencl/device.h"
@@ -29,15 +29,15 @@ public:
         return {context_, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, const_cast<void *>(bytes)};
     }
 
-    // On the device. With no bytes, it is only allocated.
+    // Returns a buffer on the device. If `bytes` is null, the buffer is only allocated.
     cl::Buffer upload(const void *bytes, size_t size) const
     {
         return {context_, bytes ? cl_mem_flags{CL_MEM_COPY_HOST_PTR} : 0, size,
                 const_cast<void *>(bytes)};
     }
 
-    // A contender that gives the time of one of so many launches in a row, in the best of several
-    // work-groups.
+    // Returns a contender that reports the mean time of `repeats` consecutive launches, with the
+    // fastest of several work-group sizes.
     template <typename... Arguments>
     std::function<double()> fastest(int repeats, size_t width, size_t height,
                                     const Arguments &...arguments)
@@ -60,7 +60,7 @@ public:
         return [=] { return time(best); };
     }
 
-    // One work-item for each pixel, in groups of the driver's choice.
+    // Launches one work-item for each pixel. The driver chooses the work-group size.
     template <typename... Arguments>
     void launch(size_t width, size_t height, const Arguments &...arguments)
     {

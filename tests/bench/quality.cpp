@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Mosaics pictures, and scores how well each method brings them back.
-#include "bench/race.h"
+// This file turns pictures into Bayer mosaics, and scores how well each method restores them.
+#include "bench/benchmarks.h"
 #include "support/photo.h"
 
 #include <cmath>
@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kBorder = 10;
 
-// Empty for a file that is no picture.
+// Returns an empty matrix if the file is not a picture.
 cv::Mat load(const std::string &path)
 {
     cv::Mat rgb;

@@ -27,7 +27,7 @@ void Scoreboard::draw(const std::string &path, const std::string &machine) const
 {
     constexpr int kRow = 22;
     constexpr int kLeft = 520;
-    constexpr int kTarget = 110; // The length of a bar that just meets it.
+    constexpr int kTarget = 110; // A bar of this length just meets its target.
     const size_t bottom = kRow * (rows_.size() + 2);
     std::ofstream svg(path);
     svg << std::setprecision(3) << "<svg xmlns='http://www.w3.org/2000/svg' width='960' height='"
@@ -57,7 +57,7 @@ std::vector<double> takeTurns(const std::vector<std::function<double()>> &conten
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = 0; round < rounds; round++) {
         for (size_t index = 0; index < contenders.size(); index++) {
-            // The first of a turn finds the caches as the last contender left them.
+            // The first run is not timed, because the caches still hold the last contender's data.
             contenders[index]();
             times[index].push_back(contenders[index]());
         }

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How close each path comes to what the machine, or its maker's library, can do.
+// The scoreboard shows how close each path comes to the hardware's limit or the vendor's library.
 #pragma once
 
-#include "bench/race.h"
+#include "bench/benchmarks.h"
 
 namespace clvideo::bench {
 
-// Prints rows as they come, and draws them.
+// A Scoreboard prints each row when it is added, and can draw all rows as a chart.
 class Scoreboard {
 public:
-    // Only rows whose title holds `filter` are wanted.
+    // Only the rows whose title contains `filter` are wanted.
     explicit Scoreboard(std::string filter) : filter_(std::move(filter)) {}
 
     bool wants(const std::string &title) const { return title.find(filter_) != std::string::npos; }
-    // The target is for theirs / ours; 0 is none.
+    // The target applies to theirs / ours. 0 means no target.
     void add(const std::string &title, double ours, const std::string &peer, double theirs,
              double target);
-    // As SVG: each ratio over its target.
+    // Writes an SVG chart of each ratio divided by its target.
     void draw(const std::string &path, const std::string &machine) const;
 
 private:
@@ -30,12 +30,13 @@ private:
     std::vector<Row> rows_;
 };
 
-// The contenders take turns. Each returns the milliseconds that it took, and gets their median.
+// The contenders take turns, and each returns its time in milliseconds. The result holds the median
+// of each contender.
 std::vector<double> takeTurns(const std::vector<std::function<double()>> &contenders, int rounds);
 
-void raceGpuKernels(Scoreboard &board, const Options &options);
-void raceGpuPipelines(Scoreboard &board);
-void raceShapes(Scoreboard &board, const Options &options);
-void raceCpuLimits(Scoreboard &board, const Options &options);
+void benchmarkGpuKernels(Scoreboard &board, const Options &options);
+void benchmarkGpuPipelines(Scoreboard &board);
+void benchmarkShapes(Scoreboard &board, const Options &options);
+void benchmarkCpuLimits(Scoreboard &board, const Options &options);
 
 } // namespace clvideo::bench

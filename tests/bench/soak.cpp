@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "bench/race.h"
+#include "bench/benchmarks.h"
 #include "device-sim/driver.h"
 #include "support/harness.h"
 
@@ -49,7 +49,7 @@ void injectFault(int kind)
         *stages.at(kind / 2) = kind % 2 ? Fault::Hang : Fault::Fail;
 }
 
-// One run of the pipeline: a fault lasts to its end.
+// This is one run of the pipeline. A fault lasts until the run ends.
 class Run {
 public:
     Run(const std::vector<Format> &formats, const std::string &description, Tally &tally)
@@ -78,7 +78,7 @@ public:
         tally_.capsChanges++;
     }
 
-    // What a flushing seek sends.
+    // Sends the events of a flushing seek.
     void seek()
     {
         gst_harness_push_event(harness_.get(), gst_event_new_flush_start());
@@ -132,7 +132,7 @@ private:
     Harness harness_;
     Tally &tally_;
     size_t format_ = 0;
-    std::vector<size_t> sent_; // Each frame's format.
+    std::vector<size_t> sent_; // This holds each frame's format.
     uint64_t next_ = 0;
     uint64_t missing_ = 0;
 };

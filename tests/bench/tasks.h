@@ -9,7 +9,7 @@
 
 namespace clvideo::bench {
 
-// An operation, and frames for it in pool memory.
+// A Task holds an operation and its frames, which are in pool memory.
 struct Task {
     Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Geometry &outGeometry);
 

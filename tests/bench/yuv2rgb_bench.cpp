@@ -14,7 +14,8 @@ constexpr int kWidth = 1920;
 constexpr int kHeight = 1080;
 constexpr ptrdiff_t kLumaBytes = ptrdiff_t{kWidth} * kHeight;
 
-// Detail in the luma and smooth chroma, as in a photograph. BT.601, the one matrix that all have.
+// The input has detailed luma and smooth chroma, like a photograph. It uses BT.601, the only matrix
+// that all peers support.
 class Conversion {
 public:
     Conversion(const std::string &from, const std::string &to)
@@ -23,14 +24,14 @@ public:
     {
     }
 
-    void onCpu(Races &races, const std::vector<Entry> &peers) const
+    void onCpu(Benchmarks &benchmarks, const std::vector<Entry> &peers) const
     {
-        races.run("clyuv2rgb CPU, 1 thread, " + title_, ours("cpu"), peers);
+        benchmarks.run("clyuv2rgb CPU, 1 thread, " + title_, ours("cpu"), peers);
     }
 
-    void onDevice(Races &races, const std::vector<Entry> &peers) const
+    void onDevice(Benchmarks &benchmarks, const std::vector<Entry> &peers) const
     {
-        races.run("clyuv2rgb OpenCL, " + title_, ours("opencl"), peers);
+        benchmarks.run("clyuv2rgb OpenCL, " + title_, ours("opencl"), peers);
     }
 
     Entry videoconvert(double target) const
@@ -111,20 +112,20 @@ void openCvUyvy(const uint8_t *in, const HostImage &out)
 
 } // namespace
 
-void raceYuv2Rgb(Races &races)
+void benchmarkYuv2Rgb(Benchmarks &benchmarks)
 {
     const Conversion uyvy("UYVY", "BGRA");
     const Conversion nv12("NV12", "BGRA");
     const Conversion i420("I420", "BGRA");
     const Conversion rgb("UYVY", "RGB");
 
-    uyvy.onCpu(races, {uyvy.call("libyuv", 1, libyuvUyvy), uyvy.videoconvert(5)});
-    nv12.onCpu(races, {nv12.call("libyuv", 1, libyuvNv12), nv12.videoconvert(5)});
-    i420.onCpu(races, {i420.call("libyuv", 0, libyuvI420), i420.videoconvert(2.5)});
-    rgb.onCpu(races, {rgb.call("OpenCV", 2.5, openCvUyvy), rgb.videoconvert(5)});
+    uyvy.onCpu(benchmarks, {uyvy.call("libyuv", 1, libyuvUyvy), uyvy.videoconvert(5)});
+    nv12.onCpu(benchmarks, {nv12.call("libyuv", 1, libyuvNv12), nv12.videoconvert(5)});
+    i420.onCpu(benchmarks, {i420.call("libyuv", 0, libyuvI420), i420.videoconvert(2.5)});
+    rgb.onCpu(benchmarks, {rgb.call("OpenCV", 2.5, openCvUyvy), rgb.videoconvert(5)});
     for (const Conversion *each : {&uyvy, &nv12, &rgb})
-        each->onDevice(races, {each->videoconvert(3)});
-    i420.onDevice(races, {i420.videoconvert(0)});
+        each->onDevice(benchmarks, {each->videoconvert(3)});
+    i420.onDevice(benchmarks, {i420.videoconvert(0)});
 }
 
 } // namespace clvideo::bench

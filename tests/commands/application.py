@@ -1,4 +1,4 @@
-"""An application that hosts the elements. Usage: application.py SCENARIO [ARGUMENT]...
+"""This application hosts the elements. Usage: application.py SCENARIO [ARGUMENT]...
 
 It first imports the modules that IMPORT_FIRST names, and prints its findings as JSON.
 """
@@ -41,7 +41,7 @@ class Player:
         return self.stat("frames-cpu") + self.stat("frames-opencl")
 
     def play_until(self, condition):
-        """It also returns after an error."""
+        """Plays until the condition is true or an error occurs."""
         self.pipeline.set_state(Gst.State.PLAYING)
         while not self.failed and not condition():
             message = self.pipeline.get_bus().timed_pop_filtered(
@@ -96,7 +96,7 @@ def switch_backends(*backends):
 
 
 def cycle(rounds):
-    """Plays, seeks and stops. One more pipeline keeps the device open, which saves only time."""
+    """Plays, seeks and stops. An extra pipeline keeps the device open, only to save time."""
     keeper = Player("backend=opencl").play_until(lambda: True)
     template = Gst.Sample.new(Gst.Buffer.new_wrapped(bytes(range(64))), Gst.Caps.from_string(
         "video/x-raw,format=GRAY8,width=8,height=8"), None, None)

@@ -11,8 +11,8 @@ from support import CommandTest
 
 CAPS = "video/x-raw,format=NV12,width=64,height=64,framerate=30/1"
 FRAME = f"videotestsrc num-buffers=1 ! {CAPS}"
-# The first pipeline throws nothing. The others throw on a streaming, a background and the caller's
-# thread.
+# The first pipeline throws nothing. The others throw on a streaming thread, a background thread and
+# the caller's thread.
 PIPELINES = {
     f"fakesrc num-buffers=1 sizetype=fixed sizemax=100 ! {CAPS} ! clyuv2rgb backend=cpu":
         "it has 100 bytes",

@@ -25,7 +25,7 @@ class HostTest(CommandTest):
         return json.loads(output) if status == 0 else None
 
     def drivers(self):
-        """Yields ways to meet a driver, and whether the application then loads it."""
+        """Yields an environment for each driver, and whether the application then loads it."""
         yield {}, False
         yield {"GST_CLVIDEO_DEVICE": "cpu"}, True
         yield self.simulating("discrete-gpu"), True
@@ -59,7 +59,8 @@ class Exit(HostTest):
                     "video/x-raw ! identity sleep-time={} ! fakesink")
         for env, loads in self.drivers():
             for run in range(12):
-                # The longer waits reach past the probe, into the driver's start in this process.
+                # The longer waits outlast the probe, and end while the driver starts in this
+                # process.
                 self.launch(pipeline.format(run * 50000 if loads else 0), **env)
 
     def test_the_main_thread_exits_while_the_driver_starts_for_another(self):

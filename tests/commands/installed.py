@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""What is installed under CLVIDEO_TEST_PREFIX. `tools/test install` and `package` run this."""
+"""Tests the files under CLVIDEO_TEST_PREFIX. `tools/test install` and `package` run this."""
 
 import os
 import re
@@ -39,7 +39,7 @@ class Installed(CommandTest):
 
 class Whole(Installed, LoadOrder):
     def build(self, name):
-        """By the command in the example's own first lines."""
+        """Builds an example with the command that its first lines give."""
         source = (SOURCE / "docs/examples" / name).read_text()
         shutil.copy(SOURCE / "docs/examples" / name, self.folder)
         before, query, after = re.search(r"//   (c.*)\$\((.*)\)(.*)", source).groups()

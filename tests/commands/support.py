@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""What the tests of commands share."""
+"""The tests of commands share these helpers."""
 
 import json
 import os

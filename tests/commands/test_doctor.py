@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""clvideo-doctor's commands that use a device."""
+"""These tests cover the commands of clvideo-doctor that use a device."""
 
 from support import CommandTest
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The clvideo tracer, the stock ones, and the doctor's report on a log."""
+"""These tests cover the clvideo tracer, the stock tracers, and the doctor's report on a log."""
 
 import json
 import re
@@ -45,7 +45,7 @@ class Tracer(CommandTest):
         self.assertEqual(timed.count("b"), 5)
         self.assertTrue(records(log, "proc-rusage"))
         self.assertEqual(records(log, "object-alive"), [])
-        # One clock: each frame began before the stock tracer saw it leave.
+        # The tracers share a clock, so each frame began before the stock tracer saw it leave.
         left = [each for each in records(log, "element-latency") if each["element"] == "b"]
         began = [each for each in records(log, "clvideo-frame") if each["element"] == "b"]
         for ours, theirs in zip(began, left):

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Platforms, devices, contexts, queues and events.
+// This file intercepts the calls for platforms, devices, contexts, queues and events.
 #include "device-sim/layer.h"
 #include "device-sim/misconduct.h"
 
@@ -36,7 +36,7 @@ struct Answer {
     }
 };
 
-// Empty for what the real device may answer.
+// Returns no value if the real device should answer the query.
 std::optional<cl_int> describe(const Identity &identity, cl_device_info name, const Answer &answer)
 {
     switch (name) {
@@ -53,7 +53,7 @@ std::optional<cl_int> describe(const Identity &identity, cl_device_info name, co
             identity.imports == Identity::Imports::Arm
                 ? "cl_khr_byte_addressable_store cl_arm_import_memory cl_arm_import_memory_dma_buf"
                 : "cl_khr_byte_addressable_store");
-    case 0x204F: // The handles that cl_khr_external_memory takes. NVIDIA lists opaque ones.
+    case 0x204F: // This queries cl_khr_external_memory's handle types. NVIDIA lists opaque ones.
         return answer.number<cl_uint>(identity.imports == Identity::Imports::External ? 0x2067
                                                                                       : 0x2060);
     case CL_DEVICE_TYPE:
@@ -78,7 +78,7 @@ struct StartingUp {
     ~StartingUp() { driver().references--; }
 };
 
-// A handle that is used again gets a new entry.
+// A reused handle gets a new entry.
 struct Delays {
     std::mutex mutex;
     std::map<cl_event, cl_ulong> nanoseconds;
@@ -105,7 +105,7 @@ cl_int clvideo::test::enqueued(cl_int result, const cl_event *event, std::chrono
     return result;
 }
 
-// OpenCL's headers name these parameters otherwise.
+// OpenCL's headers use other names for these parameters.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
@@ -173,7 +173,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
     if (const auto delay = delays().nanoseconds.find(event);
         delay != delays().nanoseconds.end() && name == CL_PROFILING_COMMAND_END)
         time += delay->second;
-    // By EventClock.
+    // The array is indexed by EventClock.
     time = std::array<cl_ulong, 5>{time, 0, time / 1000, time * 1000, ~time}.at(
         static_cast<size_t>(driver().eventClock.load()));
     return result;

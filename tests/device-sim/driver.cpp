@@ -8,14 +8,14 @@ namespace clvideo::test {
 
 Driver &driver()
 {
-    // Never destroyed: background work may still call during exit.
+    // The instance is never destroyed, because background work may still call it during exit.
     static Driver &instance = *new Driver();
     return instance;
 }
 
 namespace {
 
-// A call that the layer leaves alone, so that the linker keeps the loader.
+// The layer does not intercept this call, so the reference makes the linker keep the ICD loader.
 [[gnu::used]] const auto kLoaders = &clFlush;
 
 const Identity *defaultIdentity()
@@ -42,7 +42,7 @@ Driver::Driver() : identity(defaultIdentity()), slowdown(defaultSlowdown())
 void Driver::resetCounts()
 {
     for (std::atomic<int> *count :
-         {&platformQueries, &builds, &binaries, &foreignBinaries, &buffers, &launches, &writes,
+         {&platformQueries, &builds, &binaries, &unknownBinaries, &buffers, &launches, &writes,
           &reads, &imports, &profiledQueues, &profileQueries})
         *count = 0;
     bytesToDevice = bytesToHost = 0;
@@ -71,7 +71,7 @@ void Driver::release(std::atomic<Fault> &fault)
 
 bool Driver::awaitIdle() const
 {
-    // A thread that has only just started holds nothing yet.
+    // A thread that has only just started holds no reference yet, so the count must stay at zero.
     constexpr int kQuietSteps = 5;
     constexpr int kMostSteps = 60'000;
     for (int step = 0, quiet = 0; step < kMostSteps; step++) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The devices that the simulation can pass for. The facts come from their makers' documents.
+// The simulator can imitate these devices. The facts come from their vendors' documents.
 #pragma once
 
 #include "opencl/cl.h"
@@ -9,7 +9,7 @@
 namespace clvideo::test {
 
 struct Identity {
-    // What becomes of a buffer around the user's own memory.
+    // This says how the device treats a CL_MEM_USE_HOST_PTR buffer.
     enum class HostPointer { UsedIfAligned, Copied };
     enum class Imports { None, External, Arm, Uncached };
 
@@ -22,10 +22,10 @@ struct Identity {
     bool sharesRam;
     size_t memory;
     size_t localMemory;
-    size_t kernelGroup; // The most work-items that a kernel allows.
+    size_t kernelGroup; // A kernel allows at most this many work-items in a group.
     HostPointer hostPointer;
-    std::vector<const char *> lacks; // Words that its compiler refuses.
-    // 0 is no limit.
+    std::vector<const char *> lacks; // The device's compiler rejects these words.
+    // For these limits, 0 means unlimited.
     int instructions = 0;
     size_t argumentBytes = 0;
     size_t globalSize = 0;
@@ -33,8 +33,8 @@ struct Identity {
     Imports imports = Imports::None;
 };
 
-// "vivante", "c66x", "mali", "integrated-gpu" or "discrete-gpu". Null gives null, and another name
-// ends the process.
+// `key` is "vivante", "c66x", "mali", "integrated-gpu" or "discrete-gpu". A null key returns null,
+// and any other name ends the process.
 const Identity *identityNamed(const char *key);
 
 } // namespace clvideo::test

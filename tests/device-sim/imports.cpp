@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// cl_khr_external_memory_dma_buf and cl_arm_import_memory_dma_buf, as their specifications have
-// them. What those leave undefined counts as a violation.
+// This file simulates cl_khr_external_memory_dma_buf and cl_arm_import_memory_dma_buf as specified.
+// Any use that the specifications leave undefined counts as a violation.
 #include "device-sim/imports.h"
 
 #include "device-sim/layer.h"
@@ -26,7 +26,7 @@ struct Alias {
     Kind kind;
     uint8_t *bytes;
     bool writable;
-    std::vector<uint8_t> seen; // What the device last had of them.
+    std::vector<uint8_t> seen; // These are the bytes that the device last saw.
     int descriptor = -1;
     ino_t inode = 0;
     bool acquired = false;
@@ -84,7 +84,8 @@ cl_int copyIn(cl_command_queue queue, cl_mem buffer, Alias &alias, cl_event *eve
                                       alias.seen.data(), 0, nullptr, event);
 }
 
-// Only what the device has written, since another import may have other planes of the dmabuf.
+// Copies only the bytes that the device wrote, because another import may hold other planes of the
+// dmabuf.
 cl_int copyOut(cl_command_queue queue, cl_mem buffer, const Alias &alias, cl_event *event)
 {
     std::vector<uint8_t> now(alias.seen.size());
@@ -141,7 +142,7 @@ cl_int handOver(cl_command_queue queue, cl_uint count, const cl_mem *buffers, cl
 cl_mem importArm(cl_context context, cl_mem_flags flags, const intptr_t *properties, void *memory,
                  size_t size, cl_int *error)
 {
-    // As a driver from before the property for cache care.
+    // This imitates a driver that is older than the property for cache maintenance.
     if (!properties || properties[0] != 0x40B2 || properties[1] != 0x40B4 || properties[2] != 0)
         return refuse<cl_mem>(kInvalidProperty, error);
     if (!memory || (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
@@ -194,7 +195,7 @@ void imports::forget(cl_mem buffer)
         close(alias.descriptor);
 }
 
-// These two are newer than the headers that we use.
+// These two functions are newer than the headers that we use.
 extern "C" cl_mem clCreateBufferWithProperties(cl_context context, const cl_ulong *properties,
                                                cl_mem_flags flags, size_t size, void *host,
                                                cl_int *error)

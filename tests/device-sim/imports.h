@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Buffers that stand for someone else's memory. The device's bytes lie apart from that memory, and
-// cross only where the route's specification promises that they do.
+// These buffers import external memory. The device keeps a separate copy of the bytes, which is
+// synchronised only where the import route's specification guarantees it.
 #pragma once
 
 #include "opencl/cl.h"
 
 namespace clvideo::test::imports {
 
-// Vivante's: the kernel sees the host's memory with no command in between.
+// With this Vivante flag, a kernel sees host memory without any map or transfer command.
 constexpr cl_mem_flags kUncachedHostMemory = 1 << 28;
 void addUncached(cl_mem buffer, void *host, size_t size, cl_mem_flags flags);
 
-// These do nothing, and agree, for other buffers.
+// For buffers that are not imported, these functions do nothing and report success.
 bool admitToTransfer(cl_mem buffer);
 bool beforeKernel(cl_command_queue queue, cl_mem buffer);
 void afterKernel(cl_command_queue queue, cl_mem buffer);

@@ -26,7 +26,7 @@ std::string compile(const std::string &source, const std::string &options)
     const char *folder = g_getenv("CLVIDEO_TEST_LIBCLC");
     const std::string library =
         std::string(folder ? folder : "/usr/lib/clc") + "/nvptx--nvidiacl.bc";
-    // Loops stay loops, as they must where space is this short.
+    // Loops are not unrolled, because such a device has too little instruction memory for that.
     const std::string command =
         "clang -target nvptx--nvidiacl -cl-std=CL1.1 -O2 -fno-unroll-loops -S -o - -w -Xclang "
         "-mlink-builtin-bitcode -Xclang " +
@@ -42,7 +42,7 @@ std::string compile(const std::string &source, const std::string &options)
     return output;
 }
 
-// With the functions that it calls.
+// The count includes the functions that `function` calls.
 int count(const std::string &assembly, const std::string &function)
 {
     std::istringstream lines(assembly.substr(assembly.rfind(" " + function + "(")));

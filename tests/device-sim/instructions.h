@@ -5,8 +5,9 @@
 
 namespace clvideo::test {
 
-// An estimate of a kernel's size on a small GPU, whose own compiler we do not have: its scalar PTX
-// instructions, from clang and libclc, and a margin. Ends the process if those are missing.
+// Estimates a kernel's size on a small GPU whose compiler we do not have. The estimate is the
+// number of scalar PTX instructions from clang and libclc, plus a margin. The process ends if those
+// tools are missing.
 int estimateInstructions(const std::string &source, const std::string &options,
                          const std::string &kernel);
 

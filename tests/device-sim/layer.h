@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the layer's calls share.
+// The intercepted calls share these helpers.
 #pragma once
 
 #include "device-sim/driver.h"
@@ -8,7 +8,7 @@
 
 #include <thread>
 
-// The loader's own function of this name.
+// REAL gives the ICD loader's function of this name.
 #define REAL(function)                                                                             \
     ([] {                                                                                          \
         static const auto real =                                                                   \
@@ -26,7 +26,7 @@ Handle held(Handle made)
     return made;
 }
 
-// Counts the reference to a command's event, whose times will show it to have taken `extra` more.
+// Counts the reference to a command's event, and adds `extra` to the duration that it reports.
 cl_int enqueued(cl_int result, const cl_event *event, std::chrono::nanoseconds extra = {});
 
 template <typename Handle>
@@ -47,7 +47,7 @@ inline void dawdle(int milliseconds)
     std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
 }
 
-// Whether a kernel may have the buffer now. Counts the copies that the device would make for it.
+// Returns true if a kernel may use the buffer now. Counts the copies that the device would make.
 bool admitToKernel(cl_mem buffer);
 
 } // namespace clvideo::test

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Buffers. A simulated device's bytes lie apart from the host's, and cross only where OpenCL
-// promises that they do. So a missing map, unmap or transfer gives wrong pixels.
+// This file intercepts the calls for buffers. A simulated device keeps a separate copy of the
+// bytes, which is synchronised only where OpenCL guarantees it. So a missing map, unmap or transfer
+// gives wrong pixels.
 #include "device-sim/imports.h"
 #include "device-sim/layer.h"
 
@@ -18,7 +19,7 @@ struct Mapping {
     size_t offset;
     size_t size;
     bool writes;
-    std::vector<uint8_t> bytes; // Empty where the mapping is the user's own memory.
+    std::vector<uint8_t> bytes; // This is empty if the mapping is the user's own memory.
 };
 
 struct Buffer {
@@ -59,7 +60,7 @@ bool reserve(size_t size, const Identity *identity)
     return true;
 }
 
-// A transfer between a buffer and its own host pointer moves nothing, where that is used in place.
+// A transfer between a buffer and its host pointer moves nothing if the device uses it in place.
 bool movesNothing(cl_mem buffer, size_t offset, const void *pointer)
 {
     const Buffer &state = bufferOf(buffer);
@@ -93,7 +94,7 @@ bool clvideo::test::admitToKernel(cl_mem buffer)
                         [](const auto &each) { return each.second.writes; });
 }
 
-// OpenCL's headers name these parameters otherwise.
+// OpenCL's headers use other names for these parameters.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
@@ -168,7 +169,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                                                 mapping.bytes.data(), waits, waitList, event),
                       event);
     uint8_t *pointer = state.host ? state.host + offset : mapping.bytes.data();
-    // Others may be reading bytes that have not changed.
+    // Unchanged bytes are not written, because other threads may be reading them.
     if (std::memcmp(pointer, mapping.bytes.data(), size) != 0)
         std::memcpy(pointer, mapping.bytes.data(), size);
     if (state.host)

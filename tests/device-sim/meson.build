@@ -16,7 +16,7 @@ sim_dep = declare_dependency(
   link_whole: sim_library,
   dependencies: [opencl_deps, glib_dep, dl_dep, threads_dep])
 
-# For LD_PRELOAD.
+# This module is for LD_PRELOAD.
 sim_module = shared_module('clvideo-sim', dependencies: sim_dep)
 
 # The test programs have the simulator linked in, so their driver probe does too.

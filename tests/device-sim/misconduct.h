@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What real drivers do to the whole process. Environment variables control it, so that it also
-// happens in child processes. See docs/testing.md.
+// These functions imitate the effects of real drivers on the whole process. Environment variables
+// control them, so that they also work in child processes. See docs/testing.md.
 #pragma once
 
 #include <string>

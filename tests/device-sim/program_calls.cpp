@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Programs, kernels and launches.
+// This file intercepts the calls for programs, kernels and launches.
 #include "device-sim/imports.h"
 #include "device-sim/instructions.h"
 #include "device-sim/layer.h"
@@ -15,7 +15,7 @@ using namespace clvideo::test;
 namespace {
 
 struct Program {
-    std::string source; // Empty if it came as a binary.
+    std::string source; // This is empty if the program came from a binary.
     std::string options;
 };
 
@@ -25,11 +25,11 @@ struct Argument {
 };
 
 struct Kernel {
-    std::string label; // Its name and build options.
+    std::string label; // This holds the kernel's name and build options.
     std::map<cl_uint, Argument> arguments;
 };
 
-// A handle that is used again gets a new entry.
+// A reused handle gets a new entry.
 struct State {
     std::mutex mutex;
     std::map<cl_program, Program> programs;
@@ -57,7 +57,7 @@ cl_program remember(cl_program program, std::string source)
     return held(program);
 }
 
-// Outside comments.
+// Returns true if the source contains the word outside comments.
 bool mentions(const std::string &source, const std::string &word)
 {
     const std::string pattern = "^((?!//).)*\\b" + word + "\\b";
@@ -108,12 +108,12 @@ cl_int inspect(const Identity &identity, const Kernel &kernel, const size_t *glo
                                                                          : CL_SUCCESS;
 }
 
-// Waits for the kernel that began at `start`, and then for the rest of its time, which it returns.
+// Waits for the kernel that began at `start`, then adds the simulated delay and returns it.
 std::chrono::nanoseconds slowDown(cl_command_queue queue,
                                   std::chrono::steady_clock::time_point start)
 {
     clFinish(queue);
-    // What is longer is PoCL's compiler.
+    // Any time above this limit was spent in PoCL's compiler.
     const auto took = std::min<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start,
                                                          std::chrono::milliseconds(100));
     const auto rest =
@@ -124,7 +124,7 @@ std::chrono::nanoseconds slowDown(cl_command_queue queue,
 
 } // namespace
 
-// OpenCL's headers name these parameters otherwise.
+// OpenCL's headers use other names for these parameters.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
@@ -141,7 +141,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     driver().binaries++;
     {
         const std::lock_guard lock(state().mutex);
-        driver().foreignBinaries += state().binaries.count(hashOf(binaries[0], lengths[0])) == 0;
+        driver().unknownBinaries += state().binaries.count(hashOf(binaries[0], lengths[0])) == 0;
     }
     return remember(REAL(clCreateProgramWithBinary)(context, count, devices, lengths, binaries,
                                                     statuses, error),
@@ -183,7 +183,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
             refused |= mentions(source, word);
     }
     dawdle(driver().buildMs);
-    // A real failure, so that there is a real log.
+    // The build really fails, so that there is a real build log.
     all += refused ? " -Dget_global_id=sabotaged" : "";
     return REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
 }
@@ -232,7 +232,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    // Our kernels' buffers come first, and no other argument of that size does.
+    // Our kernels take their buffers first, and the next argument never has the size of a cl_mem.
     const std::lock_guard lock(state().mutex);
     std::map<cl_uint, Argument> &arguments = state().kernels.at(kernel).arguments;
     const bool buffer = size == sizeof(cl_mem) && (index == 0 || arguments[index - 1].size == size);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Pools, and the transfers that they save.
+// These tests cover buffer pools, and the transfers that they save.
 #include "support/fixture.h"
 
 #include <set>
@@ -34,7 +34,7 @@ TEST_P(Allocation, OurPoolsNeedNoCopyAndNoAllocationOnceWarm)
         if (frame == 1)
             driver().buffers = driver().writes = driver().reads = 0;
     }
-    // The driver's own memory may move from map to map.
+    // Memory that the driver allocates may have a different address in each map.
     EXPECT_TRUE(addresses.size() == 1 || driver().identity);
     EXPECT_EQ(driver().buffers, 0);
     EXPECT_EQ(transfers(harness.stats()), ifDiscrete(20, 20));
@@ -59,7 +59,7 @@ TEST_P(Allocation, OnlyWhatIsMappedComesBack)
     expectFrames(harness, 6);
 }
 
-TEST_P(Allocation, ForeignInputCostsOneCountedTransfer)
+TEST_P(Allocation, ExternalInputCostsOneCountedTransfer)
 {
     const std::string planar = videoCaps("I420", 128, 48);
     Harness harness(on("clyuv2rgb"), planar, "video/x-raw");
@@ -141,7 +141,7 @@ TEST_P(Allocation, DownstreamsPoolIsUsedWithItsPadding)
             paddedPool(videoCaps("BGRx", 1920, 1080), 128, 8, ownMemory);
         const Ref<GstAllocator> system(gst_allocator_find(nullptr));
         Harness harness(on("clyuv2rgb"), hd, "video/x-raw", offerPool(pool.get()));
-        // The second time, the pool is offered again while one of its buffers is out.
+        // In the second round, the pool is offered again while one of its buffers is in use.
         Ref<GstBuffer> out;
         for (int frame = 0; frame < 2; frame++) {
             gst_harness_push_upstream_event(harness.get(), gst_event_new_reconfigure());
@@ -152,7 +152,7 @@ TEST_P(Allocation, DownstreamsPoolIsUsedWithItsPadding)
             EXPECT_EQ(conversionError(in, hd, out, harness.outputCaps(), {"", {Matrix::Bt709}}),
                       "");
         }
-        // Memory that happens to start on a page is imported.
+        // Memory that happens to be page-aligned is imported.
         if (harness.stats()["imports"] == 0) {
             EXPECT_EQ(harness.stats()["host-copies"],
                       ownMemory && GetParam() == Path::Shared ? 2U : 0U);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The properties that every element has, and the choice of backend.
+// These tests cover the properties that every element has, and the choice of backend.
 #include "support/fixture.h"
 
 #include <dlfcn.h>
@@ -76,7 +76,7 @@ TEST_F(BackendChoice, WithNoDriverOnlyOpenClIsAnError)
     EXPECT_TRUE(oneMessage(harness.errors(), {"No OpenCL device", "Install", "clinfo"}));
 }
 
-// In a process of its own, since the loader looks for drivers only once.
+// This runs in its own process, because the ICD loader looks for drivers only once.
 TEST_F(BackendChoice, WorksWithAnEmptyLoader)
 {
     const Variable vendors("OCL_ICD_VENDORS", g_getenv("CLVIDEO_TEST_LOCALES"));
@@ -96,7 +96,7 @@ TEST_F(BackendChoice, AnAcceleratorAloneIsChosen)
     EXPECT_EQ(harness.stats().text("kernel-shape"), "dsp");
 }
 
-// In a process of its own, which keeps the library.
+// This runs in its own process, because the library stays loaded.
 TEST_F(BackendChoice, TisDriverIsNotStartedWithoutCmem)
 {
     const auto check = [&] {

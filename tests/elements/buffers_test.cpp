@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Buffers as cameras and decoders really hand them over.
+// These tests use buffers like those that real cameras and decoders produce.
 #include "support/fixture.h"
 
 #include <cstring>
@@ -20,7 +20,7 @@ void addVideoMeta(const Ref<GstBuffer> &buffer, const std::string &caps, Offsets
                                    strides.data());
 }
 
-// A copy of part of a buffer, which starts some way into memory of its own.
+// Appends a copy of part of a buffer. The copy starts at an offset in its own memory.
 void appendPart(const Ref<GstBuffer> &to, const Ref<GstBuffer> &from, gsize offset, gsize size)
 {
     GstAllocationParams params{};
@@ -276,7 +276,7 @@ TEST_P(Buffers, TimesFlagsAndMetasPassThrough)
     }
     EXPECT_NE(gst_buffer_get_video_region_of_interest_meta(out.get()), nullptr);
 
-    // The camera has its buffers back while the output lives.
+    // The camera gets its buffers back while the output still exists.
     EXPECT_EQ(gst_buffer_get_parent_buffer_meta(out.get()), nullptr);
     EXPECT_EQ(GST_MINI_OBJECT_REFCOUNT_VALUE(in.get()), 1);
     EXPECT_EQ(conversionError(in, caps, out, harness.outputCaps()), "");

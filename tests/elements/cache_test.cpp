@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The disk cache saves time, and can never spoil a picture.
+// These tests check that the disk cache saves time and never corrupts a picture.
 #include "support/fixture.h"
 
 #include <sys/stat.h>
@@ -13,7 +13,7 @@ namespace {
 
 class DiskCache : public ElementTest {
 protected:
-    // One whole run, as in a new process. Returns how many programs came from source.
+    // Runs the element as a new process would. Returns how many programs were built from source.
     int run(const std::string &before = "", const std::string &more = "")
     {
         driver().resetCounts();
@@ -65,7 +65,7 @@ TEST_F(DiskCache, NoDamagedFileReachesTheDriver)
         EXPECT_EQ(driver().binaries, 0);
     }
     EXPECT_EQ(run(), 0);
-    EXPECT_EQ(driver().foreignBinaries, 0);
+    EXPECT_EQ(driver().unknownBinaries, 0);
 }
 
 TEST_F(DiskCache, AFifoInPlaceOfAnEntryIsReplaced)
@@ -92,12 +92,12 @@ TEST_F(DiskCache, ClcontextNamesTheFolder)
 TEST_F(DiskCache, AFolderThatCannotBeWrittenCostsOnlyTime)
 {
     std::ofstream(cache / "file") << "in the way";
-    const Variable place("GST_CLVIDEO_CACHE_DIR", cache / "file/folder");
+    const Variable cacheVariable("GST_CLVIDEO_CACHE_DIR", cache / "file/folder");
     EXPECT_EQ(run(), 1);
     EXPECT_EQ(run(), 1);
 }
 
-// In a process of its own, since GLib reads these only once.
+// This runs in its own process, because GLib reads these variables only once.
 TEST_F(DiskCache, WorksWithNoHome)
 {
     const Variable home("HOME", "");
@@ -114,7 +114,7 @@ TEST_F(DiskCache, WorksWithNoHome)
 TEST_F(DiskCache, FourProcessesFillItAtOnce)
 {
     if (const char *folder = g_getenv("CLVIDEO_TEST_SHARED_CACHE")) {
-        const Variable place("GST_CLVIDEO_CACHE_DIR", folder);
+        const Variable cacheVariable("GST_CLVIDEO_CACHE_DIR", folder);
         EXPECT_LE(run(), 1);
         return;
     }

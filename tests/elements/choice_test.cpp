@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Starting OpenCL, and trying it, never holds up the video.
+// These tests check that OpenCL's start-up and trials never delay the video.
 #include "support/fixture.h"
 
 #include <thread>
@@ -16,7 +16,7 @@ protected:
         return harness;
     }
 
-    // Returns the backend that did it.
+    // Converts a frame, and returns the backend that converted it.
     std::string convert(Harness &harness)
     {
         const Ref<GstBuffer> in = noise(caps);
@@ -40,7 +40,7 @@ protected:
     const Variable device{"GST_CLVIDEO_DEVICE", namedDevice()};
 };
 
-// The driver stays stuck until the test lets it go, so any wait for it would never end.
+// The driver stays blocked until the test releases it, so any wait for it would never end.
 TEST_F(Background, VideoRunsAndStopsWhileTheDriverStartsOrCompiles)
 {
     for (std::atomic<Fault> *stage : {&driver().onStart, &driver().onBuild}) {
@@ -96,7 +96,7 @@ TEST_F(Background, TheProcessExitsCleanlyDuringABuild)
             static_cast<void>(
                 std::atexit([] { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }));
             {
-                const Variable place("GST_CLVIDEO_CACHE_DIR", "/dev/null/nowhere");
+                const Variable cacheVariable("GST_CLVIDEO_CACHE_DIR", "/dev/null/nowhere");
                 const auto harness = start("auto");
                 convert(*harness);
                 until(

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Whose choice of device an element takes.
+// These tests check which choice of device takes priority for an element.
 #include "support/fixture.h"
 
 namespace clvideo::test {
@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char *kType = "gst.clvideo.context";
 
-// The tests name devices that do not exist, since the complaint then tells whose choice won.
+// The tests name devices that do not exist, so that the message shows which choice was used.
 class ClContext : public ElementTest {
 protected:
     static std::string chain(const std::string &middle)
@@ -20,7 +20,7 @@ protected:
         return " clyuv2rgb backend=offload name=" + name + " ";
     }
 
-    // Until each converter has found its device, or that there is none.
+    // Plays until each converter has found its device, or has found that there is none.
     static void play(const Pipeline &pipeline)
     {
         gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
@@ -163,7 +163,7 @@ TEST_F(ClContext, ElementsOnOneDeviceShareProgramsAndUploads)
     EXPECT_EQ(other.stats()["uploads"], 0U);
     EXPECT_LE(driver().builds, 1);
 
-    // Another strategy is another context, which the frame reaches through the host.
+    // Another memory strategy uses another context, so the frame goes through the host.
     const Variable otherStrategy("GST_CLVIDEO_MEMORY", "shared");
     Harness stranger("clyuv2rgb backend=opencl", caps, "video/x-raw");
     EXPECT_EQ(conversionError(in, caps, stranger.process(again(in)), videoCaps("BGRx", 128, 48)),

@@ -12,7 +12,7 @@ using debayer::Method;
 using reference::Rgb;
 using Sensor = std::array<int, 3>;
 
-// A raw frame in a buffer.
+// This holds a raw frame in a buffer.
 struct Raw {
     std::string format;
     int width;
@@ -22,8 +22,8 @@ struct Raw {
 
     std::string caps() const { return bayerCaps(format, width, height); }
 
-    reference::Picture developed(Method method = Method::Bilinear,
-                                 const debayer::Settings &settings = {}) const
+    reference::Picture demosaiced(Method method = Method::Bilinear,
+                                  const debayer::Settings &settings = {}) const
     {
         const Mapping mapping(buffer.get());
         return reference::debayer(rawImage(mapping.data(), width, height, stride), format, method,
@@ -59,7 +59,7 @@ protected:
         return paint(format, [&](int, int) { return colour; });
     }
 
-    static Ref<GstBuffer> develop(Harness &harness, const Raw &raw)
+    static Ref<GstBuffer> demosaic(Harness &harness, const Raw &raw)
     {
         harness.setInput(raw.caps());
         return harness.process(again(raw.buffer));
@@ -67,7 +67,7 @@ protected:
 
     static std::string error(Harness &harness, const Raw &raw, const reference::Picture &expected)
     {
-        const Ref<GstBuffer> out = develop(harness, raw);
+        const Ref<GstBuffer> out = demosaic(harness, raw);
         return reference::mismatch(Mapping(out.get()).image(harness.outputCaps()),
                                    videoInfo(harness.outputCaps()).finfo->name, expected);
     }
@@ -110,12 +110,12 @@ TEST_P(ClDebayer, MethodAndPatternChangeWhilePlaying)
                                        {"directional", Method::Directional},
                                        {"bilinear", Method::Bilinear}}) {
         set(harness, "method", name);
-        EXPECT_EQ(error(harness, raw, raw.developed(method)), "") << name;
+        EXPECT_EQ(error(harness, raw, raw.demosaiced(method)), "") << name;
     }
     for (const std::string order : {"bggr", "grbg", "gbrg", "rggb", "caps"}) {
         set(harness, "pattern", order.c_str());
         raw.format = order == "caps" ? "rggb" : order;
-        const reference::Picture expected = raw.developed();
+        const reference::Picture expected = raw.demosaiced();
         raw.format = "rggb";
         EXPECT_EQ(error(harness, raw, expected), "") << order;
     }
@@ -137,7 +137,7 @@ TEST_P(ClDebayer, PackedBitsAreInOrder)
         const int width = static_cast<int>(each.samples.size());
         const Raw raw = rawNoise(each.format, width, 2, static_cast<int>(each.bytes.size()));
         gst_buffer_fill(raw.buffer.get(), 0, each.bytes.data(), each.bytes.size());
-        const Ref<GstBuffer> out = develop(harness, raw);
+        const Ref<GstBuffer> out = demosaic(harness, raw);
         const Mapping mapping(out.get());
         for (int x = 0; x < width; x++) {
             EXPECT_NEAR(reference::sample(mapping.image(harness.outputCaps()),
@@ -181,7 +181,7 @@ TEST_P(ClDebayer, SaturatedStaysWhite)
                 "gamma=srgb color-matrix=\"<1.7,-0.6,-0.1,-0.3,1.5,-0.2,0,-0.7,1.7>\" method=" +
                 method,
             "", "video/x-raw");
-        const Ref<GstBuffer> out = develop(harness, flat("bggr12le", {3900, 3900, 4095}));
+        const Ref<GstBuffer> out = demosaic(harness, flat("bggr12le", {3900, 3900, 4095}));
         EXPECT_EQ(Mapping(out.get()).bytes(), std::vector<uint8_t>(size_t{72} * 12 * 4, 255))
             << method;
         expectFrames(harness, 1);
@@ -197,7 +197,7 @@ TEST_P(ClDebayer, WhiteBalanceSettlesSmoothlyAndIgnoresClipping)
         });
     };
     Harness harness(on("cldebayer") + " awb=true black-level=64 gain-red=9", "", "video/x-raw");
-    develop(harness, lit({264, 464, 314}));
+    demosaic(harness, lit({264, 464, 314}));
     EXPECT_DOUBLE_EQ(harness.stats().number("gain-red"), 2.0);
     EXPECT_DOUBLE_EQ(harness.stats().number("gain-blue"), 1.6);
 
@@ -205,17 +205,17 @@ TEST_P(ClDebayer, WhiteBalanceSettlesSmoothlyAndIgnoresClipping)
     const Raw warm = lit({464, 464, 164});
     double red = 2;
     for (int frame = 0; frame < 29; frame++) {
-        develop(harness, warm);
+        demosaic(harness, warm);
         const double step = red - harness.stats().number("gain-red");
         EXPECT_TRUE(step > 0 && step < 0.25) << step;
         red -= step;
     }
-    develop(harness, flat("grbg10le", {0, 64, 3}));
+    demosaic(harness, flat("grbg10le", {0, 64, 3}));
     EXPECT_EQ(harness.stats().number("gain-red"), red);
     EXPECT_EQ(error(harness, flat("grbg10le", {464, 464, 164}), Rgb{106, 106, 106}), "");
 
     g_object_set(harness.element(), "awb", FALSE, nullptr);
-    develop(harness, warm);
+    demosaic(harness, warm);
     EXPECT_EQ(harness.stats().number("gain-red"), 9);
     expectFrames(harness, 33);
 }
@@ -230,7 +230,7 @@ TEST_P(ClDebayer, StrideFollowsTheSize)
           rawNoise("grbg", 1282, 8, 1284), rawNoise("grbg", 1282, 8, 4096),
           rawNoise("gbrg12le", 1282, 8, 2568, 5), rawNoise("gbrg", 2, 2, 2),
           rawNoise("gbrg", 3, 3, 4)}) {
-        EXPECT_EQ(error(harness, raw, raw.developed()), "") << raw.caps();
+        EXPECT_EQ(error(harness, raw, raw.demosaiced()), "") << raw.caps();
         EXPECT_EQ(harness.stats().number("stride"), raw.stride);
     }
     expectFrames(harness, 10);
@@ -249,11 +249,11 @@ TEST_P(ClDebayer, StrideFollowsThePropertyAndThenTheMeta)
         return raw;
     };
     for (const Raw &raw : {withMeta(110, 1, 110), withMeta(128, 0, 0), withMeta(128, 1, 50)})
-        EXPECT_EQ(error(harness, raw, raw.developed()), "") << raw.stride;
+        EXPECT_EQ(error(harness, raw, raw.demosaiced()), "") << raw.stride;
 
     set(harness, "stride", "105");
     const Raw raw = withMeta(105, 1, 100);
-    EXPECT_EQ(error(harness, raw, raw.developed()), "");
+    EXPECT_EQ(error(harness, raw, raw.demosaiced()), "");
     expectFrames(harness, 4);
 
     set(harness, "stride", "99");
@@ -268,7 +268,7 @@ TEST_P(ClDebayer, StrideFollowsThePropertyAndThenTheMeta)
 TEST_P(ClDebayer, CropKeepsItsColours)
 {
     const Raw stored = rawNoise("rggb10m", 100, 20, 125);
-    const reference::Picture whole = stored.developed(Method::Malvar);
+    const reference::Picture whole = stored.demosaiced(Method::Malvar);
     Harness harness(on("cldebayer") + " method=malvar", "", "video/x-raw");
     for (const auto &[left, top] : {std::pair{0, 0}, {1, 0}, {2, 5}, {29, 9}}) {
         const Raw raw{stored.format, 71, 11, 0,
@@ -300,10 +300,10 @@ TEST_P(ClDebayer, YuvFollowsTheOutputCaps)
                              Case{"format=GRAY8", 578, {Matrix::Bt601, true}}}) {
         Harness harness(on("cldebayer"), "", "video/x-raw," + each.caps);
         const Raw raw = rawNoise("gbrg", 133, each.height, 136);
-        const Ref<GstBuffer> out = develop(harness, raw);
+        const Ref<GstBuffer> out = demosaic(harness, raw);
         EXPECT_EQ(reference::yuvMismatch(Mapping(out.get()).image(harness.outputCaps()),
                                          videoInfo(harness.outputCaps()).finfo->name,
-                                         each.colorimetry, raw.developed()),
+                                         each.colorimetry, raw.demosaiced()),
                   "")
             << each.caps;
         expectFrames(harness, 1);
@@ -316,12 +316,12 @@ TEST_P(ClDebayer, WritesIntoDownstreamsPadding)
     const Ref<GstBufferPool> pool = paddedPool(caps, 0, 8, true);
     Harness harness(on("cldebayer"), "", "video/x-raw,format=NV12", offerPool(pool.get()));
     const Raw raw = rawNoise("rggb", 1920, 1080, 1920);
-    const Ref<GstBuffer> out = develop(harness, raw);
+    const Ref<GstBuffer> out = demosaic(harness, raw);
 
     EXPECT_EQ(out->pool, pool.get());
     EXPECT_EQ(gst_buffer_get_video_meta(out.get())->offset[1], 2088960U);
     Harness tight(on("cldebayer"), "", "video/x-raw,format=NV12");
-    const Ref<GstBuffer> expected = develop(tight, raw);
+    const Ref<GstBuffer> expected = demosaic(tight, raw);
     EXPECT_EQ(
         reference::mismatch(Mapping(out.get()).image(caps), Mapping(expected.get()).image(caps)),
         "");

@@ -176,7 +176,7 @@ TEST_P(ClHogGrad, GlyphsRunAlongTheEdges)
     expectFrames(harness, 1);
 }
 
-// The dumps in tests/data stand for files that users have stored. They must never be regenerated.
+// The dumps in tests/data represent files that users have stored. They must never be regenerated.
 TEST_P(ClHogGrad, StoredLayoutsStayAsTheyAre)
 {
     const auto scene = [](int x, int y) { return (x * x + 3 * x * y + 7 * y) % 256; };

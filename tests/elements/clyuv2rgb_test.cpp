@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The colours that clyuv2rgb gives for what its caps say.
+// These tests check that clyuv2rgb produces the colours that its caps describe.
 #include "image/pixel_format.h"
 #include "support/fixture.h"
 
@@ -35,7 +35,7 @@ protected:
                                    [&](int, int y) { return y % 2 ? odd : even; });
     }
 
-    // Converts noise under these caps, and holds it against the reference.
+    // Converts noise with these caps, and compares the result with the reference.
     std::string noiseError(Harness &harness, const std::string &caps,
                            const reference::YuvSettings &settings = {})
     {
@@ -102,7 +102,7 @@ TEST_P(ClYuv2Rgb, ConvertsEveryInputFormat)
     expectFrames(harness, 17);
 }
 
-// Guards against a misreading of a layout that the reference shares.
+// This test catches a layout that both the element and the reference misread.
 TEST_P(ClYuv2Rgb, ReadsEveryFormatAsStockElementsWriteIt)
 {
     for (const PixelFormat &format : yuvFormats()) {

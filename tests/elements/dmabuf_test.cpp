@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Dmabufs in and out. `tools/test dmabuf` runs these on real ones too.
+// These tests cover dmabuf input and output. `tools/test dmabuf` also runs them on real dmabufs.
 #include "dmabuf/buffer.h"
 #include "support/dmabuf.h"
 #include "support/element_cases.h"
@@ -99,7 +99,7 @@ TEST_P(Dmabufs, HoldPlanesInOneDescriptorOrSeveral)
         gst_buffer_add_video_meta_full(in.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_NV12,
                                        kWidth, kHeight, 2, offsets.data(), strides.data());
 
-        // Past GStreamer, which lets nobody write to a part.
+        // This bypasses GStreamer, which does not allow writing to a sub-memory.
         const Ref<GstBuffer> tight = noise(caps);
         const Mapping rows(tight.get());
         for (int y = 0; y < kHeight * 3 / 2; y++) {

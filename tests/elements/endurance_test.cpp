@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Pipelines as applications really treat them.
+// These tests use pipelines in the ways that real applications do.
 #include "support/element_cases.h"
 #include "support/fixture.h"
 
@@ -18,7 +18,7 @@ protected:
         return "videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=1 " + more + " ! " + caps + " ! ";
     }
 
-    // Every frame that reaches the element named "sink".
+    // Returns every frame that reaches the element named "sink".
     static std::vector<Bytes> framesOf(const Pipeline &pipeline)
     {
         std::vector<Bytes> frames;
@@ -113,7 +113,7 @@ TEST_P(Endurance, CapsChangeAgainAndAgainInLittleMemory)
     expectFrames(harness, 500);
 }
 
-// On the tee's own thread. A pad that is linked during a push can lose its caps.
+// Runs `change` on the tee's own thread, because a pad linked during a push can lose its caps.
 void betweenPushes(GstElement *tee, const std::function<void()> &change)
 {
     using Task = std::packaged_task<void()>;
@@ -225,7 +225,7 @@ ON_EVERY_PATH(Endurance);
 
 using Leaks = ElementTest;
 
-// In a process of its own, for the tracer, whose warning would be fatal.
+// This runs in its own process because it needs the leaks tracer, whose warning would be fatal.
 TEST_F(Leaks, FiveHundredCyclesLeaveNoMoreThanTen)
 {
     const Variable tracers("GST_TRACERS", "leaks");
@@ -247,7 +247,7 @@ TEST_F(Leaks, FiveHundredCyclesLeaveNoMoreThanTen)
         EXPECT_TRUE(round % 4 != 0 || pipeline.stats("it")["frames-opencl"] == 3);
     };
     const auto run = [&] {
-        // GStreamer's idle threads would come and go by themselves.
+        // GStreamer's idle threads would otherwise change the thread count at any time.
         g_thread_pool_set_max_unused_threads(0);
         for (int round = 0; round < 10; round++)
             cycle(round);

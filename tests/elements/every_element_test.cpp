@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the base gives each element: faults, work-groups, counts and odd input.
+// These tests cover what the base class handles: faults, work-groups, counters and unusual input.
 #include "support/element_cases.h"
 #include "support/fixture.h"
 
@@ -8,7 +8,7 @@
 namespace clvideo::test {
 namespace {
 
-// Frames of whole pages.
+// With this size, a frame is a whole number of pages.
 constexpr int kWidth = 128;
 constexpr int kHeight = 64;
 
@@ -101,7 +101,7 @@ TEST_P(EveryElement, AKernelThatDiffersGetsNoFrame)
     EXPECT_TRUE(oneMessage({harness->stats().text("reason")}, {"self-check"}));
     EXPECT_TRUE(oneMessage(harness->warnings(), {"self-check", "CPU"}));
 
-    // The verdict is remembered.
+    // The result of the self-check is remembered.
     driver().launches = 0;
     const auto strict = start("opencl");
     EXPECT_EQ(strict->push(noise(size_)), GST_FLOW_ERROR);
@@ -109,7 +109,7 @@ TEST_P(EveryElement, AKernelThatDiffersGetsNoFrame)
     EXPECT_EQ(driver().launches, 0);
 }
 
-// It is wider than a DSP's local memory takes at once, too.
+// The frame is also too wide to fit in a DSP's local memory at once.
 TEST_P(EveryElement, AnyWorkGroupLimitGivesTheSameOutput)
 {
     for (const size_t limit : {64, 48, 1}) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Video outlives a faulty driver.
+// These tests check that the video continues when the driver fails.
 #include "support/fixture.h"
 
 namespace clvideo::test {
@@ -9,7 +9,7 @@ class Faults : public PathTest {
 protected:
     ~Faults() override { recover(); }
 
-    // Lets the driver go on, and waits until the product has let go of it.
+    // Unblocks the driver, and waits until the product has released it.
     void recover()
     {
         driver().reset();
@@ -81,7 +81,7 @@ TEST_P(Faults, AHungLaunchKeepsItsMemoryAndVideoGoesOn)
         }
         expectTakeOver(harness, 1, 4, "100 ms");
     }
-    // The element stopped with the driver still stuck. Now the kernel runs after all.
+    // The element stopped while the driver was blocked. Now the kernel finally runs.
     driver().reset();
     until([&] {
         return Harness("clyuv2rgb backend=opencl", caps, "video/x-raw").push(noise(caps)) ==
@@ -99,7 +99,7 @@ TEST_P(Faults, InAChainOnlyStrandedFramesAreLost)
                             "clhoggrad name=second backend=opencl ! fakesink name=sink");
     guint64 arrived = 0;
     pipeline.watch("sink", [&](GstBuffer *) {
-        // Early enough for the first element, which runs ahead.
+        // This is early enough for the first element, which runs ahead of the second.
         for (const char *name : {"first", "second"}) {
             if (arrived == 30)
                 g_object_set(pipeline.element(name).get(), "backend", 1, "timeout", 1000, nullptr);
@@ -113,7 +113,7 @@ TEST_P(Faults, InAChainOnlyStrandedFramesAreLost)
     EXPECT_EQ(pipeline.stats("first")["frames-dropped"], 0U);
     EXPECT_EQ(arrived + second["frames-dropped"], kFrames);
     EXPECT_EQ(second["frames-opencl"], 49U);
-    // Those in the queue, and one on each side of it.
+    // The dropped frames are those in the queue, and one on each side of it.
     EXPECT_LE(second["frames-dropped"], 6U);
 }
 

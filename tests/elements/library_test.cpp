@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What clvideo.h gives applications.
+// These tests cover the API that clvideo.h gives applications.
 #include "gst/clvideo/clvideo.h"
 #include "opencl/device.h"
 #include "support/fixture.h"
@@ -22,7 +22,7 @@ protected:
         context.reset(gst_clvideo_context_new(own(), nullptr, nullptr));
     }
 
-    // Inverts the buffer's bytes, and returns what they were.
+    // Inverts the buffer's bytes, and returns their previous values.
     std::vector<uint8_t> invert(const GstClVideoMap &map) const
     {
         cl::CommandQueue queue(own, cl::Device(map.device, true));

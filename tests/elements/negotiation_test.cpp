@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Which caps link, and what the element says about time.
+// These tests check which caps link, and what timing the element reports.
 #include "support/fixture.h"
 
 namespace clvideo::test {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What an application may do to an element while it plays.
+// These tests cover what an application may do to an element while it plays.
 #include "support/element_cases.h"
 #include "support/fixture.h"
 #include "support/matches.h"
@@ -72,7 +72,7 @@ ON_EVERY_PATH(Playing);
 
 using PlayingOnDevice = Playing;
 
-// The launch stays held until the test lets it go, so any wait for it would never end.
+// The launch stays blocked until the test releases it, so any wait for it would never end.
 TEST_P(PlayingOnDevice, ASeekOrAStopLeavesAHeldLaunchBehind)
 {
     for (const ElementCase &tested : kElementCases) {
@@ -123,7 +123,7 @@ TEST_P(PlayingOnDevice, ACancelledSearchLaunchesNothingMore)
     flushStop(harness);
     harness.set("region", "<0,0,129,129>");
     harness.process(noise(caps));
-    // The whole search has hundreds.
+    // The whole search would take hundreds of launches.
     EXPECT_LT(driver().launches - launches, 40);
     expectFrames(harness, 1);
 }
@@ -160,7 +160,8 @@ INSTANTIATE_TEST_SUITE_P(On, PlayingOnDevice, testing::Values(Path::Shared, Path
 
 using Changes = ElementTest;
 
-// Each query that passes the element changes a property, so every step of negotiation meets one.
+// Each query that passes the element changes a property, so every step of negotiation sees a
+// change.
 TEST_F(Changes, OfCapsPropertiesInMidNegotiationKillNoPipeline)
 {
     for (const char *property : {"bins", "cell-size", "signed"}) {
@@ -194,7 +195,7 @@ TEST_F(Changes, OfCapsPropertiesInMidNegotiationKillNoPipeline)
             ASSERT_EQ(pipeline.play(), "") << property << " " << changes;
             EXPECT_EQ(pipeline.stats("it")["frames-cpu"], 40U);
 
-            // No change is lost either.
+            // The element must not lose any change either.
             gint wanted = 0;
             g_object_get(element.get(), property, &wanted, nullptr);
             const GValue *field =
@@ -217,7 +218,7 @@ TEST_F(Changes, OfCapsOnEveryFramePileUpNoThreadsOrMemory)
     const auto threadsBefore = threads();
 
     for (int frame = 0; frame < 1500; frame++) {
-        // The first half meets a busy compiler, and the second a free one.
+        // The compiler is blocked for the first half of the frames, and free for the second.
         if (frame == 750)
             driver().release(driver().onBuild);
         const std::string caps = videoCaps("UYVY", 16 + 2 * (frame % 50), 16 + frame / 50);

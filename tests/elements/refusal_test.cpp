@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A refusal says what was asked for, and what the element can do.
+// When an element rejects caps, its warning must say what was requested and what it supports.
 #include "support/fixture.h"
 
 namespace clvideo::test {
@@ -7,7 +7,7 @@ namespace {
 
 class Refusals : public ElementTest {
 protected:
-    // Returns the warnings for a stream that the element does not take.
+    // Returns the warnings for a stream that the element does not accept.
     std::vector<std::string> warningsFor(const std::string &element, const std::string &in,
                                          const std::string &out)
     {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Between our elements a frame stays on the device.
+// These tests check that a frame stays on the device between our elements.
 #include "support/fixture.h"
 #include "support/matches.h"
 
@@ -23,7 +23,7 @@ protected:
         return {stats["uploads"], stats["downloads"], stats["host-copies"]};
     }
 
-    // Ends in a fakesink named "sink". BACKEND stands for each element's own.
+    // The chain ends in a fakesink named "sink". Each BACKEND is replaced by the backend setting.
     static std::string chain(std::string description, const std::string &backend)
     {
         for (size_t at = 0; (at = description.find("BACKEND")) != std::string::npos;)

@@ -120,10 +120,10 @@ TEST(FindPeople, FindsWhatOpenCvFinds)
 
     cv::HOGDescriptor peer;
     peer.setSVMDetector(cv::HOGDescriptor::getDefaultPeopleDetector());
-    std::vector<cv::Point> places;
+    std::vector<cv::Point> positions;
     std::vector<double> scores;
-    peer.detect(picture, places, scores, 0, {8, 8});
-    ASSERT_GE(places.size(), 2U);
+    peer.detect(picture, positions, scores, 0, {8, 8});
+    ASSERT_GE(positions.size(), 2U);
 
     std::array<const gchar *, 3> command = {g_getenv("CLVIDEO_TEST_FIND_PEOPLE"), path.c_str()};
     gchar *output = nullptr;
@@ -136,12 +136,12 @@ TEST(FindPeople, FindsWhatOpenCvFinds)
 
     size_t count = 0;
     int frame = 0;
-    cv::Point place;
-    for (double score = 0; lines >> frame >> place.x >> place.y >> score; count++) {
-        EXPECT_EQ(place, places.at(count));
+    cv::Point position;
+    for (double score = 0; lines >> frame >> position.x >> position.y >> score; count++) {
+        EXPECT_EQ(position, positions.at(count));
         EXPECT_NEAR(score, scores.at(count), 0.001);
     }
-    EXPECT_EQ(count, places.size());
+    EXPECT_EQ(count, positions.size());
 }
 
 } // namespace

@@ -21,7 +21,7 @@ int mirror(int index, int count)
     return folded < count ? folded : 2 * count - 2 - folded;
 }
 
-// A plane of the stored frame, which reflects at its borders.
+// This is a plane of the stored frame. It is mirrored at its borders.
 class Plane {
 public:
     template <typename Value>

@@ -9,7 +9,7 @@
 
 namespace clvideo::reference {
 
-// A raw format, named by its suffix in the caps, such as "10le" or "12sp".
+// This describes a raw format, named by its suffix in the caps, such as "10le" or "12sp".
 class RawLayout {
 public:
     explicit RawLayout(const std::string &suffix);

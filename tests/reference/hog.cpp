@@ -131,13 +131,13 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
         for (int x = 0; x < width_; x++) {
             const std::vector<double> found = spreadVotes(gradient, x, y, settings_.bins);
             if (found.empty())
-                return "impossible bins at " + place(x, y);
+                return "impossible bins at " + positionText(x, y);
             const std::vector<double> expected = votes(x, y);
             double error = 0;
             for (int bin = 0; bin < settings_.bins; bin++)
                 error += std::abs(found[bin] - expected[bin]);
             if (!(error <= 0.002 * pixels_[y * width_ + x].magnitude + 0.001))
-                return "votes are off by " + std::to_string(error) + " at " + place(x, y);
+                return "votes are off by " + std::to_string(error) + " at " + positionText(x, y);
         }
     }
     return "";
@@ -157,7 +157,7 @@ std::string Hog::blockMismatch(const HostImage &blocks) const
                 const float found = floatAt(blocks, index++, y);
                 if (!(std::abs(found - expected) <= kTolerance)) {
                     return std::to_string(found) + " for " + std::to_string(expected) +
-                           " in block " + place(x, y);
+                           " in block " + positionText(x, y);
                 }
             }
         }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// HOG straight from its definition. The gradient and the choice of channel are in single precision,
-// as in OpenCV, and the rest is in double precision.
+// This reference computes HOG directly from its definition. The gradient and the choice of channel
+// are in single precision, as in OpenCV, and the rest is in double precision.
 #pragma once
 
 #include "hog/parameters.h"

@@ -124,7 +124,7 @@ Matches keepBest(Matches all, const match::Template &picture, bool lowest,
 
 std::ostream &operator<<(std::ostream &stream, const Match &match)
 {
-    return stream << "#" << match.index << " at " << place(match.x, match.y) << " = "
+    return stream << "#" << match.index << " at " << positionText(match.x, match.y) << " = "
                   << std::setprecision(17) << match.result;
 }
 

@@ -24,7 +24,7 @@ using Matches = std::vector<Match>;
 
 std::ostream &operator<<(std::ostream &stream, const Match &match);
 
-// Searches frame.picture. It knows no limit on the number of hits.
+// Searches frame.picture. The number of hits is not limited.
 Matches searchAll(const HostImage &frame, const std::string &format, Colorimetry colorimetry,
                   const match::Templates &templates, match::Method method,
                   const match::Settings &settings);

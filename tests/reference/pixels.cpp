@@ -22,7 +22,7 @@ bool isWord(const GstVideoFormatInfo &format)
 
 } // namespace
 
-std::string place(int x, int y)
+std::string positionText(int x, int y)
 {
     return "(" + std::to_string(x) + ", " + std::to_string(y) + ")";
 }
@@ -75,14 +75,14 @@ std::string mismatch(const HostImage &image, const std::string &format, const Pi
                 const double wanted = std::clamp(rgb[channel], 0.0, 255.0) * top / 255;
                 const int found = sample(image, info, channel, x, y);
                 if (std::abs(found - std::round(wanted)) > slack) {
-                    return "channel " + std::to_string(channel) + " at " + place(x, y) + " is " +
-                           std::to_string(found) + ", not " + std::to_string(wanted);
+                    return "channel " + std::to_string(channel) + " at " + positionText(x, y) +
+                           " is " + std::to_string(found) + ", not " + std::to_string(wanted);
                 }
             }
             if (info.pixel_stride[0] == 4 && image.row(0, y)[4 * x + filler] != 255)
-                return "the filler at " + place(x, y) + " is not 255";
+                return "the filler at " + positionText(x, y) + " is not 255";
             if (info.pixel_stride[0] == 8 && sample(image, info, GST_VIDEO_COMP_A, x, y) != 65535)
-                return "the alpha at " + place(x, y) + " is not 65535";
+                return "the alpha at " + positionText(x, y) + " is not 65535";
         }
     }
     return "";
@@ -97,7 +97,7 @@ std::string mismatch(const HostImage &image, const HostImage &expected)
             const uint8_t *end = wanted + shape.rowBytes;
             const auto [left, found] = std::mismatch(wanted, end, image.row(plane, y));
             if (left != end) {
-                return "byte " + place(static_cast<int>(left - wanted), y) + " of plane " +
+                return "byte " + positionText(static_cast<int>(left - wanted), y) + " of plane " +
                        std::to_string(plane) + " is " + std::to_string(*found) + ", not " +
                        std::to_string(*left);
             }

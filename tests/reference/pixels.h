@@ -19,9 +19,9 @@ void setSample(const HostImage &image, const GstVideoFormatInfo &format, int com
                int y, int value);
 
 // Returns a position as text, for messages.
-std::string place(int x, int y);
+std::string positionText(int x, int y);
 
-// Red, green and blue, from 0 to 255, neither rounded nor clamped. NaN matches anything.
+// These are red, green and blue, from 0 to 255, neither rounded nor clamped. NaN matches anything.
 using Rgb = std::array<double, 3>;
 using Picture = std::function<Rgb(int x, int y)>;
 

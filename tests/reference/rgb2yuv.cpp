@@ -33,7 +33,7 @@ std::string yuvMismatch(const HostImage &image, const std::string &format, Color
                     wanted += convert(c, x + at % 2, y + at / 2) / (step * step);
                 const int found = sample(image, info, c, x / step, y / step);
                 if (std::abs(found - std::round(wanted)) > 1) {
-                    return "component " + std::to_string(c) + " at " + place(x, y) + " is " +
+                    return "component " + std::to_string(c) + " at " + positionText(x, y) + " is " +
                            std::to_string(found) + ", not " + std::to_string(wanted);
                 }
             }

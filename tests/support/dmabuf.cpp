@@ -9,7 +9,7 @@
 
 #include <cstdarg>
 
-// The kernel's own headers, so that the tests also check the product's copy of their numbers.
+// The tests use the kernel's headers, so they also check the product's copy of the constants.
 #include <linux/dma-buf.h>
 #include <linux/dma-heap.h>
 #include <linux/udmabuf.h>
@@ -148,14 +148,14 @@ WayTest::~WayTest()
     EXPECT_EQ(syncs().begun, syncs().ended);
 }
 
-void WayTest::expectWay(const Stats &stats, guint64 frames, guint64 foreign, guint64 memories)
+void WayTest::expectWay(const Stats &stats, guint64 frames, guint64 external, guint64 memories)
 {
     const Way &way = GetParam();
     EXPECT_EQ(stats[way.onDevice() ? "frames-opencl" : "frames-cpu"], frames);
     EXPECT_GE(static_cast<guint64>(driver().launches), way.onDevice() ? frames : 0);
     EXPECT_EQ(stats.text("import-route"), way.route);
     EXPECT_EQ(stats["imports"], way.imports() ? memories : 0);
-    EXPECT_EQ(stats["host-copies"], way.route == std::string("copy") ? foreign : 0);
+    EXPECT_EQ(stats["host-copies"], way.route == std::string("copy") ? external : 0);
     EXPECT_EQ(stats["uploads"], way.uploads() ? frames : 0);
 }
 

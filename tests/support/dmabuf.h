@@ -6,23 +6,23 @@
 
 namespace clvideo::test {
 
-// From where CLVIDEO_TEST_DMABUF says: "heap", "udmabuf", or by default a memfd, which needs no
-// special kernel and is only called a dmabuf.
+// CLVIDEO_TEST_DMABUF selects the source: "heap" or "udmabuf". The default is a memfd, which only
+// stands in for a dmabuf and needs no special kernel.
 Descriptor newDmabuf(size_t size);
 
-// Takes the descriptor over.
+// Takes ownership of the descriptor.
 Ref<GstMemory> dmabufMemory(Descriptor descriptor, size_t offset, size_t size);
-// With the same bytes.
+// Returns a dmabuf buffer with the same bytes.
 Ref<GstBuffer> dmabufCopy(const Ref<GstBuffer> &buffer);
 bool isDmabuf(const Ref<GstBuffer> &buffer);
 std::string withDmabufFeature(std::string caps);
 
-// A display's or an encoder's: with padding, and an allocator of its own.
+// Returns a pool like that of a display or an encoder, with padding and its own allocator.
 Ref<GstBufferPool> dmabufPool(const std::string &caps);
 
 size_t openDescriptors();
 
-// The process's DMA_BUF_IOCTL_SYNC calls.
+// This counts the process's DMA_BUF_IOCTL_SYNC calls.
 struct Syncs {
     std::atomic<int> begun{0};
     std::atomic<int> begunToWrite{0};
@@ -30,10 +30,10 @@ struct Syncs {
 };
 Syncs &syncs();
 
-// A way for a dmabuf to reach a backend.
+// A Way describes how a dmabuf reaches a backend.
 struct Way {
     const char *name;
-    const char *device; // The simulated one, if any.
+    const char *device; // This names the simulated device, if there is one.
     const char *route;
 
     bool onDevice() const { return route != std::string("host"); }
@@ -51,13 +51,14 @@ protected:
     WayTest();
     ~WayTest() override;
 
-    // No timeout, since an emulated PoCL can take over a minute in a first launch.
+    // The timeout is off, because an emulated PoCL can take over a minute for its first launch.
     static std::string backend()
     {
         return GetParam().onDevice() ? " backend=opencl timeout=0" : " backend=cpu";
     }
-    // The frames went this way, and `foreign` of their buffers were someone else's `memories`.
-    static void expectWay(const Stats &stats, guint64 frames, guint64 foreign, guint64 memories);
+    // Checks that the frames took this route. `external` of their buffers came from outside the
+    // element, and used `memories` distinct memories.
+    static void expectWay(const Stats &stats, guint64 frames, guint64 external, guint64 memories);
 
 private:
     const Variable memory_{"GST_CLVIDEO_MEMORY", ""};

@@ -8,7 +8,7 @@
 
 namespace clvideo::test {
 
-// Sets an environment variable for a scope.
+// A Variable sets an environment variable until it goes out of scope.
 class Variable {
 public:
     Variable(const char *name, const std::string &value) : name_(name)

@@ -30,7 +30,7 @@ void until(const std::function<bool()> &step)
 
 Ref<GstBuffer> ElementTest::noise(size_t size)
 {
-    // Memory that happened to start on a page would be wrapped, and not copied.
+    // Memory that happened to be page-aligned would be wrapped instead of copied.
     std::vector<Ref<GstBuffer>> tried;
     do
         tried.emplace_back(gst_buffer_new_allocate(nullptr, size, nullptr));

@@ -11,14 +11,14 @@
 
 namespace clvideo::test {
 
-// Starts with a healthy driver and an empty cache, and must end with no OpenCL object left.
+// Each test starts with a working driver and an empty cache, and must release every OpenCL object.
 class ElementTest : public testing::Test {
 protected:
     ElementTest() { driver().reset(); }
     ~ElementTest() override;
 
     Ref<GstBuffer> noise(size_t size);
-    // System memory, of the size that video caps call for.
+    // Returns noise in system memory, with the size that the video caps require.
     Ref<GstBuffer> noise(const std::string &caps) { return noise(videoInfo(caps).size); }
 
     Random random;
@@ -30,15 +30,15 @@ private:
 
 enum class Path { Cpu, Shared, Discrete };
 
-// Runs on the CPU, and on OpenCL under each memory strategy.
+// These tests run on the CPU, and on OpenCL with each memory strategy.
 class PathTest : public ElementTest, public testing::WithParamInterface<Path> {
 protected:
     static bool onDevice() { return GetParam() != Path::Cpu; }
     static bool discrete() { return GetParam() == Path::Discrete; }
 
-    // The element, with the backend set.
+    // Returns the element's description, with the backend set.
     static std::string on(const std::string &element);
-    // Both the element and the driver must say that this path, and no other, did so many frames.
+    // Both the element and the driver must report that only this path ran, for this many frames.
     static void expectFrames(const Harness &harness, guint64 frames);
 
 private:
@@ -56,22 +56,23 @@ inline Ref<GstBuffer> again(const Ref<GstBuffer> &buffer)
     return Ref<GstBuffer>(gst_buffer_ref(buffer.get()));
 }
 
-// Returns the tests' device as a user would name it. backend=auto leaves PoCL alone otherwise.
+// Returns the tests' device as a user would name it. backend=auto only uses PoCL if it is named.
 std::string namedDevice();
 
-// A buffer from the element's pool, with the same bytes.
+// Returns a buffer from the element's pool, with the same bytes.
 Ref<GstBuffer> pooledCopy(Harness &harness, const Ref<GstBuffer> &buffer);
 
 void addCropMeta(const Ref<GstBuffer> &buffer, Rect area);
 
 bool links(const std::string &element, const std::string &inCaps, const std::string &outCaps);
 
-// A stock video pool, as a display sink or an encoder would set it up and offer it.
+// Returns a stock video pool, configured as a display sink or an encoder would offer it.
 Ref<GstBufferPool> paddedPool(const std::string &caps, guint right, guint bottom,
                               bool namesAllocator);
 Harness::AnswerAllocation offerPool(GstBufferPool *pool);
 
-// Empty if `out` is clyuv2rgb's right answer to `in`. The settings' format is taken from the caps.
+// Returns an empty string if `out` is the correct clyuv2rgb output for `in`. The format in the
+// settings is taken from the caps.
 std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
                             const Ref<GstBuffer> &out, const std::string &outCaps,
                             reference::YuvSettings settings = {});
@@ -79,7 +80,7 @@ std::string conversionError(const Ref<GstBuffer> &in, const std::string &inCaps,
 // Repeats the step, with pauses, until it returns true. Throws if it does not within minutes.
 void until(const std::function<bool()> &step);
 
-// For EXPECT_TRUE: there is exactly one message, and it holds each of the parts.
+// Succeeds if there is exactly one message and it contains every part. Use it with EXPECT_TRUE.
 testing::AssertionResult oneMessage(const std::vector<std::string> &messages,
                                     const std::vector<std::string> &parts);
 

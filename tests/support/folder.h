@@ -11,7 +11,7 @@
 
 namespace clvideo::test {
 
-// A temporary folder, for a scope.
+// A Folder is a temporary directory that is removed when it goes out of scope.
 class Folder {
 public:
     Folder() : path_(Ref<gchar>(g_dir_make_tmp("clvideo-XXXXXX", nullptr)).get()) {}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// GLib's locks are bare futexes, which ThreadSanitizer cannot see. These wrappers tell it of them.
+// GLib's locks are bare futexes, which ThreadSanitizer cannot see. These wrappers annotate them.
 #ifdef __SANITIZE_THREAD__
 
 #include "device-sim/layer.h"

@@ -30,7 +30,7 @@ GstPadProbeReturn answerLatency(GstPad * /*pad*/, GstPadProbeInfo *info, gpointe
     return GST_PAD_PROBE_OK;
 }
 
-Ref<GstElement> subjectOf(GstElement *bin)
+Ref<GstElement> elementUnderTest(GstElement *bin)
 {
     if (GstElement *named = gst_bin_get_by_name(GST_BIN(bin), "it"))
         return Ref<GstElement>(named);
@@ -136,7 +136,7 @@ std::vector<std::string> Messages::take(GstMessageType type)
 Harness::Harness(const std::string &description, const std::string &inCaps,
                  const std::string &outCaps, AnswerAllocation answer)
     : answer_(std::move(answer)), harness_(gst_harness_new_parse(description.c_str())),
-      element_(subjectOf(harness_->element)), messages_(attachBus(harness_->element))
+      element_(elementUnderTest(harness_->element)), messages_(attachBus(harness_->element))
 {
     gst_pad_add_probe(harness_->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answerQuery, &answer_,
                       nullptr);
@@ -150,7 +150,7 @@ Harness::Harness(const std::string &description, const std::string &inCaps,
 Harness::~Harness()
 {
     dropPool();
-    // Queued messages hold the element, which holds the bus.
+    // This breaks a reference cycle: queued messages hold the element, which holds the bus.
     gst_element_set_bus(harness_->element, nullptr);
     gst_harness_teardown(harness_);
 }
@@ -164,7 +164,7 @@ void Harness::dropPool()
 
 void Harness::set(const char *property, std::string text) const
 {
-    // GStreamer 1.14 writes into the text of an array.
+    // GStreamer 1.14 modifies the string when it parses an array.
     gst_util_set_object_arg(G_OBJECT(element()), property, text.data());
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// GstHarness with scoped ownership, and what the tests and the benchmark ask of an element.
+// This file wraps GstHarness with scoped ownership, and adds helpers for the tests and benchmarks.
 #pragma once
 
 #include "core/ref.h"
@@ -20,14 +20,14 @@ std::string bayerCaps(const std::string &format, int width, int height);
 GstVideoInfo videoInfo(const std::string &caps);
 HostImage rawImage(uint8_t *bytes, int width, int height, int stride);
 
-// An element's stats property.
+// This holds the value of an element's stats property.
 class Stats {
 public:
     explicit Stats(GstElement *element);
 
     // These throw if the field is missing or of another type.
     guint64 operator[](const char *name) const;
-    double number(const char *name) const; // A uint or a double.
+    double number(const char *name) const; // The field may be a uint or a double.
     std::string text(const char *name) const;
     bool settled() const;
 
@@ -41,7 +41,7 @@ public:
     explicit Messages(Ref<GstBus> bus) : bus_(std::move(bus)) {}
 
     std::vector<Ref<GstMessage>> pop(GstMessageType type);
-    // The texts of warnings or errors.
+    // Pops the warnings or errors, and returns their texts.
     std::vector<std::string> take(GstMessageType type);
 
 private:
@@ -53,7 +53,7 @@ class Harness {
 public:
     using AnswerAllocation = std::function<void(GstQuery *)>;
 
-    // Of several elements, the one under test is named "it".
+    // If the description has several elements, the one under test must be named "it".
     Harness(const std::string &description, const std::string &inCaps, const std::string &outCaps,
             AnswerAllocation answer = {});
     Harness(const Harness &) = delete;
@@ -67,24 +67,24 @@ public:
     std::vector<std::string> warnings() { return messages_.take(GST_MESSAGE_WARNING); }
     std::vector<std::string> errors() { return messages_.take(GST_MESSAGE_ERROR); }
 
-    // As gst-launch would set it.
+    // Sets a property from text, as gst-launch does.
     void set(const char *property, std::string text) const;
-    // Whether the input passes for a camera's. The element asks after new caps.
+    // Sets whether the input appears live, like a camera. The element queries this after new caps.
     void setLive(bool live) { live_ = live; }
     void setInput(const std::string &caps);
     std::string outputCaps() const;
 
     bool offersPool();
-    // From the pool that the element offers.
+    // Returns a buffer from the pool that the element offers.
     Ref<GstBuffer> pooledBuffer();
 
     GstFlowReturn push(Ref<GstBuffer> buffer)
     {
         return gst_harness_push(harness_, buffer.release());
     }
-    // Null if nothing has come out.
+    // Returns null if the element has produced no buffer.
     Ref<GstBuffer> pull() { return Ref<GstBuffer>(gst_harness_try_pull(harness_)); }
-    // Throws unless a buffer comes out.
+    // Throws unless the element produces a buffer.
     Ref<GstBuffer> process(Ref<GstBuffer> buffer);
 
 private:
@@ -98,7 +98,7 @@ private:
     Ref<GstBufferPool> pool_;
 };
 
-// A buffer's bytes, for a scope. Throws if it does not map.
+// A Mapping maps a buffer until it goes out of scope. It throws if the buffer cannot be mapped.
 class Mapping {
 public:
     explicit Mapping(GstBuffer *buffer, GstMapFlags flags = GST_MAP_READ);
@@ -110,7 +110,7 @@ public:
     size_t size() const { return info_.size; }
     std::vector<uint8_t> bytes() const { return {data(), data() + size()}; }
 
-    // The frame in it, by its video meta or else by the caps.
+    // Returns the mapped frame. The layout comes from the video meta, or else from the caps.
     HostImage image(const std::string &caps) const;
 
 private:

@@ -19,7 +19,7 @@ inline std::string hogProperties(const hog::Settings &settings)
            " gamma-correction=" + (settings.gamma ? "true" : "false");
 }
 
-// The two layouts, as the manual gives them. They throw unless the size is exactly right.
+// These functions read the manual's two layouts. They throw unless the size is exactly right.
 inline HostImage gradientImage(uint8_t *bytes, size_t size, int width, int height)
 {
     if (size != size_t{10} * width * height)

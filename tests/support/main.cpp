@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     testing::InitGoogleTest(&argc, argv);
     // A fork alone would inherit OpenCL without its threads.
     testing::FLAGS_gtest_death_test_style = "threadsafe";
-    // The processes that tests start cannot tidy up after themselves.
+    // The processes that tests start cannot remove their own temporary files.
     const clvideo::test::Folder leftovers;
     g_setenv("TMPDIR", leftovers.path().c_str(), TRUE);
     gst_init(nullptr, nullptr);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Handing templates to cltemplatematch, and reading what it finds.
+// These helpers give templates to cltemplatematch, and read its results.
 #pragma once
 
 #include "reference/match.h"
@@ -26,7 +26,7 @@ inline bool addTemplate(GstElement *element, const std::string &name,
                        videoCaps("RGBA", picture.width, picture.height));
 }
 
-// A template_match message, or one of its matches. A missing field throws.
+// A Report holds a template_match message, or one of its matches. Reading a missing field throws.
 class Report {
 public:
     explicit Report(const GstStructure *structure) : structure_(gst_structure_copy(structure)) {}
@@ -72,7 +72,7 @@ private:
     Ref<GstStructure> structure_;
 };
 
-// Throws unless the element has posted just one since the last call.
+// Throws unless the element has posted exactly one report since the last call.
 inline Report takeReport(Harness &harness)
 {
     const std::vector<Ref<GstMessage>> messages = harness.messages().pop(GST_MESSAGE_ELEMENT);

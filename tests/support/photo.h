@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Real photographs, for the tests against peers and for the benchmark.
+// This file loads real photographs, for the tests against peers and for the benchmark.
 #pragma once
 
 #include "elements/pixbuf.h"
@@ -9,7 +9,7 @@
 
 namespace clvideo::test {
 
-// As BGR. Throws if it does not load.
+// Returns the photograph as BGR. Throws if it cannot be loaded.
 inline cv::Mat loadPhoto(const std::string &path)
 {
     GError *error = nullptr;

@@ -5,7 +5,7 @@
 
 namespace clvideo::test {
 
-// A whole pipeline, as gst-launch would build it.
+// This class builds a whole pipeline from a description, as gst-launch does.
 class Pipeline {
 public:
     explicit Pipeline(const std::string &description);
@@ -17,12 +17,12 @@ public:
     Ref<GstElement> element(const char *name) const;
     Stats stats(const char *name) const { return Stats(element(name).get()); }
 
-    // Shows each buffer that reaches the element of this name, on its streaming thread.
+    // Calls `look` on the streaming thread for each buffer that reaches the named element.
     void watch(const char *name, std::function<void(GstBuffer *)> look) const;
 
     // Plays to the end and stops. Returns the error, if there was one.
     std::string play() const;
-    // Of the last buffer that the sink of this name got while playing.
+    // Plays the pipeline, and returns the bytes of the last buffer that the named sink received.
     std::vector<uint8_t> playForLastBuffer(const char *sink) const;
 
 private:

@@ -7,7 +7,7 @@
 
 namespace clvideo::test {
 
-// Seeded by CLVIDEO_TEST_SEED and the running test's name. A failure prints the seed.
+// The seed comes from CLVIDEO_TEST_SEED and the running test's name. A failure prints the seed.
 class Random {
 public:
     Random();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The choice of backend, on made-up times.
+// These tests check the choice of backend, with simulated times.
 #include "schedule/backend_selector.h"
 #include "support/random.h"
 
@@ -8,11 +8,11 @@ namespace {
 
 const int kContext = 0;
 
-// An element whose trials tell the truth.
+// A Player simulates an element whose trials measure its true times.
 struct Player {
     Backend frame(double noise = 1)
     {
-        const Backend backend = selector.decide(terms);
+        const Backend backend = selector.decide(constraints);
         const double time = noise * (backend == Backend::Cpu ? cpu : device.kernel + device.upload);
         now += std::chrono::milliseconds(33);
         selector.record({backend, time, now});
@@ -38,7 +38,7 @@ struct Player {
     double cpu;
     DeviceTimes device;
     bool mapped = true;
-    BackendSelector::Constraints terms{Policy::Auto, 0, &kContext};
+    BackendSelector::Constraints constraints{Policy::Auto, 0, &kContext};
     OutputUsage usage{};
     Statistics statistics{};
     BackendSelector selector{usage, statistics};
@@ -66,7 +66,7 @@ TEST(BackendSelector, NoiseBetweenEqualsDoesNotMakeItFlap)
             noise = random.between(80, 125) / 100.0;
         player.frame(noise);
     }
-    // In an hour.
+    // These limits are for one hour of video.
     EXPECT_LE(player.changes, 20);
     EXPECT_LE(player.trials, 12);
 }
@@ -97,7 +97,7 @@ TEST(BackendSelector, OffloadTakesASlowerDeviceOnlyIfItKeepsUp)
 TEST(BackendSelector, ElementsThatShareADeviceMustKeepUpTogether)
 {
     Player first{5, {65}, true, {Policy::Offload, 100, &kContext}};
-    Player second{5, {65}, true, first.terms};
+    Player second{5, {65}, true, first.constraints};
     for (int frame = 0; frame < 3000; frame++) {
         const Backend firsts = first.frame();
         ASSERT_TRUE(second.frame() == Backend::Cpu || firsts == Backend::Cpu);
@@ -114,13 +114,13 @@ TEST(BackendSelector, NewCapsDoNotCountAsFlapping)
     }
 }
 
-TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
+TEST(PlacementNodes, ChooseAsWellAsTryingEveryMix)
 {
     Random random;
     for (int round = 0; round < 300; round++) {
         const int count = random.between(1, 6);
         std::vector<PlacementNode::Costs> costs(count);
-        std::vector<int> makers(count, -1);
+        std::vector<int> producers(count, -1);
         std::vector<std::unique_ptr<PlacementNode>> all;
         const auto time = [&] { return 1.0 * random.between(1, 30); };
         for (int index = 0; index < count; index++) {
@@ -128,12 +128,12 @@ TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
             if (random.between(0, 9) == 0)
                 (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
                     PlacementNode::kForbidden;
-            makers[index] = index == 0 ? -1 : random.between(0, index - 1);
+            producers[index] = index == 0 ? -1 : random.between(0, index - 1);
             all.push_back(std::make_unique<PlacementNode>(&costs[index]));
         }
         // The tree is known before the times are, as in a pipeline.
         const auto offer = [&](int index, const PlacementNode::Costs &what) {
-            all[index]->update(what, index == 0 ? nullptr : &costs[makers[index]]);
+            all[index]->update(what, index == 0 ? nullptr : &costs[producers[index]]);
         };
         for (int index = 0; index < count; index++)
             offer(index, {});
@@ -145,11 +145,11 @@ TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
             double sum = 0;
             for (int index = 0; index < count; index++) {
                 double fetched = costs[index].mapped;
-                for (int reader = 0; reader < count; reader++)
-                    fetched = makers[reader] == index && !on(reader) ? 1 : fetched;
+                for (int consumer = 0; consumer < count; consumer++)
+                    fetched = producers[consumer] == index && !on(consumer) ? 1 : fetched;
                 const DeviceTimes &device = costs[index].device;
                 sum += !on(index) ? costs[index].cpu
-                                  : device.kernel + (on(makers[index]) ? 0 : device.upload) +
+                                  : device.kernel + (on(producers[index]) ? 0 : device.upload) +
                                         fetched * device.download;
             }
             return sum;
@@ -162,7 +162,7 @@ TEST(Neighbours, ChooseAsWellAsTryingEveryMix)
     }
 }
 
-TEST(Neighbours, ALoopOfFeedbackIsNoLoopOfChoices)
+TEST(PlacementNodes, ALoopOfFeedbackIsNoLoopOfChoices)
 {
     const int first = 0;
     const int second = 0;

@@ -17,7 +17,7 @@ using FramePointer = std::shared_ptr<Frame>;
 
 namespace {
 
-// Highway does not own that a Cortex-A9 runs the one target that is built for it.
+// Highway does not report that a Cortex-A9 supports the only target that is built for it.
 std::vector<int64_t> runnableTargets()
 {
     constexpr int64_t kBuilt = HWY_TARGETS;
@@ -63,7 +63,7 @@ std::vector<Variant> kernelVariants()
                 EXPECT_GT(driver().launches, before);
             }};
     };
-    // A simulated device refuses the shapes that are not meant for it.
+    // A simulated device rejects the kernel variants that are meant for other devices.
     if (driver().identity)
         return {variant(device.profile->classes.front(), device.memory)};
     std::vector variants = {variant(DeviceClass::RowLoop, MemoryStrategy::Shared),

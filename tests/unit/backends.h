@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Every way that the product has to run an operation.
+// This file lists every way in which the product can run an operation.
 #pragma once
 
 #include "schedule/operation.h"
@@ -16,17 +16,17 @@ struct Variant {
         run;
 };
 
-// One for each instruction set that this machine has, the plainest last.
+// Returns a variant for each instruction set that this machine has. The simplest one is last.
 std::vector<Variant> simdVariants();
 
-// One for each kernel shape. They fail the test unless a kernel was launched, and throw if there
-// is no device.
+// Returns a variant for each kernel shape. Each fails the test unless it launched a kernel, and
+// throws if there is no device.
 std::vector<Variant> kernelVariants();
 
 std::vector<Variant> allVariants();
 
-// Runs every variant, into frames with guard bands. All must leave the guards alone and give the
-// same bytes, which are returned. Each gets its own strides.
+// Runs every variant, each with its own strides, into frames with guard bands. All variants must
+// leave the guard bands unchanged and produce the same bytes, which are returned.
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,
                                         const std::shared_ptr<TestFrame> &in, Geometry out,
                                         Random &random);

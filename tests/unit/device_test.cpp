@@ -120,7 +120,7 @@ void checkTi()
     EXPECT_EQ(opencl::tiObstacle(board.path()), "");
 }
 
-// This runs in a process of its own, which keeps the library.
+// This runs in its own process, because the library stays loaded.
 TEST(TiStartUp, NeedsItsModuleItsDaemonAndPhysicalMemory)
 {
     EXPECT_EXIT((checkTi(), std::_Exit(HasFailure() ? 1 : 0)), testing::ExitedWithCode(0), "");

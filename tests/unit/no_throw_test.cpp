@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Ordinary events are results. The linker sends every throw in this program through a counter.
+// Ordinary events must not throw. The linker sends every throw in this program through a counter.
 #include "elements/features.h"
 #include "support/element_cases.h"
 #include "support/fixture.h"

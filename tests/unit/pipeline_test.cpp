@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The parts of the shared pipeline that the operations' own tests do not show.
+// These tests cover the parts of the shared pipeline that the operations' own tests do not.
 #include "debayer/demosaicer.h"
 #include "device-sim/driver.h"
 #include "pipeline/kernel_passes.h"
@@ -63,7 +63,7 @@ TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
     const auto out = frameOf(tightGeometry(*format, 64, 8));
     const auto expected = frameOf(out->geometry());
 
-    // In shared memory no frame is written to the device, so every write is one of settings.
+    // With shared memory no frame is written to the device, so every write uploads settings.
     opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
     if (device.memory == opencl::MemoryStrategy::Discrete)
         device.memory = opencl::MemoryStrategy::Shared;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The whole way to a choice, with real kernels. Sleeps stand in for a slow CPU and a slow bus.
+// These tests run the whole backend selection with real kernels. Sleeps simulate a slow CPU and a
+// slow bus.
 #include "convert/converter.h"
 #include "hog/extractor.h"
 #include "schedule/scheduler.h"
@@ -52,7 +53,7 @@ struct Stage {
         out->unmap();
     }
 
-    // As an application would.
+    // Reads the output as an application would.
     std::vector<uint8_t> read() const
     {
         PoolMemory &memory = *out->residence(0).memory;

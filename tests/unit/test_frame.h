@@ -10,12 +10,12 @@
 
 namespace clvideo::test {
 
-// A frame of random bytes, each plane in memory of its own.
+// A TestFrame holds random bytes. Each plane has its own allocation.
 class TestFrame final : public Frame {
 public:
     struct Placement {
         bool pooled = true; // If this is false, the planes are on the heap.
-        int guard = 0;      // Bytes before each plane, and as many after it.
+        int guard = 0;      // This many guard bytes come before and after each plane.
     };
 
     TestFrame(const Geometry &geometry, Placement placement, Random &random);
@@ -26,7 +26,7 @@ public:
     const HostImage &map() override;
     void unmap() override;
 
-    // Whether the guards and the padding between rows are as they were at first.
+    // Returns true if the guard bytes and the padding between rows are unchanged.
     bool onlyRowsChanged();
 
 private:

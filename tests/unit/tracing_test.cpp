@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the tracer's listener hears of the elements and the driver.
+// These tests check what the tracer's listener receives from the elements and the driver.
 #include "base/trace.h"
 #include "elements/features.h"
 #include "support/fixture.h"

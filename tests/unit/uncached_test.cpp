@@ -16,8 +16,8 @@
 namespace clvideo::test {
 namespace {
 
-// A copy of a frame with a page for each row. Only one row at a time can be read, so each move to
-// another row causes a fault, which is recorded.
+// A WatchedFrame is a copy of a frame with a page for each row. Only one row at a time can be read,
+// so each move to another row causes a page fault, which is recorded.
 class WatchedFrame {
 public:
     explicit WatchedFrame(const HostImage &source) : image(source)

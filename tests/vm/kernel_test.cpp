@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What needs a kernel with vivid, a dma-heap and udmabuf. `tools/test dmabuf` boots one.
+// These tests need a kernel with vivid, a dma-heap and udmabuf. `tools/test dmabuf` boots one.
 #include "support/dmabuf.h"
 
 #include <gst/allocators/gstdmabuf.h>
@@ -10,7 +10,7 @@
 namespace clvideo::test {
 namespace {
 
-// vivid's two cameras, as tests/vm/init loads it.
+// These are the two vivid cameras that tests/vm/init creates.
 constexpr const char *kScattered = "/dev/video0";
 constexpr const char *kContiguous = "/dev/video1";
 constexpr guint64 kFrames = 12;
@@ -28,7 +28,7 @@ std::string exporterOf(const Ref<GstBuffer> &buffer)
 
 class Camera : public WayTest {
 protected:
-    // Each frame must give what its bytes give from ordinary memory.
+    // Each frame must give the same output as a copy of it in system memory.
     static void film(const std::string &element, const std::string &caps, const char *camera)
     {
         const Pipeline pipeline("v4l2src io-mode=dmabuf num-buffers=" + std::to_string(kFrames) +
@@ -85,7 +85,7 @@ INSTANTIATE_TEST_SUITE_P(By, Camera,
 
 class Capture : public ElementTest {};
 
-// As the boards' pages do it.
+// This test follows the method in the boards' pages of the manual.
 TEST_F(Capture, DeepBayerComesThroughAPipe)
 {
     const std::unique_ptr<FILE, decltype(&pclose)> pipe(
@@ -130,7 +130,7 @@ protected:
     const std::string dmabufs = withDmabufFeature("video/x-raw");
 };
 
-// Takes a device node away, for a scope.
+// This class hides a device node until it goes out of scope.
 class Hidden {
 public:
     explicit Hidden(const std::string &path) : path_(path)

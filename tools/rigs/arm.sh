@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Cross builds, tested under emulation of each processor.
+# These rigs cross-compile, and run the tests on an emulator of each processor.
 
 # Usage: cross_build CROSS_FILE DEBIAN_ARCHITECTURE TRIPLET EMULATOR...
 cross_build() {
@@ -33,7 +33,7 @@ test_on() {
     cross_build "$@"
     shift 3
     local -x CLVIDEO_TEST_SIMD=NEON GST_REGISTRY_FORK=no GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
-    # By its full path, since PoCL looks for its files from there.
+    # The library is named by its full path, because PoCL finds its files relative to that path.
     local -x OCL_ICD_VENDORS=$sysroot/usr/lib/$triplet/libpocl.so.2 POCL_CACHE_DIR=$folder/pocl
     local -x PATH=$folder/linker:$PATH
     mkdir -p "$GST_PLUGIN_SYSTEM_PATH" "$folder/linker"
@@ -45,7 +45,7 @@ END
     ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$sysroot/usr/lib/$triplet"/gstreamer-1.0/libgst{app,coreelements,videotestsrc,videoconvertscale}.so
 
     # An emulated compiler takes half a minute for a kernel, so OpenCL gets one test of each kind of memory.
-    local on_device='*Allocation.ForeignInput*:*AreImportedOnceAnd*/HostPointer'
+    local on_device='*Allocation.ExternalInput*:*AreImportedOnceAnd*/HostPointer'
     local on_cpu='*/Cpu:*SimdTargets*:*.SimdMatches*:*.SimdFinds*:Uncached.*:Limits.*:*Caps.*:Negotiation.*:BackendSelector.*:RowBands.*:*Streaming*'
     on_cpu+=':*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBrightTemplates/0'
     CLVIDEO_TEST_KERNELS=no run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \

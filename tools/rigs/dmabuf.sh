@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# A virtual machine with a real kernel, for real dmabufs and a real V4L2 driver.
+# This rig boots a virtual machine with a real kernel, for real dmabufs and a real V4L2 driver.
 
 vm=$root/build-vm
 
@@ -60,7 +60,8 @@ run_in_vm() {
 }
 
 rig_dmabuf() {
-    # Compiling is slow under emulation, so the simulated devices repeat only what the kernel can change.
+    # Compiling is slow under emulation, so the simulated devices only run the tests that depend on
+    # the Linux kernel.
     local on_real='*Dmabufs*/Cpu:*Dmabufs*/HostPointer:*Dmabufs.Are*/ExternalMemory:*Dmabufs.Are*/ArmImport:DmabufCaps.*-*FeedEvery*/HostPointer'
     configure "$root/build" -Dtests=enabled
     run_in_vm "$root/build" "$(pkg-config --variable=pluginsdir gstreamer-1.0)" \

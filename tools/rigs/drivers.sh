@@ -1,12 +1,13 @@
 # shellcheck shell=bash disable=SC2154
-# The kernels on other vendors' compilers.
+# These rigs test the kernels with other vendors' compilers.
 
 # Usage: on_driver NAME COMMAND...
 on_driver() {
     local intel=$root/build-intel-prefix
     case $1 in
     pocl) OCL_ICD_VENDORS=pocl.icd "${@:2}" ;;
-    # Mesa 22 gets a kernel's second async_work_group_copy wrong. Only the DSP's shape has any.
+    # Mesa 22 gets a kernel's second async_work_group_copy wrong. Only the DSP variant uses that
+    # call.
     rusticl) CLVIDEO_TEST_KERNELS=no-dsp RUSTICL_ENABLE=llvmpipe LP_CL=1 OCL_ICD_VENDORS=rusticl.icd "${@:2}" ;;
     intel) LD_LIBRARY_PATH=$intel/lib/intel-ocl-cpu:$intel/lib OCL_ICD_VENDORS=$intel/intel.icd "${@:2}" ;;
     esac

@@ -37,7 +37,7 @@ rig_install() {
     install_from_clone Minimal -Dopencl=disabled -Dtemplate_files=disabled
 }
 
-# It installs the package on this system, and removes it again.
+# This rig installs the package on this system, and removes it again.
 rig_package() {
     install_packages "${example_packages[@]}"
     ! dpkg-query -W gstreamer1.0-clvideo >/dev/null 2>&1 || die "gstreamer1.0-clvideo is installed; remove it first"

@@ -6,7 +6,8 @@ run_sanitized() {
     configure "$folder" -Dtests=enabled -Dtools=disabled -Dbuildtype=plain -Doptimization=1 \
         -Db_sanitize="$2" -Db_lundef=false -Dcpp_args="-g1 $3"
     shift 3
-    # Only the stock plugins that the tests use: others leak, and so does GLib when it has many.
+    # Only the stock plugins that the tests use are loaded. Others leak, and GLib leaks when there
+    # are many.
     local -x GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
     mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
     ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,coreelements,videotestsrc,videoconvert*}.so
@@ -19,8 +20,9 @@ run_sanitized() {
 }
 
 rig_sanitize() {
-    # The widest vectors of this machine reach furthest, and one target builds in a third of the time.
-    # LLVM gives the thread that starts PoCL a signal stack, which ASan would take for its own.
+    # The machine's widest vectors are the most likely to overrun a buffer, and one target builds in
+    # a third of the time. LLVM gives the thread that starts PoCL a signal stack, which ASan would
+    # mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
         LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
         run_sanitized "$root/build-sanitize" address,undefined \

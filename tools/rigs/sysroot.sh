@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Debian's packages for another machine, unpacked into a folder and not installed.
+# These functions unpack Debian packages for another machine into a folder, without installing them.
 
 # Usage: foreign_apt FOLDER ARCHITECTURE PROGRAM [ARGUMENT]...
-# Runs one of apt's programs on this system's sources, with a state of its own in the folder.
+# Runs an apt program with this system's sources, and keeps its state in the folder.
 foreign_apt() {
     local state=$1/apt architecture=$2 program=$3
     shift 3
@@ -26,7 +26,7 @@ make_sysroot() {
         dpkg-deb -x "$package" "$folder"
         rm "$package"
     done
-    # An absolute link would lead out of the folder.
+    # An absolute symbolic link would point outside the folder.
     find "$folder" -type l -lname '/*' | while read -r link; do
         ln -sfn "$folder$(readlink "$link")" "$link"
     done
@@ -34,7 +34,7 @@ make_sysroot() {
 }
 
 # Usage: fetch_source FOLDER PACKAGE
-# Unpacks what a Debian package is built from.
+# Unpacks the source of a Debian package.
 fetch_source() {
     local folder=$1 list
     [[ ! -d $folder/source ]] || return 0
@@ -51,7 +51,7 @@ fetch_source() {
 }
 
 # Usage: unpack_package FOLDER PACKAGE
-# Without what it depends on.
+# Unpacks one package without its dependencies.
 unpack_package() {
     local folder=$1 architecture
     [[ ! -d $folder/usr ]] || return 0

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# The oldest and the newest GStreamer, from conda-forge.
+# These rigs test the oldest and the newest GStreamer, from conda-forge.
 
 # Usage: conda_prefix FOLDER PACKAGE...
 conda_prefix() {
@@ -12,7 +12,7 @@ conda_prefix() {
 }
 
 # Usage: expect_linked PROGRAM PREFIX
-# A rig proves nothing if the system's GStreamer slips in.
+# A rig proves nothing if the program links the system's GStreamer by mistake.
 expect_linked() {
     [[ $(ldd "$1") == *"$2/lib/libgstreamer-1.0"* ]] || die "$1 did not link the GStreamer in $2"
 }
@@ -34,9 +34,9 @@ test_against() {
     local prefix=$folder-prefix
     build "$folder" tests/elements/element-tests
     expect_linked "$folder/tests/elements/element-tests" "$prefix"
-    # That gdk-pixbuf looks for its loaders beside the program.
+    # The gdk-pixbuf from conda-forge looks for its loaders beside the program.
     ln -sfn "$prefix/lib" "$folder/tests/lib"
-    # This leaves out what only repeats, or has nothing to do with GStreamer's version.
+    # The filter skips tests that repeat others or do not depend on GStreamer's version.
     GST_PLUGIN_SYSTEM_PATH=$prefix/lib/gstreamer-1.0 run_suites "$folder" --suite elements \
         --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
 }
@@ -47,7 +47,7 @@ build_against_oldest() {
     # The system's gdk-pixbuf would bring a GIO that is too new for this GLib.
     conda_prefix "$root/build-gst-1.14-prefix" gstreamer=1.14.4 gst-plugins-base=1.14.4 gdk-pixbuf
     conda_prefix "$compiler" gxx_impl_linux-64=8.5
-    # GCC 8 and its C++ headers, over this system's C library, linker and drivers.
+    # This uses GCC 8 and its C++ headers, with this system's C library, linker and drivers.
     cat >"$compiler/native.ini" <<END
 [binaries]
 cpp = ['ccache', '$compiler/bin/x86_64-conda-linux-gnu-g++', '--sysroot=/', '-B/usr/bin',
@@ -77,7 +77,7 @@ rig_gst-1.28() {
         gst-plugins-bad=1.28 gst-plugins-good=1.28
     build_against 1.28 '' -Danalytics=enabled
     test_against 1.28
-    # Only a kernel with dmabufs shows that they go out under DMA_DRM caps.
+    # The test of dmabuf output with DMA_DRM caps needs a kernel that has dmabufs.
     run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
         "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "bench/race.h"
+#include "bench/benchmarks.h"
 
 #include <algorithm>
 #include <chrono>
@@ -11,19 +11,19 @@ namespace clvideo::bench {
 namespace {
 
 constexpr int kColdRing = 32;
-// Contenders take turns, so that a change in the machine's speed hits them all.
+// Contenders take turns, so that a change in the machine's speed affects them all.
 constexpr int kTurns = 9;
 constexpr int kSettlingFrames = 4;
 constexpr int kFramesPerTurn = 24;
-// A slow contender has fewer frames in its turn, and none to settle.
+// A slow contender runs fewer frames in its turn, and no warm-up frames.
 constexpr double kMillisecondsPerTurn = 250;
-// A slow race ends after fewer turns.
+// A slow benchmark ends after fewer turns.
 constexpr int kFewestTurns = 3;
-constexpr std::chrono::seconds kTimePerRace(8);
+constexpr std::chrono::seconds kTimePerBenchmark(8);
 
 using Clock = std::chrono::steady_clock;
 
-// One load from each cache line is what it takes to bring a frame to the core.
+// One load from each cache line is enough to bring a frame into the core's cache.
 void readAll(const HostImage &image)
 {
     for (int plane = 0; plane < image.planeCount; plane++) {
@@ -38,7 +38,7 @@ void readAll(const HostImage &image)
 std::unique_ptr<Contender> checked(const Entry &entry, int ring)
 {
     std::unique_ptr<Contender> contender = entry.make(ring);
-    // Twice round the ring, so that every buffer has been set up.
+    // The warm-up goes through the ring twice, so that every buffer has been set up.
     const auto enough = Clock::now() + std::chrono::milliseconds(250 * ring);
     for (int frame = 0; frame < 2 * ring + 2 && Clock::now() < enough; frame++)
         contender->run([](const HostImage &) {});
@@ -61,7 +61,7 @@ std::vector<double> medianMilliseconds(const std::vector<Entry> &entries, Settin
     const Contender::Look look = setting == Setting::Read ? readAll : [](const HostImage &) {};
 
     std::vector<std::vector<double>> times(entries.size());
-    const auto end = Clock::now() + kTimePerRace;
+    const auto end = Clock::now() + kTimePerBenchmark;
     for (int turn = 0; turn < kFewestTurns || (turn < kTurns && Clock::now() < end); turn++) {
         for (size_t index = 0; index < entries.size(); index++) {
             double spent = 0;
@@ -101,20 +101,20 @@ void printRow(const std::string &title, Setting setting, double ours, const std:
 
 } // namespace
 
-Races::Races(std::string filter) : filter_(std::move(filter))
+Benchmarks::Benchmarks(std::string filter) : filter_(std::move(filter))
 {
     std::printf("%-56s %-5s %8s  %-24s %8s %7s  %s\n", "work", "data", "ours ms", "peer", "peer ms",
                 "ratio", "target");
 }
 
-bool Races::wantsAny(const std::string &element) const
+bool Benchmarks::wantsAny(const std::string &element) const
 {
     const std::string named = filter_.substr(0, filter_.find(' '));
     return named.rfind("cl", 0) != 0 || element.rfind(named, 0) == 0;
 }
 
-void Races::run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,
-                const std::vector<Setting> &settings)
+void Benchmarks::run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,
+                     const std::vector<Setting> &settings)
 {
     if (title.find(filter_) == std::string::npos)
         return;
@@ -130,7 +130,7 @@ void Races::run(const std::string &title, const Entry &ours, const std::vector<E
     }
 }
 
-void Races::runAgainst(const Entry &peer, const std::vector<Entry> &ours)
+void Benchmarks::runAgainst(const Entry &peer, const std::vector<Entry> &ours)
 {
     std::vector<Entry> entries = {peer};
     std::copy_if(ours.begin(), ours.end(), std::back_inserter(entries),
