@@ -72,7 +72,7 @@ GType methodType()
 GType patternType()
 {
     static constexpr GEnumValue kValues[] = {
-        enumValue(0, "caps", "As the caps say"),
+        enumValue(0, "caps", "Use the order in the caps"),
         enumValue(patternValue(Pattern::Rggb), "rggb", "Red at the top left"),
         enumValue(patternValue(Pattern::Grbg), "grbg", "Red at the top right"),
         enumValue(patternValue(Pattern::Gbrg), "gbrg", "Red at the bottom left"),
@@ -214,13 +214,15 @@ void installProperties(GObjectClass *klass)
     install(kStride, g_param_spec_uint("stride", "Stride", "Bytes per input row (0 = automatic)", 0,
                                        G_MAXINT, 0, kAnyState));
     install(kPattern, g_param_spec_enum("pattern", "Pattern",
-                                        "The colour order, for sensors whose flip changes it",
+                                        "Overrules the colour order in the caps, for a sensor "
+                                        "whose order changes when the image is flipped",
                                         patternType(), 0, kAnyState));
     install(kBlackLevel, g_param_spec_uint("black-level", "Black level", "The input value of black",
                                            0, G_MAXUINT16, 0, kAnyState));
-    install(kWhiteLevel, g_param_spec_uint("white-level", "White level",
-                                           "The input value of full scale (0 = the largest)", 0,
-                                           G_MAXUINT16, 0, kAnyState));
+    install(kWhiteLevel,
+            g_param_spec_uint("white-level", "White level",
+                              "The input value of full scale (0 = the largest sample value)", 0,
+                              G_MAXUINT16, 0, kAnyState));
     install(kGainRed, gain("gain-red", "Red gain"));
     install(kGainGreen, gain("gain-green", "Green gain"));
     install(kGainBlue, gain("gain-blue", "Blue gain"));
@@ -333,10 +335,10 @@ static void gst_cl_debayer_class_init(GstClDebayerClass *klass)
 
     gst_element_class_set_static_metadata(
         GST_ELEMENT_CLASS(klass), "Bayer demosaicer", "Filter/Converter/Video",
-        "Demosaics raw Bayer frames to RGB or YUV, with OpenCL or SIMD. In a format's name, 10le "
-        "and "
-        "12be are 16-bit words, 10m and 12m are MIPI CSI-2 packing, and 12p and 12sp are GenICam's "
-        "and GigE Vision's",
+        "Demosaics raw Bayer frames to RGB or YUV, with OpenCL or SIMD. The number in an input "
+        "format's name is the bits in a sample. With le or be, as in 12le, each sample is a 16-bit "
+        "word. 10m and 12m are MIPI CSI-2 packed, 12p is GenICam 12p, and 12sp is GigE Vision "
+        "12Packed",
         kElementAuthor);
 
     GstClVideoFilterClass &filter = klass->parent.parent;

@@ -74,7 +74,7 @@ void installProperties(GObjectClass *klass)
                                                       kAnyState));
     g_object_class_install_property(
         klass, kSigned,
-        g_param_spec_boolean("signed", "Signed", "Spread the bins over a whole turn, not half",
+        g_param_spec_boolean("signed", "Signed", "Spread the bins over 360 degrees instead of 180",
                              defaults.isSigned, kAnyState));
     g_object_class_install_property(klass, kGamma,
                                     g_param_spec_boolean("gamma-correction", "Gamma correction",

@@ -70,12 +70,17 @@ GType methodType()
 {
     static constexpr GEnumValue kValues[] = {
         enumValue(Method::Sqdiff, "sqdiff", "Sum of squared differences; lower is better"),
-        enumValue(Method::SqdiffNormed, "sqdiff-normed", "1 less the normed squared difference"),
-        enumValue(Method::Ccorr, "ccorr", "Cross-correlation"),
-        enumValue(Method::CcorrNormed, "ccorr-normed", "Normed cross-correlation"),
-        enumValue(Method::Ccoeff, "ccoeff", "Cross-correlation without the means"),
-        enumValue(Method::CcoeffNormed, "ccoeff-normed", "Correlation coefficient"),
-        enumValue(Method::Mismatch, "mismatch", "Pixels beyond the tolerance; lower is better"),
+        enumValue(Method::SqdiffNormed, "sqdiff-normed",
+                  "1 minus the normed squared difference; higher is better"),
+        enumValue(Method::Ccorr, "ccorr", "Cross-correlation; higher is better"),
+        enumValue(Method::CcorrNormed, "ccorr-normed",
+                  "Normed cross-correlation; higher is better"),
+        enumValue(Method::Ccoeff, "ccoeff",
+                  "Cross-correlation with the means subtracted; higher is better"),
+        enumValue(Method::CcoeffNormed, "ccoeff-normed",
+                  "Correlation coefficient; higher is better"),
+        enumValue(Method::Mismatch, "mismatch",
+                  "Number of pixels that differ by more than the tolerance; lower is better"),
         {},
     };
     return enumType<Method>("GstClVideoMatchMethod", kValues);
@@ -215,26 +220,35 @@ void installProperties(GObjectClass *klass)
                 kAnyState));
     install(kMethod, g_param_spec_enum("method", "Method", "How a position is scored", methodType(),
                                        static_cast<gint>(match::Parameters().method), kAnyState));
-    install(kDisplay, g_param_spec_boolean("display", "Display", "Draw a box around each hit", TRUE,
-                                           kAnyState));
+    install(kDisplay, g_param_spec_boolean("display", "Display",
+                                           "Draw a box around each hit. Turn this off if another "
+                                           "matcher follows, because the boxes change its input",
+                                           TRUE, kAnyState));
     install(kRegion, gst_param_spec_array("region", "Region",
                                           "<x,y,width,height> that a hit must lie inside "
                                           "(empty = the whole frame)",
                                           nullptr, kAnyState));
-    install(kTolerance, g_param_spec_uint("tolerance", "Tolerance",
-                                          "For mismatch: how far a channel may be off", 0, 255,
-                                          defaults.tolerance, kAnyState));
-    install(kThreshold,
-            g_param_spec_double("threshold", "Threshold",
-                                "The worst result that is a hit (the default = no test)",
-                                -G_MAXDOUBLE, G_MAXDOUBLE, defaults.threshold, kAnyState));
+    install(
+        kTolerance,
+        g_param_spec_uint(
+            "tolerance", "Tolerance",
+            "For method=mismatch: the largest difference in a channel that still counts as a match",
+            0, 255, defaults.tolerance, kAnyState));
+    install(kThreshold, g_param_spec_double(
+                            "threshold", "Threshold",
+                            "The worst result that counts as a hit (the default turns the test "
+                            "off). Start from 0.99 for sqdiff-normed and ccorr-normed, 0.8 for "
+                            "ccoeff-normed, 5% of the template's pixels for mismatch, and 100 x "
+                            "pixels x channels for sqdiff. ccorr and ccoeff have no general value",
+                            -G_MAXDOUBLE, G_MAXDOUBLE, defaults.threshold, kAnyState));
     install(kMaxMatches,
-            g_param_spec_uint("max-matches", "Most matches", "Best hits per template (0 = all)", 0,
+            g_param_spec_uint("max-matches", "Maximum matches",
+                              "The largest number of hits for each template (0 = no limit)", 0,
                               G_MAXUINT, defaults.maxMatches, kAnyState));
-    install(kMaxOverlap,
-            g_param_spec_double("max-overlap", "Most overlap",
-                                "The part of its area that a hit may share with a better one", 0, 1,
-                                defaults.maxOverlap, kAnyState));
+    install(kMaxOverlap, g_param_spec_double("max-overlap", "Maximum overlap",
+                                             "The largest fraction of its area that a hit may "
+                                             "share with a better hit of the same template",
+                                             0, 1, defaults.maxOverlap, kAnyState));
 }
 
 gboolean onAddTemplate(GstClVideoFilter *filter, const gchar *name, GstSample *sample)

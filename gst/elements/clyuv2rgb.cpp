@@ -125,7 +125,7 @@ static void gst_cl_yuv2rgb_class_init(GstClYuv2RgbClass *klass)
 
     gst_element_class_set_static_metadata(
         GST_ELEMENT_CLASS(klass), "YUV to RGB converter", "Filter/Converter/Video",
-        "Converts YUV to RGB with OpenCL or SIMD, to the same pixels on both", kElementAuthor);
+        "Converts YUV to RGB with OpenCL or SIMD. Both give the same pixels", kElementAuthor);
 
     GstClVideoFilterClass &filter = klass->parent.parent;
     const Ref<GstCaps> sink(gst_caps_merge(yuvCaps().release(), rgbCaps().release()));
