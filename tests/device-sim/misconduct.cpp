@@ -27,7 +27,9 @@ void act(const std::string &stage)
         leave();
     if (wanted("exit-on-thread"))
         std::thread(leave).join();
-    if (wanted("crash"))
+    // A real fault recurs when a handler returns. LLVM's handler relies on that, and only removes
+    // itself.
+    while (wanted("crash"))
         static_cast<void>(std::raise(SIGSEGV));
     while (wanted("hang"))
         pause();
