@@ -36,7 +36,7 @@ class Doctor(CommandTest):
                          [("small-gpu", False), ("large-gpu", True)])
 
     def test_check_reaches_both_of_a_large_gpus_ways_to_search(self):
-        for kernel in ("bound_cells", "sum_windows"):
+        for kernel in ("sum_and_bound", "sum_windows"):
             result = self.ask("check", "--element", "cltemplatematch", "--set", "method=sqdiff",
                               status=1, **self.simulating("discrete-gpu", CLVIDEO_SIM_WRONG=kernel))
             failures = {each["shape"]: each["failure"] for each in result["checks"]}
