@@ -291,7 +291,7 @@ TEST_P(MatchMemory, OnTheCpuIsWhatTheManualSays)
             const double positions = (1921.0 - side) * (1081 - side);
             double expected = channels * kPixels + (5 + channels) * side * side;
             if (GetParam() == Method::Mismatch) {
-                expected += 4 * channels * kPixels + 6.0 * side * side;
+                expected += 4 * channels * kPixels + 6.0 * side * side + positions / 2;
             } else {
                 expected += 8 * channels * tile + 4 * positions;
                 expected +=
