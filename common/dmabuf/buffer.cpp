@@ -79,8 +79,8 @@ void Buffer::endCpuAccess(Access access) const
 
 void Buffer::awaitFences(Access access) const
 {
-    pollfd wish{descriptor(), static_cast<short>(access == Access::Write ? POLLOUT : POLLIN), 0};
-    while (poll(&wish, 1, -1) < 0 && errno == EINTR)
+    pollfd request{descriptor(), static_cast<short>(access == Access::Write ? POLLOUT : POLLIN), 0};
+    while (poll(&request, 1, -1) < 0 && errno == EINTR)
         continue;
 }
 

@@ -19,7 +19,7 @@ constexpr size_t kFrames = 200;
 constexpr size_t kFewestFrames = 3;
 constexpr double kEnoughMs = 1000;
 // Benchmarking the kernel variants takes hundreds of frames, so it needs short frames.
-constexpr double kQuickEnoughToRaceMs = 40;
+constexpr double kLongestFrameToTuneMs = 40;
 
 double milliseconds(trace::Duration time)
 {
@@ -32,15 +32,15 @@ public:
     void frame(const trace::Label & /*label*/, bool /*onDevice*/, const trace::Stages &stages,
                trace::Duration /*total*/) override
     {
-        lap.upload += milliseconds(stages.upload);
-        lap.kernel += milliseconds(stages.kernel);
+        current.upload += milliseconds(stages.upload);
+        current.kernel += milliseconds(stages.kernel);
     }
     void fetch(const trace::Label & /*label*/, bool /*moved*/, trace::Duration time) override
     {
-        lap.download += milliseconds(time);
+        current.download += milliseconds(time);
     }
 
-    Timing lap;
+    Timing current;
 };
 
 Timing measure(ElementHarness &harness)
@@ -49,26 +49,26 @@ Timing measure(ElementHarness &harness)
     trace::listen(stopwatch);
     const auto frame = [&] { harness.processFrame(); };
     const double first = timeOf(frame);
-    if (timeOf(frame) < kQuickEnoughToRaceMs) {
+    if (timeOf(frame) < kLongestFrameToTuneMs) {
         while (!harness.settled())
             frame();
     }
 
-    std::vector<Timing> laps;
+    std::vector<Timing> timings;
     const Clock::time_point start = Clock::now();
     const std::clock_t cpuBefore = std::clock();
-    while (laps.size() < (millisecondsSince(start) < kEnoughMs ? kFrames : kFewestFrames)) {
-        stopwatch->lap = {};
-        stopwatch->lap.frame = timeOf(frame);
-        laps.push_back(stopwatch->lap);
+    while (timings.size() < (millisecondsSince(start) < kEnoughMs ? kFrames : kFewestFrames)) {
+        stopwatch->current = {};
+        stopwatch->current.frame = timeOf(frame);
+        timings.push_back(stopwatch->current);
     }
 
     Timing result;
     result.cpu = 1000.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC /
-                 static_cast<double>(laps.size());
+                 static_cast<double>(timings.size());
     for (const auto field : {&Timing::upload, &Timing::kernel, &Timing::download, &Timing::frame}) {
-        std::vector<double> values(laps.size());
-        std::transform(laps.begin(), laps.end(), values.begin(), std::mem_fn(field));
+        std::vector<double> values(timings.size());
+        std::transform(timings.begin(), timings.end(), values.begin(), std::mem_fn(field));
         result.*field = medianOf(values.begin(), values.end());
     }
     result.compile = std::max(0.0, first - result.frame);
