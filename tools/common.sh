@@ -44,6 +44,12 @@ install_some_device() {
     compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || install_packages pocl-opencl-icd
 }
 
+# Compilers and tests free large blocks and allocate them again. By default glibc returns those to
+# the kernel, and each page then faults anew.
+keep_freed_memory() {
+    export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((256 << 20))
+}
+
 # Usage: configure FOLDER [MESON OPTION]...
 configure() {
     local folder=$1 log
