@@ -121,6 +121,15 @@ protected:
 
     static bool fullRange() { return std::get<1>(GetParam()); }
 
+    // Keeps the best SIMD target, and one other variant. Each colorimetry takes the next one.
+    void keepTwoVariants()
+    {
+        const size_t turn = 2 * static_cast<size_t>(std::get<0>(GetParam())) + fullRange();
+        if (variants_.size() > 2)
+            variants_ = {variants_[0],
+                         variants_[variants_.size() - 1 - turn % (variants_.size() - 1)]};
+    }
+
 private:
     Random random_;
     std::vector<Variant> variants_ = allVariants();
@@ -128,6 +137,8 @@ private:
 
 TEST_P(Yuv2RgbColorimetry, AllValuesAreWithinOne)
 {
+    // Colorimetries differ only in constants, and the other tests compare all variants on each.
+    keepTwoVariants();
     // The values are converted in slices that fit the cache.
     for (int firstV = 0; firstV < 256 && !HasFailure(); firstV += 8) {
         convert("Y444", 256, 8 * 256, [&](int component, int x, int y) {
