@@ -26,6 +26,7 @@ element_tests = executable('element-tests',
   'template_files_test.cpp',
   dependencies: [library_dep, engine_dep, support_dep, analytics_dep,
     dependency('gstreamer-controller-1.0', include_type: 'system')],
+  cpp_pch: '../pch/headers.h',
   # These tests take far longer to optimise than to run.
   override_options: ['optimization=0'],
   export_dynamic: true)

@@ -21,6 +21,7 @@ unit_tests = executable('unit-tests',
   '../../tools/doctor/output.cpp',
   '../../tools/doctor/verdict.cpp',
   include_directories: include_directories('../../tools'),
+  cpp_pch: '../pch/headers.h',
   dependencies: [support_dep, adapter_dep],
   link_args: '-Wl,--wrap=__cxa_throw')
 

@@ -68,4 +68,8 @@ rig_dmabuf() {
         tests/vm/kernel-tests \
         "CLVIDEO_TEST_DMABUF=heap tests/elements/element-tests --gtest_filter='$on_real'" \
         "CLVIDEO_TEST_DMABUF=udmabuf tests/elements/element-tests --gtest_filter='$on_real'"
+    # Only a new GStreamer has DMA_DRM caps.
+    prepare_gst-1.28
+    run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
+        "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
 }

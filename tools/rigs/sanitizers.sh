@@ -1,11 +1,17 @@
 # shellcheck shell=bash disable=SC2154
 
-# Usage: run_sanitized FOLDER SANITIZERS COMPILER_FLAGS [MESON TEST OPTION]...
-run_sanitized() {
+# Usage: build_sanitized FOLDER SANITIZERS COMPILER_FLAGS [FURTHER TARGET]...
+build_sanitized() {
     local folder=$1
     configure "$folder" -Dtests=enabled -Dtools=disabled -Dbuildtype=plain -Doptimization=1 \
-        -Db_sanitize="$2" -Db_lundef=false -Dcpp_args="-g1 $3"
-    shift 3
+        -Db_sanitize="$2" -Db_lundef=false -Db_pch=true -Dcpp_args="-g1 $3"
+    build "$folder" gst/libgstclvideo.so tests/elements/element-tests "${@:4}"
+}
+
+# Usage: run_sanitized FOLDER [MESON TEST OPTION]...
+run_sanitized() {
+    local folder=$1
+    shift
     # Only the stock plugins that the tests use are loaded. Others leak, and GLib leaks when there
     # are many.
     local -x GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
@@ -19,19 +25,29 @@ run_sanitized() {
     G_SLICE=always-malloc run_suites "$folder" "$@"
 }
 
-rig_sanitize() {
+prepare_sanitize() {
     # The machine's widest vectors are the most likely to overrun a buffer, and one target builds in
-    # a third of the time. LLVM gives the thread that starts PoCL a signal stack, which ASan would
-    # mistake for its own.
+    # a third of the time.
+    build_sanitized "$root/build-sanitize" address,undefined \
+        '-fno-sanitize-recover=all -march=native -DHWY_COMPILE_ONLY_STATIC' tests/unit/unit-tests
+}
+
+rig_sanitize() {
+    prepare_sanitize
+    # LLVM gives the thread that starts PoCL a signal stack, which ASan would mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
         LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
-        run_sanitized "$root/build-sanitize" address,undefined \
-        '-fno-sanitize-recover=all -march=native -DHWY_COMPILE_ONLY_STATIC' \
-        --suite unit --suite elements --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
+        run_sanitized "$root/build-sanitize" --suite unit --suite elements \
+        --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
+}
+
+prepare_threads() {
+    build_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR
 }
 
 rig_threads() {
+    prepare_threads
     TSAN_OPTIONS="ignore_noninstrumented_modules=1" \
-        run_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR --suite elements \
+        run_sanitized "$root/build-threads" --suite elements \
         --test-args=--gtest_filter='*Endurance*:Background*:*Faults*:*AFault*:*Swap*:*ThreadCount*:*AtOnce/*:*HeldLaunch*:*SideBySide*:Changes.*-*Exits*:*CapsChange*'
 }

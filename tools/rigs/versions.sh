@@ -28,7 +28,7 @@ build_against() {
     expect_linked "$folder/tools/clvideo-doctor" "$prefix"
 }
 
-# Usage: test_against VERSION
+# Usage: test_against VERSION [FURTHER TESTS TO SKIP]
 test_against() {
     local folder=$root/build-gst-$1
     local prefix=$folder-prefix
@@ -38,9 +38,10 @@ test_against() {
     ln -sfn "$prefix/lib" "$folder/tests/lib"
     # The filter skips tests that repeat others or do not depend on GStreamer's version.
     GST_PLUGIN_SYSTEM_PATH=$prefix/lib/gstreamer-1.0 run_suites "$folder" --suite elements \
-        --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*"
+        --test-args=--gtest_filter="-*Shared:DiskCache.*:*Exits*:*Comma*${2:+:$2}"
 }
 
+# Usage: build_against_oldest [OPTIMIZATION]
 build_against_oldest() {
     local compiler=$root/build-gcc-8-prefix triplet
     triplet=$(g++ -dumpmachine)
@@ -58,12 +59,17 @@ END
     [[ -f $root/build-gst-1.14/build.ninja ]] || options=(--native-file "$compiler/native.ini")
     # The tests use std::filesystem, which GCC 8 keeps in a library of its own.
     # One instruction set shows that the SIMD code compiles, in a fraction of the time.
-    build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}" -Doptimization=1 \
+    build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}" -Doptimization="${1:-1}" \
         -Dcpp_args='-DHWY_COMPILE_ONLY_STATIC -mssse3'
 }
 
+prepare_gst-1.14-build() {
+    # Nothing runs, so nothing needs optimising.
+    build_against_oldest 0
+}
+
 rig_gst-1.14-build() {
-    build_against_oldest
+    prepare_gst-1.14-build
     passed=$((passed + 1))
 }
 
@@ -72,12 +78,15 @@ rig_gst-1.14() {
     test_against 1.14
 }
 
-rig_gst-1.28() {
+prepare_gst-1.28() {
     conda_prefix "$root/build-gst-1.28-prefix" gstreamer=1.28 gst-plugins-base=1.28 \
         gst-plugins-bad=1.28 gst-plugins-good=1.28
-    build_against 1.28 '' -Danalytics=enabled
-    test_against 1.28
-    # The test of dmabuf output with DMA_DRM caps needs a kernel that has dmabufs.
-    run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
-        "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
+    build_against 1.28 '' -Danalytics=enabled -Db_pch=true
+    build "$root/build-gst-1.28" tests/elements/element-tests
+}
+
+rig_gst-1.28() {
+    prepare_gst-1.28
+    # These tests wait for slow simulated devices, which only the engine deals with.
+    test_against 1.28 'Background.*:Auto.*'
 }

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Nearly every test includes these headers. They are precompiled if the option b_pch is set.
+#include "opencl/cl.h"
+
+#include <gst/video/video.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <future>
+#include <random>
+#include <thread>
