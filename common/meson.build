@@ -105,6 +105,7 @@ engine = static_library('clvideo-engine', engine_sources,
   include_directories: [engine_inc, kernels_inc],
   dependencies: engine_deps,
   cpp_args: library_args,
+  cpp_pch: 'pch/engine.h',
   pic: true)
 
 engine_dep = declare_dependency(

@@ -5,6 +5,7 @@ adapter = static_library('clvideo-adapter', core_sources, element_sources,
   include_directories: [adapter_inc, engine_inc],
   dependencies: adapter_deps,
   cpp_args: library_args,
+  cpp_pch: '../gst/pch/adapter.h',
   pic: true)
 
 # No C++ crosses the library's boundary, so our own programs link the elements themselves.

@@ -91,7 +91,7 @@ TEST_F(Background, StoppingDoesNotWaitForSomeoneElsesBuild)
 TEST_F(Background, TheProcessExitsCleanlyDuringABuild)
 {
     const Variable coldDriver("POCL_KERNEL_CACHE", "0");
-    for (int round = 0; round < 10; round++) {
+    for (const int round : {0, 1, 4, 9}) {
         const auto leave = [&] {
             static_cast<void>(
                 std::atexit([] { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }));

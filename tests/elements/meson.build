@@ -31,5 +31,10 @@ element_tests = executable('element-tests',
   override_options: ['optimization=0'],
   export_dynamic: true)
 
-test('elements', element_tests, env: test_env, depends: [plugin, german_locale, ti_library, simulated_probe],
-  suite: 'elements', timeout: 1200)
+# Two shards keep two cores busy.
+foreach shard : ['0', '1']
+  test('elements ' + shard, find_program('env'),
+    args: ['GTEST_TOTAL_SHARDS=2', 'GTEST_SHARD_INDEX=' + shard, element_tests],
+    env: test_env, depends: [plugin, german_locale, ti_library, simulated_probe],
+    suite: 'elements', timeout: 1200)
+endforeach

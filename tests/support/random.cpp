@@ -5,17 +5,19 @@
 #include <cstring>
 
 namespace clvideo::test {
-namespace {
 
-std::string seed()
+std::string testSeed()
 {
     const char *text = std::getenv("CLVIDEO_TEST_SEED");
     return text ? text : "1";
 }
 
+namespace {
+
 std::mt19937_64 seededEngine()
 {
-    const std::string key = seed() + testing::UnitTest::GetInstance()->current_test_info()->name();
+    const std::string key =
+        testSeed() + testing::UnitTest::GetInstance()->current_test_info()->name();
     std::seed_seq sequence(key.begin(), key.end());
     return std::mt19937_64(sequence);
 }
@@ -23,7 +25,7 @@ std::mt19937_64 seededEngine()
 } // namespace
 
 Random::Random()
-    : engine_(seededEngine()), trace_(__FILE__, __LINE__, "CLVIDEO_TEST_SEED=" + seed())
+    : engine_(seededEngine()), trace_(__FILE__, __LINE__, "CLVIDEO_TEST_SEED=" + testSeed())
 {
 }
 

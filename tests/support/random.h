@@ -7,6 +7,9 @@
 
 namespace clvideo::test {
 
+// Returns CLVIDEO_TEST_SEED.
+std::string testSeed();
+
 // The seed comes from CLVIDEO_TEST_SEED and the running test's name. A failure prints the seed.
 class Random {
 public:

@@ -24,6 +24,16 @@ std::vector<int64_t> runnableTargets()
     return kBuilt == HWY_STATIC_TARGET ? std::vector{kBuilt} : hwy::SupportedAndGeneratedTargets();
 }
 
+std::vector<Variant> withSimd(std::vector<Variant> (*kernels)())
+{
+    std::vector<Variant> variants = simdVariants();
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no") == 0) // An emulated compiler takes hours.
+        return variants;
+    for (Variant &variant : kernels())
+        variants.push_back(std::move(variant));
+    return variants;
+}
+
 } // namespace
 
 std::vector<Variant> simdVariants()
@@ -74,14 +84,27 @@ std::vector<Variant> kernelVariants()
     return variants;
 }
 
+std::vector<Variant> kernelVariantsInTurn()
+{
+    std::vector<Variant> variants = kernelVariants();
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") == 0)
+        return variants;
+    const testing::UnitTest &tests = *testing::UnitTest::GetInstance();
+    size_t turn = std::hash<std::string>()(testSeed());
+    for (int index = 0; tests.current_test_suite()->GetTestInfo(index) != tests.current_test_info();
+         index++)
+        turn++;
+    return {variants[turn % variants.size()]};
+}
+
 std::vector<Variant> allVariants()
 {
-    std::vector<Variant> variants = simdVariants();
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no") == 0) // An emulated compiler takes hours.
-        return variants;
-    for (Variant &variant : kernelVariants())
-        variants.push_back(std::move(variant));
-    return variants;
+    return withSimd(kernelVariants);
+}
+
+std::vector<Variant> allVariantsInTurn()
+{
+    return withSimd(kernelVariantsInTurn);
 }
 
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,

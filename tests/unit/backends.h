@@ -25,6 +25,12 @@ std::vector<Variant> kernelVariants();
 
 std::vector<Variant> allVariants();
 
+// Each program takes a second or more to compile. So a test that is one of many alike, such as one
+// for each format, uses these: they have only one kernel shape. Tests take the shapes in turn, and
+// the seed says where that starts. CLVIDEO_TEST_KERNELS=all gives every test all shapes.
+std::vector<Variant> kernelVariantsInTurn();
+std::vector<Variant> allVariantsInTurn();
+
 // Runs every variant, each with its own strides, into frames with guard bands. All variants must
 // leave the guard bands unchanged and produce the same bytes, which are returned.
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,

@@ -134,7 +134,7 @@ TEST_P(DebayerFormat, SimdTargetsMatchTheReference)
 // Each combination is a program to compile, so each input tests only one method and one output.
 TEST_P(DebayerFormat, KernelsMatchTheReference)
 {
-    const std::vector<Variant> variants = allVariants();
+    const std::vector<Variant> variants = allVariantsInTurn();
     const Parameters parameters = parametersFor(GetParam(), kMethods[GetParam() % kMethods.size()],
                                                 kOutputs[GetParam() % kOutputs.size()]);
     for (int round = 0; round < 20 && !HasFailure(); round++)

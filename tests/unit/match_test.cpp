@@ -169,14 +169,14 @@ TEST_P(Match, SimdFindsWhatAnExhaustiveSearchFinds)
 
 TEST_P(Match, KernelsFindWhatAnExhaustiveSearchFinds)
 {
-    const std::vector<Variant> variants = kernelVariants();
+    const std::vector<Variant> variants = kernelVariantsInTurn();
     for (const char *format : {"GRAY8", "RGB", "UYVY", "xBGR"})
         check(variants, randomCase(format, 40, 24, 6));
 }
 
 TEST_P(Match, DevicesDoSoOnManyScenes)
 {
-    const std::vector<Variant> variants = kernelVariants();
+    const std::vector<Variant> variants = kernelVariantsInTurn();
     for (int round = 0; round < 30 && !HasFailure(); round++)
         check(variants, randomCase(random.coin() ? "I420" : "BGRx", 110, 90, round % 4 ? 12 : 70));
 }
@@ -185,7 +185,7 @@ TEST_P(Match, DevicesDoSoOnManyScenes)
 TEST_P(Match, WideFrames)
 {
     for (int round = 0; round < 8 && !HasFailure(); round++)
-        check(allVariants(), randomCase("GRAY8", 1100, 36, 6));
+        check(allVariantsInTurn(), randomCase("GRAY8", 1100, 36, 6));
 }
 
 // Such sums need more than 32 bits, and several launches.
@@ -196,7 +196,7 @@ TEST_P(Match, LargeBrightTemplates)
         made.templates = {randomTemplate(made, 288, 262)};
         made.settings.maxMatches = 5;
         made.settings.maxOverlap = 0.98;
-        check(allVariants(), made);
+        check(allVariantsInTurn(), made);
     }
 }
 
@@ -249,7 +249,7 @@ TEST_P(Match, FlatOnFlatKeepsEachTemplatesShareInRasterOrder)
     for (int hit = 0; hit < 2 * kShare; hit++)
         wanted.push_back(
             {hit < kShare ? 0U : 1U, hit % kShare % 396, hit % kShare / 396, 1.0 * normed});
-    for (const Variant &variant : allVariants()) {
+    for (const Variant &variant : allVariantsInTurn()) {
         EXPECT_TRUE(search(variant, matcher, made) == wanted) << variant.name;
         EXPECT_TRUE(matcher.findings().truncated);
     }

@@ -84,7 +84,7 @@ TEST_P(Yuv2RgbFormat, SimdTargetsMatchTheReference)
 TEST_P(Yuv2RgbFormat, KernelsMatchTheReference)
 {
     Random random;
-    const std::vector<Variant> variants = allVariants();
+    const std::vector<Variant> variants = allVariantsInTurn();
     for (int round = 0; round < 24 && !HasFailure(); round++) {
         checkRandomFrame(variants, parameters(GetParam(), Resampler::Nearest), random);
         checkRandomFrame(variants, parameters(GetParam() + 5, Resampler::Linear), random);
@@ -132,7 +132,7 @@ protected:
 
 private:
     Random random_;
-    std::vector<Variant> variants_ = allVariants();
+    std::vector<Variant> variants_ = allVariantsInTurn();
 };
 
 TEST_P(Yuv2RgbColorimetry, AllValuesAreWithinOne)

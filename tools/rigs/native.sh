@@ -30,6 +30,12 @@ rig_profile-kernels() {
     on_simulated_devices profile-kernels
 }
 
+# This is a quarter of the rig above. The seed says which quarter.
+rig_some-profile-kernels() {
+    GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=$(($(cksum <<<"$CLVIDEO_TEST_SEED" | cut -d' ' -f1) % 4)) \
+        on_simulated_devices profile-kernels
+}
+
 rig_oclgrind() {
     local folder=$root/build status=0
     install_packages oclgrind

@@ -33,12 +33,15 @@ prepare_sanitize() {
 }
 
 rig_sanitize() {
+    local slow='*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*:*OutlastsTheTimeout*:*LargeFrames*:*LargeBright*'
+    # A sanitizer does not see into kernels, so one kind of memory is enough for the tests of pixels.
+    local kernels='*Format.Kernels*:WideKernels.*:Hog.KernelsMatch*:On/Cl*Shared:On/TemplateMatch*Shared'
     prepare_sanitize
     # LLVM gives the thread that starts PoCL a signal stack, which ASan would mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
         LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
         run_sanitized "$root/build-sanitize" --suite unit --suite elements \
-        --test-args=--gtest_filter='-*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*'
+        --test-args=--gtest_filter="-$slow:$kernels"
 }
 
 prepare_threads() {

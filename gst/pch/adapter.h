@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Most of the adapter includes these headers. They are precompiled if the option b_pch is set.
+// GStreamer 1.14 hides its tracers' functions without this.
+#define GST_USE_UNSTABLE_API
+
+#include "pch/engine.h"
+
+#include <gst/video/video.h>
