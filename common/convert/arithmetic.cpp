@@ -56,7 +56,7 @@ RowTap chromaRows(const Plan &plan, const Geometry &in, int y)
 Plan::Plan(const Parameters &from)
     : parameters(from), a(from.out->blueFirst() ? from.in->u() : from.in->v()),
       b(from.out->blueFirst() ? from.in->v() : from.in->u()),
-      matrix(from.colorimetry, from.in->depth, from.out->blueFirst())
+      matrix(from.colorimetry, from.in->depth, from.out->blueFirst(), from.limitedOutput)
 {
 }
 

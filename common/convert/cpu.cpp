@@ -210,7 +210,7 @@ void pickResampler(const RowTask &task)
 void convertBand(const RowTask &task)
 {
     const PixelFormat &in = *task.plan.parameters.in;
-    const bool planar = in.planeCount == 3;
+    const bool planar = in.planeCount >= 3;
 
     if (!in.hasChroma())
         convertWith<Bytes, Neutral>(task);

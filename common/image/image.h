@@ -9,7 +9,7 @@
 
 namespace clvideo {
 
-constexpr int kMaxPlanes = 3;
+constexpr int kMaxPlanes = 4;
 constexpr int kMaxDimension = 16384;
 // Frames stay below this, so that a kernel can address every byte with an int.
 constexpr uint64_t kFrameByteLimit = uint64_t{1} << 31;
@@ -22,6 +22,12 @@ struct Rect {
     int y = 0;
     int width = 0;
     int height = 0;
+
+    bool empty() const { return width <= 0 || height <= 0; }
+    bool operator==(const Rect &other) const
+    {
+        return x == other.x && y == other.y && width == other.width && height == other.height;
+    }
 };
 
 struct PlaneShape {

@@ -13,10 +13,37 @@ struct RowRange {
     int end = 0;
 };
 
-// Maps a rectangle of the stored input frame onto a rectangle of the output frame.
+// One of the eight ways to turn and flip a picture. The axes are swapped first.
+struct Orientation {
+    bool transposed = false;
+    bool flipX = false; // The output's x runs against the input's axis that it follows.
+    bool flipY = false;
+
+    bool isIdentity() const { return !transposed && !flipX && !flipY; }
+    bool operator==(const Orientation &other) const
+    {
+        return transposed == other.transposed && flipX == other.flipX && flipY == other.flipY;
+    }
+};
+
+// Takes the point (u, v) to x = a u + b v + c and y = d u + e v + f. Pixel 0 spans 0 to 1.
+struct AffineMap {
+    double a = 1, b = 0, c = 0;
+    double d = 0, e = 1, f = 0;
+
+    std::array<double, 2> operator()(double u, double v) const
+    {
+        return {a * u + b * v + c, d * u + e * v + f};
+    }
+    AffineMap inverse() const;
+};
+
+// Maps a rectangle of the stored input frame onto a rectangle of the output frame. The rest of the
+// output is border.
 struct Transform {
     Rect source;
     Rect destination;
+    Orientation orientation{};
 
     // Returns the transform that maps the input's picture onto the whole output.
     static Transform between(const Geometry &in, const Geometry &out)
@@ -24,13 +51,31 @@ struct Transform {
         return {in.picture, {0, 0, out.width, out.height}};
     }
 
-    bool keepsSize() const
+    bool operator==(const Transform &other) const
     {
-        return source.width == destination.width && source.height == destination.height;
+        return source == other.source && destination == other.destination &&
+               orientation == other.orientation;
     }
 
+    // Returns whether each pixel of the destination is one pixel of the source.
+    bool keepsSize() const
+    {
+        return orientation.transposed
+                   ? source.height == destination.width && source.width == destination.height
+                   : source.width == destination.width && source.height == destination.height;
+    }
+
+    // Returns the map from the output frame to the stored input frame.
+    AffineMap toInput() const;
+    // Returns where a rectangle of the stored input lies in the output, clipped to the destination.
+    // It is empty if the rectangle misses the source.
+    Rect toOutput(const Rect &rect) const;
+    // Returns whether the top field of interlaced input becomes the output's bottom field.
+    bool swapsFields() const;
+
     // Returns the rows of the stored input that lie under these rows of the output. A filter's taps
-    // may read further. The destination must not be empty.
+    // may read further. The destination must not be empty, and the orientation must be the
+    // identity.
     RowRange sourceRows(RowRange rows) const
     {
         const int64_t from = source.height;
@@ -49,5 +94,8 @@ struct Transform {
         return keepsSize() ? size(source) : size(source) + " to " + size(destination);
     }
 };
+
+// Returns the part that two rectangles share, which may be empty.
+Rect intersection(const Rect &first, const Rect &second);
 
 } // namespace clvideo

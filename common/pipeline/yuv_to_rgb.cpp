@@ -13,12 +13,6 @@ constexpr int multiply(int sample, int gain)
     return (sample * gain + (1 << 14)) >> 15;
 }
 
-// Returns the gain of a component that has a nominal range of `span` codes, and this weight.
-int16_t gain(double weight, int span, int depth)
-{
-    return static_cast<int16_t>(std::lround(weight * 255 / span * (1 << (depth + kFractionBits))));
-}
-
 uint8_t clampToByte(int sum)
 {
     return static_cast<uint8_t>(std::clamp(sum >> kFractionBits, 0, 255));
@@ -26,7 +20,7 @@ uint8_t clampToByte(int sum)
 
 } // namespace
 
-YuvToRgb::YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst)
+YuvToRgb::YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst, bool limitedOutput)
 {
     const bool full = colorimetry.fullRange;
     const int lumaSpan = full ? (1 << depth) - 1 : 219 << (depth - 8);
@@ -36,15 +30,21 @@ YuvToRgb::YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst)
     const double first = blueFirst ? weights.blue : weights.red;
     const double last = blueFirst ? weights.red : weights.blue;
 
-    lumaGain = gain(1, lumaSpan, depth);
-    firstGain = gain(2 * (1 - first), chromaSpan, depth);
-    lastGain = gain(2 * (1 - last), chromaSpan, depth);
-    greenGainA = gain(-2 * (1 - first) * first / weights.green(), chromaSpan, depth);
-    greenGainB = gain(-2 * (1 - last) * last / weights.green(), chromaSpan, depth);
+    // Returns the gain of a component that has this weight, and a nominal range of `span` codes.
+    const auto gain = [&](double weight, int span) {
+        return static_cast<int16_t>(std::lround(weight * (limitedOutput ? 219 : 255) / span *
+                                                (1 << (depth + kFractionBits))));
+    };
+    lumaGain = gain(1, lumaSpan);
+    firstGain = gain(2 * (1 - first), chromaSpan);
+    lastGain = gain(2 * (1 - last), chromaSpan);
+    greenGainA = gain(-2 * (1 - first) * first / weights.green(), chromaSpan);
+    greenGainB = gain(-2 * (1 - last) * last / weights.green(), chromaSpan);
 
     // The biases use the same rounded products as a grey pixel, so its channels come out equal.
     const int black = full ? 0 : 16 << (kSampleBits - 8);
-    const int common = (1 << (kFractionBits - 1)) - multiply(black, lumaGain);
+    const int common = (limitedOutput ? 16 << kFractionBits : 0) + (1 << (kFractionBits - 1)) -
+                       multiply(black, lumaGain);
     firstBias = static_cast<int16_t>(common - multiply(kNeutralChroma, firstGain));
     lastBias = static_cast<int16_t>(common - multiply(kNeutralChroma, lastGain));
     greenBias = static_cast<int16_t>(common - multiply(kNeutralChroma, greenGainA) -

@@ -18,8 +18,8 @@ constexpr int kNeutralChroma = 1 << (kSampleBits - 1);
 // that the first channel depends on, and `b` the other one. So RGB and BGR differ only in these
 // numbers.
 struct YuvToRgb {
-    // `depth` is the number of bits in a stored sample.
-    YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst);
+    // `depth` is the number of bits in a stored sample. Limited output runs from 16 to 235.
+    YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst, bool limitedOutput);
 
     // Returns the first channel, green and the last channel.
     std::array<uint8_t, 3> operator()(int luma, int a, int b) const;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clvideo {
@@ -82,6 +83,9 @@ public:
     virtual double load() const { return 1; }
     // If this is true, trials use a copy of a real frame.
     virtual bool timeDependsOnPixels() const { return false; }
+
+    // If the operation has no kernels, this says why. Otherwise it is empty.
+    virtual std::string_view whyCpuOnly() const { return {}; }
 
     // Any thread may call the remaining methods while frames run.
 

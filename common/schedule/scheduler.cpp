@@ -75,7 +75,7 @@ void Scheduler::fail(Policy policy, const std::exception &error)
 
 bool Scheduler::wantsDevice(Policy policy) const
 {
-    return policy != Policy::Cpu && whyNoOpenCl_.empty() &&
+    return policy != Policy::Cpu && whyNoOpenCl_.empty() && operation_->whyCpuOnly().empty() &&
            (policy != Policy::Auto || whyNotAuto_.empty());
 }
 
@@ -129,6 +129,8 @@ std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame
 {
     if (policy == Policy::Cpu)
         return "backend=cpu was set";
+    if (const std::string_view why = operation_->whyCpuOnly(); !why.empty())
+        return why;
     if (!wantsDevice(policy))
         return whyNoOpenCl_.empty() ? whyNotAuto_ : whyNoOpenCl_;
     if (!kernels_.compiled())

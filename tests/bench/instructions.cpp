@@ -17,7 +17,7 @@ constexpr int kHeight = 16;
 
 void convertWithLibyuv(std::string_view format, const HostImage &in, const HostImage &out)
 {
-    const auto &[y, u, v] = in.data;
+    const auto &[y, u, v, alpha] = in.data;
     const int stride = in.planes[0].stride;
     const int chroma = in.planes[1].stride;
     if (format == "I420")
