@@ -110,6 +110,19 @@ Ref<GstCaps> withoutDmabuf(const GstCaps *caps)
     return kept;
 }
 
+Ref<GstCaps> mappableOf(const GstCaps *caps)
+{
+    Ref<GstCaps> kept(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        const GstCapsFeatures *features = gst_caps_get_features(caps, index);
+        if (gst_caps_features_is_any(features) ||
+            gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY) ||
+            (hasFeature(caps, index) && gst_caps_features_get_size(features) == 1))
+            gst_caps_append(kept.get(), gst_caps_copy_nth(caps, index));
+    }
+    return kept;
+}
+
 Ref<GstCaps> intersect(GstCaps *first, GstCaps *second)
 {
     return Ref<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));

@@ -14,13 +14,16 @@ bool promisesDmabuf(const GstCaps *fixed);
 
 // Returns the same caps without the feature, and with GStreamer's format names in place of DRM's.
 Ref<GstCaps> plainForm(const GstCaps *caps);
-// Returns the video structures of plain caps in two dmabuf forms: as linear DMA_DRM, if GStreamer
-// supports it, and with only the caps feature added.
+// Returns the video structures of plain caps in two dmabuf forms: as DMA_DRM, if GStreamer
+// has such a name, and with only the caps feature added.
 Ref<GstCaps> dmabufForms(const GstCaps *plain);
 // Returns the plain caps, followed by their dmabuf forms.
 Ref<GstCaps> everyForm(const GstCaps *plain);
 // Returns the structures that are plain already.
 Ref<GstCaps> withoutDmabuf(const GstCaps *caps);
+
+// Returns the structures for frames in system memory or in dmabufs, with no other feature.
+Ref<GstCaps> mappableOf(const GstCaps *caps);
 
 // Returns what both caps allow, in the order of the first.
 Ref<GstCaps> intersect(GstCaps *first, GstCaps *second);

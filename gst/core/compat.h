@@ -6,6 +6,8 @@
 
 #include <gst/video/video.h>
 
+#include <vector>
+
 namespace clvideo::compat {
 
 inline GstVideoChromaSite chromaSiteFromString(const gchar *text)
@@ -17,22 +19,66 @@ inline GstVideoChromaSite chromaSiteFromString(const gchar *text)
 #endif
 }
 
+// Returns the formats of the running GStreamer, in the order in which its own elements list them.
+inline std::vector<GstVideoFormat> rawFormats()
+{
+#if GST_CHECK_VERSION(1, 18, 0)
+    guint count = 0;
+    const GstVideoFormat *formats = gst_video_formats_raw(&count);
+    return {formats, formats + count};
+#else
+    std::vector<GstVideoFormat> formats;
+    auto *all = static_cast<GEnumClass *>(g_type_class_ref(GST_TYPE_VIDEO_FORMAT));
+    for (int format = GST_VIDEO_FORMAT_ENCODED + 1; format <= all->maximum; format++)
+        formats.push_back(static_cast<GstVideoFormat>(format));
+    g_type_class_unref(all);
+    return formats;
+#endif
+}
+
+struct Tile {
+    int bytes;
+    int height;
+};
+
+inline Tile tileOf(const GstVideoFormatInfo &format, [[maybe_unused]] int plane)
+{
+#if GST_CHECK_VERSION(1, 22, 0)
+    const GstVideoTileInfo &tile = format.tile_info[plane];
+    return {static_cast<int>(tile.size), static_cast<int>(tile.height)};
+#else
+    return {1 << (format.tile_ws + format.tile_hs), 1 << format.tile_hs};
+#endif
+}
+
 #if GST_CHECK_VERSION(1, 24, 0)
 
-// These two functions return null if the format has no such name, or if the layout is tiled.
+// These two functions return null if the format has no such name. Before GStreamer 1.26, no tiled
+// format has one.
 inline Ref<gchar> drmNameOfFormat(const gchar *name)
 {
-    const guint32 fourcc = gst_video_dma_drm_fourcc_from_format(gst_video_format_from_string(name));
-    return Ref<gchar>(fourcc != 0 ? gst_video_dma_drm_fourcc_to_string(fourcc, 0) : nullptr);
+    const GstVideoFormat format = gst_video_format_from_string(name);
+    guint64 modifier = 0;
+#if GST_CHECK_VERSION(1, 26, 0)
+    const guint32 fourcc = gst_video_dma_drm_format_from_gst_format(format, &modifier);
+#else
+    const guint32 fourcc = gst_video_dma_drm_fourcc_from_format(format);
+#endif
+    return Ref<gchar>(fourcc != 0 ? gst_video_dma_drm_fourcc_to_string(fourcc, modifier) : nullptr);
 }
 
 inline Ref<gchar> formatOfDrmName(const gchar *name)
 {
     guint64 modifier = 0;
+    const guint32 fourcc = gst_video_dma_drm_fourcc_from_string(name, &modifier);
+#if GST_CHECK_VERSION(1, 26, 0)
+    const GstVideoFormat format = gst_video_dma_drm_format_to_gst_format(fourcc, modifier);
+#else
     const GstVideoFormat format =
-        gst_video_dma_drm_fourcc_to_format(gst_video_dma_drm_fourcc_from_string(name, &modifier));
-    const bool linear = format != GST_VIDEO_FORMAT_UNKNOWN && modifier == 0;
-    return Ref<gchar>(linear ? g_strdup(gst_video_format_to_string(format)) : nullptr);
+        modifier == 0 ? gst_video_dma_drm_fourcc_to_format(fourcc) : GST_VIDEO_FORMAT_UNKNOWN;
+#endif
+    const bool known = format != GST_VIDEO_FORMAT_UNKNOWN;
+    return Ref<gchar>(known ? g_strdup(gst_video_format_to_string(format)) : nullptr);
 }
 
 // A video meta with the format DMA_DRM leaves the real format to the caps.

@@ -34,6 +34,9 @@ private:
                           Ref<GstBuffer> &output) override
     {
         const FrameSlot::Scope releaseOutput(&out_);
+        const auto &klass = classOf<GstClVideoConverterClass>(element());
+        if (klass.begin_frame)
+            klass.begin_frame(filterOf(element()));
         Scheduler::Outcome outcome{};
         do {
             const GstFlowReturn flow = acquireOutput(input.frame()->buffer(), !layout.cropped);
@@ -46,6 +49,10 @@ private:
 
         run().transfers.hostCopies += out_.frame()->joined() ? 1 : 0;
         output = out_.frame()->release();
+        if (klass.finish_frame) {
+            klass.finish_frame(filterOf(element()), layout.geometry, input.frame()->buffer(),
+                               output.get());
+        }
         return GST_FLOW_OK;
     }
 
@@ -133,6 +140,8 @@ Ref<GstCaps> chooseOutputCaps(GstClVideoFilter *filter, GstCaps *in, Ref<GstCaps
     // Our own memory can stay on the device, so dmabufs are only for elements that take nothing
     // else.
     const auto choose = [&](const Ref<GstCaps> &plain) {
+        if (klass.choose_scaled_output)
+            return klass.choose_scaled_output(filter, plainForm(in).get(), plain.get());
         return klass.choose_output(plainForm(in).get(), preferDefaults(plain.get()).get());
     };
     if (const Ref<GstCaps> plain = withoutDmabuf(choices.get()); !gst_caps_is_empty(plain.get()))

@@ -18,6 +18,17 @@ struct GstClVideoConverterClass {
                                         const GstCaps *caps);
     // Returns fixed output caps for the fixed caps `in`, from among downstream's `choices`.
     clvideo::Ref<GstCaps> (*choose_output)(const GstCaps *in, const GstCaps *choices);
+
+    // The rest are optional, and are called on the streaming thread.
+
+    // This replaces choose_output for an element that scales. Its `choices` still have every pixel
+    // aspect ratio that downstream allows. It returns empty caps if none will do.
+    clvideo::Ref<GstCaps> (*choose_scaled_output)(GstClVideoFilter *filter, const GstCaps *in,
+                                                  const GstCaps *choices);
+    // These are called before and after the operation runs. `in` is the geometry of the input.
+    void (*begin_frame)(GstClVideoFilter *filter);
+    void (*finish_frame)(GstClVideoFilter *filter, const clvideo::Geometry &in, GstBuffer *input,
+                         GstBuffer *output);
 };
 
 GType gst_clvideo_converter_get_type();

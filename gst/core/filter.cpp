@@ -247,7 +247,10 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
         }
         state.inCaps = plainForm(in);
         state.outCaps = plainForm(out);
-        state.passesThrough = klass.passes_equal_caps && gst_caps_is_equal(in, out);
+        state.passesThrough = klass.begin_caps
+                                  ? klass.begin_caps(self(transform), in, out)
+                                  : klass.passes_equal_caps && gst_caps_is_equal(in, out);
+        state.needsNewOperation = true;
         CLVIDEO_LOG(Negotiation, "%s: %s %s to %s", state.run->name.c_str(),
                     state.passesThrough ? "passing through" : "processing", textOf(in).c_str(),
                     textOf(out).c_str());
@@ -297,20 +300,6 @@ gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
     return FALSE;
 }
 
-GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *input)
-{
-    // The parent class renegotiates here, if anybody has asked for that.
-    const Negotiation negotiation(transform);
-    const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
-    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
-        stateOf(transform).run->statistics.countDrop();
-    if (flow == GST_FLOW_NOT_NEGOTIATED) {
-        if (const Ref<GstCaps> caps{gst_pad_get_current_caps(transform->sinkpad)})
-            stateOf(transform).refusals.report(self(transform), caps.get());
-    }
-    return flow;
-}
-
 void applyControlSources(GstBaseTransform *transform, GstBuffer *input)
 {
     if (transform->segment.format != GST_FORMAT_TIME)
@@ -319,6 +308,31 @@ void applyControlSources(GstBaseTransform *transform, GstBuffer *input)
         gst_segment_to_stream_time(&transform->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input));
     if (GST_CLOCK_TIME_IS_VALID(time))
         gst_object_sync_values(GST_OBJECT(transform), time);
+}
+
+GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *input)
+{
+    applyControlSources(transform, input);
+    const Negotiation negotiation(transform);
+    if (const auto prepare = classOf(transform).prepare_input) {
+        const bool prepared = guarded(transform, false, [&] {
+            prepare(self(transform), input);
+            return true;
+        });
+        if (!prepared) {
+            gst_buffer_unref(input);
+            return GST_FLOW_ERROR;
+        }
+    }
+    // The parent class renegotiates here, if anybody has asked for that.
+    const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
+    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
+        stateOf(transform).run->statistics.countDrop();
+    if (flow == GST_FLOW_NOT_NEGOTIATED) {
+        if (const Ref<GstCaps> caps{gst_pad_get_current_caps(transform->sinkpad)})
+            stateOf(transform).refusals.report(self(transform), caps.get());
+    }
+    return flow;
 }
 
 GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
@@ -336,7 +350,6 @@ GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
         return GST_FLOW_OK;
     }
 
-    applyControlSources(transform, input.get());
     return guarded(transform, GST_FLOW_ERROR, [&] {
         if (state.needsNewOperation)
             configure(transform);
@@ -445,6 +458,17 @@ GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter)
 Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter)
 {
     return *filter->state->stream;
+}
+
+void gst_clvideo_filter_set_passthrough(GstClVideoFilter *filter, bool passes)
+{
+    GstBaseTransform *transform = &filter->parent;
+    if (!passes && filter->state->needsNewOperation)
+        configure(transform);
+    filter->state->passesThrough = passes;
+    gst_base_transform_set_passthrough(transform, passes);
+    gst_base_transform_reconfigure_src(transform);
+    gst_base_transform_reconfigure_sink(transform);
 }
 
 bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query)

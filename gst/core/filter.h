@@ -48,6 +48,14 @@ struct GstClVideoFilterClass {
     // If this is true, input that downstream takes as it is passes through, and reaches no
     // Operation.
     bool passes_equal_caps;
+
+    // These two are for an element whose properties decide whether buffers pass through. Both are
+    // called on the streaming thread, while a negotiation holds its settings still.
+
+    // Sees new caps, which are not plain, and returns whether buffers pass through.
+    bool (*begin_caps)(GstClVideoFilter *filter, GstCaps *in, GstCaps *out);
+    // Sees each input buffer first. If it asks for new caps, they apply to this buffer.
+    void (*prepare_input)(GstClVideoFilter *filter, GstBuffer *input);
 };
 
 GType gst_clvideo_filter_get_type();
@@ -81,5 +89,7 @@ void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text);
 GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter);
 // Returns the stream, which exists from the first caps on.
 clvideo::Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter);
+// Starts or ends passthrough under the same caps. Both neighbours then negotiate their pools again.
+void gst_clvideo_filter_set_passthrough(GstClVideoFilter *filter, bool passes);
 // Offers upstream our pool and allocator, unless the allocation query already has some.
 bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query);

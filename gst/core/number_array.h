@@ -2,9 +2,14 @@
 // These functions read and write properties that are arrays of numbers.
 #pragma once
 
+#include "image/image.h"
+
 #include <gst/gst.h>
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace clvideo {
@@ -29,6 +34,42 @@ void appendNumbers(GValue *array, const Numbers &numbers)
     for (const double each : numbers) {
         GValue number = G_VALUE_INIT;
         g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), each);
+        gst_value_array_append_and_take_value(array, &number);
+    }
+}
+
+// Reads <x,y,width,height> into `rect`. No numbers, or four zeros, mean no rectangle. Returns
+// false, and changes nothing, if the array is anything else or has a negative size.
+inline bool readRect(const GValue *array, std::optional<Rect> &rect)
+{
+    const std::vector<double> numbers = numbersIn(array).value_or(std::vector<double>{NAN});
+    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
+    if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
+                             !std::all_of(numbers.begin(), numbers.end(), usable)))
+        return false;
+    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
+    rect.reset();
+    if (std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; }))
+        rect = Rect{at(0), at(1), at(2), at(3)};
+    return true;
+}
+
+// Returns the warning for an array that readRect() has refused.
+inline std::string badRectText(const std::string &property, const GValue *array)
+{
+    return property +
+           " takes four numbers, <x,y,width,height>, with no negative size, or none for the whole "
+           "frame. These " +
+           std::to_string(gst_value_array_get_size(array)) + " values are ignored";
+}
+
+inline void appendRect(GValue *array, const std::optional<Rect> &rect)
+{
+    if (!rect)
+        return;
+    for (const int each : {rect->x, rect->y, rect->width, rect->height}) {
+        GValue number = G_VALUE_INIT;
+        g_value_set_int(g_value_init(&number, G_TYPE_INT), each);
         gst_value_array_append_and_take_value(array, &number);
     }
 }

@@ -58,7 +58,6 @@ struct GstClVideoScaler {
 // These functions may throw. They are called on the streaming thread, without the object lock.
 struct GstClVideoScalerClass {
     GstClVideoConverterClass parent;
-    guint32 default_background; // See gst_clvideo_scaler_class_set_background().
 
     clvideo::OutputChoice (*choose_output)(GstClVideoScaler *scaler,
                                            const clvideo::OutputRequest &request);
@@ -79,7 +78,9 @@ struct GstClVideoScalerClass {
 
 GType gst_clvideo_scaler_get_type();
 
-// Installs `background-color` with this default. Each subclass calls it from its class_init.
+// Installs `background-color` with this default. Each subclass calls it from its class_init. The
+// property then belongs to the subclass, whose set_property and get_property must chain up for an
+// id that is not their own.
 void gst_clvideo_scaler_class_set_background(GstClVideoScalerClass *klass, guint32 argb);
 
 // Returns the crop and the orientation that the negotiation in progress works with.

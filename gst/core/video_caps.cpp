@@ -23,12 +23,10 @@ bool isHighDefinition(const GstCaps *caps)
     return height > kTallestStandardDefinition;
 }
 
-GstVideoColorimetry statedColorimetry(const GstCaps *caps)
+bool isYuv(const GstCaps *caps)
 {
-    GstVideoColorimetry stated{};
-    if (const gchar *text = gst_structure_get_string(first(caps), "colorimetry"))
-        gst_video_colorimetry_from_string(&stated, text);
-    return stated;
+    const GstVideoFormatInfo *format = formatInfoOf(caps);
+    return !GST_VIDEO_FORMAT_INFO_IS_RGB(format) && !GST_VIDEO_FORMAT_INFO_IS_GRAY(format);
 }
 
 bool storesFieldsApart(const GstStructure *structure)
@@ -136,17 +134,32 @@ Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices)
     return Ref<GstCaps>(gst_caps_fixate(gst_caps_copy(choices)));
 }
 
+const GstVideoFormatInfo *formatInfoOf(const GstCaps *caps)
+{
+    const gchar *name = gst_structure_get_string(first(caps), "format");
+    return gst_video_format_get_info(name ? gst_video_format_from_string(name)
+                                          : GST_VIDEO_FORMAT_UNKNOWN);
+}
+
+GstVideoColorimetry statedColorimetry(const GstCaps *caps)
+{
+    GstVideoColorimetry stated{};
+    if (const gchar *text = gst_structure_get_string(first(caps), "colorimetry"))
+        gst_video_colorimetry_from_string(&stated, text);
+    return stated;
+}
+
 Colorimetry colorimetryOf(const GstCaps *caps)
 {
-    const bool grey = g_strcmp0(gst_structure_get_string(first(caps), "format"), "GRAY8") == 0;
+    const bool yuv = isYuv(caps);
     GstVideoColorimetry stated = statedColorimetry(caps);
     // Cameras tag YUV as sRGB. That tag says nothing about YUV, so we ignore it, as GStreamer does.
-    if (stated.matrix == GST_VIDEO_COLOR_MATRIX_RGB && !grey)
+    if (stated.matrix == GST_VIDEO_COLOR_MATRIX_RGB && yuv)
         stated = {};
 
     Colorimetry colorimetry;
     colorimetry.fullRange = stated.range == GST_VIDEO_COLOR_RANGE_0_255 ||
-                            (grey && stated.range == GST_VIDEO_COLOR_RANGE_UNKNOWN);
+                            (!yuv && stated.range == GST_VIDEO_COLOR_RANGE_UNKNOWN);
     switch (stated.matrix) {
     case GST_VIDEO_COLOR_MATRIX_BT601:
         colorimetry.matrix = Matrix::Bt601;

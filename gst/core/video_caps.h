@@ -5,6 +5,8 @@
 #include "core/ref.h"
 #include "image/colorimetry.h"
 
+#include <gst/video/video.h>
+
 #include <vector>
 
 namespace clvideo {
@@ -44,8 +46,12 @@ Ref<GstCaps> preferDefaults(const GstCaps *choices);
 // is none, it fixates as usual.
 Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
 
+// These functions return what fixed caps say, with "unknown" for the rest.
+const GstVideoFormatInfo *formatInfoOf(const GstCaps *caps);
+GstVideoColorimetry statedColorimetry(const GstCaps *caps);
+
 // These functions fill in what fixed caps leave unknown. They use our own rule, because GStreamer's
-// defaults differ between versions.
+// defaults differ between versions. RGB and grey have full range unless the caps say otherwise.
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
 

@@ -2,6 +2,8 @@
 #include "core/video_format.h"
 
 #include "core/compat.h"
+#include "core/video_caps.h"
+#include "core/video_formats.h"
 
 #include <string>
 
@@ -18,10 +20,11 @@ std::string sizeText(guint width, guint height)
 
 // At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
 // height. GStreamer's default layout has that row. Other layouts may hold anything there.
-bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info, gsize bufferSize)
+bool hasSecondFieldsLastRow(const BufferLayout &layout, int lastChromaPlane,
+                            const GstVideoInfo &info, gsize bufferSize)
 {
     const Geometry &geometry = layout.geometry;
-    for (int plane = 1; plane < geometry.planeCount; plane++) {
+    for (int plane = 1; plane <= lastChromaPlane; plane++) {
         const PlaneShape &shape = geometry.planes[plane];
         const gsize end = plane + 1 < geometry.planeCount ? info.offset[plane + 1] : info.size;
         if (layout.offsets[plane] != info.offset[plane] || shape.stride != info.stride[plane] ||
@@ -34,7 +37,7 @@ bool hasSecondFieldsLastRow(const BufferLayout &layout, const GstVideoInfo &info
 } // namespace
 
 void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int height,
-                  BufferLayout &layout)
+                  BufferLayout &layout, CropSizes crops)
 {
     Geometry &geometry = layout.geometry;
     geometry.picture = {0, 0, width, height};
@@ -53,26 +56,38 @@ void placePicture(GstBuffer *buffer, const GstVideoMeta *meta, int width, int he
     }
 
     const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
-    layout.cropped = crop && crop->width == pictureWidth && crop->height == pictureHeight;
-    if (!layout.cropped)
+    layout.cropped = crop && (crops == CropSizes::Any ||
+                              (crop->width == pictureWidth && crop->height == pictureHeight));
+    if (!layout.cropped || crop->width == 0 || crop->height == 0)
         return;
-    if (crop->x > storedWidth - pictureWidth || crop->y > storedHeight - pictureHeight) {
+    if (guint64{crop->x} + crop->width > storedWidth ||
+        guint64{crop->y} + crop->height > storedHeight) {
         layout.defect =
             "its crop meta reaches outside the stored " + sizeText(storedWidth, storedHeight);
         return;
     }
-    geometry.picture.x = static_cast<int>(crop->x);
-    geometry.picture.y = static_cast<int>(crop->y);
+    geometry.picture = {static_cast<int>(crop->x), static_cast<int>(crop->y),
+                        static_cast<int>(crop->width), static_cast<int>(crop->height)};
     geometry.width = static_cast<int>(storedWidth);
     geometry.height = static_cast<int>(storedHeight);
 }
 
-VideoFormat::VideoFormat(const GstCaps *caps)
+VideoFormat::VideoFormat(const GstCaps *caps, CropSizes crops) : crops_(crops)
 {
     if (gst_video_info_from_caps(&info_, caps))
-        pixels_ = findFormat(GST_VIDEO_INFO_NAME(&info_));
+        pixels_ = pixelFormatOf(GST_VIDEO_INFO_FORMAT(&info_), Access::Read);
     if (!pixels_)
         throw std::invalid_argument("The caps name no video format that this element knows");
+    colorimetry_ = colorimetryOf(caps);
+    site_ = chromaSiteOf(caps);
+}
+
+convert::VideoType VideoFormat::type(Access access) const
+{
+    const PixelFormat *format = pixelFormatOf(GST_VIDEO_INFO_FORMAT(&info_), access);
+    if (!format)
+        throw std::invalid_argument(std::string("GStreamer cannot write ") + pixels_->name);
+    return {format, colorimetry_, site_};
 }
 
 BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
@@ -88,7 +103,7 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
     }
 
     Geometry &geometry = layout.geometry;
-    placePicture(buffer, meta, info_.width, info_.height, layout);
+    placePicture(buffer, meta, info_.width, info_.height, layout, crops_);
     layout.minimumSize = meta ? 0 : info_.size;
     geometry.interlaced = info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
                           (info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
@@ -97,12 +112,15 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
     geometry.planeCount = pixels_->planeCount;
     for (int plane = 0; plane < geometry.planeCount; plane++) {
         geometry.planes[plane] = pixels_->tightPlane(plane, geometry.width, geometry.height);
-        geometry.planes[plane].stride = meta ? meta->stride[plane] : info_.stride[plane];
+        applyStride(*info_.finfo, plane, meta ? meta->stride[plane] : info_.stride[plane],
+                    geometry.planes[plane]);
         layout.offsets[plane] = meta ? meta->offset[plane] : info_.offset[plane];
     }
+    const int lastChromaPlane = std::max(pixels_->u().plane, pixels_->v().plane);
     if (geometry.interlaced && pixels_->chromaShiftY != 0 && geometry.height % 4 == 2 &&
-        hasSecondFieldsLastRow(layout, info_, gst_buffer_get_size(buffer))) {
-        for (int plane = 1; plane < geometry.planeCount; plane++)
+        pixels_->packing == Packing::Words &&
+        hasSecondFieldsLastRow(layout, lastChromaPlane, info_, gst_buffer_get_size(buffer))) {
+        for (int plane = 1; plane <= lastChromaPlane; plane++)
             geometry.planes[plane].rows++;
     }
     return layout;

@@ -10,19 +10,17 @@
 
 namespace clvideo {
 
+ColorModel colorModelOf(const GstVideoFormatInfo &format);
+
 // Returns null if frames of this format cannot be read, or cannot be written.
 const PixelFormat *pixelFormatOf(GstVideoFormat format, Access access);
 
-// Returns the formats that can be read, in GStreamer's order of preference.
-std::vector<const PixelFormat *> readableFormats();
-
-// These return plain video/x-raw caps with every such format, size and frame rate.
-Ref<GstCaps> readableCaps();
+// These return plain video/x-raw caps with every such format, size and frame rate. The formats are
+// in GStreamer's order of preference. `wanted` may narrow them.
+Ref<GstCaps> readableCaps(bool (*wanted)(const PixelFormat &) = nullptr);
 Ref<GstCaps> writableCaps();
 
-// Returns the bytes from one row of a plane to the next. For a tiled format, a row is a row of
-// tiles. `stride` is from a GstVideoInfo or a GstVideoMeta, and `isPitch` says that it counts the
-// bytes in a row of pixels, as DRM does.
-int rowStride(const GstVideoFormatInfo &format, int plane, int stride, bool isPitch);
+// Gives a tight plane the stride that a GstVideoInfo or a GstVideoMeta has for it.
+void applyStride(const GstVideoFormatInfo &format, int plane, int stride, PlaneShape &shape);
 
 } // namespace clvideo

@@ -104,21 +104,11 @@ void setFiles(GObject *object, const GValue *value)
 
 void setRegion(GObject *object, const GValue *value)
 {
-    const std::vector<double> numbers = numbersIn(value).value_or(std::vector<double>{NAN});
-    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
-    if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
-                             !std::all_of(numbers.begin(), numbers.end(), usable))) {
-        gst_clvideo_filter_warn(filterOf(object),
-                                "region takes four numbers, <x,y,width,height>, with no negative "
-                                "size, or none for the whole frame. These " +
-                                    std::to_string(gst_value_array_get_size(value)) +
-                                    " values are ignored");
+    std::optional<Rect> region;
+    if (!readRect(value, region)) {
+        gst_clvideo_filter_warn(filterOf(object), badRectText("region", value));
         return;
     }
-    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
-    std::optional<Rect> region;
-    if (std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; }))
-        region = Rect{at(0), at(1), at(2), at(3)};
     stateOf(object).controls->edit([&](Values &values) { values.settings.region = region; });
 }
 
@@ -178,10 +168,7 @@ void getValue(const Values &values, guint id, GValue *value)
             append(value, G_TYPE_STRING, g_value_set_string, file.c_str());
         break;
     case kRegion:
-        if (const std::optional<Rect> &region = settings.region) {
-            for (const int number : {region->x, region->y, region->width, region->height})
-                append(value, G_TYPE_INT, g_value_set_int, number);
-        }
+        appendRect(value, settings.region);
         break;
     case kTolerance:
     case kMaxMatches:

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clyuv2rgb: converts YUV to RGB. See docs/clyuv2rgb.md.
 #include "convert/converter.h"
+#include "convert/scaler.h"
 #include "core/converter.h"
 #include "core/property.h"
+#include "core/scale_properties.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
+#include "core/video_formats.h"
 #include "elements/elements.h"
+
+#include <algorithm>
 
 using namespace clvideo;
 using convert::Resampler;
@@ -28,16 +33,6 @@ enum Property : guint { kResampler = 1 };
 GstClYuv2Rgb *self(gpointer object)
 {
     return static_cast<GstClYuv2Rgb *>(object);
-}
-
-GType resamplerType()
-{
-    static constexpr GEnumValue kValues[] = {
-        enumValue(Resampler::Nearest, "nearest", "Repeat each chroma sample"),
-        enumValue(Resampler::Linear, "linear", "Interpolate, following the caps' chroma-site"),
-        {},
-    };
-    return enumType<Resampler>("GstClVideoChromaResampler", kValues);
 }
 
 void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -63,7 +58,15 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
 
 Ref<GstCaps> yuvCaps()
 {
-    return templateCaps("video/x-raw", namesOf(yuvFormats()));
+    // Upstream prefers the first structure, so the common formats are there.
+    Ref<GstCaps> caps = templateCaps("video/x-raw", namesOf(yuvFormats()));
+    const auto isOtherYuv = [](const PixelFormat &format) {
+        return !format.isRgb() &&
+               std::none_of(yuvFormats().begin(), yuvFormats().end(),
+                            [&](const PixelFormat &common) { return &common == &format; });
+    };
+    gst_caps_append(caps.get(), readableCaps(isOtherYuv).release());
+    return caps;
 }
 
 Ref<GstCaps> rgbCaps()
@@ -96,18 +99,23 @@ std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstC
 std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
                                            const GstCaps *out)
 {
-    convert::Parameters parameters;
-    parameters.in = &VideoFormat(in).pixels();
-    parameters.out = &VideoFormat(out).pixels();
-    if (parameters.in->isRgb() || !parameters.out->isRgb())
+    const convert::VideoType yuv = VideoFormat(in).type(Access::Read);
+    const convert::VideoType rgb = VideoFormat(out).type(Access::Write);
+    if (yuv.format->isRgb() || !rgb.format->isRgb())
         throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
-    requireFullRange(out);
-    parameters.colorimetry = colorimetryOf(in);
-    parameters.site = chromaSiteOf(in);
+    const Resampler resampler = [&] {
+        const ObjectLock lock(filter);
+        return self(filter)->resampler;
+    }();
 
-    const ObjectLock lock(filter);
-    parameters.resampler = self(filter)->resampler;
-    return std::make_shared<convert::Converter>(parameters);
+    const convert::Parameters direct{yuv.format, rgb.format, yuv.colorimetry,
+                                     resampler,  yuv.site,   !rgb.colorimetry.fullRange};
+    if (direct.supported())
+        return std::make_shared<convert::Converter>(direct);
+    convert::ScaleParameters general{yuv, rgb};
+    general.resampler = resampler;
+    general.sameSize = true;
+    return std::make_shared<convert::Scaler>(general);
 }
 
 } // namespace
@@ -117,11 +125,7 @@ static void gst_cl_yuv2rgb_class_init(GstClYuv2RgbClass *klass)
     GObjectClass *object = G_OBJECT_CLASS(klass);
     object->set_property = setProperty;
     object->get_property = getProperty;
-    g_object_class_install_property(
-        object, kResampler,
-        g_param_spec_enum("chroma-resampler", "Chroma resampler",
-                          "How subsampled chroma is brought to full size", resamplerType(),
-                          static_cast<gint>(Resampler::Nearest), kAnyState));
+    g_object_class_install_property(object, kResampler, newResamplerSpec());
 
     gst_element_class_set_static_metadata(
         GST_ELEMENT_CLASS(klass), "YUV to RGB converter", "Filter/Converter/Video",

@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 GType gst_cl_context_get_type();
+GType gst_cl_convert_scale_get_type();
 GType gst_cl_debayer_get_type();
 GType gst_cl_hog_grad_get_type();
 GType gst_cl_template_match_get_type();

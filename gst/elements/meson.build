@@ -1,6 +1,7 @@
 element_sources = files(
   'bayer_format.cpp',
   'clcontext.cpp',
+  'clconvertscale.cpp',
   'cldebayer.cpp',
   'clhoggrad.cpp',
   'cltemplatematch.cpp',
@@ -8,5 +9,7 @@ element_sources = files(
   'features.cpp',
   'hog_caps.cpp',
   'match_report.cpp',
+  'scale_caps.cpp',
+  'size_fixation.cpp',
   'template_list.cpp',
   'template_loader.cpp')

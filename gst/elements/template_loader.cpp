@@ -146,6 +146,11 @@ std::shared_ptr<const match::Template> templateFromSample(const std::string &nam
     if (GST_VIDEO_INFO_COMP_DEPTH(&info, 0) != 8)
         throw std::runtime_error(std::string("its format is ") + GST_VIDEO_INFO_NAME(&info) +
                                  ", and a template has 8 bits a channel");
+    const Ref<GstCaps> named(gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING,
+                                                 GST_VIDEO_INFO_NAME(&info), nullptr));
+    if (!gst_caps_can_intersect(named.get(), analysisCaps().get()))
+        throw std::runtime_error(std::string("its format is ") + GST_VIDEO_INFO_NAME(&info) +
+                                 ", which is not an input format of the element");
 
     const auto picture = opaque(name, info.width, info.height);
     BufferFrame frame(Access::Read);
