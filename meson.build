@@ -74,6 +74,7 @@ if get_option('peers').enabled() or get_option('benchmark').enabled()
     compile_args: ['-isystem', get_option('opencv_include_dir')],
     dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc'),
       cpp.find_library('opencv_objdetect'), pixbuf_dep])
+  zimg_dep = dependency('zimg', include_type: 'system')
 endif
 if get_option('peers').enabled()
   subdir('docs/examples')

@@ -1,7 +1,8 @@
 peer_tests = executable('peers-tests',
   'hog_test.cpp',
   'match_test.cpp',
-  dependencies: [library_dep, engine_dep, support_dep, opencv_dep],
+  'scale_test.cpp',
+  dependencies: [library_dep, engine_dep, support_dep, opencv_dep, zimg_dep],
   export_dynamic: true)
 
 test_env.set('CLVIDEO_TEST_PICTURES', get_option('opencv_data_dir'))

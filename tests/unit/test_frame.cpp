@@ -9,6 +9,7 @@ TestFrame::TestFrame(const Geometry &geometry, Placement placement, Random &rand
     : planes_(geometry.planeCount)
 {
     static_cast<Geometry &>(image_) = geometry;
+    image_.uncached = placement.uncached;
     for (int index = 0; index < geometry.planeCount; index++) {
         Plane &plane = planes_[index];
         const PlaneShape &shape = geometry.planes[index];

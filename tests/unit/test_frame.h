@@ -14,8 +14,9 @@ namespace clvideo::test {
 class TestFrame final : public Frame {
 public:
     struct Placement {
-        bool pooled = true; // If this is false, the planes are on the heap.
-        int guard = 0;      // This many guard bytes come before and after each plane.
+        bool pooled = true;    // If this is false, the planes are on the heap.
+        int guard = 0;         // This many guard bytes come before and after each plane.
+        bool uncached = false; // The frame only claims this.
     };
 
     TestFrame(const Geometry &geometry, Placement placement, Random &random);

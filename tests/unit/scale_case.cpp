@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "unit/scale_case.h"
+
+#include "reference/scale.h"
+#include "reference/tensor.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clvideo::test {
+namespace {
+
+using convert::Fit;
+using convert::Resampler;
+
+std::ostream &operator<<(std::ostream &stream, const Rect &rect)
+{
+    return stream << rect.width << "x" << rect.height << " at " << rect.x << "," << rect.y;
+}
+
+std::ostream &operator<<(std::ostream &stream, const convert::VideoType &type)
+{
+    constexpr std::array kMatrices = {"bt601", "bt709", "bt2020", "smpte240m", "fcc"};
+    stream << type.format->name << " (" << (type.colorimetry.fullRange ? "full" : "limited");
+    if (type.format->hasChroma()) {
+        stream << ", " << kMatrices.at(static_cast<size_t>(type.colorimetry.matrix)) << ", x "
+               << (type.site.cositedX ? "cosited" : "centred") << ", y "
+               << (type.site.cositedY ? "cosited" : "centred");
+    }
+    return stream << ")";
+}
+
+convert::VideoType randomType(const PixelFormat &format, Random &random)
+{
+    return {&format,
+            {static_cast<Matrix>(random.between(0, 4)), random.coin()},
+            {random.coin(), random.coin()}};
+}
+
+struct Lengths {
+    int in;
+    int out;
+};
+
+// Tidy ratios may have code of their own, so they come often.
+Lengths randomLengths(int longest, bool scaled, Random &random)
+{
+    const int longer =
+        random.between(1, random.between(0, 5) == 0 ? std::min(longest, 6) : longest);
+    if (!scaled)
+        return {longer, longer};
+    Lengths lengths{};
+    if (random.between(0, 2) == 0) {
+        constexpr std::array<Lengths, 6> kTidy = {{{1, 1}, {2, 1}, {2, 1}, {3, 2}, {3, 1}, {4, 1}}};
+        const Lengths ratio = random.pick(kTidy);
+        const int units = divideUp(longer, ratio.in);
+        lengths = {units * ratio.in, units * ratio.out};
+    } else {
+        const double ratio = std::pow(random.coin() ? 3 : 20, random.between(0, 1000) / 1000.0);
+        lengths = {longer, static_cast<int>(std::ceil(longer / ratio))};
+    }
+    return random.coin() ? lengths : Lengths{lengths.out, lengths.in};
+}
+
+// Returns a frame's size and the place of an area of this size in it.
+std::pair<Rect, Rect> surround(int width, int height, Random &random)
+{
+    const Rect inner{random.between(0, 9), random.between(0, 5), width, height};
+    return {{0, 0, inner.x + width + random.between(0, 9), inner.y + height + random.between(0, 5)},
+            inner};
+}
+
+// Puts a source of this size into a crop, a picture and a stored frame.
+void placeSource(ScaleCase &work, int width, int height, Random &random)
+{
+    Rect picture{0, 0, width, height};
+    if (random.between(0, 2) == 0)
+        std::tie(picture, work.settings.framing.crop) = surround(width, height, random);
+    Rect stored = picture;
+    if (random.between(0, 3) == 0)
+        std::tie(stored, picture) = surround(picture.width, picture.height, random);
+
+    work.in = tightGeometry(*work.parameters.in.format, stored.width, stored.height);
+    work.in.picture = picture;
+    work.in.interlaced = random.between(0, 3) == 0;
+    const bool aligned = random.between(0, 3) != 0;
+    varyStrides(work.in, aligned, random);
+    // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
+    work.placement = {random.coin(), aligned ? 0 : random.between(0, 3), random.between(0, 3) == 0};
+}
+
+pipeline::Normalization randomNormalization(pipeline::TensorType type, Random &random)
+{
+    pipeline::Normalization normalization;
+    normalization.zeroPoint = type == pipeline::TensorType::Int8 ? -128 : 0;
+    if (random.between(0, 2) == 0)
+        return normalization;
+    for (int channel = 0; channel < 3; channel++) {
+        normalization.mean[channel] = random.between(0, 1000) / 1000.0;
+        normalization.deviation[channel] = random.between(100, 1000) / 1000.0;
+    }
+    normalization.quantScale = random.between(4, 40) / 1000.0;
+    normalization.zeroPoint += random.between(0, 255);
+    return normalization;
+}
+
+reference::VideoType referenceType(const convert::VideoType &type)
+{
+    return {type.format->name, type.colorimetry, type.site};
+}
+
+} // namespace
+
+std::vector<const PixelFormat *> scalerInputs()
+{
+    std::vector<const PixelFormat *> formats;
+    std::copy_if(allFormats().begin(), allFormats().end(), std::back_inserter(formats),
+                 [](const PixelFormat *format) { return reference::knowsFormat(format->name); });
+    return formats;
+}
+
+std::vector<const PixelFormat *> scalerOutputs()
+{
+    std::vector<const PixelFormat *> formats;
+    for (const PixelFormat *format : scalerInputs()) {
+        if (format->packing != Packing::Tiles && format->packing != Packing::TenBits)
+            formats.push_back(format);
+    }
+    return formats;
+}
+
+ScaleCase ScaleCase::plain(const char *from, int inWidth, int inHeight, const char *to,
+                           int outWidth, int outHeight)
+{
+    const auto type = [](const PixelFormat *format) {
+        return convert::VideoType{format, {Matrix::Bt709, !format->hasChroma()}};
+    };
+    return {{type(findFormat(from)), type(findFormat(to))},
+            {},
+            tightGeometry(*findFormat(from), inWidth, inHeight),
+            outWidth,
+            outHeight};
+}
+
+void ScaleCase::turn(Orientation orientation)
+{
+    settings.framing.orientation = orientation;
+    parameters.transposed = orientation.transposed;
+}
+
+Geometry ScaleCase::out() const
+{
+    Geometry geometry = convert::Scaler(parameters).outputGeometry(width, height);
+    geometry.interlaced = in.interlaced && !parameters.transposed;
+    return geometry;
+}
+
+std::shared_ptr<TestFrame> ScaleCase::noise(Random &random) const
+{
+    return std::make_shared<TestFrame>(in, placement, random);
+}
+
+std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
+{
+    constexpr std::array<const char *, kScaleMethods> kMethods = {
+        "nearest", "bilinear", "4-tap",  "lanczos", "bilinear2",
+        "sinc",    "hermite",  "spline", "catrom",  "mitchell"};
+    const convert::ScaleParameters &parameters = work.parameters;
+    const Transform transform = work.transform();
+    const Orientation &turn = transform.orientation;
+
+    stream << "\n  from " << parameters.in << " " << work.in.width << "x" << work.in.height
+           << (work.in.interlaced ? " interlaced" : "") << ", picture " << work.in.picture
+           << ", source " << transform.source << ", strides";
+    for (int plane = 0; plane < work.in.planeCount; plane++)
+        stream << " " << work.in.planes[plane].stride;
+    stream << (work.placement.pooled ? ", pooled" : ", on the heap") << " at byte "
+           << work.placement.guard << (work.placement.uncached ? ", uncached" : "") << "\n  to "
+           << parameters.out << " " << work.width << "x" << work.height << ", destination "
+           << transform.destination << ", background " << std::hex << work.settings.background
+           << std::dec << "\n  " << (transform.keepsSize() ? "not scaled, " : "scaled, ")
+           << kMethods.at(static_cast<size_t>(parameters.method))
+           << (parameters.resampler == Resampler::Linear ? ", linear chroma" : ", nearest chroma")
+           << (turn.transposed ? ", transposed" : "") << (turn.flipX ? ", flipX" : "")
+           << (turn.flipY ? ", flipY" : "") << (parameters.sameSize ? ", sameSize" : "");
+    if (parameters.tensor) {
+        const pipeline::Normalization &normalization = work.settings.normalization;
+        stream << "\n  "
+               << std::array{"float32", "float16", "uint8", "int8"}.at(
+                      static_cast<size_t>(*parameters.tensor))
+               << ", mean " << testing::PrintToString(normalization.mean) << ", deviation "
+               << testing::PrintToString(normalization.deviation) << ", scale "
+               << normalization.quantScale << ", zero point " << normalization.zeroPoint;
+    }
+    return stream;
+}
+
+convert::ScaleParameters randomParameters(const PixelFormat &in, const PixelFormat &out,
+                                          Random &random)
+{
+    convert::ScaleParameters parameters{randomType(in, random), randomType(out, random)};
+    // What users do most may have code of its own, so it comes often.
+    if (random.coin()) {
+        parameters.out = {&out, parameters.in.colorimetry, parameters.in.site};
+        for (convert::VideoType *type : {&parameters.in, &parameters.out})
+            type->colorimetry.fullRange |= type->format->isRgb();
+    }
+    if (random.between(0, 3) != 0)
+        parameters.method =
+            static_cast<pipeline::ScaleMethod>(random.between(0, kScaleMethods - 1));
+    parameters.resampler = random.coin() ? Resampler::Linear : Resampler::Nearest;
+    parameters.transposed = random.between(0, 3) == 0;
+    parameters.sameSize = random.coin();
+    return parameters;
+}
+
+ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, Random &random)
+{
+    // Rows are long enough for whole vectors, or columns for whole tiles, but areas stay small.
+    constexpr std::array<std::array<int, 2>, 4> kLongest = {
+        {{300, 14}, {300, 14}, {70, 70}, {20, 200}}};
+    const auto [longestX, longestY] = random.pick(kLongest);
+    const Lengths x = randomLengths(longestX, sizing == Sizing::Scaled, random);
+    const Lengths y = randomLengths(longestY, sizing == Sizing::Scaled, random);
+
+    ScaleCase work{parameters, {}, {}, x.out, y.out};
+    placeSource(work, parameters.transposed ? y.in : x.in, parameters.transposed ? x.in : y.in,
+                random);
+    convert::Framing &framing = work.settings.framing;
+    const bool flips = random.coin();
+    framing.orientation = {parameters.transposed, flips && random.coin(), flips && random.coin()};
+    if (sizing == Sizing::KeptWithBorders) {
+        framing.fit = Fit::Letterbox;
+        (random.coin() ? work.width : work.height) += random.between(1, 11);
+    } else if (sizing == Sizing::Scaled && random.between(0, 2) == 0) {
+        framing.fit = random.pick(std::array{Fit::Borders, Fit::Letterbox, Fit::Cover});
+        // This keeps the picture from shrinking to a line where the two axes' ratios differ much.
+        framing.outAspect = {x.in * y.out * 10, x.out * y.in * random.between(6, 14)};
+    }
+    random.fill(reinterpret_cast<uint8_t *>(&work.settings.background), sizeof(uint32_t));
+    if (parameters.tensor)
+        work.settings.normalization = randomNormalization(*parameters.tensor, random);
+    return work;
+}
+
+ScaleCase randomCase(const convert::ScaleParameters &parameters, Random &random)
+{
+    if (random.coin())
+        return randomCase(parameters, Sizing::Scaled, random);
+    return randomCase(parameters, random.between(0, 3) ? Sizing::Kept : Sizing::KeptWithBorders,
+                      random);
+}
+
+std::shared_ptr<TestFrame> scaledOutput(const std::vector<Variant> &variants, const ScaleCase &work,
+                                        const std::shared_ptr<TestFrame> &in, Random &random)
+{
+    SCOPED_TRACE(work);
+    // A Scaler keeps tables for one instruction set, so each variant runs a copy.
+    std::vector<Variant> separate = variants;
+    for (Variant &variant : separate) {
+        variant.run = [run = variant.run](Operation &operation, const auto &from, const auto &to) {
+            run(*operation.snapshot(), from, to);
+        };
+    }
+    convert::Scaler scaler(work.parameters, work.settings);
+    return agreedOutput(separate, scaler, in, work.out(), random);
+}
+
+std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
+                                         const ScaleCase &work,
+                                         const std::shared_ptr<TestFrame> &in, Random &random)
+{
+    auto out = scaledOutput(variants, work, in, random);
+    const convert::ScaleParameters &parameters = work.parameters;
+    ScaleCase bytewise = work;
+    bytewise.parameters.tensor.reset();
+    const auto codes =
+        parameters.tensor ? scaledOutput({simdVariants().front()}, bytewise, in, random) : out;
+
+    const reference::ScaledFrame expected(
+        in->map(), {referenceType(parameters.in), referenceType(parameters.out), work.width,
+                    work.height, work.transform(), parameters.method,
+                    parameters.resampler == Resampler::Linear, work.settings.background});
+    EXPECT_EQ(expected.mismatch(codes->map()), "") << work;
+    if (parameters.tensor) {
+        EXPECT_EQ(reference::tensorMismatch(out->map(), codes->map(), *parameters.tensor,
+                                            work.settings.normalization),
+                  "")
+            << work;
+    }
+    return out;
+}
+
+} // namespace clvideo::test

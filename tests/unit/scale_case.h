@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Makes random work for a Scaler, and checks its results.
+#pragma once
+
+#include "convert/scaler.h"
+#include "unit/backends.h"
+
+namespace clvideo::test {
+
+inline constexpr int kScaleMethods = 10;
+
+// These return the formats that the Scaler reads and writes, less those that GStreamer lacks.
+std::vector<const PixelFormat *> scalerInputs();
+std::vector<const PixelFormat *> scalerOutputs();
+
+struct ScaleCase {
+    convert::ScaleParameters parameters;
+    convert::ScaleSettings settings;
+    Geometry in;
+    int width = 0; // This is the size of the output.
+    int height = 0;
+    TestFrame::Placement placement{};
+
+    // Returns a case that stretches a whole frame. RGB and grey have full range.
+    static ScaleCase plain(const char *from, int inWidth, int inHeight, const char *to,
+                           int outWidth, int outHeight);
+
+    void turn(Orientation orientation);
+    Transform transform() const { return settings.framing.transform(in.picture, width, height); }
+    Geometry out() const;
+    std::shared_ptr<TestFrame> noise(Random &random) const;
+};
+
+std::ostream &operator<<(std::ostream &stream, const ScaleCase &work);
+
+convert::ScaleParameters randomParameters(const PixelFormat &in, const PixelFormat &out,
+                                          Random &random);
+
+enum class Sizing {
+    Scaled,
+    Kept,
+    KeptWithBorders,
+};
+
+ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, Random &random);
+// Half of these cases keep the picture's size.
+ScaleCase randomCase(const convert::ScaleParameters &parameters, Random &random);
+
+// Returns the output on which all variants agree.
+std::shared_ptr<TestFrame> scaledOutput(const std::vector<Variant> &variants, const ScaleCase &work,
+                                        const std::shared_ptr<TestFrame> &in, Random &random);
+
+// Does the same, and compares the output with the reference.
+std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
+                                         const ScaleCase &work,
+                                         const std::shared_ptr<TestFrame> &in, Random &random);
+
+} // namespace clvideo::test

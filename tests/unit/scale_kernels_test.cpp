@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Each set of parameters is a program to compile, so a few sets stand for all, and each runs many
+// frames. CLVIDEO_TEST_KERNELS=all also runs every format as input and as output.
+#include "reference/samples.h"
+#include "unit/scale_case.h"
+
+namespace clvideo::test {
+namespace {
+
+using pipeline::ScaleMethod;
+using pipeline::TensorType;
+
+enum Trait {
+    kTransposed = 1,
+    kSameSize = 2,
+    kLinear = 4,
+    kCosited = 8,
+    kOtherMatrix = 16,
+    kOtherRange = 32,
+};
+
+struct Program {
+    const char *in;
+    const char *out;
+    ScaleMethod method;
+    int traits = 0;
+    std::optional<TensorType> tensor{};
+
+    convert::ScaleParameters parameters() const
+    {
+        convert::ScaleParameters result = ScaleCase::plain(in, 1, 1, out, 1, 1).parameters;
+        result.method = method;
+        result.tensor = tensor;
+        result.transposed = traits & kTransposed;
+        result.sameSize = traits & kSameSize;
+        if (traits & kLinear)
+            result.resampler = convert::Resampler::Linear;
+        if (traits & kCosited)
+            result.in.site = result.out.site = {true, false};
+        if (traits & kOtherMatrix)
+            result.out.colorimetry.matrix = Matrix::Bt601;
+        if (traits & kOtherRange)
+            result.out.colorimetry.fullRange = !result.out.colorimetry.fullRange;
+        return result;
+    }
+};
+
+constexpr std::array<Program, 18> kPrograms = {{
+    {"YUY2", "BGRx", ScaleMethod::Bilinear, kSameSize},
+    {"NV12", "NV12", ScaleMethod::Lanczos, kCosited},
+    {"NV12", "RGB", ScaleMethod::Bilinear, kTransposed | kSameSize | kLinear},
+    {"BGRx", "NV12", ScaleMethod::Bilinear, kSameSize | kCosited},
+    {"UYVY", "I420", ScaleMethod::Nearest, kSameSize},
+    {"RGBA", "A420", ScaleMethod::CatmullRom, kTransposed},
+    {"A420", "ARGB64", ScaleMethod::Bilinear2, kLinear | kCosited},
+    {"P010_10LE", "v210", ScaleMethod::Bilinear, kOtherMatrix},
+    {"v210", "YVYU", ScaleMethod::Mitchell, kOtherRange},
+    {"NV12_10LE40", "I422_10LE", ScaleMethod::Bilinear},
+    {"NV12_16L32S", "RGB16", ScaleMethod::Bilinear, kSameSize},
+    {"RGB16", "Y41B", ScaleMethod::FourTap, kCosited},
+    {"GRAY16_BE", "P010_10LE", ScaleMethod::Bilinear, kTransposed},
+    {"ARGB64", "GRAY16_BE", ScaleMethod::Hermite},
+    {"NV12", "RGBP", ScaleMethod::Bilinear, 0, TensorType::Float32},
+    {"I420_10LE", "BGR", ScaleMethod::Bilinear2, 0, TensorType::Float16},
+    {"RGB", "RGB", ScaleMethod::Bilinear, kSameSize, TensorType::Int8},
+    {"GBR", "GRAY8", ScaleMethod::Nearest, 0, TensorType::Uint8},
+}};
+
+void checkRandomFrames(const convert::ScaleParameters &parameters, int rounds, Random &random)
+{
+    const std::vector<Variant> variants = allVariants();
+    for (int round = 0; round < rounds && !testing::Test::HasFailure(); round++) {
+        const ScaleCase work = randomCase(parameters, random);
+        checkedOutput(variants, work, work.noise(random), random);
+    }
+}
+
+class ScaleProgram : public testing::TestWithParam<size_t> {};
+
+TEST_P(ScaleProgram, KernelsMatchTheReference)
+{
+    const Program &program = kPrograms.at(GetParam());
+    if (!reference::knowsFormat(program.in) || !reference::knowsFormat(program.out))
+        GTEST_SKIP() << "This GStreamer lacks a format";
+    Random random;
+    checkRandomFrames(program.parameters(), 40, random);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, ScaleProgram, testing::Range<size_t>(0, kPrograms.size()),
+                         [](const auto &each) {
+                             const Program &program = kPrograms.at(each.param);
+                             return std::string(program.in) + "_to_" + program.out;
+                         });
+
+TEST(ScaleEveryFormat, KernelsMatchTheReference)
+{
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") != 0)
+        GTEST_SKIP() << "Set CLVIDEO_TEST_KERNELS=all to run this";
+    Random random;
+    const std::vector<const PixelFormat *> inputs = scalerInputs();
+    const std::vector<const PixelFormat *> outputs = scalerOutputs();
+    const size_t offset = random.between(0, static_cast<int>(outputs.size()) - 1);
+    for (size_t index = 0; index < inputs.size(); index++) {
+        const PixelFormat &out = *outputs[(index + offset) % outputs.size()];
+        checkRandomFrames(randomParameters(*inputs[index], out, random), 20, random);
+    }
+}
+
+} // namespace
+} // namespace clvideo::test

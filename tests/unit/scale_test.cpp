@@ -1,0 +1,349 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "convert/converter.h"
+#include "cpu/row_bands.h"
+#include "reference/samples.h"
+#include "unit/scale_case.h"
+
+#include <algorithm>
+
+namespace clvideo::test {
+namespace {
+
+using convert::Resampler;
+using pipeline::ScaleMethod;
+using reference::Samples;
+
+// Returns an empty string if each sample of the component is expected(x, y).
+template <typename Expected>
+std::string firstDifference(const Samples &samples, int component, const Expected &expected)
+{
+    for (int y = 0; y < samples.rows(component); y++) {
+        for (int x = 0; x < samples.columns(component); x++) {
+            if (samples.at(component, x, y) != expected(x, y)) {
+                return "component " + std::to_string(component) + " at " +
+                       reference::positionText(x, y) + " is " +
+                       std::to_string(samples.at(component, x, y)) + ", not " +
+                       std::to_string(expected(x, y));
+            }
+        }
+    }
+    return "";
+}
+
+// Repeats the first word of each plane all over it.
+void flatten(const HostImage &image, const PixelFormat &format)
+{
+    for (int plane = 0; plane < image.planeCount; plane++) {
+        int period = 8;
+        for (const Component &component : format.components) {
+            if (component.wordBytes != 0 && component.plane == plane)
+                period = std::min(period, component.wordBytes);
+        }
+        for (int y = 0; y < image.planes[plane].rows; y++) {
+            for (int x = 0; x < image.planes[plane].rowBytes; x++)
+                image.row(plane, y)[x] = image.row(plane, 0)[x % period];
+        }
+    }
+}
+
+class Scale : public testing::Test {
+protected:
+    std::shared_ptr<TestFrame> output(const ScaleCase &work, const std::shared_ptr<TestFrame> &in)
+    {
+        return scaledOutput(variants, work, in, random);
+    }
+    void check(const ScaleCase &work) { checkedOutput(variants, work, work.noise(random), random); }
+
+    convert::ScaleParameters anyPair()
+    {
+        return randomParameters(*random.pick(inputs), *random.pick(outputs), random);
+    }
+    // Returns a case that neither scales nor turns.
+    ScaleCase upright(convert::ScaleParameters parameters)
+    {
+        parameters.transposed = false;
+        ScaleCase work = randomCase(parameters, Sizing::Kept, random);
+        work.turn({});
+        return work;
+    }
+
+    Random random;
+    const std::vector<Variant> variants = simdVariants();
+    const std::vector<const PixelFormat *> inputs = scalerInputs();
+    const std::vector<const PixelFormat *> outputs = scalerOutputs();
+};
+
+class ScaleFrom : public Scale, public testing::WithParamInterface<size_t> {
+protected:
+    void SetUp() override
+    {
+        if (!reference::knowsFormat(format.name))
+            GTEST_SKIP() << "This GStreamer lacks the format";
+    }
+
+    const PixelFormat &format = *allFormats()[GetParam()];
+};
+
+TEST_P(ScaleFrom, UnscaledFramesMatchTheReference)
+{
+    for (size_t round = 0; round < 3 * outputs.size() && !HasFailure(); round++) {
+        check(randomCase(randomParameters(format, *outputs[round / 3], random),
+                         round % 3 == 2 ? Sizing::KeptWithBorders : Sizing::Kept, random));
+    }
+}
+
+TEST_P(ScaleFrom, ScaledFramesMatchTheReference)
+{
+    for (size_t round = 0; round < 3 * outputs.size() && !HasFailure(); round++) {
+        check(randomCase(randomParameters(format, *outputs[round / 3], random), Sizing::Scaled,
+                         random));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, ScaleFrom, testing::Range<size_t>(0, allFormats().size()),
+                         [](const auto &each) { return allFormats()[each.param]->name; });
+
+TEST_F(Scale, CommonPairsMatchTheReference)
+{
+    constexpr std::array kCommon = {"NV12", "I420", "YUY2", "BGRx", "RGB"};
+    for (int round = 0; round < 1000 && !HasFailure(); round++) {
+        check(randomCase(randomParameters(*findFormat(random.pick(kCommon)),
+                                          *findFormat(random.pick(kCommon)), random),
+                         random));
+    }
+}
+
+TEST_F(Scale, TensorsHoldTheNormalisedCodes)
+{
+    using pipeline::TensorType;
+    for (const char *layout : {"RGBP", "BGRP", "RGB", "BGR", "GRAY8"}) {
+        for (int round = 0; round < 40 && reference::knowsFormat(layout) && !HasFailure();
+             round++) {
+            auto parameters = randomParameters(*random.pick(inputs), *findFormat(layout), random);
+            parameters.out.colorimetry.fullRange = true;
+            parameters.tensor = static_cast<TensorType>(round % 4);
+            check(randomCase(parameters, random));
+        }
+    }
+}
+
+TEST_F(Scale, UnscaledYuvToRgbGivesTheConvertersBytes)
+{
+    for (const PixelFormat &from : yuvFormats()) {
+        for (size_t round = 0; round < 2 * rgbFormats().size() && !HasFailure(); round++) {
+            auto parameters = randomParameters(from, rgbFormats()[round / 2], random);
+            parameters.resampler = round % 2 ? Resampler::Linear : Resampler::Nearest;
+            ScaleCase work = upright(parameters);
+            work.in.picture = work.transform().source;
+            work.settings.framing.crop.reset();
+
+            const auto in = work.noise(random);
+            convert::Converter converter({&from, parameters.out.format, parameters.in.colorimetry,
+                                          parameters.resampler, parameters.in.site,
+                                          !parameters.out.colorimetry.fullRange});
+            const auto expected =
+                agreedOutput({variants.front()}, converter, in, work.out(), random);
+            EXPECT_EQ(reference::mismatch(output(work, in)->map(), expected->map()), "") << work;
+        }
+    }
+}
+
+TEST_F(Scale, ACropEqualsConvertingAndThenCropping)
+{
+    for (int round = 0; round < 400 && !HasFailure(); round++) {
+        ScaleCase whole = upright(anyPair());
+        whole.settings.framing.crop.reset();
+        whole.in.picture = {0, 0, whole.in.width, whole.in.height};
+        whole.width = whole.in.width;
+        whole.height = whole.in.height;
+        // Only whole chroma samples can be cut from the output, and in each field.
+        const PixelFormat &to = *whole.parameters.out.format;
+        const int stepX = 1 << to.chromaShiftX;
+        const int stepY = (whole.in.interlaced && to.chromaShiftY ? 2 : 1) << to.chromaShiftY;
+        Rect crop{random.between(0, whole.width - 1) / stepX * stepX,
+                  random.between(0, whole.height - 1) / stepY * stepY};
+        ScaleCase part = whole;
+        part.width = crop.width = random.between(1, whole.width - crop.x);
+        part.height = crop.height = random.between(1, whole.height - crop.y);
+        part.settings.framing.crop = crop;
+
+        const auto in = whole.noise(random);
+        const std::array frames = {output(whole, in), output(part, in)};
+        const Samples all(frames[0]->map(), to.name);
+        const Samples cut(frames[1]->map(), to.name);
+        for (int c = 0; c < cut.components(); c++) {
+            const auto expected = [&](int x, int y) {
+                return all.at(c, x + (crop.x >> all.format().w_sub[c]),
+                              y + (crop.y >> all.format().h_sub[c]));
+            };
+            EXPECT_EQ(firstDifference(cut, c, expected), "") << part;
+        }
+    }
+}
+
+TEST_F(Scale, RepackingChangesNoSample)
+{
+    for (const PixelFormat *from : inputs) {
+        for (const PixelFormat *to : outputs) {
+            if (from->isRgb() != to->isRgb() || from->depth != to->depth || HasFailure())
+                continue;
+            auto parameters = randomParameters(*from, *to, random);
+            parameters.out = {to, parameters.in.colorimetry, parameters.in.site};
+            ScaleCase work = upright(parameters);
+            work.settings.framing.crop.reset();
+            work.in.picture = {0, 0, work.in.width, work.in.height};
+            work.width = work.in.width;
+            work.height = work.in.height;
+
+            const auto in = work.noise(random);
+            const auto out = output(work, in);
+            const Samples before(in->map(), from->name);
+            const Samples after(out->map(), to->name);
+            const bool sameChroma =
+                from->chromaShiftX == to->chromaShiftX && from->chromaShiftY == to->chromaShiftY;
+            for (int c = 0; c < std::min(before.components(), after.components()); c++) {
+                if (!sameChroma && (c == 1 || c == 2))
+                    continue;
+                EXPECT_EQ(
+                    firstDifference(after, c, [&](int x, int y) { return before.at(c, x, y); }), "")
+                    << work;
+            }
+        }
+    }
+}
+
+TEST_F(Scale, AFlatColourStaysFlat)
+{
+    for (int round = 0; round < 600 && !HasFailure(); round++) {
+        convert::ScaleParameters parameters = anyPair();
+        const PixelFormat &from = *parameters.in.format;
+        if (from.packing != Packing::Words)
+            continue;
+        const bool unchanged = random.between(0, 2) == 0;
+        if (unchanged)
+            parameters.out = parameters.in;
+        ScaleCase work = randomCase(parameters, Sizing::Scaled, random);
+        work.settings.framing.fit = convert::Fit::Stretch;
+
+        const auto in = work.noise(random);
+        flatten(in->map(), from);
+        const auto out = output(work, in);
+        const Samples before(in->map(), from.name);
+        const Samples after(out->map(), parameters.out.format->name);
+        for (int c = 0; c < after.components(); c++) {
+            const int colour = (unchanged ? before : after).at(c, 0, 0);
+            EXPECT_EQ(firstDifference(after, c, [&](int, int) { return colour; }), "") << work;
+        }
+    }
+}
+
+TEST_F(Scale, NewSettingsLeaveNoTraceOfTheOldOnes)
+{
+    for (int pair = 0; pair < 60 && !HasFailure(); pair++) {
+        const convert::ScaleParameters parameters = anyPair();
+        convert::Scaler scaler(parameters);
+        ScaleCase work = randomCase(parameters, random);
+        // Each round changes one thing, so that a table that is kept for too long shows.
+        for (int round = 0; round < 12; round++) {
+            convert::Framing &framing = work.settings.framing;
+            if (round % 6 == 1)
+                work.settings.background = ~work.settings.background;
+            else if (round % 6 == 2)
+                framing.orientation.flipX = !framing.orientation.flipX;
+            else if (round % 6 == 3)
+                work.in.interlaced = !work.in.interlaced;
+            else if (round % 6 != 0)
+                framing.crop = Rect{round % 2, round % 2, work.in.picture.width - 1,
+                                    work.in.picture.height - 1};
+            else
+                work = randomCase(parameters, random);
+
+            const auto in = work.noise(random);
+            scaler.setSettings(work.settings);
+            const auto out = agreedOutput({variants.front()}, scaler, in, work.out(), random);
+            EXPECT_EQ(reference::mismatch(out->map(), output(work, in)->map()), "")
+                << "in round " << round << work;
+        }
+    }
+}
+
+TEST_F(Scale, AnyThreadCountGivesTheSameBytes)
+{
+    std::vector<Variant> threads;
+    for (const unsigned count : {1, 2, 3, 7}) {
+        threads.push_back({std::to_string(count) + " threads",
+                           [count](Operation &operation, const auto &in, const auto &out) {
+                               cpu::RowBands bands;
+                               bands.setThreadLimit(count);
+                               operation.runOnCpu(in->map(), out->map(), bands);
+                           }});
+    }
+    for (int round = 0; round < 24 && !HasFailure(); round++) {
+        ScaleCase work{anyPair(), {}, {}, random.between(900, 1300), random.between(600, 800)};
+        work.turn({work.parameters.transposed, random.coin(), random.coin()});
+        work.settings.framing.fit = convert::Fit::Borders;
+        std::array size = {work.width, work.height};
+        if (round % 3 != 0)
+            size = {random.between(500, 1600), random.between(500, 1100)};
+        work.in = tightGeometry(*work.parameters.in.format, size[work.parameters.transposed],
+                                size[!work.parameters.transposed]);
+        work.in.interlaced = random.between(0, 2) == 0;
+        work.placement.uncached = random.coin();
+        scaledOutput(threads, work, work.noise(random), random);
+    }
+}
+
+TEST_F(Scale, ACropBesideWhiteShowsNoWhite)
+{
+    const Rect crop{21, 13, 37, 19};
+    for (const char *name : {"GRAY8", "RGB", "NV12"}) {
+        for (const int width : {9, 150}) {
+            ScaleCase work = ScaleCase::plain(name, 80, 48, name, width, width / 2);
+            work.parameters.method = ScaleMethod::Lanczos;
+            work.settings.framing.crop = crop;
+            const auto in = work.noise(random);
+            const int pixelBytes = work.in.planes[0].rowBytes / work.in.width;
+            for (int y = 0; y < work.in.height; y++) {
+                uint8_t *row = in->map().row(0, y);
+                std::fill_n(row, work.in.planes[0].rowBytes, 255);
+                if (y >= crop.y && y < crop.y + crop.height)
+                    std::fill_n(row + pixelBytes * crop.x, pixelBytes * crop.width, 40);
+            }
+            const auto out = output(work, in);
+            EXPECT_EQ(firstDifference(Samples(out->map(), name), 0, [](int, int) { return 40; }),
+                      "")
+                << work;
+        }
+    }
+}
+
+TEST_F(Scale, OnePixelScalesToTheWidestFrameAndBack)
+{
+    for (const char *name : {"NV12", "RGBA"}) {
+        for (int method = 0; method < kScaleMethods; method++) {
+            ScaleCase there = ScaleCase::plain(name, 1, 1, name, kMaxDimension, 2);
+            ScaleCase back = ScaleCase::plain(name, kMaxDimension, 2, name, 1, 1);
+            there.parameters.method = back.parameters.method = static_cast<ScaleMethod>(method);
+            const auto pixel = there.noise(random);
+            const auto result = output(back, checkedOutput(variants, there, pixel, random));
+            EXPECT_EQ(reference::mismatch(result->map(), pixel->map()), "") << back;
+            check(back);
+        }
+    }
+}
+
+TEST_F(Scale, AnOddFrameIsRightInEveryOrientation)
+{
+    for (const char *to : {"NV12", "BGRx"}) {
+        for (int bits = 0; bits < 8; bits++) {
+            const bool transposed = bits & 4;
+            ScaleCase work = ScaleCase::plain("NV12", 321, 241, to, transposed ? 241 : 321,
+                                              transposed ? 321 : 241);
+            work.turn({transposed, (bits & 2) != 0, (bits & 1) != 0});
+            check(work);
+        }
+    }
+}
+
+} // namespace
+} // namespace clvideo::test
