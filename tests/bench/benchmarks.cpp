@@ -124,8 +124,13 @@ void Benchmarks::run(const std::string &title, const Entry &ours, const std::vec
     for (const Setting setting : settings) {
         const std::vector<double> times = medianMilliseconds(entries, setting);
         for (size_t index = 0; index < peers.size(); index++) {
-            printRow(title, setting, times.back(), peers[index].name, times[index],
-                     peers[index].target);
+            bool quickest = true;
+            for (size_t other = 0; other < peers.size(); other++)
+                quickest &= peers[other].name != peers[index].name || times[other] >= times[index];
+            if (quickest) {
+                printRow(title, setting, times.back(), peers[index].name, times[index],
+                         peers[index].target);
+            }
         }
     }
 }

@@ -44,6 +44,7 @@ struct Entry {
 struct Options {
     std::string picture;      // The analysis elements use this photograph.
     std::string plainKernels; // This may be empty. See docs/performance.md.
+    bool avx2 = false;        // Nobody may use wider vectors.
 };
 
 class Benchmarks {
@@ -54,7 +55,8 @@ public:
     // Returns false if the filter names another element, so the caller can skip its setup.
     bool wantsAny(const std::string &element) const;
 
-    // Throws if a result is wrong, before anything is timed.
+    // Throws if a result is wrong, before anything is timed. Of peers with the same name, only the
+    // quickest is reported.
     void run(const std::string &title, const Entry &ours, const std::vector<Entry> &peers,
              const std::vector<Setting> &settings = {Setting::Warm, Setting::Cold, Setting::Read});
     // Compares several of ours with one peer, in the Warm setting. Each entry of `ours` has its own
@@ -66,6 +68,8 @@ private:
 };
 
 void benchmarkYuv2Rgb(Benchmarks &benchmarks);
+void benchmarkScale(Benchmarks &benchmarks, const Options &options);
+void benchmarkTensor(Benchmarks &benchmarks);
 void benchmarkDebayer(Benchmarks &benchmarks);
 void benchmarkHog(Benchmarks &benchmarks, const Options &options);
 void benchmarkMatch(Benchmarks &benchmarks, const Options &options);

@@ -1,57 +1,64 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Usage: clvideo-instructions ours|libyuv FORMAT FRAMES
-// Converts small frames to BGRA, so that the script `instructions` can count the instructions.
+// Usage: clvideo-instructions converter|scaler|WAY FROM TO WIDTH FRAMES
+// Converts frames of 1920x36, so that the script `instructions` can count the instructions. WAY is
+// the number of one of libyuv's chains, and WIDTH is that of the output.
+#include "bench/libyuv_chain.h"
 #include "convert/converter.h"
+#include "convert/scaler.h"
 #include "cpu/row_bands.h"
 #include "cpu/simd.h"
 
-#include <libyuv/convert_argb.h>
-#include <libyuv/cpu_id.h>
+#include <iostream>
 
 using namespace clvideo;
 
 namespace {
 
 constexpr int kWidth = 1920;
-constexpr int kHeight = 16;
+constexpr int kHeight = 36;
 
-void convertWithLibyuv(std::string_view format, const HostImage &in, const HostImage &out)
+std::unique_ptr<Operation> makeOperation(std::string_view who, const PixelFormat &in,
+                                         const PixelFormat &out, bool sameSize)
 {
-    const auto &[y, u, v, alpha] = in.data;
-    const int stride = in.planes[0].stride;
-    const int chroma = in.planes[1].stride;
-    if (format == "I420")
-        libyuv::I420ToARGB(y, stride, u, chroma, v, chroma, out.data[0], 4 * kWidth, kWidth,
-                           kHeight);
-    else if (format == "NV12")
-        libyuv::NV12ToARGB(y, stride, u, chroma, out.data[0], 4 * kWidth, kWidth, kHeight);
-    else
-        (format == "UYVY" ? libyuv::UYVYToARGB : libyuv::YUY2ToARGB)(y, stride, out.data[0],
-                                                                     4 * kWidth, kWidth, kHeight);
+    if (who == "converter") {
+        return std::make_unique<convert::Converter>(
+            convert::Parameters{&in, &out, {}, convert::Resampler::Nearest, {}});
+    }
+    convert::ScaleParameters parameters{{&in, {Matrix::Bt601, in.isRgb()}},
+                                        {&out, {Matrix::Bt601, out.isRgb()}}};
+    parameters.sameSize = sameSize;
+    return who == "scaler" ? std::make_unique<convert::Scaler>(parameters) : nullptr;
 }
 
 } // namespace
 
 int main(int argc, char **argv)
-{
-    const PixelFormat *format = argc == 4 ? findFormat(argv[2]) : nullptr;
-    if (!format || cpu::simdTargetName() != std::string_view("NEON"))
+try {
+    if (argc != 6 || !findFormat(argv[2]) || !findFormat(argv[3]) ||
+        cpu::simdTargetName() != std::string_view("NEON"))
         return 1;
     // Otherwise libyuv would detect the features of the emulator's host.
     libyuv::SetCpuFlags(libyuv::kCpuInitialized | libyuv::kCpuHasARM | libyuv::kCpuHasNEON);
-    const PixelFormat *bgra = findFormat("BGRA");
-    static std::array<std::array<uint8_t, 4 * kWidth * kHeight>, 4> bytes;
-    const HostImage in{tightGeometry(*format, kWidth, kHeight),
-                       {bytes[0].data(), bytes[1].data(), bytes[2].data()}};
-    const HostImage out{tightGeometry(*bgra, kWidth, kHeight), {bytes[3].data()}};
+    const PixelFormat &from = *findFormat(argv[2]);
+    const PixelFormat &to = *findFormat(argv[3]);
+    const int width = std::stoi(argv[4]);
+    const test::AlignedImage in(tightGeometry(from, kWidth, kHeight));
+    const test::AlignedImage out(tightGeometry(to, width, kHeight * width / kWidth));
 
-    convert::Converter converter({format, bgra, {}, convert::Resampler::Nearest, {}});
+    const std::unique_ptr<Operation> ours = makeOperation(argv[1], from, to, width == kWidth);
+    const bench::LibyuvChain theirs(
+        bench::LibyuvChain::ways({from.name, in.width, in.height}, {to.name, out.width, out.height})
+            .at(ours ? 0 : std::stoi(argv[1])));
     cpu::RowBands bands;
     bands.setThreadLimit(1);
-    for (int frame = 0; frame < std::atoi(argv[3]); frame++) {
-        if (argv[1] == std::string_view("ours"))
-            converter.runOnCpu(in, out, bands);
+    for (int frames = std::stoi(argv[5]); frames > 0; frames--) {
+        if (ours)
+            ours->runOnCpu(in, out, bands);
         else
-            convertWithLibyuv(format->name, in, out);
+            theirs.run(in, out);
     }
+    return 0;
+} catch (const std::exception &error) {
+    std::cerr << "clvideo-instructions: " << error.what() << "\n";
+    return 1;
 }

@@ -3,6 +3,8 @@
 #include "bench/scoreboard.h"
 #include "support/harness.h"
 
+#include <hwy/targets.h>
+#include <libyuv/cpu_id.h>
 #include <opencv2/core.hpp>
 
 #include <iostream>
@@ -10,6 +12,19 @@
 using namespace clvideo;
 
 namespace {
+
+// The plugin follows this setting if it shares Highway's library with this program.
+void limitToAvx2()
+{
+    hwy::DisableTargets(HWY_AVX2 - 1); // Better targets have lower bits.
+    libyuv::MaskCpuFlags(~(libyuv::kCpuHasAVX512BW | libyuv::kCpuHasAVX512VL));
+    test::Harness harness("clyuv2rgb backend=cpu", test::videoCaps("UYVY", 16, 16), "video/x-raw");
+    harness.push(harness.pooledBuffer());
+    if (const std::string simd = harness.stats().text("simd"); simd != "AVX2") {
+        throw std::runtime_error("the plugin still uses " + simd +
+                                 ". --avx2 needs a shared Highway, and a build with AVX2 code");
+    }
+}
 
 // Returns the device's name.
 std::string describeMachine()
@@ -29,13 +44,16 @@ void benchmarkLimits(const std::string &kind, bench::Scoreboard &board,
 {
     if (kind == "gpu") {
         bench::benchmarkGpuKernels(board, options);
+        bench::benchmarkGpuScaling(board);
         bench::benchmarkGpuPipelines(board);
     } else if (kind == "shapes") {
         bench::benchmarkShapes(board, options);
     } else if (kind == "cpu") {
         bench::benchmarkCpuLimits(board, options);
+    } else if (kind == "formats") {
+        bench::benchmarkFormats(board);
     } else {
-        throw std::invalid_argument("--limits takes gpu, shapes or cpu");
+        throw std::invalid_argument("--limits takes gpu, shapes, cpu or formats");
     }
 }
 
@@ -48,14 +66,16 @@ try {
     gchar *plain = nullptr;
     gchar *limits = nullptr;
     gchar *chart = nullptr;
+    gboolean avx2 = FALSE;
     const GOptionEntry entries[] = {
         {"limits", 0, 0, G_OPTION_ARG_STRING, &limits, "Compare with what the machine can do",
-         "gpu|shapes|cpu"},
+         "gpu|shapes|cpu|formats"},
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &chart, "Draw those results, as SVG", "FILE"},
         {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, "Score demosaicing on these pictures",
          "FOLDER"},
         {"picture", 0, 0, G_OPTION_ARG_FILENAME, &picture, "The photograph to analyse", "FILE"},
         {"plain", 0, 0, G_OPTION_ARG_FILENAME, &plain, "Untuned kernels to compare with", "FILE"},
+        {"avx2", 0, 0, G_OPTION_ARG_NONE, &avx2, "Use no vectors wider than AVX2's", nullptr},
         {},
     };
     const std::unique_ptr<GOptionContext, void (*)(GOptionContext *)> parser(
@@ -67,9 +87,11 @@ try {
         throw std::runtime_error(Ref<GError>(error)->message);
     const Ref<gchar> folder(quality);
     const bench::Options options{picture ? Ref<gchar>(picture).get() : CLVIDEO_BENCH_PICTURE,
-                                 plain ? Ref<gchar>(plain).get() : ""};
+                                 plain ? Ref<gchar>(plain).get() : "", avx2 != FALSE};
 
     cv::setNumThreads(1);
+    if (options.avx2)
+        limitToAvx2();
     if (folder) {
         bench::scoreQuality(folder.get());
         return 0;
@@ -80,12 +102,16 @@ try {
         bench::Scoreboard board(argc > 1 ? argv[1] : "");
         benchmarkLimits(limits, board, options);
         if (chart)
-            board.draw(chart, limits == std::string("cpu") ? "The CPU" : device);
+            board.draw(chart, limits == std::string("cpu") || limits == std::string("formats")
+                                  ? "The CPU"
+                                  : device);
         return 0;
     }
 
     bench::Benchmarks benchmarks(argc > 1 ? argv[1] : "");
     bench::benchmarkYuv2Rgb(benchmarks);
+    bench::benchmarkScale(benchmarks, options);
+    bench::benchmarkTensor(benchmarks);
     bench::benchmarkDebayer(benchmarks);
     bench::benchmarkHog(benchmarks, options);
     bench::benchmarkMatch(benchmarks, options);

@@ -1,8 +1,10 @@
 libyuv_source = get_option('libyuv_source')
 if libyuv_source != ''
   libyuv_files = []
-  foreach name : ['convert_argb', 'cpu_id', 'planar_functions', 'row_any', 'row_common', 'row_neon',
-      'row_neon64']
+  foreach name : ['convert', 'convert_argb', 'convert_from', 'convert_from_argb', 'cpu_id',
+      'planar_functions', 'rotate', 'rotate_any', 'rotate_argb', 'rotate_common', 'rotate_neon',
+      'rotate_neon64', 'row_any', 'row_common', 'row_neon', 'row_neon64', 'scale', 'scale_any',
+      'scale_argb', 'scale_common', 'scale_neon', 'scale_neon64', 'scale_uv']
     libyuv_files += libyuv_source / 'source' / name + '.cc'
   endforeach
   libyuv_args = ['-isystem', libyuv_source / 'include']
@@ -10,6 +12,7 @@ if libyuv_source != ''
     cpp_args: [libyuv_args, '-w', '-ffunction-sections'])
   executable('clvideo-instructions', 'instructions.cpp',
     cpp_args: libyuv_args,
+    include_directories: tests_inc,
     link_with: libyuv,
     link_args: '-Wl,--gc-sections',
     dependencies: engine_dep)
@@ -26,17 +29,22 @@ executable('clvideo-bench',
   'contenders.cpp',
   'cpu_bench.cpp',
   'debayer_bench.cpp',
+  'formats_bench.cpp',
   'hog_bench.cpp',
   'kernels_bench.cpp',
   'main.cpp',
   'match_bench.cpp',
   'pipelines_bench.cpp',
   'quality.cpp',
+  'scale_bench.cpp',
+  'scale_job.cpp',
+  'scale_kernels_bench.cpp',
   'scoreboard.cpp',
   'tasks.cpp',
+  'tensor_bench.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
-  dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep])
+  dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep])
 
 # This is a separate program, so that no simulated device can affect a real measurement.
 executable('clvideo-auto-bench',
@@ -48,5 +56,6 @@ executable('clvideo-auto-bench',
 
 # Its count is only useful on ARM. It is built here so that the compiler and clang-tidy check it.
 if libyuv_source == ''
-  executable('clvideo-instructions', 'instructions.cpp', dependencies: [engine_dep, libyuv_dep])
+  executable('clvideo-instructions', 'instructions.cpp', include_directories: tests_inc,
+    dependencies: [engine_dep, libyuv_dep])
 endif

@@ -35,8 +35,10 @@ private:
 std::vector<double> takeTurns(const std::vector<std::function<double()>> &contenders, int rounds);
 
 void benchmarkGpuKernels(Scoreboard &board, const Options &options);
+void benchmarkGpuScaling(Scoreboard &board);
 void benchmarkGpuPipelines(Scoreboard &board);
 void benchmarkShapes(Scoreboard &board, const Options &options);
+void benchmarkFormats(Scoreboard &board);
 void benchmarkCpuLimits(Scoreboard &board, const Options &options);
 
 } // namespace clvideo::bench

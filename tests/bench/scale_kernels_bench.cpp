@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// These benchmarks time the scaler's kernels beside NPP. The data is already on the device.
+#include "bench/npp.h"
+#include "bench/running.h"
+#include "bench/scoreboard.h"
+#include "convert/scaler.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <iostream>
+
+namespace clvideo::bench {
+namespace {
+
+const cv::Size k8k(7680, 4320);
+const cv::Size k4k(3840, 2160);
+constexpr int kRounds = 15;
+constexpr double kTarget = 5;
+
+Task scaling(cv::Size from, const char *format, cv::Size to,
+             std::optional<pipeline::TensorType> tensor = {})
+{
+    convert::ScaleParameters parameters{{findFormat("NV12"), {Matrix::Bt709, false}},
+                                        {findFormat(format), {Matrix::Bt709, true}}};
+    parameters.tensor = tensor;
+    convert::ScaleSettings settings;
+    settings.framing.fit = convert::Fit::Letterbox;
+    const auto scaler = std::make_shared<convert::Scaler>(parameters, settings);
+    return Task(scaler, tightGeometry(*parameters.in.format, from.width, from.height),
+                scaler->outputGeometry(to.width, to.height))
+        .withNoise();
+}
+
+// NPP converts NV12 to RGB, and then scales that.
+class NppScaler {
+public:
+    NppScaler(const Npp &npp, const HostImage &in, cv::Size to)
+        : npp_(npp), from_{in.width, in.height}, to_{to.width, to.height},
+          stride_(in.planes[0].stride), luma_(Npp::upload(in.data[0], in.planes[0].span())),
+          chroma_(Npp::upload(in.data[1], in.planes[1].span())),
+          large_(Npp::upload(nullptr, size_t{3} * in.width * in.height)),
+          result_(Npp::upload(nullptr, size_t{3} * to.area()))
+    {
+    }
+
+    void run() const
+    {
+        constexpr int kLinear = 2;
+        const std::array sources = {luma_.get(), chroma_.get()};
+        npp_.call("nppicc", "nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx", sources.data(), stride_,
+                  large_.get(), 3 * from_.width, from_);
+        npp_.call("nppig", "nppiResize_8u_C3R_Ctx", large_.get(), 3 * from_.width, from_,
+                  Npp::Rectangle{0, 0, from_}, result_.get(), 3 * to_.width, to_,
+                  Npp::Rectangle{0, 0, to_}, kLinear);
+    }
+
+    const std::shared_ptr<void> &result() const { return result_; }
+
+private:
+    const Npp &npp_;
+    Npp::Size from_;
+    Npp::Size to_;
+    int stride_;
+    std::shared_ptr<void> luma_;
+    std::shared_ptr<void> chroma_;
+    std::shared_ptr<void> large_;
+    std::shared_ptr<void> result_;
+};
+
+// NPP places its taps and interprets ranges differently, so this only compares blurred pictures.
+void checkSameJob(const std::string &title, const cv::Mat &ours, const cv::Mat &theirs,
+                  double white)
+{
+    std::array<cv::Mat, 2> small;
+    cv::resize(ours, small[0], {}, 1.0 / 8, 1.0 / 8, cv::INTER_AREA);
+    cv::resize(theirs, small[1], {}, 1.0 / 8, 1.0 / 8, cv::INTER_AREA);
+    if (cv::norm(small[0], small[1], cv::NORM_L1) >
+        0.08 * white * small[0].total() * ours.channels())
+        throw std::runtime_error("NPP gives another picture for " + title);
+}
+
+// Without NPP, this still reports our time.
+void compare(Scoreboard &board, const std::string &title, Running &ours, const char *peer,
+             const std::function<double()> &theirs)
+{
+    const CompiledKernels compiled = ours.chosen();
+    if (theirs) {
+        const std::vector<double> times = takeTurns({ours.backToBack(compiled), theirs}, kRounds);
+        board.add(title, times[0], peer, times[1], kTarget);
+    } else {
+        board.add(title, takeTurns({ours.backToBack(compiled)}, kRounds)[0], "no NPP", 0, 0);
+    }
+    ours.run(compiled);
+}
+
+void toRgb(Scoreboard &board, const std::optional<Npp> &npp)
+{
+    const std::string title = "clconvertscale 8K NV12 to 4K RGB";
+    if (!board.wants(title))
+        return;
+    Running ours(scaling(k8k, "RGB", k4k));
+    if (!npp)
+        return compare(board, title, ours, "", {});
+
+    const NppScaler scaler(*npp, ours.task.in->map(), k4k);
+    compare(board, title, ours, "NPP's two calls",
+            [&] { return npp->time([&] { scaler.run(); }, kBackToBack); });
+    cv::Mat theirs(k4k, CV_8UC3);
+    Npp::download(theirs.data, scaler.result(), 3 * theirs.total());
+    checkSameJob(title, cv::Mat(k4k, CV_8UC3, ours.task.out->map().data[0]), theirs, 255);
+}
+
+// NPP makes only the picture, and leaves out the borders that we write.
+void toTensor(Scoreboard &board, const std::optional<Npp> &npp)
+{
+    const std::string title = "cltensor 4K NV12 to 640x640 floats";
+    if (!board.wants(title))
+        return;
+    const cv::Size tensor(640, 640);
+    const cv::Rect inner(0, 140, 640, 360);
+    Running ours(scaling(k4k, "RGBP", tensor, pipeline::TensorType::Float32));
+    if (!npp)
+        return compare(board, title, ours, "", {});
+
+    const NppScaler scaler(*npp, ours.task.in->map(), inner.size());
+    const size_t area = inner.area();
+    const auto bytes = Npp::upload(nullptr, 3 * area);
+    const auto floats = Npp::upload(nullptr, 3 * area * sizeof(float));
+    auto *first = static_cast<uint8_t *>(bytes.get());
+    const std::array planes = {first, first + area, first + 2 * area};
+    const Npp::Size stacked{inner.width, 3 * inner.height};
+    const int pitch = inner.width * int{sizeof(float)};
+    const auto chain = [&] {
+        scaler.run();
+        npp->call("nppidei", "nppiCopy_8u_C3P3R_Ctx", scaler.result().get(), 3 * inner.width,
+                  planes.data(), inner.width, Npp::Size{inner.width, inner.height});
+        npp->call("nppidei", "nppiConvert_8u32f_C1R_Ctx", first, inner.width, floats.get(), pitch,
+                  stacked);
+        npp->call("nppial", "nppiMulC_32f_C1IR_Ctx", 1.0F / 255, floats.get(), pitch, stacked);
+    };
+    compare(board, title, ours, "NPP's five calls", [&] { return npp->time(chain, kBackToBack); });
+
+    cv::Mat theirs(stacked.height, stacked.width, CV_32F);
+    Npp::download(theirs.data, floats, sizeof(float) * theirs.total());
+    for (int plane = 0; plane < 3; plane++) {
+        checkSameJob(title, cv::Mat(tensor, CV_32F, ours.task.out->map().data[plane])(inner),
+                     theirs.rowRange(plane * inner.height, (plane + 1) * inner.height), 1);
+    }
+}
+
+} // namespace
+
+void benchmarkGpuScaling(Scoreboard &board)
+{
+    std::optional<Npp> npp;
+    try {
+        npp.emplace();
+    } catch (const std::runtime_error &error) {
+        std::cout << "No NPP: " << error.what() << "\n";
+    }
+    toRgb(board, npp);
+    toTensor(board, npp);
+}
+
+} // namespace clvideo::bench
