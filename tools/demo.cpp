@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]
-// This program runs clyuv2rgb on each backend, prints the times, and saves one frame.
+// This program runs clconvertscale on each backend, prints the times, and saves one frame.
 #include "core/ref.h"
 
 #include <gst/app/gstappsink.h>
@@ -54,10 +54,8 @@ Source sourceFor(const char *path)
     }
     g_clear_error(&error); // A missing audio decoder does not affect the video.
 
-    // videoconvert passes a decoder's YUV through. It converts RGB to YUV, which clyuv2rgb needs.
     const bool still = gst_discoverer_video_info_is_image(GST_DISCOVERER_VIDEO_INFO(streams->data));
-    return {std::string("uridecodebin name=file caps=video/x-raw expose-all-streams=false ! "
-                        "videoconvert ! video/x-raw,format={I420,NV12,Y42B,Y444,I420_10LE}") +
+    return {std::string("uridecodebin name=file caps=video/x-raw expose-all-streams=false") +
                 (still ? " ! imagefreeze" : ""),
             uri.get()};
 }
@@ -68,9 +66,11 @@ class Run {
 public:
     Run(const Source &source, const char *backend)
     {
-        const std::string description = source.description +
-                                        " ! clyuv2rgb name=converter ! video/x-raw,format=BGRx ! "
-                                        "appsink name=sink sync=false max-buffers=1";
+        const std::string description =
+            source.description +
+            " ! clconvertscale name=converter method=bilinear2 video-direction=auto ! "
+            "video/x-raw,format=BGRx,width=960,pixel-aspect-ratio=1/1 ! "
+            "appsink name=sink sync=false max-buffers=1";
         GError *error = nullptr;
         GstElement *parsed = gst_parse_launch_full(description.c_str(), nullptr,
                                                    GST_PARSE_FLAG_FATAL_ERRORS, &error);
@@ -115,6 +115,14 @@ public:
         GstStructure *raw = nullptr;
         g_object_get(element("converter").get(), "stats", &raw, nullptr);
         const Ref<GstStructure> stats(raw);
+        guint64 onCpu = 0;
+        guint64 onDevice = 0;
+        gst_structure_get(raw, "frames-cpu", G_TYPE_UINT64, &onCpu, "frames-opencl", G_TYPE_UINT64,
+                          &onDevice, nullptr);
+        if (onCpu + onDevice == 0) {
+            std::printf("backend=%-6s had nothing to do, and passed the frames through\n", backend);
+            return;
+        }
         const std::string ran = gst_structure_get_string(raw, "backend");
 
         std::sort(microseconds_.begin(), microseconds_.end());

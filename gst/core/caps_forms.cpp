@@ -5,6 +5,8 @@
 
 #include <gst/allocators/gstdmabuf.h>
 
+#include <initializer_list>
+
 namespace clvideo {
 namespace {
 
@@ -12,9 +14,24 @@ constexpr const char *kDrm = "DMA_DRM";
 
 bool hasFeature(const GstCaps *caps, guint index)
 {
+    return namesFeature(caps, index, GST_CAPS_FEATURE_MEMORY_DMABUF);
+}
+
+// Returns whether the features are those of system memory, perhaps with single fields or overlays.
+bool isInSystemMemory(const GstCaps *caps, guint index)
+{
+    guint known = 0;
+    for (const char *feature : {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, kFieldsFeature,
+                                GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION})
+        known += namesFeature(caps, index, feature) ? 1 : 0;
+    return known > 0 && known == gst_caps_features_get_size(gst_caps_get_features(caps, index));
+}
+
+bool hasNoFeature(const GstCaps *caps, guint index)
+{
     const GstCapsFeatures *features = gst_caps_get_features(caps, index);
-    return !gst_caps_features_is_any(features) &&
-           gst_caps_features_contains(features, GST_CAPS_FEATURE_MEMORY_DMABUF);
+    return gst_caps_features_is_any(features) ||
+           gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY);
 }
 
 using Rename = Ref<gchar> (*)(const gchar *);
@@ -57,6 +74,12 @@ void appendWithFeature(GstCaps *caps, Ref<GstStructure> structure)
 
 } // namespace
 
+bool namesFeature(const GstCaps *caps, guint index, const char *feature)
+{
+    const GstCapsFeatures *features = gst_caps_get_features(caps, index);
+    return !gst_caps_features_is_any(features) && gst_caps_features_contains(features, feature);
+}
+
 bool promisesDmabuf(const GstCaps *fixed)
 {
     return hasFeature(fixed, 0);
@@ -70,7 +93,11 @@ Ref<GstCaps> plainForm(const GstCaps *caps)
         if (g_strcmp0(gst_structure_get_string(structure.get(), "format"), kDrm) != 0 ||
             moveFormats(structure.get(), "drm-format", "format", compat::formatOfDrmName)) {
             gst_structure_remove_field(structure.get(), "drm-format");
-            plain = gst_caps_merge_structure(plain, structure.release());
+            const bool keepsFeatures = !hasNoFeature(caps, index) && isInSystemMemory(caps, index);
+            plain = gst_caps_merge_structure_full(
+                plain, structure.release(),
+                keepsFeatures ? gst_caps_features_copy(gst_caps_get_features(caps, index))
+                              : nullptr);
         }
     }
     return Ref<GstCaps>(plain);
@@ -80,6 +107,8 @@ Ref<GstCaps> dmabufForms(const GstCaps *plain)
 {
     Ref<GstCaps> forms(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(plain); index++) {
+        if (!hasNoFeature(plain, index))
+            continue;
         const GstStructure *structure = gst_caps_get_structure(plain, index);
         Ref<GstStructure> drm(gst_structure_copy(structure));
         if (gst_structure_has_name(structure, "video/x-raw") &&
@@ -115,8 +144,7 @@ Ref<GstCaps> mappableOf(const GstCaps *caps)
     Ref<GstCaps> kept(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(caps); index++) {
         const GstCapsFeatures *features = gst_caps_get_features(caps, index);
-        if (gst_caps_features_is_any(features) ||
-            gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY) ||
+        if (hasNoFeature(caps, index) || isInSystemMemory(caps, index) ||
             (hasFeature(caps, index) && gst_caps_features_get_size(features) == 1))
             gst_caps_append(kept.get(), gst_caps_copy_nth(caps, index));
     }

@@ -36,6 +36,15 @@ inline std::vector<GstVideoFormat> rawFormats()
 #endif
 }
 
+inline bool holdsOneField([[maybe_unused]] const GstVideoInfo &info)
+{
+#if GST_CHECK_VERSION(1, 16, 0)
+    return info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+#else
+    return false;
+#endif
+}
+
 struct Tile {
     int bytes;
     int height;

@@ -90,6 +90,33 @@ void moveRegion(Region &region, GstBuffer *output, const PictureMove &move)
     }
 }
 
+// An overlay's pixels cannot be turned, so it follows only a crop and a change of size.
+void moveOverlays(const GstVideoOverlayCompositionMeta &meta, GstBuffer *output,
+                  const Transform &transform)
+{
+    if (!transform.orientation.isIdentity())
+        return;
+    const AffineMap map = transform.toInput().inverse();
+    const auto whole = [](double value) {
+        return static_cast<gint>(std::lround(std::clamp<double>(value, G_MININT, G_MAXINT)));
+    };
+    GstVideoOverlayComposition *moved = gst_video_overlay_composition_copy(meta.overlay);
+    for (guint index = 0; index < gst_video_overlay_composition_n_rectangles(moved); index++) {
+        GstVideoOverlayRectangle *each = gst_video_overlay_composition_get_rectangle(moved, index);
+        gint x = 0;
+        gint y = 0;
+        guint width = 0;
+        guint height = 0;
+        gst_video_overlay_rectangle_get_render_rectangle(each, &x, &y, &width, &height);
+        const auto [left, top] = map(x, y);
+        gst_video_overlay_rectangle_set_render_rectangle(each, whole(left), whole(top),
+                                                         std::max(whole(width * map.a), 1),
+                                                         std::max(whole(height * map.e), 1));
+    }
+    gst_buffer_add_video_overlay_composition_meta(output, moved);
+    gst_video_overlay_composition_unref(moved);
+}
+
 #if CLVIDEO_ANALYTICS
 
 // An analytics meta cannot lose an entry, and has no way to move a box. So this builds a new one.
@@ -284,7 +311,8 @@ void transformMeta(GstMeta *meta, GstBuffer *input, GstBuffer *output, const Pic
 bool metaDependsOnGeometry(GType api)
 {
     return hasTag(api, GST_META_TAG_VIDEO_SIZE_STR) ||
-           hasTag(api, GST_META_TAG_VIDEO_ORIENTATION_STR) || isAnalytics(api);
+           hasTag(api, GST_META_TAG_VIDEO_ORIENTATION_STR) || isAnalytics(api) ||
+           api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE;
 }
 
 void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
@@ -296,6 +324,9 @@ void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
             continue;
         if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
             moveRegion(*reinterpret_cast<Region *>(meta), output, move);
+        } else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
+            moveOverlays(*reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta), output,
+                         move.transform);
 #if CLVIDEO_ANALYTICS
         } else if (isAnalytics(api) && !(onlyScales(move) && move.transform.keepsSize())) {
             AnalyticsMover(reinterpret_cast<GstAnalyticsRelationMeta *>(meta), input, move)

@@ -2,6 +2,7 @@
 #include "core/scaler_stream.h"
 
 #include "core/caps_forms.h"
+#include "core/compat.h"
 #include "core/messages.h"
 #include "core/moved_metas.h"
 #include "core/video_caps.h"
@@ -152,13 +153,15 @@ void ScalerStream::prepareInput(const ScalerProperties &properties, GstBuffer *i
     }
 
     const BufferLayout layout = input_->layoutOf(input);
-    if (layout.defect.empty())
+    // Metas count the rows of the frame, even if a buffer holds only one field.
+    const bool oneField = compat::holdsOneField(input_->info());
+    if (layout.defect.empty() && !oneField)
         picture_ = layout.geometry.picture;
     frameIsPlain_ = isPlainFrame(layout, *input_, input);
     updateTransform();
     warnOfMissedCrop();
 
-    const bool newCaps = needsNewCaps();
+    const bool newCaps = needsNewCaps() || (oneField && !properties.leavePictureAlone());
     if (newCaps)
         gst_base_transform_reconfigure_src(base);
     const bool passes =
@@ -239,8 +242,8 @@ void ScalerStream::finishFrame(const Geometry &in, GstBuffer *input, GstBuffer *
 {
     if (in.interlaced)
         setFieldFlags(output, input_->info(), transform_);
-    moveMetas(input, output,
-              {transform_, {0, 0, in.width, in.height}, wholeOf(outShape_), capsPicture()});
+    const Rect stored{0, 0, in.width, std::max(in.height, inShape_.height)};
+    moveMetas(input, output, {transform_, stored, wholeOf(outShape_), capsPicture()});
     if (klass().finish_output)
         klass().finish_output(element_, output, transform_, in.picture);
 }

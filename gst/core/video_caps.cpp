@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/video_caps.h"
 
+#include "core/caps_forms.h"
 #include "core/compat.h"
 #include "image/pixel_format.h"
 
@@ -79,7 +80,8 @@ Ref<GstCaps> wholeFramesOf(const GstCaps *caps)
 {
     Ref<GstCaps> kept(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(caps); index++) {
-        if (!storesFieldsApart(gst_caps_get_structure(caps, index)))
+        if (!storesFieldsApart(gst_caps_get_structure(caps, index)) ||
+            namesFeature(caps, index, kFieldsFeature))
             gst_caps_append(kept.get(), gst_caps_copy_nth(caps, index));
     }
     return kept;

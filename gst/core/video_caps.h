@@ -32,7 +32,8 @@ Ref<GstCaps> templateCaps(const char *mediaType, const FormatNames &formats, int
 // Returns caps for the formats that Channels can describe: the RGB family and 8-bit YUV.
 Ref<GstCaps> analysisCaps();
 
-// Returns the caps without the structures that store each interlaced field in its own buffer.
+// Returns the caps without the structures that store each interlaced field in its own buffer. Those
+// with the caps feature for that stay, since only a pad template can have let them in.
 Ref<GstCaps> wholeFramesOf(const GstCaps *caps);
 
 // Returns the sizes, rates and other fields of `from`, with the media type and formats of `to`.

@@ -104,6 +104,11 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
 
     Geometry &geometry = layout.geometry;
     placePicture(buffer, meta, info_.width, info_.height, layout, crops_);
+    if (compat::holdsOneField(info_)) {
+        geometry.height = divideUp(geometry.height, 2);
+        geometry.picture.y /= 2;
+        geometry.picture.height = divideUp(geometry.picture.height, 2);
+    }
     layout.minimumSize = meta ? 0 : info_.size;
     geometry.interlaced = info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
                           (info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&

@@ -62,8 +62,7 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
 
 Ref<GstCaps> otherCaps(GstClVideoFilter *filter, GstPadDirection direction, const GstCaps *caps)
 {
-    const convert::Framing framing = gst_clvideo_scaler_get_framing(&self(filter)->parent);
-    return scaledCaps(caps, direction, framing.orientation.transposed);
+    return scaledCaps(caps, direction, gst_clvideo_scaler_get_framing(&self(filter)->parent));
 }
 
 OutputChoice chooseOutput(GstClVideoScaler * /*scaler*/, const OutputRequest &request)

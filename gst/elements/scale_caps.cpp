@@ -26,11 +26,31 @@ const gchar *stringOf(const GstCaps *caps, const char *field)
     return gst_structure_get_string(first(caps), field);
 }
 
+Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
+{
+    for (guint index = 0; index < gst_caps_get_size(caps.get()); index++)
+        gst_caps_set_features(caps.get(), index, gst_caps_features_new_any());
+    return caps;
+}
+
+// A single field can only be converted and scaled. An overlay cannot be turned, so upstream is told
+// to draw it.
+bool suitsFeatures(const convert::Framing &framing, const GstCaps *caps, guint index,
+                   GstPadDirection direction)
+{
+    const bool upright = framing.orientation.isIdentity();
+    if (namesFeature(caps, index, kFieldsFeature))
+        return upright && !framing.crop;
+    return upright || direction == GST_PAD_SINK ||
+           !namesFeature(caps, index, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+}
+
 // Narrows the caps to those that allow these fields, unless none does. Returns whether it did.
 template <typename... Fields>
 bool narrow(Ref<GstCaps> &caps, Fields... fields)
 {
-    const Ref<GstCaps> wanted(gst_caps_new_simple("video/x-raw", fields..., nullptr));
+    const Ref<GstCaps> wanted =
+        withAnyFeatures(Ref<GstCaps>(gst_caps_new_simple("video/x-raw", fields..., nullptr)));
     Ref<GstCaps> narrowed = intersect(caps.get(), wanted.get());
     if (gst_caps_is_empty(narrowed.get()))
         return false;
@@ -55,8 +75,7 @@ void allowProgressiveOutput(GstStructure *structure, GstPadDirection direction)
         GValue both = G_VALUE_INIT;
         gst_value_list_merge(&both, &progressive, modes);
         gst_structure_take_value(structure, kInterlaceMode, &both);
-    } else if (gst_value_can_intersect(modes, &progressive) &&
-               gst_value_intersect(nullptr, modes, &progressive)) {
+    } else if (gst_value_intersect(nullptr, modes, &progressive)) {
         gst_structure_remove_field(structure, kInterlaceMode);
     }
     g_value_unset(&progressive);
@@ -207,16 +226,19 @@ void narrowColors(Ref<GstCaps> &caps, const GstCaps *in, bool reshaped)
 
 } // namespace
 
-Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, bool transposed)
+Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,
+                        const convert::Framing &framing)
 {
     const bool forward = direction == GST_PAD_SINK;
-    const Ref<GstCaps> readable = readableCaps();
-    const Ref<GstCaps> writable = writableCaps();
+    const Ref<GstCaps> readable = withAnyFeatures(readableCaps());
+    const Ref<GstCaps> writable = withAnyFeatures(writableCaps());
     const Ref<GstCaps> own =
         intersect(wholeFramesOf(caps).get(), forward ? readable.get() : writable.get());
 
     Ref<GstCaps> loosened(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(own.get()); index++) {
+        if (!suitsFeatures(framing, own.get(), index, direction))
+            continue;
         GstStructure *structure = gst_structure_copy(gst_caps_get_structure(own.get(), index));
         gst_structure_remove_fields(structure, "format", kColorimetry, kChromaSite, "width",
                                     "height", kFieldOrder, nullptr);
@@ -224,9 +246,11 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, bool tra
             gst_structure_set(structure, kAspect, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1,
                               nullptr);
         }
-        if (transposed)
+        if (framing.orientation.transposed)
             allowProgressiveOutput(structure, direction);
-        loosened.reset(gst_caps_merge_structure(loosened.release(), structure));
+        loosened.reset(gst_caps_merge_structure_full(
+            loosened.release(), structure,
+            gst_caps_features_copy(gst_caps_get_features(own.get(), index))));
     }
     return intersect(loosened.get(), forward ? writable.get() : readable.get());
 }

@@ -7,8 +7,8 @@
 namespace clvideo {
 
 // Returns the plain caps that the other pad can have, if the pad of this direction has `caps`.
-// `transposed` says that the picture is turned by a quarter.
-Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, bool transposed);
+Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,
+                        const convert::Framing &framing);
 
 // Chooses the format that loses least, then the size, the field order and the colorimetry.
 OutputChoice chooseScaledCaps(const OutputRequest &request);

@@ -21,15 +21,19 @@ Gst = importlib.import_module("gi.repository.Gst")
 Gst.init(None)
 
 SIZE = "width=128,height=64,framerate=30/1"
-INPUTS = {"clyuv2rgb": "video/x-raw,format=NV12", "cldebayer": "video/x-bayer,format=rggb",
+INPUTS = {"clconvertscale": "video/x-raw,format=NV12",
+          "clyuv2rgb": "video/x-raw,format=NV12", "cldebayer": "video/x-bayer,format=rggb",
           "clhoggrad": "video/x-raw,format=GRAY8", "cltemplatematch": "video/x-raw,format=GRAY8"}
+# Without a setting, this element would pass the frames through.
+SETTINGS = {"clconvertscale": "video-direction=horiz"}
 LIBC = ctypes.CDLL(None)
 
 
 class Player:
     def __init__(self, properties="", element="clyuv2rgb"):
         self.pipeline = Gst.parse_launch(f"videotestsrc ! {INPUTS[element]},{SIZE} ! "
-                                         f"{element} name=it {properties} ! fakesink sync=true")
+                                         f"{element} name=it {SETTINGS.get(element, '')} "
+                                         f"{properties} ! fakesink sync=true")
         self.element = self.pipeline.get_by_name("it")
         self.messages = []
         self.failed = False

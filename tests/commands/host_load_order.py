@@ -16,7 +16,8 @@ FRAME = f"videotestsrc num-buffers=1 ! {CAPS}"
 PIPELINES = {
     f"fakesrc num-buffers=1 sizetype=fixed sizemax=100 ! {CAPS} ! clyuv2rgb backend=cpu":
         "it has 100 bytes",
-    f"{FRAME} ! clyuv2rgb backend=cpu ! video/x-raw,format=RGB,colorimetry=bt709": "limited-range",
+    "videotestsrc num-buffers=1 ! video/x-bayer ! cldebayer backend=cpu ! "
+    "video/x-raw,format=RGB,colorimetry=bt709": "limited-range",
     f"{FRAME} ! clyuv2rgb backend=opencl device=nonesuch": "OpenCL",
     f"{FRAME} ! cltemplatematch backend=cpu template=missing.png": "missing.png",
 }

@@ -54,7 +54,7 @@ class Doctor(CommandTest):
     def test_bench_takes_every_element_that_has_the_format(self):
         result = self.ask("bench", "--format", "NV12", "--size", "64x48")
         self.assertEqual([row["work"].split(",")[0] for row in result["results"]],
-                         ["clyuv2rgb", "clhoggrad", "cltemplatematch"])
+                         ["clconvertscale", "clyuv2rgb", "clhoggrad", "cltemplatematch"])
         self.assertTrue(all(row["opencl"]["kernel-ms"] > 0 for row in result["results"]))
 
     def test_after_warm_a_pipeline_needs_no_compiler(self):
@@ -76,6 +76,8 @@ class Doctor(CommandTest):
                 (2, ["bench", "--element", "fakesink"], "no element"),
                 (2, ["bench", "--format", "v210 ! x"], "v210 ! x"),
                 (2, ["check", *CONVERTER, "--set", "device=gpu"], "--device"),
+                (2, ["bench", "-e", "clconvertscale", "--output-size", "0x2"], "--output-size"),
+                (2, ["bench", "-e", "clconvertscale", "--output", "UYVY"], "nothing to do"),
                 (2, ["bench", "--trace", "file"], "for report"),
                 (2, ["report", "/dev/null", "--trace", "/dev/null"], "overwrite"),
                 (1, ["devices", "--device", "nonesuch"], "This machine has"),

@@ -63,6 +63,15 @@ TEST_P(ClYuv2Rgb, ColorimetryAloneAppliesToTheNextFrame)
     EXPECT_LE(driver().builds, 1);
 }
 
+TEST_P(ClYuv2Rgb, GivesLimitedRangeIfAsked)
+{
+    const std::string caps = videoCaps("I420", 64, 48, ",colorimetry=bt709");
+    Harness harness(on("clyuv2rgb"), caps, "video/x-raw,format=BGRx,colorimetry=bt709");
+    const Ref<GstBuffer> out = harness.process(striped(caps, {90, 90, 200}, {90, 90, 200}));
+    EXPECT_EQ(stripeError(harness, out, {201, 64, 21}, {201, 64, 21}), "");
+    expectFrames(harness, 1);
+}
+
 TEST_P(ClYuv2Rgb, CapsGiveTheMatrixAndRange)
 {
     struct Case {

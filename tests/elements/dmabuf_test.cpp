@@ -279,7 +279,7 @@ TEST_F(DmabufCaps, LinkToEveryElement)
 {
     for (const ElementCase &tested : kElementCases)
         EXPECT_TRUE(links(tested.name, withDmabufFeature(tested.caps(64, 48)), "ANY")) << tested;
-    EXPECT_FALSE(links("clyuv2rgb", withDmabufFeature(videoCaps("NV12_64Z32", 64, 64)), "ANY"));
+    EXPECT_FALSE(links("clhoggrad", withDmabufFeature(videoCaps("NV12_64Z32", 64, 64)), "ANY"));
 }
 
 TEST_F(DmabufCaps, AreOfferedOnlyWhereDmabufsCanBeMade)
@@ -379,7 +379,7 @@ TEST_F(DmabufCaps, AreKeptByACopyToDrawOn)
 }
 
 #if GST_CHECK_VERSION(1, 24, 0)
-TEST_F(DmabufCaps, OfLinearDrmFormatsLinkAndTiledOnesDoNot)
+TEST_F(DmabufCaps, OfKnownDrmFormatsLinkAndOthersDoNot)
 {
     const auto drm = [](const std::string &format) {
         return withDmabufFeature(videoCaps("DMA_DRM", kWidth, kHeight, ",drm-format=" + format));

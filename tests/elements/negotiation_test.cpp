@@ -47,11 +47,14 @@ TEST_F(Negotiation, WhatTheInputLeavesOutGetsItsDefault)
     EXPECT_EQ(out.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
 }
 
-TEST_F(Negotiation, LimitedRangeRgbIsRefusedByName)
+TEST_F(Negotiation, UpstreamPrefersTheCommonFormats)
 {
-    const Pipeline pipeline("videotestsrc num-buffers=1 ! " + caps +
-                            " ! clyuv2rgb ! video/x-raw,colorimetry=2:1:0:0 ! fakesink");
-    EXPECT_TRUE(oneMessage({pipeline.play()}, {"limited-range"}));
+    const Harness harness("clyuv2rgb", "", "video/x-raw,format=BGRx");
+    const Ref<GstCaps> offer(gst_caps_from_string("video/x-raw,format={AYUV64,A420,Y444}"));
+    const Ref<GstCaps> chosen(
+        gst_caps_fixate(gst_pad_peer_query_caps(harness.get()->srcpad, offer.get())));
+    EXPECT_STREQ(gst_structure_get_string(gst_caps_get_structure(chosen.get(), 0), "format"),
+                 "Y444");
 }
 
 TEST_F(Negotiation, UnsupportedCapsDoNotLink)
@@ -59,8 +62,7 @@ TEST_F(Negotiation, UnsupportedCapsDoNotLink)
     EXPECT_TRUE(links("clyuv2rgb", videoCaps("I420", 16384, 16384), "ANY"));
     EXPECT_FALSE(links("clyuv2rgb", videoCaps("I420", 16385, 16), "ANY"));
     EXPECT_FALSE(links("clyuv2rgb", videoCaps("I420", 16, 16385), "ANY"));
-    EXPECT_FALSE(links("clyuv2rgb", videoCaps("v210", 64, 48), "ANY"));
-    EXPECT_FALSE(links("clyuv2rgb", videoCaps("NV12_64Z32", 64, 64), "ANY"));
+    EXPECT_FALSE(links("clyuv2rgb", videoCaps("GBR", 64, 48), "ANY"));
     EXPECT_FALSE(links("clyuv2rgb", "video/x-raw(memory:GLMemory),format=NV12", "ANY"));
     EXPECT_FALSE(links("clyuv2rgb", "video/x-bayer,format=rggb", "ANY"));
     EXPECT_FALSE(links("clyuv2rgb", caps + ",interlace-mode=fields", "ANY"));

@@ -139,6 +139,8 @@ TEST_F(TemplateFiles, BadSamplesAreRefused)
     refused(videoCaps("RGB", 480, 320), "4608 bytes");
     refused(videoCaps("GRAY8", 1025, 1), "1024");
     refused(videoCaps("RGB16", 4, 4), "RGB16");
+    for (const char *format : {"GBR", "A420", "AYUV", "NV12_64Z32"})
+        refused(videoCaps(format, 4, 4), format);
     refused("image/png", "format");
     refused("video/x-raw,width=[1,9]", "fixed");
 }

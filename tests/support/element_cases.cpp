@@ -7,7 +7,9 @@
 
 namespace clvideo::test {
 
-const std::array<ElementCase, 4> kElementCases = {{
+const std::array<ElementCase, 5> kElementCases = {{
+    {"clconvertscale", "video-direction=180", "UYVY",
+     "video/x-raw,format=BGRx,width=256,height=32"},
     {"clyuv2rgb", "", "UYVY", "video/x-raw"},
     {"cldebayer", "", "grbg", "video/x-raw"},
     {"clhoggrad", "", "GRAY8", "video/x-raw"},

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// This file describes the four elements, for tests of what they have in common.
+// This file describes the processing elements, for tests of what they have in common.
 #pragma once
 
 #include "support/harness.h"
@@ -24,7 +24,7 @@ struct ElementCase {
 };
 
 // Each case gives the same bytes on every backend. cltemplatematch draws its hits as boxes.
-extern const std::array<ElementCase, 4> kElementCases;
+extern const std::array<ElementCase, 5> kElementCases;
 
 inline std::ostream &operator<<(std::ostream &stream, const ElementCase &tested)
 {

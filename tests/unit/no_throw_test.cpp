@@ -30,9 +30,9 @@ protected:
 
 TEST_P(NoThrow, TheCounterSeesARealError)
 {
-    const std::string caps = videoCaps("NV12", 64, 64);
-    Harness harness(on("clyuv2rgb"), caps, "video/x-raw,format=RGB,colorimetry=bt709");
-    EXPECT_EQ(harness.push(noise(caps)), GST_FLOW_NOT_NEGOTIATED);
+    Harness harness(on("cldebayer"), bayerCaps("rggb", 64, 64),
+                    "video/x-raw,format=RGB,colorimetry=bt709");
+    EXPECT_EQ(harness.push(noise(size_t{64} * 64)), GST_FLOW_NOT_NEGOTIATED);
     EXPECT_GT(throws, 0);
 }
 

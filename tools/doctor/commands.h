@@ -16,6 +16,8 @@ struct Case {
     std::vector<std::string> settings; // Each has the form NAME=VALUE.
     int width = 1920;
     int height = 1080;
+    int outputWidth = 0;
+    int outputHeight = 0;
 };
 
 struct Options {

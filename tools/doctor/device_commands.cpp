@@ -16,6 +16,9 @@ namespace {
 std::vector<Case> catalogue()
 {
     std::vector<Case> cases = {
+        {"clconvertscale", "YUY2", "BGRx", {}, 0, 0, 40, 24},
+        {"clconvertscale", "BGRx", "NV12", {}},
+        {"clconvertscale", "NV12", "I420", {"method=lanczos", "video-direction=90r"}, 0, 0, 24, 40},
         {"clyuv2rgb", "UYVY", "BGRx", {}},
         {"clyuv2rgb", "NV12", "RGB", {"chroma-resampler=linear"}},
         {"clyuv2rgb", "I420", "RGB16", {}},
@@ -37,7 +40,8 @@ std::vector<Case> catalogue()
 std::vector<Case> casesToCheck(const Case &wanted)
 {
     std::vector<Case> cases = casesFor(wanted);
-    if (!wanted.format.empty() || !wanted.output.empty() || !wanted.settings.empty())
+    if (!wanted.format.empty() || !wanted.output.empty() || !wanted.settings.empty() ||
+        wanted.outputWidth != 0)
         return cases;
     cases.clear();
     for (Case work : catalogue()) {

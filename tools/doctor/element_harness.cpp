@@ -13,8 +13,9 @@
 namespace clvideo::doctor {
 namespace {
 
-constexpr std::array<std::pair<const char *, const char *>, 4> kUsualFormats = {
-    {{"clyuv2rgb", "UYVY"},
+constexpr std::array<std::pair<const char *, const char *>, 5> kUsualFormats = {
+    {{"clconvertscale", "UYVY"},
+     {"clyuv2rgb", "UYVY"},
      {"cldebayer", "rggb"},
      {"clhoggrad", "GRAY8"},
      {"cltemplatematch", "GRAY8"}}};
@@ -28,7 +29,7 @@ Ref<GstCaps> inputCaps(const Case &work)
         "framerate", GST_TYPE_FRACTION, 30, 1, nullptr));
 }
 
-Ref<GstCaps> outputCaps(const Case &work)
+Ref<GstCaps> outputFormatCaps(const Case &work)
 {
     if (work.output.empty())
         return Ref<GstCaps>(gst_caps_new_any());
@@ -37,6 +38,18 @@ Ref<GstCaps> outputCaps(const Case &work)
             gst_caps_new_empty_simple(("application/x-hog-" + work.output).c_str()));
     return Ref<GstCaps>(
         gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, work.output.c_str(), nullptr));
+}
+
+Ref<GstCaps> outputCaps(const Case &work)
+{
+    Ref<GstCaps> caps = outputFormatCaps(work);
+    if (work.outputWidth == 0)
+        return caps;
+    if (gst_caps_is_any(caps.get()))
+        caps.reset(gst_caps_new_empty_simple("video/x-raw"));
+    gst_caps_set_simple(caps.get(), "width", G_TYPE_INT, work.outputWidth, "height", G_TYPE_INT,
+                        work.outputHeight, nullptr);
+    return caps;
 }
 
 Ref<GstPad> padOf(GstElement *element, const char *name)
@@ -60,6 +73,9 @@ bool takes(const Case &work)
     const auto *format =
         gst_video_format_get_info(gst_video_format_from_string(work.format.c_str()));
     if (work.element == "clyuv2rgb" && GST_VIDEO_FORMAT_INFO_IS_RGB(format))
+        return false;
+    // clconvertscale passes any name through, even one that is no format.
+    if (work.element == "clconvertscale" && !format->unpack_func)
         return false;
     const Ref<GstElement> element(newElement(work.element));
     return gst_pad_query_accept_caps(padOf(element.get(), "sink").get(), inputCaps(work).get());
@@ -92,12 +108,19 @@ std::vector<Case> casesFor(const Case &wanted)
         Case work = wanted;
         work.element = element;
         work.format = wanted.format.empty() ? format : wanted.format;
+        // Left alone, clconvertscale would pass the frames through. It makes a preview instead.
+        if (work.element == "clconvertscale" && work.output.empty() && work.outputWidth == 0) {
+            work.output = "BGRx";
+            work.outputWidth = divideUp(2 * work.width, 3);
+            work.outputHeight = divideUp(2 * work.height, 3);
+        }
         if (takes(work))
             cases.push_back(work);
     }
     if (!known)
-        throw std::invalid_argument("There is no element \"" + wanted.element +
-                                    "\". Name clyuv2rgb, cldebayer, clhoggrad or cltemplatematch");
+        throw std::invalid_argument(
+            "There is no element \"" + wanted.element +
+            "\". Name clconvertscale, clyuv2rgb, cldebayer, clhoggrad or cltemplatematch");
     if (cases.empty()) {
         throw std::invalid_argument(
             (wanted.element.empty() ? "No element works" : wanted.element + " does not work") +
@@ -203,6 +226,10 @@ void ElementHarness::negotiate()
     gst_pad_push_event(source_.get(), gst_event_new_caps(inCaps_.get()));
     gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
 
+    if (!isAnalyzer(element_.get()) &&
+        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(element_.get())))
+        throw std::invalid_argument(work_.element + " has nothing to do: name another output");
+
     const Ref<GstQuery> query(gst_query_new_allocation(inCaps_.get(), TRUE));
     GstBufferPool *pool = nullptr;
     if (gst_pad_has_current_caps(sink_.get()) && gst_pad_peer_query(source_.get(), query.get()))
@@ -286,9 +313,12 @@ std::string ElementHarness::title() const
     const gchar *format = gst_structure_get_string(out, "format");
     std::string text = work_.element + ", " + std::to_string(work_.width) + "x" +
                        std::to_string(work_.height) + " " + work_.format;
+    const std::string size = work_.outputWidth == 0 ? ""
+                                                    : std::to_string(work_.outputWidth) + "x" +
+                                                          std::to_string(work_.outputHeight) + " ";
     if (!isAnalyzer(element_.get()))
-        text += std::string(" to ") +
-                (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
+        text +=
+            " to " + size + (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
     for (const std::string &setting : work_.settings)
         text += ", " + setting;
     return text;

@@ -42,24 +42,24 @@ struct Texts {
     gchar **values = nullptr;
 };
 
-void parseSize(const std::string &text, Case &wanted)
+void parseSize(const std::string &option, const std::string &text, int &width, int &height)
 {
     const auto side = [&](const std::string &digits) {
         guint64 number = 0;
         if (!g_ascii_string_to_unsigned(digits.c_str(), 10, 1, kMaxDimension, &number, nullptr))
-            throw Misuse("--size takes WIDTHxHEIGHT, each from 1 to 16384, and not \"" + text +
+            throw Misuse(option + " takes WIDTHxHEIGHT, each from 1 to 16384, and not \"" + text +
                          "\"");
         return static_cast<int>(number);
     };
     const size_t cross = text.find_first_of("xX");
-    wanted.width = side(text.substr(0, cross));
-    wanted.height = side(cross == std::string::npos ? "" : text.substr(cross + 1));
+    width = side(text.substr(0, cross));
+    height = side(cross == std::string::npos ? "" : text.substr(cross + 1));
 }
 
 // Returns the arguments that are not options.
 std::vector<std::string> parse(int argc, char **argv, Options &options)
 {
-    Text device, element, format, output, size, trace;
+    Text device, element, format, output, size, outputSize, trace;
     Texts settings, words;
     gboolean json = FALSE;
     // We parse text as file names, because GOption does not convert their encoding.
@@ -74,6 +74,8 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
          "FORMAT"},
         {"output", 'o', 0, kText, &output.value, "The output's format, or gradient or blocks",
          "FORMAT"},
+        {"output-size", 0, 0, kText, &outputSize.value,
+         "The output's size, for an element that scales", "WxH"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings.values,
          "Set a property of that element; may be repeated", "NAME=VALUE"},
         {"trace", 0, 0, kText, &trace.value, "With report: write a timeline for Perfetto", "FILE"},
@@ -92,9 +94,13 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
     options.trace = trace.get();
     options.wanted = {element.get(), format.get(), output.get(), settings.get()};
     if (size.value)
-        parseSize(size.get(), options.wanted);
-    if (!element.value && (settings.values || output.value))
-        throw Misuse("--set and --output need --element");
+        parseSize("--size", size.get(), options.wanted.width, options.wanted.height);
+    if (outputSize.value) {
+        parseSize("--output-size", outputSize.get(), options.wanted.outputWidth,
+                  options.wanted.outputHeight);
+    }
+    if (!element.value && (settings.values || output.value || outputSize.value))
+        throw Misuse("--set, --output and --output-size need --element");
     return words.get();
 }
 
