@@ -11,6 +11,8 @@ programs = {
   'hog': ['hog.cl'],
   'match': ['match.cl'],
   'match_resident': ['match.cl', 'match_resident.cl'],
+  'pack_v210': ['pack_v210.cl'],
+  'scale': ['load.cl', 'store.cl', 'scale.cl'],
 }
 kernel_headers = []
 foreach name, sources : programs

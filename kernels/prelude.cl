@@ -28,7 +28,8 @@
 #define OR_PREVIOUS(buffer, previous)
 #endif
 
-#if DSP
+// The scaler writes scattered samples, so it gathers nothing.
+#if DSP && !defined(WRITTEN)
 #define OUT_SPACE __local
 
 // Copies output from local memory by DMA. A group has one work-item, so this waits for no other.

@@ -163,3 +163,60 @@ void store_cell(int4 red, int4 green, int4 blue, __constant YuvWeights *weights,
 
 #endif // BLUE_FIRST
 #endif // PIXEL_BYTES
+
+// A program that defines WRITTEN has a code for each of those components, and comes after load.cl.
+// OUT_0 to OUT_3, OUT_DEPTH and OUT_SWAPPED describe the output as its macros describe the input.
+// If ELEMENT_BYTES is not 0, each code is replaced by its element from a table.
+#ifdef WRITTEN
+
+void store_code(__global uchar *row, int component, int x, int aligned, uint code,
+                __global const int *elements)
+{
+    const int byte = x * WORD(component) + (SHIFT(component) >> 3);
+#if ELEMENT_BYTES
+    const uint element = elements[256 * (PLANE(component) + (SHIFT(component) >> 3)) + code];
+    if (ELEMENT_BYTES == 4 && aligned) {
+        ((__global uint *)row)[byte] = element;
+        return;
+    }
+    for (int part = 0; part < ELEMENT_BYTES; part++)
+        row[ELEMENT_BYTES * byte + part] = (uchar)(element >> 8 * part);
+#elif OUT_DEPTH == 8
+    row[byte] = (uchar)code;
+#else
+    const uint word = code << (SHIFT(component) & 7);
+    row[byte + OUT_SWAPPED] = (uchar)word;
+    row[byte + !OUT_SWAPPED] = (uchar)(word >> 8);
+#endif
+}
+
+// Stores column x, given each component's row. `aligned` says that the rows start on a multiple of
+// four bytes.
+void store_codes(__global uchar *row_0, __global uchar *row_1, __global uchar *row_2,
+                 __global uchar *row_3, int x, int aligned, int4 codes,
+                 __global const int *elements)
+{
+#ifndef PIXEL_BYTES
+    if (WRITTEN & 1)
+        store_code(row_0, OUT_0, x, aligned, codes.x, elements);
+    if (WRITTEN & 2)
+        store_code(row_1, OUT_1, x, aligned, codes.y, elements);
+    if (WRITTEN & 4)
+        store_code(row_2, OUT_2, x, aligned, codes.z, elements);
+    if (WRITTEN & 8)
+        store_code(row_3, OUT_3, x, aligned, codes.w, elements);
+#else
+    const uint4 c = as_uint4(codes);
+#if PIXEL_BYTES == 8
+    const uint2 words = c.wy | c.xz << 16;
+#elif PIXEL_BYTES == 2
+    const uint2 words = PACK(c.z, c.y, c.x);
+#else
+    const uint2 words = c.x << SHIFT(OUT_0) | c.y << SHIFT(OUT_1) | c.z << SHIFT(OUT_2) |
+                        (WRITTEN & 8 ? c.w : 255u) << (FILLER_FIRST ? 0 : 24);
+#endif
+    store_pixel(row_0 + x * PIXEL_BYTES, aligned, words.x, words.y);
+#endif
+}
+
+#endif // WRITTEN

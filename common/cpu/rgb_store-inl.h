@@ -65,6 +65,15 @@ HWY_INLINE ptrdiff_t pixelsToAlignment(const uint8_t *out)
     return Layout::kPixelBytes == 3 ? gap * 43 % kBlock : gap / Layout::kPixelBytes;
 }
 
+// On x86, hardware prefetching stops at each page, and falls behind on lines that are only written.
+template <int Bytes>
+HWY_INLINE void prefetchAhead(const uint8_t *bytes)
+{
+    constexpr int kAhead = 2048;
+    for (int at = 0; HWY_ARCH_X86 != 0 && at < Bytes; at += kCacheLine)
+        hwy::Prefetch(bytes + kAhead + at);
+}
+
 // With `streaming`, an aligned block bypasses the cache. The thread must then call
 // flushStreamingStores() before others read the frame, as pipeline::BandDriver does.
 template <typename Layout>
@@ -80,11 +89,9 @@ HWY_INLINE void storeBlock(U8 first, U8 green, U8 last, uint8_t *out, bool strea
                 hn::Stream(hn::Load(kU8, &block[at]), kU8, out + at);
             return;
         }
-        // Hardware prefetching falls behind on lines that are only written.
-        constexpr int kAhead = 2048;
-        for (int at = 0; at < kBytes && !streaming; at += kCacheLine)
-            hwy::Prefetch(out + kAhead + at);
     }
+    if (!streaming)
+        prefetchAhead<kBytes>(out);
     Layout::store(first, green, last, out);
 }
 

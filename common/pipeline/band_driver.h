@@ -15,6 +15,8 @@ struct BandPlan {
     Footprint footprint;
     // The time for one destination row, as the number of bytes that a core could copy meanwhile.
     size_t rowCost = 0;
+    // This is false for an operation that reads its input through a SourceRows, which does that.
+    bool copiesUncachedRows = true;
     // With uncached input, a band has at most this many rows. The number must be even.
     int uncachedRows = 16;
     // The bytes of output that the operation can write with streaming stores, or 0 for none.
@@ -45,11 +47,12 @@ public:
         const int rows = transform.destination.height;
         if (rows == 0)
             return;
+        const bool copies = in.uncached && plan.copiesUncachedRows;
         const int threads = bands.workers(rows, plan.rowCost);
         workers_.resize(std::max<size_t>(workers_.size(), threads));
         for (int index = 0; index < threads; index++) {
             prepare(workers_[index].workspace);
-            if (in.uncached) {
+            if (copies) {
                 // A band that starts within a source row covers one row more than the first band.
                 const RowRange first = transform.sourceRows({0, plan.uncachedRows});
                 workers_[index].reader.begin(in, plan.footprint, first.end - first.begin + 1);
@@ -59,11 +62,11 @@ public:
         stores_.run(plan.streamableBytes, [&](bool streaming) {
             bands.run(rows, threads, [&](cpu::Band band) {
                 Worker &worker = workers_[band.worker];
-                const int step = in.uncached ? plan.uncachedRows : rows;
+                const int step = copies ? plan.uncachedRows : rows;
                 for (int begin = band.begin; begin < band.end; begin += step) {
                     const RowRange part{begin, std::min(begin + step, band.end)};
                     const HostImage &source =
-                        in.uncached ? worker.reader.read(transform.sourceRows(part)) : in;
+                        copies ? worker.reader.read(transform.sourceRows(part)) : in;
                     work(BandTask{source, part, streaming}, worker.workspace);
                 }
                 if (streaming)

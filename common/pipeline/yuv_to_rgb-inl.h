@@ -8,6 +8,7 @@
 #define CLVIDEO_PIPELINE_YUV_TO_RGB_INL_H
 #endif
 
+#include "cpu/native-inl.h"
 #include "pipeline/rgb_sink-inl.h"
 #include "pipeline/yuv_to_rgb.h"
 
@@ -54,6 +55,41 @@ public:
                        {{asSigned(block.second.even), asSigned(block.third.even)},
                         {asSigned(block.second.odd), asSigned(block.third.odd)}});
     }
+
+    // Returns one vector of each channel, with values from 0 to 255.
+    HWY_INLINE std::array<I16, 3> codes(I16 samples, const Chroma &chroma) const
+    {
+        const I16 luma = hn::MulFixedPoint15(samples, lumaGain_);
+        const auto code = [&](I16 terms) HWY_ATTR {
+            const I16 sum = hn::Max(hn::SaturatedAdd(luma, terms), hn::Set(kI16, kOffset));
+            const I16 value = hn::ShiftRight<kFractionBits>(hn::Sub(sum, hn::Set(kI16, kOffset)));
+            return kOffset != 0 ? value : hn::Min(value, hn::Set(kI16, 255));
+        };
+        return {code(first(chroma)), code(green(chroma)), code(last(chroma))};
+    }
+
+#if CLVIDEO_NATIVE
+    // Converts a block whose vectors are its left and right halves, and not its even and odd
+    // pixels.
+    HWY_INLINE RgbBytes halves(const Pair &samples, const Chroma &left, const Chroma &right) const
+    {
+        const Pair luma{hn::MulFixedPoint15(samples.even, lumaGain_),
+                        hn::MulFixedPoint15(samples.odd, lumaGain_)};
+        const auto bytes = [&](I16 leftTerms, I16 rightTerms) HWY_ATTR {
+#ifdef __ARM_NEON
+            return U8(vcombine_u8(
+                vqshrun_n_s16(hn::SaturatedAdd(luma.even, leftTerms).raw, kFractionBits),
+                vqshrun_n_s16(hn::SaturatedAdd(luma.odd, rightTerms).raw, kFractionBits)));
+#else
+            return narrowToBytes(
+                asSigned(hn::ShiftRight<kFractionBits>(clamped(luma.even, leftTerms))),
+                asSigned(hn::ShiftRight<kFractionBits>(clamped(luma.odd, rightTerms))));
+#endif
+        };
+        return {bytes(first(left), first(right)), bytes(green(left), green(right)),
+                bytes(last(left), last(right))};
+    }
+#endif
 
 private:
     // An offset moves white to the top of a lane, so that a saturating addition also clamps. NEON

@@ -51,6 +51,15 @@ YuvToRgb::YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst, bool limi
                                      multiply(kNeutralChroma, greenGainB));
 }
 
+YuvToRgb YuvToRgb::reversed() const
+{
+    YuvToRgb other = *this;
+    std::swap(other.firstGain, other.lastGain);
+    std::swap(other.firstBias, other.lastBias);
+    std::swap(other.greenGainA, other.greenGainB);
+    return other;
+}
+
 std::array<uint8_t, 3> YuvToRgb::operator()(int luma, int a, int b) const
 {
     const int scaled = multiply(luma, lumaGain);

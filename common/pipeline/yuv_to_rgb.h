@@ -24,6 +24,10 @@ struct YuvToRgb {
     // Returns the first channel, green and the last channel.
     std::array<uint8_t, 3> operator()(int luma, int a, int b) const;
 
+    // Returns the same conversion with the first and the last channel exchanged, and `a` and `b`
+    // too.
+    YuvToRgb reversed() const;
+
     int16_t lumaGain;
     int16_t firstGain;
     int16_t greenGainA;

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "convert/repacker.h"
+
+#include "convert/byte_rows.h"
+
+#include <cstring>
+
+namespace clvideo::convert {
+namespace {
+
+using pipeline::PreparedResampling;
+
+// One channel of the input's words.
+struct Pick {
+    // This is null for alpha or padding that is always 255.
+    const PreparedResampling *resampling = nullptr;
+    int plane = 0;
+    int rowStep = 1;
+    int rowOffset = 0;
+    int wordBytes = 1;
+    int channel = 0;
+    int firstByte = 0;
+    int count = 0;
+    bool doubled = false; // Each byte is repeated.
+
+    bool sharesWordsWith(const Pick &other) const
+    {
+        return resampling && other.resampling && plane == other.plane &&
+               rowOffset == other.rowOffset && !doubled && !other.doubled;
+    }
+};
+
+// How one plane of the output is made.
+struct PlaneRecipe {
+    enum class Kind { Interleave, PixelPairs, Shuffle };
+
+    int plane = 0;
+    int shiftY = 0;
+    int count = 0; // This is the number of words in a row.
+    Kind kind = Kind::Interleave;
+    // There is a pick for each byte of a word. For PixelPairs they are luma and the two chromas.
+    std::vector<Pick> picks{};
+    std::array<int, 4> sources{}; // These are for Shuffle.
+};
+
+bool copiesOrAverages(const pipeline::TapTable &down)
+{
+    for (int entry = 0; entry < down.size(); entry++) {
+        if (down.entries[entry].count > 1 && down.weightsOf(entry)[0] != pipeline::kWholeWeight / 2)
+            return false;
+    }
+    return down.maxCount <= 2;
+}
+
+class Repacker final : public Shortcut {
+public:
+    Repacker(const ScaleParameters &parameters, const pipeline::ColorConversion &color,
+             const CpuPlan &plan)
+        : in_(*parameters.in.format), out_(*parameters.out.format), plan_(plan)
+    {
+        for (int plane = 0; plane < out_.planeCount; plane++)
+            recipes_.push_back(recipeFor(plane, color));
+    }
+
+    bool possible() const { return possible_; }
+
+    void write(const ShortcutTask &task) const override
+    {
+        for (int y = task.rows.begin; y < task.rows.end; y++) {
+            for (const PlaneRecipe &recipe : recipes_) {
+                // A row of chroma follows the rows that it covers, while those are in the cache.
+                if (y == task.out.height - 1) {
+                    for (int row = y >> recipe.shiftY; row < task.out.planes[recipe.plane].rows;
+                         row++)
+                        writeRow(recipe, row, task);
+                } else if ((y + 1) % (1 << recipe.shiftY) == 0) {
+                    writeRow(recipe, y >> recipe.shiftY, task);
+                }
+            }
+        }
+    }
+
+private:
+    Pick pickFor(int component, const pipeline::ColorConversion &color)
+    {
+        const int grid = out_.isSubsampled(component) ? kChromaGrid : kFullGrid;
+        const PreparedResampling *resampling =
+            plan_.resampling(grid, in_.isSubsampled(component) ? kChromaGrid : kFullGrid);
+        if (!color.formulas[component].copies) {
+            possible_ &= component == PixelFormat::kAlpha && !in_.hasAlpha();
+            return {};
+        }
+        const pipeline::ComponentView view(in_, component, plan_.access.transposed);
+        const pipeline::TapTable &across = resampling->across;
+        const int bytes = view.layout.bytes();
+        possible_ &= bytes != 3 && (!resampling->filtersAcross || across.copies(2)) &&
+                     copiesOrAverages(resampling->down) &&
+                     resampling->down.size() == plan_.grids[grid].height;
+        return {resampling,
+                view.plane,
+                view.rowStep,
+                view.rowOffset,
+                bytes,
+                view.channel,
+                across.begin * bytes,
+                across.end - across.begin,
+                resampling->filtersAcross};
+    }
+
+    PlaneRecipe recipeFor(int plane, const pipeline::ColorConversion &color)
+    {
+        PlaneRecipe recipe{plane};
+        const bool pairs = out_.planeCount == 1 && out_.hasChroma();
+        for (int component = 0; component < 4; component++) {
+            const Component &own = out_.components[component];
+            if (!out_.has(component) || own.plane != plane)
+                continue;
+            const bool subsampled = out_.isSubsampled(component);
+            recipe.shiftY = subsampled ? out_.chromaShiftY : 0;
+            recipe.count = plan_.grids[subsampled ? kChromaGrid : kFullGrid].width;
+            recipe.picks.resize(pairs ? 3 : own.wordBytes);
+            recipe.picks[!pairs       ? own.shift / 8
+                         : subsampled ? 1 + own.shift / 16
+                                      : 0] = pickFor(component, color);
+        }
+        recipe.kind = pairs ? PlaneRecipe::Kind::PixelPairs : PlaneRecipe::Kind::Interleave;
+        if (possible_ && recipe.picks.size() > 1)
+            mergePicks(recipe);
+        return recipe;
+    }
+
+    // Where all the bytes come from the same words, one pass is enough.
+    void mergePicks(PlaneRecipe &recipe) const
+    {
+        std::vector<Pick> &picks = recipe.picks;
+        const Pick model = picks[1];
+        const auto fits = [&](const Pick &pick) {
+            return !pick.resampling || pick.sharesWordsWith(model);
+        };
+        if (!std::all_of(picks.begin(), picks.end(), fits) ||
+            (picks.size() > 2 && model.resampling->down.maxCount > 1))
+            return;
+
+        if (picks.size() == 2 && picks[1].channel == picks[0].channel + model.wordBytes / 2) {
+            picks.pop_back();
+            picks[0].wordBytes /= 2;
+            picks[0].count *= 2;
+        } else if (picks.size() == 4 && model.wordBytes == 4) {
+            recipe.kind = PlaneRecipe::Kind::Shuffle;
+            for (int byte = 0; byte < 4; byte++)
+                recipe.sources[byte] = picks[byte].resampling ? picks[byte].channel : -1;
+        } else if (recipe.kind == PlaneRecipe::Kind::PixelPairs && model.wordBytes == 4 &&
+                   picks[0].firstByte == model.firstByte && plan_.key.out[0] % 2 == 0) {
+            const int luma = out_.y().shift / 8;
+            recipe.kind = PlaneRecipe::Kind::Shuffle;
+            for (int half = 0; half < 2; half++) {
+                recipe.sources[2 * half + luma] = 2 * half + picks[0].channel;
+                recipe.sources[2 * half + 1 - luma] = picks[1 + half].channel;
+            }
+        }
+    }
+
+    static const uint8_t *inputRow(const Pick &pick, int row, const ShortcutTask &task)
+    {
+        return task.source.row(pick.plane, row * pick.rowStep + pick.rowOffset) + pick.firstByte;
+    }
+
+    // Returns the address of `count` bytes, which is `out` unless the input has them already.
+    static const uint8_t *bytesOf(const Pick &pick, int y, int count, const ShortcutTask &task,
+                                  uint8_t *out, uint8_t *spare)
+    {
+        if (!pick.resampling)
+            return static_cast<uint8_t *>(std::memset(out, 255, count));
+        const pipeline::TapTable &down = pick.resampling->down;
+        const auto [first, taps] = down.entries[y];
+        const uint8_t *bytes = inputRow(pick, first, task);
+        if (pick.wordBytes > 1 || taps > 1) {
+            uint8_t *picked = pick.doubled ? spare : out;
+            pickBytes(pick.wordBytes, pick.channel, bytes,
+                      taps > 1 ? inputRow(pick, first + down.step, task) : nullptr, pick.count,
+                      picked);
+            bytes = picked;
+        }
+        if (!pick.doubled)
+            return bytes;
+        interleaveBytes(2, {bytes, bytes}, count / 2, out);
+        out[count - 1] = bytes[(count - 1) / 2];
+        return out;
+    }
+
+    void writeRow(const PlaneRecipe &recipe, int y, const ShortcutTask &task) const
+    {
+        uint8_t *out = task.out.row(recipe.plane, y);
+        const std::vector<Pick> &picks = recipe.picks;
+        const ptrdiff_t pitch = roundUp(task.out.width + 1, kCacheLine);
+        const auto scratch = [&](size_t row) {
+            return reinterpret_cast<uint8_t *>(task.scratch.data()) + row * pitch;
+        };
+        uint8_t *const spare = scratch(4);
+
+        if (recipe.kind == PlaneRecipe::Kind::Shuffle) {
+            shuffleBytes(recipe.sources,
+                         inputRow(picks[1], picks[1].resampling->down.entries[y].first, task),
+                         recipe.count, out);
+        } else if (picks.size() == 1) {
+            const int count = task.out.planes[recipe.plane].rowBytes;
+            if (const uint8_t *bytes = bytesOf(picks[0], y, count, task, out, spare); bytes != out)
+                std::memcpy(out, bytes, count);
+        } else {
+            ByteRows rows{};
+            for (size_t index = 0; index < picks.size(); index++)
+                rows[index] = bytesOf(picks[index], y, recipe.count, task, scratch(index), spare);
+            if (recipe.kind == PlaneRecipe::Kind::PixelPairs)
+                writePixelPairs(rows, task.out.width, spare, out);
+            else
+                interleaveBytes(static_cast<int>(picks.size()), rows, recipe.count, out);
+        }
+    }
+
+    void writePixelPairs(const ByteRows &rows, int width, uint8_t *chroma, uint8_t *out) const
+    {
+        const int luma = out_.y().shift / 8;
+        interleaveBytes(2, {rows[1], rows[2]}, out_.chromaWidth(width), chroma);
+        interleaveBytes(2, {luma == 0 ? rows[0] : chroma, luma == 0 ? chroma : rows[0]}, width,
+                        out);
+        if (width % 2 != 0) {
+            out[2 * width + luma] = rows[0][width - 1];
+            out[2 * width + 1 - luma] = chroma[width];
+        }
+    }
+
+    const PixelFormat &in_;
+    const PixelFormat &out_;
+    const CpuPlan &plan_;
+    std::vector<PlaneRecipe> recipes_;
+    bool possible_ = true;
+};
+
+} // namespace
+
+std::unique_ptr<Shortcut> makeRepacker(const ScaleParameters &parameters,
+                                       const pipeline::ColorConversion &color, const CpuPlan &plan)
+{
+    const PixelFormat &out = *parameters.out.format;
+    if (parameters.in.format->depth != 8 || out.depth != 8 || out.packing != Packing::Words)
+        return nullptr;
+    auto repacker = std::make_unique<Repacker>(parameters, color, plan);
+    return repacker->possible() ? std::move(repacker) : nullptr;
+}
+
+} // namespace clvideo::convert

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// One loop that converts RGB to 4:2:0 at the same size, and gives the bytes of the general chain.
+#pragma once
+
+#include "pipeline/color_conversion.h"
+
+namespace clvideo::convert {
+
+// The arithmetic of a ColorConversion with coarseLuma, for pixels of four bytes that become 4:2:0.
+struct RgbToYuv {
+    RgbToYuv(const pipeline::ColorConversion &color, const PixelFormat &in, bool vFirst,
+             bool cositedX);
+
+    // Returns the luma of a pixel.
+    uint8_t lumaOf(const uint8_t *pixel) const;
+    // Returns a chroma component for the pixels from column x, in two rows of `width` pixels.
+    uint8_t chromaOf(int component, const uint8_t *top, const uint8_t *bottom, int x,
+                     int width) const;
+
+    // The weights are for the bytes of a pixel. Luma has 8 fractional bits.
+    std::array<uint8_t, 4> lumaWeights{};
+    int lumaBias;
+    // These are for the two chroma components in their stored order, and apply to sums of pixels.
+    std::array<std::array<int16_t, 4>, 2> chromaWeights{};
+    std::array<int32_t, 2> chromaBiases{};
+    int chromaShift;
+    bool cosited;
+};
+
+// Converts the columns from `begin` up to `end` of two stored rows of `width` pixels.
+struct RgbRowPair {
+    std::array<const uint8_t *, 2> in;
+    int begin;
+    int end;
+    int width;
+    std::array<uint8_t *, 2> luma;
+    uint8_t *chroma; // It gets the two components in turn.
+};
+
+void convertRowPair(const RgbToYuv &conversion, const RgbRowPair &rows);
+
+} // namespace clvideo::convert

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "pipeline/color_rows.h"
+
+#include "cpu/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pipeline/color_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "pipeline/yuv_to_rgb-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace clvideo::pipeline::HWY_NAMESPACE {
+namespace {
+
+#if CLVIDEO_NATIVE
+
+void sumComponents(const Formula &formula, const ConstSampleRows &in, Sample lowest, int count,
+                   Sample *out)
+{
+    // A formula has at most three terms. The missing ones read the output, with a weight of 0.
+    std::array<const Sample *, 3> rows = {out, out, out};
+    std::array<int16_t, 3> weights{};
+    int terms = 0;
+    for (int index = 0; index < 4; index++) {
+        if (formula.weights[index] != 0) {
+            rows[terms] = in[index];
+            weights[terms++] = formula.weights[index];
+        }
+    }
+    const I16 firstPair = weightPair(weights[0], weights[1]);
+    const I16 lastPair = weightPair(weights[2], 0);
+    const I32 bias = hn::Set(kI32, formula.bias);
+    const I16 floor = hn::Set(kI16, lowest);
+    const int shift = formula.shift;
+    for (ptrdiff_t x = 0; x < count; x += kLanes) {
+        Sums sums{bias, bias};
+        addProducts(sums, hn::LoadU(kI16, rows[0] + x), hn::LoadU(kI16, rows[1] + x), firstPair);
+        if (terms == 3)
+            addProducts(sums, hn::LoadU(kI16, rows[2] + x), hn::Zero(kI16), lastPair);
+        const I16 result =
+            narrowSums({hn::ShiftRightSame(sums.low, shift), hn::ShiftRightSame(sums.high, shift)});
+        hn::StoreU(hn::Max(result, floor), kI16, out + x);
+    }
+}
+
+void rowsToRgb(const YuvToRgb &matrix, const ConstSampleRows &from, int count, const SampleRows &to)
+{
+    const YuvToRgbStage stage(matrix);
+    const ConstSampleRows in = from;
+    const SampleRows out = to;
+    for (ptrdiff_t x = 0; x < count; x += kLanes) {
+        const std::array<I16, 3> rgb = stage.codes(
+            hn::LoadU(kI16, in[0] + x), {hn::LoadU(kI16, in[2] + x), hn::LoadU(kI16, in[1] + x)});
+        for (int channel = 0; channel < 3; channel++)
+            hn::StoreU(hn::ShiftLeft<sampleShift(8)>(rgb[channel]), kI16, out[channel] + x);
+    }
+}
+
+// The rows are luma, a and b.
+template <typename Layout>
+HWY_NOINLINE void storeBlocks(const YuvToRgb &matrix, const ConstSampleRows in, ptrdiff_t count,
+                              bool streaming, uint8_t *out)
+{
+    const YuvToRgbStage stage(matrix);
+    const auto convert = [&](ptrdiff_t x) HWY_ATTR {
+        const auto load = [&](int row, ptrdiff_t half)
+                              HWY_ATTR { return hn::LoadU(kI16, in[row] + x + half * kLanes); };
+        return stage.halves({load(0, 0), load(0, 1)}, {load(1, 0), load(2, 0)},
+                            {load(1, 1), load(2, 1)});
+    };
+    const ptrdiff_t whole = count / kBlock * kBlock;
+    for (ptrdiff_t x = 0; x < whole; x += kBlock) {
+        const RgbBytes rgb = convert(x);
+        storeBlock<Layout>(rgb.first, rgb.green, rgb.last, out + x * Layout::kPixelBytes,
+                           streaming);
+    }
+    if (whole < count) {
+        std::array<uint8_t, kBlock * Layout::kPixelBytes> tail;
+        const RgbBytes rgb = convert(whole);
+        Layout::store(rgb.first, rgb.green, rgb.last, tail.data());
+        std::memcpy(out + whole * Layout::kPixelBytes, tail.data(),
+                    (count - whole) * Layout::kPixelBytes);
+    }
+}
+
+void storePixels(const YuvToRgb &matrix, const ConstSampleRows &in, int count,
+                 const PixelFormat &format, bool streaming, uint8_t *out)
+{
+    const auto store = [&](auto layout) HWY_ATTR {
+        storeBlocks<decltype(layout)>(matrix, in, count, streaming, out);
+    };
+    if (format.inRgbFamily())
+        withLayout(format, store);
+    else
+        store(Rgb565{});
+}
+
+#else
+
+void sumComponents(const Formula &formula, const ConstSampleRows &in, Sample lowest, int count,
+                   Sample *out)
+{
+    for (int x = 0; x < count; x++) {
+        int sum = formula.bias;
+        for (int index = 0; index < 4; index++)
+            sum += formula.weights[index] != 0 ? formula.weights[index] * in[index][x] : 0;
+        out[x] = clampSample(sum >> formula.shift, lowest);
+    }
+}
+
+void rowsToRgb(const YuvToRgb &matrix, const ConstSampleRows &in, int count, const SampleRows &out)
+{
+    for (int x = 0; x < count; x++) {
+        const std::array<uint8_t, 3> rgb = matrix(in[0][x], in[2][x], in[1][x]);
+        for (int channel = 0; channel < 3; channel++)
+            out[channel][x] = toSample(rgb[channel], 8);
+    }
+}
+
+void storePixels(const YuvToRgb &matrix, const ConstSampleRows &in, int count,
+                 const PixelFormat &format, bool /*streaming*/, uint8_t *out)
+{
+    for (int x = 0; x < count; x++) {
+        const auto [first, green, last] = matrix(in[0][x], in[1][x], in[2][x]);
+        out = format.store(first, green, last, out);
+    }
+}
+
+#endif
+
+} // namespace
+} // namespace clvideo::pipeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace clvideo::pipeline {
+
+HWY_EXPORT(sumComponents);
+HWY_EXPORT(rowsToRgb);
+
+void applyFormula(const Formula &formula, const ConstSampleRows &in, Sample lowest, int count,
+                  Sample *out)
+{
+    HWY_DYNAMIC_DISPATCH(sumComponents)(formula, in, lowest, count, out);
+}
+
+void convertToRgb(const YuvToRgb &matrix, const ConstSampleRows &in, int count,
+                  const SampleRows &out)
+{
+    HWY_DYNAMIC_DISPATCH(rowsToRgb)(matrix, in, count, out);
+}
+
+HWY_EXPORT(storePixels);
+
+void storeAsRgb(const YuvToRgb &matrix, const ConstSampleRows &in, int count,
+                const PixelFormat &format, bool streaming, uint8_t *out)
+{
+    const bool blueFirst = format.blueFirst();
+    const ConstSampleRows ordered = {in[0], in[blueFirst ? 1 : 2], in[blueFirst ? 2 : 1]};
+    HWY_DYNAMIC_DISPATCH(storePixels)
+    (blueFirst ? matrix.reversed() : matrix, ordered, count, format, streaming, out);
+}
+
+} // namespace clvideo::pipeline
+#endif

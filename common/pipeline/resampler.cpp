@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "pipeline/resampler.h"
+
+#include "pipeline/unpack.h"
+
+#include <bitset>
+
+namespace clvideo::pipeline {
+
+PreparedResampling::PreparedResampling(const Resampling &resampling, const PixelFormat &format,
+                                       int storedHeight, const SourceAccess &access)
+    : Resampling(resampling), lowest(lowestSample(sampleDepth(format)))
+{
+    int last = 0;
+    for (int component = 0; component < 4; component++) {
+        if ((components >> component & 1) == 0)
+            continue;
+        const ComponentView view(format, component, access.transposed);
+        auto read = std::find_if(reads.begin(), reads.end(), [&](const Read &other) {
+            return other.view.plane == view.plane && other.view.rowOffset == view.rowOffset;
+        });
+        if (read == reads.end())
+            read = reads.insert(read, {view, {-1, -1, -1, -1}});
+        read->componentOf[view.channel] = last = component;
+    }
+    if (access.mirrored)
+        across = across.mirrored(mirrorExtent(format, last, storedHeight));
+    filtersAcross = !across.copies();
+    if (filtersAcross)
+        prepareAcross(across, lowest, filter);
+}
+
+void RowSets::reserve(int sets, int components, int width)
+{
+    constexpr int kLine = kCacheLine / sizeof(Sample);
+    components_ = components;
+    pitch_ = ptrdiff_t{kLine} * (divideUp(width + kRowSpare, kLine) | 1);
+    setSize_ = pitch_ * static_cast<ptrdiff_t>(std::bitset<4>(components).count());
+    samples_.reserve(sets * setSize_);
+}
+
+SampleRows RowSets::operator[](int set) const
+{
+    SampleRows rows{};
+    Sample *next = samples_.data() + set * setSize_;
+    for (int component = 0; component < 4; component++) {
+        if ((components_ >> component & 1) != 0) {
+            rows[component] = next;
+            next += pitch_;
+        }
+    }
+    return rows;
+}
+
+void Resampler::begin(const PreparedResampling &resampling, SourceRows &source)
+{
+    plan_ = &resampling;
+    source_ = &source;
+    const TapTable &across = resampling.across;
+    const TapTable &down = resampling.down;
+    const int inputWidth = across.end - across.begin;
+    keptWidth_ = resampling.acrossFirst() ? across.size() : inputWidth;
+
+    const bool keepsAll = down.maxCount <= kMaxKeptRows;
+    keptRows_.assign(keepsAll ? (down.maxCount + down.step - 1) * down.step : 1, -1);
+    kept_.reserve(static_cast<int>(keptRows_.size()), resampling.components,
+                  keptWidth_ + across.maxCount);
+    inputWide_.reserve(1, resampling.components, inputWidth + across.maxCount);
+    outputWide_.reserve(1, resampling.components, across.size());
+    spare_.reserve(inputWidth + kRowSpare);
+    for (int component = 0; component < 4; component++) {
+        taps_[component].resize(keepsAll ? down.maxCount : 0);
+        sums_[component].resize(keepsAll ? 0 : keptWidth_);
+    }
+}
+
+void Resampler::unpack(int first, int second, int weight, int ahead, const SampleRows &out)
+{
+    const TapTable &across = plan_->across;
+    for (const auto &[view, componentOf] : plan_->reads) {
+        SampleRows channels{};
+        for (int channel = 0; channel < 4; channel++)
+            channels[channel] = componentOf[channel] < 0 ? nullptr : out[componentOf[channel]];
+        const ptrdiff_t left = ptrdiff_t{across.begin} * view.layout.bytes();
+        const WordRows rows{source_->row(view.plane, view.rowOf(first)) + left,
+                            weight != 0 ? source_->row(view.plane, view.rowOf(second)) + left
+                                        : nullptr,
+                            weight, ahead * source_->strideInFrame(view.plane)};
+        unpackRow(view.layout, rows, across.end - across.begin, channels, spare_.data());
+    }
+}
+
+void Resampler::filterAcross(const SampleRows &in, const SampleRows &out) const
+{
+    ConstSampleRows from{};
+    SampleRows to{};
+    int count = 0;
+    for (int component = 0; component < 4; component++) {
+        if (in[component]) {
+            from[count] = in[component];
+            to[count++] = out[component];
+        }
+    }
+    // Two rows share the loads of the taps.
+    const AcrossFilter &filter = plan_->filter;
+    for (int row = 0; row < count; row += 2)
+        filter.apply[row + 1 < count ? 1 : 0](filter, &from[row], &to[row]);
+}
+
+SampleRows Resampler::keptRow(int y)
+{
+    const int slot = y % static_cast<int>(keptRows_.size());
+    const SampleRows rows = kept_[slot];
+    if (keptRows_[slot] == y)
+        return rows;
+    keptRows_[slot] = y;
+    const bool filters = plan_->filtersAcross && plan_->acrossFirst();
+    const std::vector<TapTable::Entry> &entries = plan_->down.entries;
+    unpack(y, y, 0, entries.back().first < entries.front().first ? -1 : 1,
+           filters ? inputWide_[0] : rows);
+    if (filters)
+        filterAcross(inputWide_[0], rows);
+    return rows;
+}
+
+SampleRows Resampler::sumKeptRows(int entry)
+{
+    const TapTable &down = plan_->down;
+    const auto [first, count] = down.entries[entry];
+    if (count == 1)
+        return keptRow(first);
+    for (int tap = 0; tap < count; tap++) {
+        const SampleRows rows = keptRow(first + tap * down.step);
+        for (int component = 0; component < 4; component++)
+            taps_[component][tap] = rows[component];
+    }
+    const SampleRows out = plan_->acrossFirst() ? outputWide_[0] : inputWide_[0];
+    for (int component = 0; component < 4; component++) {
+        if (out[component])
+            filterDown(taps_[component].data(), down.weightsOf(entry), count, plan_->lowest,
+                       keptWidth_, out[component]);
+    }
+    return out;
+}
+
+SampleRows Resampler::sumManyRows(int entry)
+{
+    const TapTable &down = plan_->down;
+    const auto [first, count] = down.entries[entry];
+    for (std::vector<int32_t> &sums : sums_)
+        std::fill(sums.begin(), sums.end(), kWholeWeight / 2);
+    for (int tap = 0; tap < count; tap++) {
+        const SampleRows rows = keptRow(first + tap * down.step);
+        const int16_t weight = down.weightsOf(entry)[tap];
+        for (int component = 0; component < 4; component++) {
+            std::vector<int32_t> &sums = sums_[component];
+            if (rows[component])
+                std::transform(
+                    sums.begin(), sums.end(), rows[component], sums.begin(),
+                    [weight](int32_t sum, Sample sample) { return sum + sample * weight; });
+        }
+    }
+    const SampleRows out = plan_->acrossFirst() ? outputWide_[0] : inputWide_[0];
+    for (int component = 0; component < 4; component++) {
+        for (int x = 0; x < keptWidth_ && out[component]; x++)
+            out[component][x] = clampSample(sums_[component][x] >> kWeightBits, plan_->lowest);
+    }
+    return out;
+}
+
+void Resampler::makeRow(int entry, ConstSampleRows &rows)
+{
+    const TapTable &down = plan_->down;
+    const auto [first, count] = down.entries[entry];
+    const int16_t *weights = down.weightsOf(entry);
+    const bool downFirst = !plan_->acrossFirst();
+
+    SampleRows result{};
+    if (downFirst && (count == 1 || isBlend(weights, count, plan_->lowest))) {
+        // With so few taps it is quicker to filter the rows while they are unpacked.
+        const int next = down.entries[std::min(entry + 1, down.size() - 1)].first;
+        result = inputWide_[0];
+        unpack(first, first + down.step, count == 2 ? weights[1] : 0, next - first, result);
+    } else {
+        result = down.maxCount <= kMaxKeptRows ? sumKeptRows(entry) : sumManyRows(entry);
+    }
+    if (downFirst && plan_->filtersAcross) {
+        filterAcross(result, outputWide_[0]);
+        result = outputWide_[0];
+    }
+    for (int component = 0; component < 4; component++)
+        rows[component] = result[component] ? result[component] : rows[component];
+}
+
+} // namespace clvideo::pipeline

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "pipeline/source_rows.h"
+
+#include "image/row_codec.h"
+#include "pipeline/expand.h"
+#include "pipeline/transpose.h"
+
+#include <cstring>
+
+namespace clvideo::pipeline {
+namespace {
+
+// An element is what a quarter turn moves as a whole: the smallest word in its plane.
+int elementBytesOf(const PixelFormat &format, int plane)
+{
+    int bytes = INT32_MAX;
+    for (const Component &component : format.components) {
+        if (component.wordBytes != 0 && component.plane == plane)
+            bytes = std::min(bytes, component.wordBytes);
+    }
+    return bytes;
+}
+
+template <ptrdiff_t Bytes>
+void gather(const uint8_t *in, ptrdiff_t step, int count, uint8_t *out)
+{
+    for (ptrdiff_t index = 0; index < count; index++)
+        std::memcpy(out + index * Bytes, in + index * step, Bytes);
+}
+
+} // namespace
+
+ComponentView::ComponentView(const PixelFormat &format, int component, bool transposed)
+{
+    const Component &own = format.components[component];
+    const int bytes = transposed ? elementBytesOf(format, own.plane) : own.wordBytes;
+    plane = own.plane;
+    layout = WordLayout::of(format, own, bytes);
+    channel = layout.channelOf(own);
+    rowStep = own.wordBytes / bytes;
+    rowOffset = own.shift / 8 / bytes;
+}
+
+int mirrorExtent(const PixelFormat &format, int component, int height)
+{
+    const int chromaRows = divideUp(height, 1 << format.chromaShiftY);
+    return format.isSubsampled(component) ? chromaRows : chromaRows << format.chromaShiftY;
+}
+
+void SourceRows::Cache::begin(int rowBytes, int chunkRows, int rowsInUse)
+{
+    // With an odd number of cache lines, rows do not compete for the same cache sets.
+    pitch_ = ptrdiff_t{kCacheLine} * (divideUp(rowBytes + 2 * kExpandMargin, kCacheLine) | 1);
+    chunkRows_ = chunkRows;
+    chunks_.assign(divideUp(rowsInUse, chunkRows) + 1, -1);
+    bytes_.reserve(chunks_.size() * chunkRows * pitch_);
+}
+
+template <typename Fill>
+const uint8_t *SourceRows::Cache::row(int y, const Fill &fill)
+{
+    const int chunk = y / chunkRows_;
+    const ptrdiff_t slot = chunk % static_cast<int>(chunks_.size());
+    uint8_t *first = bytes_.data() + kExpandMargin + slot * chunkRows_ * pitch_;
+    if (chunks_[slot] != chunk) {
+        fill(chunk * chunkRows_, first);
+        chunks_[slot] = chunk;
+    }
+    return first + (y - chunk * chunkRows_) * pitch_;
+}
+
+void SourceRows::begin(const PixelFormat &format, const HostImage &image,
+                       const SourceAccess &access)
+{
+    format_ = &format;
+    image_ = &image;
+    access_ = access;
+    inPlace_ = format.packing == Packing::Words && !image.uncached;
+    if (!inPlace_)
+        staging_.reserve(image.planes[0].rowBytes + kCacheLine);
+    // In packed 4:2:2, the chroma describes the plane last, and so whole pairs of pixels are read.
+    for (const int component : {PixelFormat::kAlpha, 0, 1, 2}) {
+        if (format.has(component))
+            beginPlane(component);
+    }
+}
+
+void SourceRows::beginPlane(int component)
+{
+    const auto &[index, wordBytes, shift] = format_->components[component];
+    const int factorX = format_->isSubsampled(component) ? 1 << format_->chromaShiftX : 1;
+    const int factorY = format_->isSubsampled(component) ? 1 << format_->chromaShiftY : 1;
+    const Rect &area = access_.area;
+
+    Plane &plane = planes_[index];
+    plane.shape = format_->packing == Packing::Words
+                      ? image_->planes[index]
+                      : format_->expandedPlane(index, image_->width, image_->height);
+    plane.area.x = area.x / factorX * wordBytes;
+    plane.area.y = area.y / factorY;
+    plane.area.width = divideUp(area.x + area.width, factorX) * wordBytes - plane.area.x;
+    plane.area.height = divideUp(area.y + area.height, factorY) - plane.area.y;
+    plane.elementBytes = elementBytesOf(*format_, index);
+    plane.extent = mirrorExtent(*format_, component, image_->height);
+
+    const bool external = format_->packing == Packing::External;
+    if (access_.transposed) {
+        plane.turned.begin((plane.extent + kTileRows) * plane.elementBytes,
+                           tileColumns(plane.elementBytes), 2 * access_.rowsInUse);
+    }
+    // A codec can only unpack whole rows, so for a quarter turn all of them are kept.
+    if (external || (!inPlace_ && !access_.transposed)) {
+        plane.stored.begin(plane.shape.rowBytes + (external ? RowCodec::kSpare * wordBytes : 0),
+                           chunkRowsOf(index),
+                           access_.transposed ? plane.shape.rows : access_.rowsInUse);
+    }
+}
+
+int SourceRows::chunkRowsOf(int plane) const
+{
+    return format_->packing == Packing::Tiles ? std::min(format_->tiles[plane].height, 16) : 1;
+}
+
+const uint8_t *SourceRows::storedRow(int index, int y)
+{
+    if (inPlace_)
+        return image_->row(index, y);
+    Plane &plane = planes_[index];
+    return plane.stored.row(y, [&](int first, uint8_t *out) {
+        if (format_->packing == Packing::External) {
+            unpackExternal(index, first, out);
+            return;
+        }
+        const PlanePart part{index, first, chunkRowsOf(index), plane.area.x,
+                             plane.area.x + plane.area.width};
+        expandRows(*format_, *image_, part, staging_.data(), out + part.firstByte,
+                   plane.stored.pitch());
+    });
+}
+
+void SourceRows::unpackExternal(int plane, int y, uint8_t *out)
+{
+    if (plane == 0) {
+        format_->codec->unpack(*image_, y, out);
+        return;
+    }
+    // U and V are the second half of an unpacked pixel.
+    const int pixelBytes = format_->y().wordBytes;
+    const uint8_t *chroma = storedRow(0, y << format_->chromaShiftY) + pixelBytes / 2;
+    (pixelBytes == 4 ? gather<2> : gather<4>)(chroma, pixelBytes << format_->chromaShiftX,
+                                              format_->chromaWidth(image_->width), out);
+}
+
+const uint8_t *SourceRows::turnedRow(int plane, int y)
+{
+    return planes_[plane].turned.row(
+        y, [&](int first, uint8_t *out) { transposeStrip(plane, first, out); });
+}
+
+void SourceRows::transposeStrip(int index, int firstColumn, uint8_t *out)
+{
+    const Plane &plane = planes_[index];
+    const int element = plane.elementBytes;
+    const int firstByte = firstColumn * element;
+    const int wholeEnd = firstByte + tileColumns(element) * element;
+    const int endByte = std::min(wholeEnd, plane.shape.rowBytes);
+    const bool external = format_->packing == Packing::External;
+    const bool readsFrame = inPlace_ && endByte == wholeEnd;
+
+    const int top = plane.area.y;
+    const int bottom = top + plane.area.height;
+    const int begin = access_.mirrored ? plane.extent - bottom : top;
+    const auto storedY = [&](int x) {
+        return std::clamp(access_.mirrored ? plane.extent - 1 - x : x, top, bottom - 1);
+    };
+
+    std::array<std::array<uint8_t, kCacheLine + 2 * kExpandMargin>, kTileRows> copies{};
+    std::array<const uint8_t *, kTileRows> rows{};
+    for (int x = begin / kTileRows * kTileRows; x < begin + plane.area.height; x += kTileRows) {
+        for (int row = 0; row < kTileRows; row++) {
+            const int y = storedY(x + row);
+            if (readsFrame) {
+                rows[row] = image_->row(index, y) + firstByte;
+                // No processor prefetches down a column by itself.
+                __builtin_prefetch(image_->row(index, storedY(x + row + 2 * kTileRows)) + wholeEnd -
+                                   1);
+            } else if (external) {
+                rows[row] = storedRow(index, y) + firstByte;
+            } else if (row > 0 && y == storedY(x + row - 1)) {
+                rows[row] = rows[row - 1];
+            } else {
+                uint8_t *copy = copies[row].data() + kExpandMargin;
+                expandRows(*format_, *image_, {index, y, 1, firstByte, endByte}, staging_.data(),
+                           copy, 0);
+                rows[row] = copy;
+            }
+        }
+        transposeTile(element, rows, out + ptrdiff_t{x} * element, plane.turned.pitch());
+    }
+}
+
+} // namespace clvideo::pipeline
