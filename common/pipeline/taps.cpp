@@ -110,7 +110,7 @@ public:
         highest_ = from.count - 1;
         const int pixel = to.firstPixel(sample);
         if (to.factor > from.factor)
-            reduce(from, to, pixel);
+            reduce(from, to, out_.cosited ? std::max(pixel, firstRow) : pixel);
         else if (filter_.linearChroma && from.factor > 1)
             interpolate(at);
         else

@@ -186,7 +186,7 @@ private:
         if (out_.grid.cosited) {
             const int reach = out_.grid.factor / in_.grid.factor;
             for (int step = 1 - reach; step < reach; step++)
-                taps.push_back({under(out_.pixel(index_, 0)) + step, 1.0 * reach - std::abs(step)});
+                taps.push_back({under(firstInPicture) + step, 1.0 * reach - std::abs(step)});
         } else {
             for (int which = 0; which < out_.grid.factor; which++)
                 taps.push_back({under(out_.pixel(index_, which)), 1});
