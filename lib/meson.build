@@ -22,6 +22,7 @@ private_runtime = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-s
 library = shared_library('gstclvideo-1.0',
   'hog.cpp',
   'sharing.cpp',
+  'tensor.cpp',
   include_directories: [adapter_inc, engine_inc],
   link_whole: [adapter, engine],
   dependencies: adapter_deps,
@@ -49,7 +50,7 @@ endif
 install_headers('gst/clvideo/clvideo.h', subdir: 'gstreamer-1.0/gst/clvideo')
 import('pkgconfig').generate(
   name: 'gstreamer-clvideo-1.0',
-  description: 'OpenCL contexts, buffers and HOG data of the clvideo elements',
+  description: 'OpenCL contexts, buffers, HOG data and tensors of the clvideo elements',
   version: meson.project_version(),
   requires: 'gstreamer-1.0',
   subdirs: 'gstreamer-1.0',

@@ -166,7 +166,12 @@ GstCaps *fixateCaps(GstBaseTransform *transform, GstPadDirection direction, GstC
     GstCaps *chosen = guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
         CLVIDEO_LOG(Negotiation, "%s: choosing the output for %s from %s",
                     GST_OBJECT_NAME(transform), textOf(caps).c_str(), textOf(otherCaps).c_str());
-        return chooseOutputCaps(filterOf(transform), caps, Ref<GstCaps>(otherCaps)).release();
+        try {
+            return chooseOutputCaps(filterOf(transform), caps, Ref<GstCaps>(otherCaps)).release();
+        } catch (const std::invalid_argument &cause) {
+            gst_clvideo_filter_refuse(filterOf(transform), caps, cause.what());
+            return gst_caps_new_empty();
+        }
     });
     return chosen ? chosen : gst_caps_new_empty();
 }

@@ -22,7 +22,8 @@ struct GstClVideoConverterClass {
     // The rest are optional, and are called on the streaming thread.
 
     // This replaces choose_output for an element that scales. Its `choices` still have every pixel
-    // aspect ratio that downstream allows. It returns empty caps if none will do.
+    // aspect ratio that downstream allows. If none will do, it returns empty caps, or throws
+    // std::invalid_argument with the cause.
     clvideo::Ref<GstCaps> (*choose_scaled_output)(GstClVideoFilter *filter, const GstCaps *in,
                                                   const GstCaps *choices);
     // These are called before and after the operation runs. `in` is the geometry of the input.

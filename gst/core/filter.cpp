@@ -471,6 +471,11 @@ void gst_clvideo_filter_set_passthrough(GstClVideoFilter *filter, bool passes)
     gst_base_transform_reconfigure_sink(transform);
 }
 
+void gst_clvideo_filter_refuse(GstClVideoFilter *filter, GstCaps *in, const std::string &cause)
+{
+    filter->state->refusals.reportCause(filter, in, cause);
+}
+
 bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query)
 try {
     GstCaps *caps = nullptr;

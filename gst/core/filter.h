@@ -91,5 +91,7 @@ GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter);
 clvideo::Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter);
 // Starts or ends passthrough under the same caps. Both neighbours then negotiate their pools again.
 void gst_clvideo_filter_set_passthrough(GstClVideoFilter *filter, bool passes);
+// Posts an error that says why no output can be made from these input caps.
+void gst_clvideo_filter_refuse(GstClVideoFilter *filter, GstCaps *in, const std::string &cause);
 // Offers upstream our pool and allocator, unless the allocation query already has some.
 bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query);

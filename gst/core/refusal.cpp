@@ -5,6 +5,8 @@
 #include "core/messages.h"
 #include "core/pads.h"
 
+#include <utility>
+
 namespace clvideo {
 namespace {
 
@@ -100,6 +102,13 @@ void RefusalReporter::report(GstClVideoFilter *filter, GstCaps *in)
     guarded(filter, [&] {
         postWarning(filter, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, explainInput(filter, in));
     });
+}
+
+void RefusalReporter::reportCause(GstClVideoFilter *filter, GstCaps *in, const std::string &cause)
+{
+    const bool newCause = std::exchange(lastCause_, cause) != cause;
+    if (remember(filter, in) || newCause)
+        postError(filter, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, cause.c_str());
 }
 
 void RefusalReporter::noteExplained(GstClVideoFilter *filter, GstCaps *in)

@@ -16,6 +16,8 @@ public:
     // Says that upstream is sending these caps, and that the element has refused them. GStreamer
     // tries again with each buffer, so the same caps are reported only once.
     void report(GstClVideoFilter *filter, GstCaps *in);
+    // Does the same with a cause that the element knows, and as an error.
+    void reportCause(GstClVideoFilter *filter, GstCaps *in, const std::string &cause);
     // Says that the element has already posted an error about these caps.
     void noteExplained(GstClVideoFilter *filter, GstCaps *in);
     void forget(GstClVideoFilter *filter);
@@ -25,6 +27,7 @@ private:
     bool remember(GstClVideoFilter *filter, GstCaps *in);
 
     Ref<GstCaps> lastRefused_; // The element's object lock guards this.
+    std::string lastCause_;    // This belongs to the streaming thread.
 };
 
 } // namespace clvideo

@@ -8,6 +8,7 @@ GType gst_cl_convert_scale_get_type();
 GType gst_cl_debayer_get_type();
 GType gst_cl_hog_grad_get_type();
 GType gst_cl_template_match_get_type();
+GType gst_cl_tensor_get_type();
 GType gst_cl_yuv2rgb_get_type();
 
 constexpr const char *kElementAuthor = "The gst-clvideo authors";

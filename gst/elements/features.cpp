@@ -21,6 +21,7 @@ gboolean clvideo::registerFeatures(GstPlugin *plugin)
            gst_element_register(plugin, "clhoggrad", GST_RANK_NONE, gst_cl_hog_grad_get_type()) &&
            gst_element_register(plugin, "cltemplatematch", GST_RANK_NONE,
                                 gst_cl_template_match_get_type()) &&
+           gst_element_register(plugin, "cltensor", GST_RANK_NONE, gst_cl_tensor_get_type()) &&
            gst_element_register(plugin, "clyuv2rgb", GST_RANK_NONE, gst_cl_yuv2rgb_get_type()) &&
            gst_tracer_register(plugin, "clvideo", gst_clvideo_tracer_get_type());
 }

@@ -5,6 +5,7 @@ element_sources = files(
   'cldebayer.cpp',
   'clhoggrad.cpp',
   'cltemplatematch.cpp',
+  'cltensor.cpp',
   'clyuv2rgb.cpp',
   'features.cpp',
   'hog_caps.cpp',
@@ -12,4 +13,8 @@ element_sources = files(
   'scale_caps.cpp',
   'size_fixation.cpp',
   'template_list.cpp',
-  'template_loader.cpp')
+  'template_loader.cpp',
+  'tensor_caps.cpp',
+  'tensor_meta.cpp',
+  'tensor_properties.cpp',
+  'tensor_shape.cpp')

@@ -11,7 +11,8 @@ from host_load_order import LoadOrder
 from support import SMALL, SOURCE, CommandTest
 
 PREFIX = os.environ["CLVIDEO_TEST_PREFIX"]
-ELEMENTS = ("clconvertscale", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch", "clcontext")
+ELEMENTS = ("clconvertscale", "cltensor", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch",
+            "clcontext")
 
 
 class Installed(CommandTest):

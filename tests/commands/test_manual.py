@@ -8,8 +8,8 @@ from support import SOURCE, CommandTest
 
 # The boards' pages are left out, because their pipelines need the boards' own elements.
 PAGES = ["README.md"] + [f"docs/{name}.md" for name in (
-    "clconvertscale", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch", "backends",
-    "measuring", "moving")]
+    "clconvertscale", "cltensor", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch",
+    "backends", "measuring", "moving")]
 
 
 def pipelines(page):

@@ -2,6 +2,7 @@ peer_tests = executable('peers-tests',
   'hog_test.cpp',
   'match_test.cpp',
   'scale_test.cpp',
+  'tensor_test.cpp',
   dependencies: [library_dep, engine_dep, support_dep, opencv_dep, zimg_dep],
   export_dynamic: true)
 

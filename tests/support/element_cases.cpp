@@ -7,9 +7,10 @@
 
 namespace clvideo::test {
 
-const std::array<ElementCase, 5> kElementCases = {{
+const std::array<ElementCase, 6> kElementCases = {{
     {"clconvertscale", "video-direction=180", "UYVY",
      "video/x-raw,format=BGRx,width=256,height=32"},
+    {"cltensor", "width=256 height=32 channels=gray", "UYVY", "other/tensors"},
     {"clyuv2rgb", "", "UYVY", "video/x-raw"},
     {"cldebayer", "", "grbg", "video/x-raw"},
     {"clhoggrad", "", "GRAY8", "video/x-raw"},

@@ -24,7 +24,7 @@ struct ElementCase {
 };
 
 // Each case gives the same bytes on every backend. cltemplatematch draws its hits as boxes.
-extern const std::array<ElementCase, 5> kElementCases;
+extern const std::array<ElementCase, 6> kElementCases;
 
 inline std::ostream &operator<<(std::ostream &stream, const ElementCase &tested)
 {

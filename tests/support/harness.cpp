@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "support/harness.h"
 
+#include "core/number_array.h"
+
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
@@ -92,6 +94,14 @@ double Stats::number(const char *name) const
     if (!value)
         throw std::out_of_range(name);
     return G_VALUE_HOLDS_UINT(value) ? g_value_get_uint(value) : g_value_get_double(value);
+}
+
+std::vector<double> Stats::numbers(const char *name) const
+{
+    const GValue *value = gst_structure_get_value(structure_.get(), name);
+    if (!value || !GST_VALUE_HOLDS_ARRAY(value))
+        throw std::out_of_range(name);
+    return numbersIn(value).value();
 }
 
 std::string Stats::text(const char *name) const

@@ -28,6 +28,7 @@ public:
     // These throw if the field is missing or of another type.
     guint64 operator[](const char *name) const;
     double number(const char *name) const; // The field may be a uint or a double.
+    std::vector<double> numbers(const char *name) const;
     std::string text(const char *name) const;
     bool settled() const;
 

@@ -19,6 +19,8 @@ std::vector<Case> catalogue()
         {"clconvertscale", "YUY2", "BGRx", {}, 0, 0, 40, 24},
         {"clconvertscale", "BGRx", "NV12", {}},
         {"clconvertscale", "NV12", "I420", {"method=lanczos", "video-direction=90r"}, 0, 0, 24, 40},
+        {"cltensor", "NV12", "float32", {}, 0, 0, 40, 24},
+        {"cltensor", "YUY2", "int8", {"layout=nhwc"}, 0, 0, 40, 24},
         {"clyuv2rgb", "UYVY", "BGRx", {}},
         {"clyuv2rgb", "NV12", "RGB", {"chroma-resampler=linear"}},
         {"clyuv2rgb", "I420", "RGB16", {}},

@@ -13,8 +13,9 @@
 namespace clvideo::doctor {
 namespace {
 
-constexpr std::array<std::pair<const char *, const char *>, 5> kUsualFormats = {
+constexpr std::array<std::pair<const char *, const char *>, 6> kUsualFormats = {
     {{"clconvertscale", "UYVY"},
+     {"cltensor", "NV12"},
      {"clyuv2rgb", "UYVY"},
      {"cldebayer", "rggb"},
      {"clhoggrad", "GRAY8"},
@@ -33,6 +34,9 @@ Ref<GstCaps> outputFormatCaps(const Case &work)
 {
     if (work.output.empty())
         return Ref<GstCaps>(gst_caps_new_any());
+    if (work.element == "cltensor")
+        return Ref<GstCaps>(gst_caps_new_simple("other/tensors", "types", G_TYPE_STRING,
+                                                work.output.c_str(), nullptr));
     if (work.output == "gradient" || work.output == "blocks")
         return Ref<GstCaps>(
             gst_caps_new_empty_simple(("application/x-hog-" + work.output).c_str()));
@@ -43,7 +47,7 @@ Ref<GstCaps> outputFormatCaps(const Case &work)
 Ref<GstCaps> outputCaps(const Case &work)
 {
     Ref<GstCaps> caps = outputFormatCaps(work);
-    if (work.outputWidth == 0)
+    if (work.outputWidth == 0 || work.element == "cltensor")
         return caps;
     if (gst_caps_is_any(caps.get()))
         caps.reset(gst_caps_new_empty_simple("video/x-raw"));
@@ -114,13 +118,16 @@ std::vector<Case> casesFor(const Case &wanted)
             work.outputWidth = divideUp(2 * work.width, 3);
             work.outputHeight = divideUp(2 * work.height, 3);
         }
+        // From 1920x1080, this is YOLO's 640x640.
+        if (work.element == "cltensor" && work.outputWidth == 0)
+            work.outputWidth = work.outputHeight = divideUp(work.width, 3);
         if (takes(work))
             cases.push_back(work);
     }
     if (!known)
-        throw std::invalid_argument(
-            "There is no element \"" + wanted.element +
-            "\". Name clconvertscale, clyuv2rgb, cldebayer, clhoggrad or cltemplatematch");
+        throw std::invalid_argument("There is no element \"" + wanted.element +
+                                    "\". Name clconvertscale, cltensor, clyuv2rgb, cldebayer, "
+                                    "clhoggrad or cltemplatematch");
     if (cases.empty()) {
         throw std::invalid_argument(
             (wanted.element.empty() ? "No element works" : wanted.element + " does not work") +
@@ -153,6 +160,11 @@ ElementHarness::ElementHarness(const Case &work, const char *backend, const Devi
     set("timeout=60000");
     if (matches)
         set("display=false");
+    // A tensor's caps cannot give its size without its layout.
+    if (work.element == "cltensor") {
+        set("width=" + std::to_string(work.outputWidth));
+        set("height=" + std::to_string(work.outputHeight));
+    }
     for (const std::string &setting : work.settings) {
         if (g_str_has_prefix(setting.c_str(), "backend=") ||
             g_str_has_prefix(setting.c_str(), "device="))
@@ -316,7 +328,9 @@ std::string ElementHarness::title() const
     const std::string size = work_.outputWidth == 0 ? ""
                                                     : std::to_string(work_.outputWidth) + "x" +
                                                           std::to_string(work_.outputHeight) + " ";
-    if (!isAnalyzer(element_.get()))
+    if (const gchar *dimensions = gst_structure_get_string(out, "dimensions"))
+        text += std::string(" to ") + dimensions + " " + gst_structure_get_string(out, "types");
+    else if (!isAnalyzer(element_.get()))
         text +=
             " to " + size + (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
     for (const std::string &setting : work_.settings)

@@ -3,7 +3,7 @@
 
 rig_native() {
     install_packages gstreamer1.0-plugins-good gstreamer1.0-plugins-bad python3-gi \
-        gir1.2-gstreamer-1.0 python3-opencv python3-pil
+        gir1.2-gstreamer-1.0 python3-numpy python3-opencv python3-pil
     configure "$root/build" -Dtests=enabled -Dtools=enabled
     run_suites "$root/build" --no-suite peers --no-suite profiles
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // This API is for applications that run their own kernels beside the clvideo elements, or that read
-// HOG buffers. Link with pkg-config's gstreamer-clvideo-1.0. Any thread may call these functions
-// after gst_init(). If one fails, it sets `error`, which the caller frees.
+// HOG buffers or tensors. Link with pkg-config's gstreamer-clvideo-1.0. Any thread may call these
+// functions after gst_init(). If one fails, it sets `error`, which the caller frees.
 #ifndef GST_CLVIDEO_H
 #define GST_CLVIDEO_H
 
@@ -71,6 +71,18 @@ typedef struct {
 gboolean gst_clvideo_hog_map(GstBuffer *buffer, const GstCaps *caps, GstClVideoHog *hog,
                              GError **error);
 void gst_clvideo_hog_unmap(GstClVideoHog *hog);
+
+// GstClVideoAffine takes the point (u, v) to x = a u + b v + c and y = d u + e v + f. Pixel 0 spans
+// 0 to 1 on both sides.
+typedef struct {
+    gdouble a, b, c;
+    gdouble d, e, f;
+} GstClVideoAffine;
+
+// Gets the map from the pixels of a cltensor buffer to those of the frame that it was made from.
+// If that frame had crop meta, its pixels count from the corner of that crop.
+gboolean gst_clvideo_tensor_get_to_input(GstBuffer *buffer, GstClVideoAffine *to_input,
+                                         GError **error);
 
 // NOLINTEND(modernize-use-using)
 

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""These tests run the manual's example of cltensor, as a user would."""
+
+from support import SOURCE, CommandTest
+
+EXAMPLE = SOURCE / "docs/examples/tensors.py"
+
+
+class Tensors(CommandTest):
+    def test_a_box_lands_on_its_place_in_each_frame(self):
+        self.launch("videotestsrc num-buffers=3 pattern=white ! video/x-raw,width=120,height=80 ! "
+                    "videobox left=-300 top=-200 right=-380 bottom=-170 ! "
+                    "video/x-raw,format=I420 ! vp8enc ! webmmux ! filesink location=box.webm")
+        lines = self.run_command(EXAMPLE, "box.webm").stdout.splitlines()
+        self.assertEqual([line.split(":")[0] for line in lines], ["frame 0", "frame 1", "frame 2"])
+        for line in lines:
+            for edge, expected in zip(line.split()[2:], (300, 200, 420, 280), strict=True):
+                self.assertAlmostEqual(float(edge), expected, delta=1, msg=line)
+
+    def test_a_missing_file_is_an_error(self):
+        self.assertIn("not found", self.run_command(EXAMPLE, "none.webm", status=1).stderr)
