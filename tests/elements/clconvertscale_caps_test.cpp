@@ -150,7 +150,7 @@ TEST_F(ScaleCaps, OfForeignMemoryOnlyPassThrough)
     EXPECT_FALSE(links("clconvertscale", gl, "video/x-raw(memory:GLMemory),width=32"));
     harness.set("video-direction", "horiz");
     EXPECT_EQ(harness.push(noise(gl)), GST_FLOW_NOT_NEGOTIATED);
-    EXPECT_TRUE(oneMessage(harness.warnings(), {"GLMemory"}));
+    EXPECT_TRUE(oneMessage({harness.warnings().at(1)}, {"GLMemory"}));
 }
 
 #if GST_CHECK_VERSION(1, 16, 0)

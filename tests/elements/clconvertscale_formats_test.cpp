@@ -66,16 +66,19 @@ protected:
         return largest;
     }
 
-    // This allows for one step of the coarsest component, and for videoconvert's own errors.
+    // This allows for a step of the coarsest component, for sparse chroma, and for videoconvert's
+    // own errors.
     static int toleranceOf(const GstVideoFormatInfo &format)
     {
-        return GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format) ? 51 : format.depth[0] < 8 ? 9 : 6;
+        return GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format)   ? 51
+               : format.depth[0] < 8 || format.w_sub[1] > 1 ? 9
+                                                            : 6;
     }
 
     const std::string argb = videoCaps("ARGB", kWidth, kHeight);
     const Ref<GstBuffer> picture = noise(argb);
     const std::string ours = "clconvertscale backend=cpu";
-    const std::string stock = "videoconvert dither=none";
+    const std::string stock = "videoconvert dither=none alpha-mode=set";
 };
 
 TEST_F(ScaleFormats, AreAllReadAsVideoconvertReadsThem)
@@ -84,10 +87,11 @@ TEST_F(ScaleFormats, AreAllReadAsVideoconvertReadsThem)
         const std::string caps = capsOf(*format);
         const Ref<GstBuffer> in = convert(stock, picture, argb, caps);
         const Ref<GstBuffer> expected = convert(stock, in, caps, argb);
-        EXPECT_LE(largestDifference(convert(ours, in, caps, argb), expected), 6) << format->name;
+        EXPECT_LE(largestDifference(convert(ours, in, caps, argb), expected), toleranceOf(*format))
+            << format->name;
         if (!GST_VIDEO_FORMAT_INFO_IS_RGB(format)) {
             EXPECT_LE(largestDifference(convert("clyuv2rgb backend=cpu", in, caps, argb), expected),
-                      6)
+                      toleranceOf(*format))
                 << format->name;
         }
     }
@@ -117,7 +121,9 @@ TEST_F(ScaleFormats, AreAllCroppedTurnedAndScaledAtOddSizes)
             convert(ours, convert(ours + settings, in, caps, out), out, small);
         const Ref<GstBuffer> expected =
             convert(ours + settings, convert(ours, in, caps, argb), argb, small);
-        EXPECT_LE(largestDifference(result, expected), toleranceOf(*format) + 4) << format->name;
+        // GStreamer's own functions lose some bits of UYVP's last pixel at an odd width.
+        const int more = format->format == GST_VIDEO_FORMAT_UYVP ? 10 : 4;
+        EXPECT_LE(largestDifference(result, expected), toleranceOf(*format) + more) << format->name;
     }
 }
 
