@@ -55,7 +55,13 @@ public:
     {
         Planes planes = planesOf(image);
         format_.unpack_func(&format_, GST_VIDEO_PACK_FLAG_NONE, row, planes.data.data(),
-                            planes.strides.data(), 0, y, image.width);
+                            planes.strides.data(), 0, y, widthOf(image));
+        // GStreamer leaves an alpha of two bits at three quarters at most, where it means opaque.
+        if (GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&format_) && format_.depth[GST_VIDEO_COMP_A] == 2) {
+            auto *pixel = static_cast<uint16_t *>(row);
+            for (int x = 0; x < image.width; x++, pixel += 4)
+                *pixel = static_cast<uint16_t>((*pixel >> 14) * 0x5555);
+        }
     }
 
     void pack(const void *row, int y, const HostImage &image) const override
@@ -63,7 +69,7 @@ public:
         Planes planes = planesOf(image);
         format_.pack_func(&format_, GST_VIDEO_PACK_FLAG_NONE, const_cast<void *>(row), 0,
                           planes.data.data(), planes.strides.data(), GST_VIDEO_CHROMA_SITE_UNKNOWN,
-                          y, image.width);
+                          y, widthOf(image));
         if (y == 0 && GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format_)) {
             gsize size = 0;
             const void *palette = gst_video_format_get_palette(format_.format, &size);
@@ -76,6 +82,14 @@ private:
         std::array<gpointer, GST_VIDEO_MAX_PLANES> data{};
         std::array<gint, GST_VIDEO_MAX_PLANES> strides{};
     };
+
+    // The functions for MediaTek's 10-bit formats leave out a tile that is not whole.
+    int widthOf(const HostImage &image) const
+    {
+        constexpr int kMediaTekTileWidth = 16;
+        return g_str_has_prefix(format_.name, "MT2110") ? roundUp(image.width, kMediaTekTileWidth)
+                                                        : image.width;
+    }
 
     int defaultStride(int plane, int width, int height) const
     {

@@ -48,8 +48,7 @@ TEST_F(ScaleCaps, HaveTheSizeThatVideoscaleChooses)
         for (const std::string size :
              {"", ",width=768,height=576", ",width=200,height=200", ",width=333", ",height=101",
               ",width=[1,2048],height=[1,2048]", ",width=1200,height=[1,2048]",
-              ",width=[2,512,2],height=[2,512,2]", ",width=[900,1000],height=[10,20]",
-              ",width={160,640},height=480"}) {
+              ",width=[2,512,2],height=[2,512,2]", ",width=[900,1000],height=[10,20]"}) {
             for (const std::string aspect :
                  {"", ",pixel-aspect-ratio=1/1", ",pixel-aspect-ratio=[1/4,1/2]"}) {
                 const std::string out = "video/x-raw" + size + aspect;

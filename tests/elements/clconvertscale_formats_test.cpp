@@ -10,8 +10,8 @@ namespace {
 
 using Bytes = std::vector<uint8_t>;
 
-// Neither side is a whole number of tiles, or of v210's groups.
-constexpr int kWidth = 136;
+// Neither side is a whole number of the larger tiles, or of v210's groups.
+constexpr int kWidth = 176;
 constexpr int kHeight = 140;
 
 std::vector<const GstVideoFormatInfo *> everyFormat()
@@ -78,7 +78,7 @@ protected:
     const std::string argb = videoCaps("ARGB", kWidth, kHeight);
     const Ref<GstBuffer> picture = noise(argb);
     const std::string ours = "clconvertscale backend=cpu";
-    const std::string stock = "videoconvert dither=none alpha-mode=set";
+    const std::string stock = "videoconvert dither=none";
 };
 
 TEST_F(ScaleFormats, AreAllReadAsVideoconvertReadsThem)
@@ -86,7 +86,10 @@ TEST_F(ScaleFormats, AreAllReadAsVideoconvertReadsThem)
     for (const GstVideoFormatInfo *format : everyFormat()) {
         const std::string caps = capsOf(*format);
         const Ref<GstBuffer> in = convert(stock, picture, argb, caps);
-        const Ref<GstBuffer> expected = convert(stock, in, caps, argb);
+        const Ref<GstBuffer> expected(gst_buffer_copy_deep(convert(stock, in, caps, argb).get()));
+        // The picture is opaque, but videoconvert misreads padding and alpha of two bits.
+        for (int pixel = 0; pixel < kWidth * kHeight; pixel++)
+            gst_buffer_memset(expected.get(), gsize{4} * pixel, 255, 1);
         EXPECT_LE(largestDifference(convert(ours, in, caps, argb), expected), toleranceOf(*format))
             << format->name;
         if (!GST_VIDEO_FORMAT_INFO_IS_RGB(format)) {
@@ -157,15 +160,15 @@ TEST_F(ScaleFormats, WithAStrideOfTooFewTilesAreDropped)
 #if GST_CHECK_VERSION(1, 26, 0)
 TEST_F(ScaleFormats, InTilesHaveDrmNamesAndPitches)
 {
-    const std::string plain = videoCaps("NV12_32L32", kWidth, kHeight);
+    const std::string plain = videoCaps("NV12_16L32S", kWidth, kHeight);
     const Ref<GstBuffer> tiles = convert(stock, picture, argb, plain);
     const Ref<GstBuffer> in(gst_buffer_copy(tiles.get()));
     GstVideoInfo info = videoInfo(plain);
-    info.stride[0] = info.stride[1] = roundUp(kWidth, 32);
+    info.stride[0] = info.stride[1] = kWidth;
     gst_buffer_add_video_meta_full(in.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_DMA_DRM,
                                    kWidth, kHeight, 2, info.offset, info.stride);
-    const std::string drm = "video/x-raw(memory:DMABuf),format=DMA_DRM,width=136,height=140,"
-                            "framerate=30/1,drm-format=NV12:0x0900000000000001";
+    const std::string drm = "video/x-raw(memory:DMABuf),format=DMA_DRM,width=176,height=140,"
+                            "framerate=30/1,drm-format=NV12:0x0b00000000000001";
     EXPECT_EQ(largestDifference(convert(ours, in, drm, argb), convert(ours, tiles, plain, argb)),
               0);
 }
