@@ -55,9 +55,8 @@ Source sourceFor(const char *path)
     g_clear_error(&error); // A missing audio decoder does not affect the video.
 
     const bool still = gst_discoverer_video_info_is_image(GST_DISCOVERER_VIDEO_INFO(streams->data));
-    return {std::string("uridecodebin name=file caps=video/x-raw expose-all-streams=false") +
-                (still ? " ! imagefreeze" : ""),
-            uri.get()};
+    // With caps that hide the audio, uridecodebin would not find libav's video decoders.
+    return {std::string("uridecodebin name=file") + (still ? " ! imagefreeze" : ""), uri.get()};
 }
 
 // A Run plays one pipeline. It times each frame from the converter's input until the output can be

@@ -41,9 +41,9 @@ PixelAspect aspectKeeping(const PictureShape &shown, int width, int height)
 {
     const int64_t above = int64_t{shown.width} * height * shown.aspect.numerator;
     const int64_t below = int64_t{shown.height} * width * shown.aspect.denominator;
-    const int64_t common = std::gcd(above, below);
+    const int64_t common = std::max<int64_t>(std::gcd(above, below), 1);
     // A ratio whose terms are too large for caps loses its last digits.
-    const int64_t divisor = common * divideUp<int64_t>(std::max(above, below) / common, G_MAXINT);
+    const int64_t divisor = common * (1 + (std::max(above, below) / common - 1) / G_MAXINT);
     const auto term = [&](int64_t value) {
         return static_cast<int>(std::max<int64_t>(value / divisor, 1));
     };
