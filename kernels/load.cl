@@ -34,7 +34,7 @@ int load_component(__global const uchar *plane, int offset, int stride, int comp
     __global const uchar *bytes = plane + (offset + y * stride + (int)(bit >> 3));
     return (bytes[0] | bytes[1] << 8) >> (bit & 7) & 1023;
 #elif IN_DEPTH == 8
-    return plane[offset + y * stride + byte];
+    return (plane + (offset + y * stride) + (uint)(x * WORD(component)))[SHIFT(component) >> 3];
 #elif IN_DEPTH < 8
     __global const uchar *bytes = plane + (offset + y * stride + 2 * x);
     const int pixel = bytes[0] | bytes[1] << 8;
@@ -61,8 +61,13 @@ int4 load_components(INPUT_PARAMETERS, int wanted, int across, int down)
     const int x = TRANSPOSED ? down : across;
     const int y = TRANSPOSED ? across : down;
     wanted &= FULL | CHROMA;
-    return (int4)(wanted & 1 ? load_component(in_0, in_offsets.s0, in_strides.s0, IN_0, x, y) : 0,
-                  wanted & 2 ? load_component(in_1, in_offsets.s1, in_strides.s1, IN_1, x, y) : 0,
-                  wanted & 4 ? load_component(in_2, in_offsets.s2, in_strides.s2, IN_2, x, y) : 0,
-                  wanted & 8 ? load_component(in_3, in_offsets.s3, in_strides.s3, IN_3, x, y) : 0);
+    // A component in the same plane as the one before shares its address.
+#define LOAD_FROM(index, component)                                                                \
+    load_component(in_##index, in_offsets.s##index, in_strides.s##index, component, x, y)
+#define SAME(first, second) (PLANE(first) == PLANE(second))
+#define LOAD_1(component) (SAME(IN_0, IN_1) ? LOAD_FROM(0, component) : LOAD_FROM(1, component))
+#define LOAD_2(component) (SAME(IN_1, IN_2) ? LOAD_1(component) : LOAD_FROM(2, component))
+#define LOAD_3(component) (SAME(IN_2, IN_3) ? LOAD_2(component) : LOAD_FROM(3, component))
+    return (int4)(wanted & 1 ? LOAD_FROM(0, IN_0) : 0, wanted & 2 ? LOAD_1(IN_1) : 0,
+                  wanted & 4 ? LOAD_2(IN_2) : 0, wanted & 8 ? LOAD_3(IN_3) : 0);
 }

@@ -158,10 +158,9 @@ int4 convert(int4 in, __constant Settings *settings)
     return codes;
 }
 
-// A work-item takes a span of its row, or every so many samples of it.
-#define EACH_COLUMN(x, columns)                                                                    \
-    for (int x = SPAN_START; x < (ROW_LOOP ? SPAN_END(columns) : (columns));                       \
-         x += ROW_LOOP ? 1 : (int)get_global_size(0))
+// A work-item takes a span of its row, or SAMPLES columns that lie a whole launch's width apart.
+#define TURNS(columns) (ROW_LOOP ? SPAN_END(columns) - SPAN_START : SAMPLES)
+#define COLUMN(turn) (SPAN_START + (turn) * (ROW_LOOP ? 1 : (int)get_global_size(0)))
 
 #if GATHER == TWO_PASSES
 
@@ -179,14 +178,13 @@ __kernel void filter_first_axis(__global const uchar *in_0, __global const uchar
     OR_PREVIOUS(in_1, in_0);
     OR_PREVIOUS(in_2, in_1);
     OR_PREVIOUS(in_3, in_2);
-    const int wanted = FULL && (!CHROMA || !work.z) ? FULL : CHROMA;
+    const int wanted = FULL != 0 && (CHROMA == 0 || !work.z) ? FULL : CHROMA;
     const int4 area = work.z ? chroma_area : full_area;
     const int4 table = settings->tables[work.z];
     const int across_first = work.z ? settings->size.w : settings->size.z;
     const int row = area.y + (int)get_global_id(1);
-    EACH_COLUMN(x, work.x)
-    {
-        const int column = area.x + x;
+    for (int turn = 0; turn < TURNS(work.x) && COLUMN(turn) < work.x; turn++) {
+        const int column = area.x + COLUMN(turn);
         const int4 samples = filter_first(
             INPUT, wanted,
             across_first ? TAPS(table.x, column, table.z) : TAPS(table.y, row, table.w),
@@ -207,12 +205,13 @@ __kernel void filter_first_axis(__global const uchar *in_0, __global const uchar
 
 // `work` has the number of columns and rows to write, the first row, and whether the rows are
 // aligned to four bytes. A column past the grid's width repeats the last one.
-__kernel void scale(__global const uchar *in_0, __global const uchar *in_1,
-                    __global const uchar *in_2, __global const uchar *in_3, __global uchar *out_0,
-                    __global uchar *out_1, __global uchar *out_2, __global uchar *out_3,
-                    __global const int *tables, __global const short *between,
-                    __constant Settings *settings, int4 in_offsets, int4 in_strides,
-                    int4 out_offsets, int4 out_strides, int4 full_area, int4 chroma_area, int4 work)
+__kernel void scale(__global const uchar *restrict in_0, __global const uchar *restrict in_1,
+                    __global const uchar *restrict in_2, __global const uchar *restrict in_3,
+                    __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
+                    __global uchar *out_3, __global const int *restrict tables,
+                    __global const short *restrict between, __constant Settings *settings,
+                    int4 in_offsets, int4 in_strides, int4 out_offsets, int4 out_strides,
+                    int4 full_area, int4 chroma_area, int4 work)
 {
     if ((int)get_global_id(1) >= work.y)
         return;
@@ -228,8 +227,14 @@ __kernel void scale(__global const uchar *in_0, __global const uchar *in_1,
     const int4 chroma = settings->tables[1];
     const int y = work.z + (int)get_global_id(1);
     const int4 rows = out_offsets + out_strides * y;
-    const int row = clamp(y - picture.y, 0, picture.w - 1);
-    const uint visible = row == y - picture.y ? picture.z : 0;
+    const int4 background = settings->background;
+    const int row = y - picture.y;
+    if ((uint)row >= (uint)picture.w) {
+        for (int turn = 0; turn < TURNS(work.x) && COLUMN(turn) < work.x; turn++)
+            store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3,
+                        COLUMN(turn), work.w, background, tables);
+        return;
+    }
 #if FULL
     Taps full_down = TAPS(full.y, row, full.w);
 #endif
@@ -237,26 +242,29 @@ __kernel void scale(__global const uchar *in_0, __global const uchar *in_1,
     Taps chroma_down = TAPS(chroma.y, row, chroma.w);
 #endif
 
-    EACH_COLUMN(x, work.x)
-    {
-        const int2 own = (int2)(min(x, size.x - 1) - picture.x, row);
-        int4 codes = settings->background;
-        if ((uint)own.x < visible) {
-            int4 in = 0;
+    // A sample of a border at the side is worked out too. With no branch, all the loads can start
+    // at once.
+#if SAMPLES > 1
+#pragma unroll
+#endif
+    for (int turn = 0; turn < TURNS(work.x); turn++) {
+        const int x = COLUMN(turn);
+        const int column = min(x, size.x - 1) - picture.x;
+        const int2 own = (int2)(clamp(column, 0, picture.z - 1), row);
+        int4 in = 0;
 #if FULL
-            const int4 from_full =
-                RESAMPLE(FULL, TAPS(full.x, own.x, full.z), full_down, size.z, full_area);
-            in = (int4)(FULL & 1 ? from_full.x : 0, FULL & 2 ? from_full.y : 0,
-                        FULL & 4 ? from_full.z : 0, FULL & 8 ? from_full.w : 0);
+        const int4 from_full =
+            RESAMPLE(FULL, TAPS(full.x, own.x, full.z), full_down, size.z, full_area);
+        in = (int4)(FULL & 1 ? from_full.x : 0, FULL & 2 ? from_full.y : 0,
+                    FULL & 4 ? from_full.z : 0, FULL & 8 ? from_full.w : 0);
 #endif
 #if CHROMA
-            in.yz =
-                RESAMPLE(CHROMA, TAPS(chroma.x, own.x, chroma.z), chroma_down, size.w, chroma_area)
-                    .yz;
+        in.yz =
+            RESAMPLE(CHROMA, TAPS(chroma.x, own.x, chroma.z), chroma_down, size.w, chroma_area).yz;
 #endif
-            codes = convert(in, settings);
-        }
-        store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3, x, work.w,
-                    codes, tables);
+        const int4 codes = convert(in, settings);
+        if (x < work.x)
+            store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3, x,
+                        work.w, column == own.x ? codes : background, tables);
     }
 }

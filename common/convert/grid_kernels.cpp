@@ -11,8 +11,11 @@ namespace {
 
 using opencl::DeviceClass;
 
-// A work-item of a large GPU takes this many samples of a row, which share the row's taps.
-constexpr int kSamplesOnLargeGpu = 4;
+// A work-item of a large GPU takes several samples of a row, which share the row's taps.
+int samplesPerItem(opencl::Shape shape)
+{
+    return shape.deviceClass == DeviceClass::LargeGpu ? 4 : 1;
+}
 
 int countOf(int components)
 {
@@ -104,6 +107,7 @@ opencl::BuildOptions GridKernels::buildOptions(const ScaleParameters &parameters
         .define("OUT_DEPTH", pipeline::sampleDepth(out_))
         .define("OUT_SWAPPED", out_.bigEndian)
         .define("ELEMENT_BYTES", parameters.tensor ? elementBytes(*parameters.tensor) : 0)
+        .define("SAMPLES", samplesPerItem(shape_))
         .define("TRANSPOSED", parameters.transposed)
         .define("GATHER", static_cast<int>(gather_))
         .define("FULL", read & componentsOn(in_, kFullGrid))
@@ -230,7 +234,7 @@ void GridKernels::enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
     const int columns = out_.planeCount == 1 && out_.hasChroma() && grid_->components == 1
                             ? roundUp(grid_->width, 2)
                             : grid_->width;
-    const int samples = shape_.deviceClass == DeviceClass::LargeGpu ? kSamplesOnLargeGpu : 1;
+    const int samples = samplesPerItem(shape_);
 
     for (int top = 0; top < grid_->height;) {
         const int bottom = stripEnd(top);

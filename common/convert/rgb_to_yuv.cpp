@@ -10,7 +10,6 @@
 #include <hwy/foreach_target.h>
 
 #include "cpu/native-inl.h"
-#include "cpu/rgb_store-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::convert::HWY_NAMESPACE {
@@ -43,8 +42,11 @@ public:
     HWY_INLINE void operator()(const uint8_t *top, const uint8_t *bottom, uint8_t *topLuma,
                                uint8_t *bottomLuma, uint8_t *chroma) const
     {
-        prefetchAhead<4 * kBlock>(top);
-        prefetchAhead<4 * kBlock>(bottom);
+        // The next two rows are usually as far apart as these.
+        for (int line = 0; line < 4 * kBlock; line += kCacheLine) {
+            __builtin_prefetch(bottom + (bottom - top) + line, 0, 2);
+            __builtin_prefetch(bottom + 2 * (bottom - top) + line, 0, 2);
+        }
         const auto cells = [&](ptrdiff_t vector) HWY_ATTR {
             return chromaOf(top + vector * kBlock, bottom + vector * kBlock);
         };

@@ -11,6 +11,8 @@
 
 #include "cpu/lanes-inl.h"
 
+#include <cstring>
+
 #undef CLVIDEO_NATIVE
 #undef CLVIDEO_X86
 #if defined(__ARM_NEON) && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
@@ -178,6 +180,13 @@ HWY_INLINE I16 weightPair(int16_t a, int16_t b)
 {
     return hn::BitCast(kI16, hn::Set(kI32, static_cast<int32_t>(static_cast<uint16_t>(a) |
                                                                 static_cast<uint32_t>(b) << 16)));
+}
+
+HWY_INLINE I16 loadWeightPair(const int16_t *weights)
+{
+    int32_t both = 0;
+    std::memcpy(&both, weights, sizeof both);
+    return hn::BitCast(kI16, hn::Set(kI32, both));
 }
 
 // Returns from + (to - from) * weight / 2^15, rounded. The difference must fit 16 bits.

@@ -9,6 +9,8 @@
 
 #include "cpu/native-inl.h"
 
+#include <hwy/cache_control.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::pipeline::HWY_NAMESPACE {
 namespace {
@@ -50,13 +52,60 @@ void sumRows(const Sample *const *rows, const int16_t *weights, int taps, Sample
         };
         ptrdiff_t tap = 0;
         for (; tap + 1 < taps; tap += 2)
-            add(rows[tap], rows[tap + 1], weightPair(weights[tap], weights[tap + 1]));
+            add(rows[tap], rows[tap + 1], loadWeightPair(weights + tap));
         if (tap < taps)
             add(rows[tap], rows[tap], weightPair(weights[tap], 0));
         hn::StoreU(finish(left), kI16, out + x);
         hn::StoreU(finish(right), kI16, out + x + kLanes);
     }
 }
+
+#ifdef CLVIDEO_X86
+
+bool sumByteRows(const uint8_t *const *rows, const int16_t *weights, int taps, ptrdiff_t ahead,
+                 int channels, int count, const SampleRows &to)
+{
+    // A byte is a sample without its seven lowest bits.
+    constexpr int kShift = kWeightBits - sampleShift(8);
+    const ptrdiff_t bytes = ptrdiff_t{count} * channels;
+    const I32 half = hn::Set(kI32, 1 << (kShift - 1));
+    const SampleRows out = to;
+    const auto finish = [](const Sums &sums) HWY_ATTR {
+        return hn::Max(
+            narrowSums({hn::ShiftRight<kShift>(sums.low), hn::ShiftRight<kShift>(sums.high)}),
+            hn::Zero(kI16));
+    };
+    // The last block may overlap its neighbour.
+    for (ptrdiff_t next = 0; next < bytes && bytes >= kBlock; next += kBlock) {
+        const ptrdiff_t at = std::min(next, bytes - kBlock);
+        hwy::Prefetch(rows[taps - 1] + ahead + at);
+        hwy::Prefetch(rows[taps - 2] + ahead + at);
+        Sums even{half, half};
+        Sums odd{half, half};
+        const auto add = [&](const uint8_t *a, const uint8_t *b, I16 pair) HWY_ATTR {
+            const U16 low = hn::InterleaveLower(kU16, loadWords(a + at), loadWords(b + at));
+            const U16 high = hn::InterleaveUpper(kU16, loadWords(a + at), loadWords(b + at));
+            even.low = addPairProducts(even.low, asSigned(hn::And(low, splat(255))), pair);
+            even.high = addPairProducts(even.high, asSigned(hn::And(high, splat(255))), pair);
+            odd.low = addPairProducts(odd.low, asSigned(hn::ShiftRight<8>(low)), pair);
+            odd.high = addPairProducts(odd.high, asSigned(hn::ShiftRight<8>(high)), pair);
+        };
+        ptrdiff_t tap = 0;
+        for (; tap + 1 < taps; tap += 2)
+            add(rows[tap], rows[tap + 1], loadWeightPair(weights + tap));
+        if (tap < taps)
+            add(rows[tap], rows[tap], weightPair(weights[tap], 0));
+        if (channels == 1) {
+            hn::StoreInterleaved2(finish(even), finish(odd), kI16, out[0] + at);
+        } else {
+            hn::StoreU(finish(even), kI16, out[0] + at / 2);
+            hn::StoreU(finish(odd), kI16, out[1] + at / 2);
+        }
+    }
+    return bytes >= kBlock;
+}
+
+#endif
 
 // Along a row, a *group* is the kWideLanes outputs whose sums fill a vector. Where their taps lie
 // close together, one load brings a *window* of samples, and a shuffle picks a pair of taps for
@@ -69,11 +118,20 @@ constexpr int kWindow = 8;
 #endif
 // This many shuffles of a vector are independent, and each has its own windows.
 constexpr int kShuffles = kLanes / kWindow;
+// With AVX-512 nearly every load splits a cache line. So a group loads its windows once, side by
+// side, and they must hold all its taps. Other targets load them again for each pair of taps.
+constexpr bool kFixedWindows = kWindow > 8;
+
+// Returns how many outputs share one entry of the offsets.
+constexpr int outputsPerOffset(int windows)
+{
+    return kWindow / 2 / (kFixedWindows ? 1 : windows);
+}
 
 // Returns what a lane of the shuffle must hold, to pick this sample of its first or second window.
 constexpr int16_t selector(int sample, int window)
 {
-    if (kWindow > 8)
+    if (kFixedWindows)
         return static_cast<int16_t>(sample);
     return static_cast<int16_t>(0x0100 +
                                 0x0202 * (HWY_ARCH_X86 != 0 ? sample : sample + 8 * window));
@@ -84,12 +142,11 @@ template <int Windows>
 HWY_INLINE I16 pickPairs(const Sample *row, const int32_t *offsets, I16 selectors)
 {
 #if defined(CLVIDEO_X86) && HWY_TARGET <= HWY_AVX3
-    const __m512i first =
-        _mm512_permutexvar_epi16(selectors.raw, hn::LoadU(kI16, row + offsets[0]).raw);
+    const I16 first = hn::LoadU(kI16, row + offsets[0]);
     if constexpr (Windows == 1)
-        return I16{first};
-    return I16{_mm512_mask_permutexvar_epi16(first, 0xffff0000, selectors.raw,
-                                             hn::LoadU(kI16, row + offsets[1]).raw)};
+        return I16{_mm512_permutexvar_epi16(selectors.raw, first.raw)};
+    return I16{_mm512_permutex2var_epi16(first.raw, selectors.raw,
+                                         hn::LoadU(kI16, row + offsets[0] + kLanes).raw)};
 #else
     const I16 first = loadBlocks(row, offsets);
     if constexpr (Windows == 1)
@@ -119,7 +176,7 @@ HWY_INLINE I16 pickPairs(const Sample *row, const int32_t *offsets, I16 selector
 template <int Rows, int Windows, bool Blends>
 void filterWindows(const AcrossFilter &filter, const Sample *const *in, Sample *const *out)
 {
-    constexpr int kOffsets = kShuffles * Windows;
+    constexpr int kOffsets = kWideLanes / outputsPerOffset(Windows);
     const ptrdiff_t pairs = Blends ? 1 : filter.steps;
     const ptrdiff_t groupSize = (pairs + 1) * kLanes;
     const ptrdiff_t outputs = filter.outputs;
@@ -133,20 +190,24 @@ void filterWindows(const AcrossFilter &filter, const Sample *const *in, Sample *
     for (ptrdiff_t x = 0; x < outputs;
          x += kLanes, left += 2 * groupSize, next += ptrdiff_t{2} * kOffsets) {
         const int16_t *right = left + groupSize;
-        const I16 leftSelectors = hn::Load(kI16, left);
-        const I16 rightSelectors = hn::Load(kI16, right);
+        I16 leftSelectors = hn::Load(kI16, left);
+        I16 rightSelectors = hn::Load(kI16, right);
         std::array<Sums, 2> sums = {{{half, half}, {half, half}}};
         for (ptrdiff_t pair = 0; pair < pairs; pair++) {
             const I16 leftWeights = hn::Load(kI16, left + (pair + 1) * kLanes);
             const I16 rightWeights = hn::Load(kI16, right + (pair + 1) * kLanes);
 #pragma GCC unroll 2
             for (int row = 0; row < Rows; row++) {
-                const Sample *samples = rows[row] + 2 * pair;
+                const Sample *samples = rows[row] + (kFixedWindows ? 0 : 2 * pair);
                 sums[row].low = addPairProducts(
                     sums[row].low, pickPairs<Windows>(samples, next, leftSelectors), leftWeights);
                 sums[row].high = addPairProducts(
                     sums[row].high, pickPairs<Windows>(samples, next + kOffsets, rightSelectors),
                     rightWeights);
+            }
+            if constexpr (kFixedWindows) {
+                leftSelectors = hn::Add(leftSelectors, hn::Set(kI16, 2));
+                rightSelectors = hn::Add(rightSelectors, hn::Set(kI16, 2));
             }
         }
 #pragma GCC unroll 2
@@ -225,9 +286,10 @@ struct PaddedTaps {
 
     bool fitWindows(int windows) const
     {
-        const int count = kWindow / 2 / windows;
+        const int count = outputsPerOffset(windows);
+        const int room = kFixedWindows ? windows * kWindow - table.maxCount : kWindow - 2;
         for (int output = 0; output < size(); output += count) {
-            if (const auto [lowest, highest] = span(output, count); highest - lowest + 2 > kWindow)
+            if (const auto [lowest, highest] = span(output, count); highest - lowest > room)
                 return false;
         }
         return true;
@@ -246,7 +308,7 @@ void arrangeWindows(const PaddedTaps &taps, AcrossFilter &filter)
         filter.apply = {filterWindows<1, Windows, false>, filterWindows<2, Windows, false>};
     filter.steps = divideUp(taps.table.maxCount, 2);
 
-    constexpr int kOutputsInWindow = kWindow / 2 / Windows;
+    constexpr int kOutputsInWindow = outputsPerOffset(Windows);
     const ptrdiff_t groupSize = ptrdiff_t{filter.steps + 1} * kLanes;
     filter.offsets.resize(taps.size() / kOutputsInWindow);
     int16_t *vectors = filter.vectors.reserve(taps.size() / kWideLanes * groupSize);
@@ -257,7 +319,8 @@ void arrangeWindows(const PaddedTaps &taps, AcrossFilter &filter)
         const int window = sum / kOutputsInWindow % Windows;
         if (output % kOutputsInWindow == 0) {
             start = taps.span(output, kOutputsInWindow).first;
-            filter.offsets[(group * Windows + window) * kShuffles + sum / (kWindow / 2)] = start;
+            filter.offsets[group * (kWideLanes / kOutputsInWindow) + window * kShuffles +
+                           sum / (kWindow / 2)] = start;
         }
         for (int member = 0; member < 2; member++) {
             int16_t *lane = vectors + group * groupSize + pairLane(sum, member);
@@ -287,7 +350,7 @@ void arrangeDots(const PaddedTaps &taps, AcrossFilter &filter)
 void arrange(const TapTable &table, AcrossFilter &filter)
 {
     // With more taps than this, two windows take more instructions than dot products.
-    constexpr int kMaxTapsForTwoWindows = kWindow > 8 ? 8 : 4;
+    constexpr int kMaxTapsForTwoWindows = kFixedWindows ? 12 : 4;
     const PaddedTaps taps{table};
     if (taps.fitWindows(1))
         arrangeWindows<1>(taps, filter);
@@ -337,6 +400,17 @@ void arrange(const TapTable &table, AcrossFilter &filter)
 
 #endif
 
+#ifndef CLVIDEO_X86
+
+// NEON would have to widen each byte again for every row of the output.
+bool sumByteRows(const uint8_t *const * /*rows*/, const int16_t * /*weights*/, int /*taps*/,
+                 ptrdiff_t /*ahead*/, int /*channels*/, int /*count*/, const SampleRows & /*to*/)
+{
+    return false;
+}
+
+#endif
+
 } // namespace
 } // namespace clvideo::pipeline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -350,6 +424,14 @@ void filterDown(const Sample *const *rows, const int16_t *weights, int taps, Sam
                 int count, Sample *out)
 {
     HWY_DYNAMIC_DISPATCH(sumRows)(rows, weights, taps, lowest, count, out);
+}
+
+HWY_EXPORT(sumByteRows);
+
+bool filterBytesDown(const uint8_t *const *rows, const int16_t *weights, int taps, ptrdiff_t ahead,
+                     int channels, int count, const SampleRows &out)
+{
+    return HWY_DYNAMIC_DISPATCH(sumByteRows)(rows, weights, taps, ahead, channels, count, out);
 }
 
 HWY_EXPORT(arrange);

@@ -23,6 +23,10 @@ PreparedResampling::PreparedResampling(const Resampling &resampling, const Pixel
             read = reads.insert(read, {view, {-1, -1, -1, -1}});
         read->componentOf[view.channel] = last = component;
     }
+    for (const auto &[view, componentOf] : reads) {
+        readsWholeBytes &= view.layout.depth == 8 && view.layout.channels <= 2 &&
+                           componentOf[0] >= 0 && componentOf[view.layout.channels - 1] >= 0;
+    }
     if (access.mirrored)
         across = across.mirrored(mirrorExtent(format, last, storedHeight));
     filtersAcross = !across.copies();
@@ -67,6 +71,7 @@ void Resampler::begin(const PreparedResampling &resampling, SourceRows &source)
                   keptWidth_ + across.maxCount);
     inputWide_.reserve(1, resampling.components, inputWidth + across.maxCount);
     outputWide_.reserve(1, resampling.components, across.size());
+    byteTaps_.resize(keepsAll ? down.maxCount : 0);
     spare_.reserve(inputWidth + kRowSpare);
     for (int component = 0; component < 4; component++) {
         taps_[component].resize(keepsAll ? down.maxCount : 0);
@@ -123,6 +128,28 @@ SampleRows Resampler::keptRow(int y)
     return rows;
 }
 
+// Filters the input's rows where they are. Returns false if they must be unpacked first.
+bool Resampler::sumInputRows(int entry, int ahead, const SampleRows &out)
+{
+    const TapTable &across = plan_->across;
+    const TapTable &down = plan_->down;
+    const auto [first, count] = down.entries[entry];
+    if (!plan_->readsWholeBytes || byteTaps_.empty())
+        return false;
+    for (const auto &[view, componentOf] : plan_->reads) {
+        const int channels = view.layout.channels;
+        for (int tap = 0; tap < count; tap++)
+            byteTaps_[tap] = source_->row(view.plane, view.rowOf(first + tap * down.step)) +
+                             ptrdiff_t{across.begin} * channels;
+        if (!filterBytesDown(byteTaps_.data(), down.weightsOf(entry), count,
+                             ahead * source_->strideInFrame(view.plane), channels,
+                             across.end - across.begin,
+                             {out[componentOf[0]], out[componentOf[channels - 1]]}))
+            return false;
+    }
+    return true;
+}
+
 SampleRows Resampler::sumKeptRows(int entry)
 {
     const TapTable &down = plan_->down;
@@ -175,15 +202,14 @@ void Resampler::makeRow(int entry, ConstSampleRows &rows)
     const int16_t *weights = down.weightsOf(entry);
     const bool downFirst = !plan_->acrossFirst();
 
-    SampleRows result{};
-    if (downFirst && (count == 1 || isBlend(weights, count, plan_->lowest))) {
-        // With so few taps it is quicker to filter the rows while they are unpacked.
-        const int next = down.entries[std::min(entry + 1, down.size() - 1)].first;
-        result = inputWide_[0];
-        unpack(first, first + down.step, count == 2 ? weights[1] : 0, next - first, result);
-    } else {
+    const int ahead = down.entries[std::min(entry + 1, down.size() - 1)].first - first;
+
+    SampleRows result = inputWide_[0];
+    // With so few taps it is quicker to filter the rows while they are unpacked.
+    if (downFirst && (count == 1 || isBlend(weights, count, plan_->lowest)))
+        unpack(first, first + down.step, count == 2 ? weights[1] : 0, ahead, result);
+    else if (!downFirst || !sumInputRows(entry, ahead, result))
         result = down.maxCount <= kMaxKeptRows ? sumKeptRows(entry) : sumManyRows(entry);
-    }
     if (downFirst && plan_->filtersAcross) {
         filterAcross(result, outputWide_[0]);
         result = outputWide_[0];

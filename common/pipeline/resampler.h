@@ -23,6 +23,8 @@ struct PreparedResampling : Resampling {
     Sample lowest;
     std::vector<Read> reads;
     bool filtersAcross;
+    // All words have one or two bytes, which are all wanted.
+    bool readsWholeBytes = true;
     AcrossFilter filter;
 };
 
@@ -58,6 +60,7 @@ private:
     void unpack(int first, int second, int weight, int ahead, const SampleRows &out);
     void filterAcross(const SampleRows &in, const SampleRows &out) const;
     SampleRows keptRow(int y);
+    bool sumInputRows(int entry, int ahead, const SampleRows &out);
     SampleRows sumKeptRows(int entry);
     SampleRows sumManyRows(int entry);
 
@@ -71,6 +74,7 @@ private:
     RowSets outputWide_;
     cpu::Scratch<Sample> spare_;
     std::array<std::vector<const Sample *>, 4> taps_;
+    std::vector<const uint8_t *> byteTaps_;
     std::array<std::vector<int32_t>, 4> sums_;
 };
 

@@ -6,6 +6,7 @@
 #include "pipeline/transpose.h"
 
 #include <cstring>
+#include <utility>
 
 namespace clvideo::pipeline {
 namespace {
@@ -51,22 +52,25 @@ void SourceRows::Cache::begin(int rowBytes, int chunkRows, int rowsInUse)
 {
     // With an odd number of cache lines, rows do not compete for the same cache sets.
     pitch_ = ptrdiff_t{kCacheLine} * (divideUp(rowBytes + 2 * kExpandMargin, kCacheLine) | 1);
-    chunkRows_ = chunkRows;
-    chunks_.assign(divideUp(rowsInUse, chunkRows) + 1, -1);
+    chunkShift_ = __builtin_ctz(chunkRows);
+    size_t chunks = 2;
+    while ((chunks - 1) * chunkRows < static_cast<size_t>(rowsInUse))
+        chunks *= 2;
+    chunks_.assign(chunks, -1);
     bytes_.reserve(chunks_.size() * chunkRows * pitch_);
 }
 
 template <typename Fill>
 const uint8_t *SourceRows::Cache::row(int y, const Fill &fill)
 {
-    const int chunk = y / chunkRows_;
-    const ptrdiff_t slot = chunk % static_cast<int>(chunks_.size());
-    uint8_t *first = bytes_.data() + kExpandMargin + slot * chunkRows_ * pitch_;
+    const int chunk = y >> chunkShift_;
+    const ptrdiff_t slot = chunk & static_cast<int>(chunks_.size() - 1);
+    uint8_t *first = bytes_.data() + kExpandMargin + (slot << chunkShift_) * pitch_;
     if (chunks_[slot] != chunk) {
-        fill(chunk * chunkRows_, first);
+        fill(chunk << chunkShift_, first);
         chunks_[slot] = chunk;
     }
-    return first + (y - chunk * chunkRows_) * pitch_;
+    return first + (y - (chunk << chunkShift_)) * pitch_;
 }
 
 void SourceRows::begin(const PixelFormat &format, const HostImage &image,
@@ -112,7 +116,7 @@ void SourceRows::beginPlane(int component)
     if (external || (!inPlace_ && !access_.transposed)) {
         plane.stored.begin(plane.shape.rowBytes + (external ? RowCodec::kSpare * wordBytes : 0),
                            chunkRowsOf(index),
-                           access_.transposed ? plane.shape.rows : access_.rowsInUse);
+                           access_.transposed ? plane.shape.rows - 1 : access_.rowsInUse);
     }
 }
 
@@ -177,22 +181,29 @@ void SourceRows::transposeStrip(int index, int firstColumn, uint8_t *out)
     std::array<std::array<uint8_t, kCacheLine + 2 * kExpandMargin>, kTileRows> copies{};
     std::array<const uint8_t *, kTileRows> rows{};
     for (int x = begin / kTileRows * kTileRows; x < begin + plane.area.height; x += kTileRows) {
-        for (int row = 0; row < kTileRows; row++) {
-            const int y = storedY(x + row);
-            if (readsFrame) {
-                rows[row] = image_->row(index, y) + firstByte;
+        const int first = storedY(x);
+        const int last = storedY(x + kTileRows - 1);
+        if (readsFrame && std::abs(last - first) == kTileRows - 1) {
+            const ptrdiff_t step = access_.mirrored ? -plane.shape.stride : plane.shape.stride;
+            const uint8_t *next = image_->row(index, first) + firstByte;
+            for (const uint8_t *&row : rows) {
+                row = std::exchange(next, next + step);
                 // No processor prefetches down a column by itself.
-                __builtin_prefetch(image_->row(index, storedY(x + row + 2 * kTileRows)) + wholeEnd -
-                                   1);
-            } else if (external) {
-                rows[row] = storedRow(index, y) + firstByte;
-            } else if (row > 0 && y == storedY(x + row - 1)) {
-                rows[row] = rows[row - 1];
-            } else {
+                __builtin_prefetch(row + ptrdiff_t{2} * kTileRows * step + (kCacheLine - 1));
+            }
+        } else {
+            for (int row = 0; row < kTileRows; row++) {
+                const int y = storedY(x + row);
                 uint8_t *copy = copies[row].data() + kExpandMargin;
-                expandRows(*format_, *image_, {index, y, 1, firstByte, endByte}, staging_.data(),
-                           copy, 0);
-                rows[row] = copy;
+                if (external) {
+                    rows[row] = storedRow(index, y) + firstByte;
+                } else if (row > 0 && y == storedY(x + row - 1)) {
+                    rows[row] = rows[row - 1];
+                } else {
+                    expandRows(*format_, *image_, {index, y, 1, firstByte, endByte},
+                               staging_.data(), copy, 0);
+                    rows[row] = copy;
+                }
             }
         }
         transposeTile(element, rows, out + ptrdiff_t{x} * element, plane.turned.pitch());

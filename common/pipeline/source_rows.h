@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    // Holds some chunks of consecutive rows.
+    // Holds some chunks of consecutive rows. Both numbers are powers of two, to avoid divisions.
     class Cache {
     public:
         void begin(int rowBytes, int chunkRows, int rowsInUse);
@@ -69,7 +69,7 @@ private:
         cpu::Scratch<uint8_t> bytes_;
         std::vector<int> chunks_;
         ptrdiff_t pitch_ = 0;
-        int chunkRows_ = 1;
+        int chunkShift_ = 0;
     };
 
     struct Plane {

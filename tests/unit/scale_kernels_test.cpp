@@ -68,7 +68,7 @@ constexpr std::array<Program, 18> kPrograms = {{
 
 void checkRandomFrames(const convert::ScaleParameters &parameters, int rounds, Random &random)
 {
-    const std::vector<Variant> variants = allVariants();
+    const std::vector<Variant> variants = allVariantsInTurn();
     for (int round = 0; round < rounds && !testing::Test::HasFailure(); round++) {
         const ScaleCase work = randomCase(parameters, random);
         checkedOutput(variants, work, work.noise(random), random);
