@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The choice of a sink. A new output format is added here and in kernels/store.cl.
+// The choice of a sink for rows of 16-bit RGB.
 // Highway includes this file once for each target.
 #if defined(CLVIDEO_PIPELINE_SINKS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CLVIDEO_PIPELINE_SINKS_INL_H
