@@ -159,8 +159,16 @@ int4 convert(int4 in, __constant Settings *settings)
 }
 
 // A work-item takes a span of its row, or SAMPLES columns that lie a whole launch's width apart.
-#define TURNS(columns) (ROW_LOOP ? SPAN_END(columns) - SPAN_START : SAMPLES)
+// With three bytes a pixel it takes four neighbours instead, because storing whole words is much
+// faster.
+#if SAMPLES == 4 && defined(PIXEL_BYTES) && PIXEL_BYTES == 3
+#define STORES_WORDS 1
+#define COLUMN(turn) (4 * SPAN_START + (turn))
+#else
+#define STORES_WORDS 0
 #define COLUMN(turn) (SPAN_START + (turn) * (ROW_LOOP ? 1 : (int)get_global_size(0)))
+#endif
+#define TURNS(columns) (ROW_LOOP ? SPAN_END(columns) - SPAN_START : SAMPLES)
 
 #if GATHER == TWO_PASSES
 
@@ -178,7 +186,7 @@ __kernel void filter_first_axis(__global const uchar *in_0, __global const uchar
     OR_PREVIOUS(in_1, in_0);
     OR_PREVIOUS(in_2, in_1);
     OR_PREVIOUS(in_3, in_2);
-    const int wanted = FULL != 0 && (CHROMA == 0 || !work.z) ? FULL : CHROMA;
+    const int wanted = FULL == 0 ? CHROMA : CHROMA == 0 ? FULL : work.z ? CHROMA : FULL;
     const int4 area = work.z ? chroma_area : full_area;
     const int4 table = settings->tables[work.z];
     const int across_first = work.z ? settings->size.w : settings->size.z;
@@ -244,7 +252,8 @@ __kernel void scale(__global const uchar *restrict in_0, __global const uchar *r
 
     // A sample of a border at the side is worked out too. With no branch, all the loads can start
     // at once.
-#if SAMPLES > 1
+#if STORES_WORDS
+    uint pixels[4];
 #pragma unroll
 #endif
     for (int turn = 0; turn < TURNS(work.x); turn++) {
@@ -262,9 +271,18 @@ __kernel void scale(__global const uchar *restrict in_0, __global const uchar *r
         in.yz =
             RESAMPLE(CHROMA, TAPS(chroma.x, own.x, chroma.z), chroma_down, size.w, chroma_area).yz;
 #endif
-        const int4 codes = convert(in, settings);
+        const int4 converted = convert(in, settings);
+        const int4 codes = column == own.x ? converted : background;
+#if STORES_WORDS
+        pixels[turn] = PACK_CODES(as_uint4(codes));
+#else
         if (x < work.x)
             store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3, x,
-                        work.w, column == own.x ? codes : background, tables);
+                        work.w, codes, tables);
+#endif
     }
+#if STORES_WORDS
+    store_four(out_0 + rows.s0 + 3 * COLUMN(0), work.w, work.x - COLUMN(0),
+               (uint4)(pixels[0], pixels[1], pixels[2], pixels[3]));
+#endif
 }

@@ -190,6 +190,8 @@ void store_code(__global uchar *row, int component, int x, int aligned, uint cod
 #endif
 }
 
+#define PACK_CODES(c) ((c).x << SHIFT(OUT_0) | (c).y << SHIFT(OUT_1) | (c).z << SHIFT(OUT_2))
+
 // Stores column x, given each component's row. `aligned` says that the rows start on a multiple of
 // four bytes.
 void store_codes(__global uchar *row_0, __global uchar *row_1, __global uchar *row_2,
@@ -212,11 +214,25 @@ void store_codes(__global uchar *row_0, __global uchar *row_1, __global uchar *r
 #elif PIXEL_BYTES == 2
     const uint2 words = PACK(c.z, c.y, c.x);
 #else
-    const uint2 words = c.x << SHIFT(OUT_0) | c.y << SHIFT(OUT_1) | c.z << SHIFT(OUT_2) |
-                        (WRITTEN & 8 ? c.w : 255u) << (FILLER_FIRST ? 0 : 24);
+    const uint2 words = PACK_CODES(c) | (WRITTEN & 8 ? c.w : 255u) << (FILLER_FIRST ? 0 : 24);
 #endif
     store_pixel(row_0 + x * PIXEL_BYTES, aligned, words.x, words.y);
 #endif
 }
+
+#if defined(PIXEL_BYTES) && PIXEL_BYTES == 3
+// Stores four pixels, or only `count` if that is less.
+void store_four(__global uchar *out, int aligned, int count, uint4 pixels)
+{
+    if (aligned && count >= 4) {
+        ((__global uint *)out)[0] = pixels.x | pixels.y << 24;
+        ((__global uint *)out)[1] = pixels.y >> 8 | pixels.z << 16;
+        ((__global uint *)out)[2] = pixels.z >> 16 | pixels.w << 8;
+        return;
+    }
+    for (int x = 0; x < min(count, 4); x++, pixels = pixels.yzwx)
+        store_pixel(out + 3 * x, 0, pixels.x, 0);
+}
+#endif
 
 #endif // WRITTEN
