@@ -65,8 +65,12 @@ std::unique_ptr<QueueThread> Context::takeThread()
     const std::lock_guard lock(mutex_);
     if (timedOutJobs_ > 0)
         throw DeviceError("The driver has still not returned from a call that timed out");
-    if (idleThreads_.empty())
-        return std::make_unique<QueueThread>(context_, device_);
+    try {
+        if (idleThreads_.empty())
+            return std::make_unique<QueueThread>(context_, device_);
+    } catch (const std::system_error &error) {
+        throw DeviceError(std::string("No thread can be started for the device: ") + error.what());
+    }
     std::unique_ptr<QueueThread> thread = std::move(idleThreads_.back());
     idleThreads_.pop_back();
     return thread;

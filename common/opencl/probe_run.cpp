@@ -90,6 +90,9 @@ bool ProbeRun::start()
 {
     beginStage("listed the devices", kStartLimit);
     const std::optional<Message> greeting = tryReceive();
+    if (!greeting && std::chrono::steady_clock::now() >= deadline_)
+        throw DeviceError(
+            "The OpenCL driver was tried in a helper process, which hung as it loaded");
     if (!greeting)
         CLVIDEO_LOG(Backend, "the probe \"%s\" cannot be started", helperPath().c_str());
     return greeting && greeting->keyword == probe::kStarted;

@@ -7,7 +7,9 @@
 #include "opencl/first_launch.h"
 
 #include <condition_variable>
+#include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 namespace clvideo::opencl {
@@ -49,6 +51,36 @@ void poll(std::unique_lock<std::mutex> &lock, const std::atomic<bool> &flag, boo
     lock.lock();
 }
 
+// Counts the cancelled jobs that still run. Exit waits for them, so that the driver is not torn
+// down under a kernel, but only briefly, because one may have hung.
+class CancelledJob {
+public:
+    CancelledJob()
+    {
+        auto &jobs = processWide<Jobs>();
+        jobs.running++;
+        // The driver has registered its handlers by now, so this one runs before them.
+        if (!jobs.awaitedAtExit.exchange(true))
+            static_cast<void>(std::atexit(awaitAll));
+    }
+    CancelledJob(const CancelledJob &) = delete;
+    CancelledJob &operator=(const CancelledJob &) = delete;
+    ~CancelledJob() { processWide<Jobs>().running--; }
+
+private:
+    struct Jobs {
+        std::atomic<int> running{0};
+        std::atomic<bool> awaitedAtExit{false};
+    };
+
+    static void awaitAll()
+    {
+        const auto end = Queue::Clock::now() + kDefaultTimeout;
+        while (!isOurThread() && processWide<Jobs>().running > 0 && Queue::Clock::now() < end)
+            std::this_thread::sleep_for(kPollInterval);
+    }
+};
+
 } // namespace
 
 struct QueueThread::State {
@@ -65,6 +97,7 @@ struct QueueThread::State {
     Job job;
     std::exception_ptr failure;
     std::function<void()> returned;
+    std::optional<CancelledJob> cancelledJob;
     std::atomic<bool> busy{false};
     bool stopping = false;
 };
@@ -108,8 +141,10 @@ QueueThread::Outcome QueueThread::run(Job job, JobOptions options, const CancelC
     while (!state.finished.wait_for(lock, kPollInterval, [&] { return !state.busy; })) {
         if (timedOut())
             return Outcome::TimedOut;
-        if (Clock::now() >= leaveAt)
+        if (Clock::now() >= leaveAt) {
+            state.cancelledJob.emplace();
             return Outcome::StillRunning;
+        }
         if (cancelled && !state.queue.cancelled() && cancelled()) {
             state.queue.setCancelled(true);
             if (!options.trial)
@@ -151,6 +186,7 @@ void QueueThread::serve(std::shared_ptr<State> state)
         std::exception_ptr failure = execute(state->job, state->queue);
         lock.lock();
         state->failure = std::move(failure);
+        state->cancelledJob.reset();
         state->busy = false;
         state->finished.notify_one();
         // A download often follows a launch at once.

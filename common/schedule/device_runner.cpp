@@ -2,6 +2,7 @@
 #include "schedule/device_runner.h"
 
 #include "opencl/error.h"
+#include "opencl/first_launch.h"
 #include "opencl/imports.h"
 #include "schedule/binding.h"
 
@@ -65,9 +66,17 @@ bool DeviceRunner::takesInPlace(Frame &frame) const
 // Returns false if this wait is cancelled too.
 bool DeviceRunner::awaitCancelledLaunch(const CancelCheck &cancelled) const
 {
+    // A cancelled job may have four launches queued and a transfer, and each gets the whole
+    // timeout.
+    constexpr int kCommands = 5;
     const auto start = trace::Clock::now();
+    const auto timedOut = [&] {
+        return timeout_.count() != 0 &&
+               trace::Clock::now() >
+                   std::max(start, opencl::FirstLaunch::lastAllowedStall()) + kCommands * timeout_;
+    };
     while (!launch_ || launch_->bound) {
-        if (!launch_ || (timeout_.count() != 0 && trace::Clock::now() - start > timeout_)) {
+        if (!launch_ || timedOut()) {
             throw opencl::DeviceTimeout(
                 "The driver has not returned from an earlier launch (see the timeout property)");
         }

@@ -249,6 +249,8 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
             startTrialIfDue(settings, work, *in, *out);
     } catch (const std::system_error &error) {
         fail(policy, std::system_error(error.code(), "No thread can be started to try the device"));
+    } catch (const std::bad_alloc &) {
+        selector_.postponeTrials(Clock::now());
     }
     element_->statistics.countFrame(backend, report_.route, reason_, usable ? settled : !starting);
     return Outcome::Done;
