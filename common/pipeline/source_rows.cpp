@@ -57,6 +57,8 @@ void SourceRows::Cache::begin(int rowBytes, int chunkRows, int rowsInUse)
     while ((chunks - 1) * chunkRows < static_cast<size_t>(rowsInUse))
         chunks *= 2;
     chunks_.assign(chunks, -1);
+    if (uint64_t{chunks} * chunkRows * pitch_ > PTRDIFF_MAX)
+        throw std::bad_alloc();
     bytes_.reserve(chunks_.size() * chunkRows * pitch_);
 }
 
@@ -112,11 +114,11 @@ void SourceRows::beginPlane(int component)
         plane.turned.begin((plane.extent + kTileRows) * plane.elementBytes,
                            tileColumns(plane.elementBytes), 2 * access_.rowsInUse);
     }
-    // A codec can only unpack whole rows, so for a quarter turn all of them are kept.
+    // A codec can only unpack whole rows, so for a quarter turn all rows of the area are kept.
     if (external || (!inPlace_ && !access_.transposed)) {
         plane.stored.begin(plane.shape.rowBytes + (external ? RowCodec::kSpare * wordBytes : 0),
                            chunkRowsOf(index),
-                           access_.transposed ? plane.shape.rows - 1 : access_.rowsInUse);
+                           access_.transposed ? plane.area.height - 1 : access_.rowsInUse);
     }
 }
 

@@ -143,10 +143,13 @@ bool updateCapsSettings(GstClVideoFilter *filter)
     return false;
 }
 
+// The orientation tag comes after the caps, so `auto` needs frames that it could turn.
 bool mayPassAnything(gpointer object)
 {
+    const ObjectLock lock(object);
+    const ScalerState &state = stateOf(object);
     return classOf<GstClVideoScalerClass>(object).keeps_bytes &&
-           latchedOf(object).leavePictureAlone();
+           state.latched.leavePictureAlone() && state.direction != GST_VIDEO_ORIENTATION_AUTO;
 }
 
 Ref<GstCaps> capsAcross(GstClVideoFilter *filter, GstPadDirection direction, GstCaps *caps)

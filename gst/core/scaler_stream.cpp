@@ -142,6 +142,9 @@ void ScalerStream::prepareInput(const ScalerProperties &properties, GstBuffer *i
     GstBaseTransform *base = &filter()->parent;
     const bool newKernels = properties.method != properties_.method ||
                             properties.orientation.transposed != properties_.orientation.transposed;
+    // Upstream must draw its overlays itself while the picture is turned.
+    if (properties.orientation.isIdentity() != properties_.orientation.isIdentity())
+        gst_base_transform_reconfigure_sink(base);
     properties_ = properties;
     if (newKernels)
         gst_clvideo_filter_reconfigure(filter());

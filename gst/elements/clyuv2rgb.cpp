@@ -56,16 +56,24 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec *spec)
     g_value_set_enum(value, static_cast<gint>(self(object)->resampler));
 }
 
-Ref<GstCaps> yuvCaps()
+bool isUncommonYuv(const PixelFormat &format)
+{
+    return !format.isRgb() &&
+           std::none_of(yuvFormats().begin(), yuvFormats().end(),
+                        [&](const PixelFormat &common) { return &common == &format; });
+}
+
+bool isUncommonYuvWithKernel(const PixelFormat &format)
+{
+    return isUncommonYuv(format) && format.packing != Packing::External;
+}
+
+Ref<GstCaps> yuvCaps(bool needsKernel = false)
 {
     // Upstream prefers the first structure, so the common formats are there.
     Ref<GstCaps> caps = templateCaps("video/x-raw", namesOf(yuvFormats()));
-    const auto isOtherYuv = [](const PixelFormat &format) {
-        return !format.isRgb() &&
-               std::none_of(yuvFormats().begin(), yuvFormats().end(),
-                            [&](const PixelFormat &common) { return &common == &format; });
-    };
-    gst_caps_append(caps.get(), readableCaps(isOtherYuv).release());
+    gst_caps_append(caps.get(),
+                    readableCaps(needsKernel ? isUncommonYuvWithKernel : isUncommonYuv).release());
     return caps;
 }
 
@@ -74,11 +82,14 @@ Ref<GstCaps> rgbCaps()
     return templateCaps("video/x-raw", namesOf(rgbFormats()));
 }
 
-Ref<GstCaps> otherCaps(GstClVideoFilter * /*filter*/, GstPadDirection direction,
-                       const GstCaps *caps)
+Ref<GstCaps> otherCaps(GstClVideoFilter *filter, GstPadDirection direction, const GstCaps *caps)
 {
-    if (direction == GST_PAD_SRC)
-        return withFormatsOf(caps, yuvCaps().get());
+    if (direction == GST_PAD_SRC) {
+        // Under backend=opencl, a converter upstream must go on converting what has no kernel.
+        gint backend = 0;
+        g_object_get(filter, "backend", &backend, nullptr);
+        return withFormatsOf(caps, yuvCaps(static_cast<Policy>(backend) == Policy::OpenCl).get());
+    }
     const Ref<GstCaps> yuv(gst_caps_intersect_full(const_cast<GstCaps *>(caps), yuvCaps().get(),
                                                    GST_CAPS_INTERSECT_FIRST));
     return withFormatsOf(yuv.get(), rgbCaps().get());
