@@ -60,8 +60,8 @@ GridKernels::GridKernels(const ScaleParameters &parameters, const pipeline::Colo
     const opencl::BuildOptions options = buildOptions(parameters, color, grid);
     const opencl::Extent group{32, shape_.deviceClass == DeviceClass::SmallGpu ? 2U : 4U};
     if (gather_ == Gather::TwoPasses)
-        firstPass_ = builder.kernel(kernels::scale, options, "filter_first_axis", group);
-    scale_ = builder.kernel(kernels::scale, options, "scale", group);
+        firstPass_.emplace(builder.kernel(kernels::scale, options, "filter_first_axis", group));
+    scale_.emplace(builder.kernel(kernels::scale, options, "scale", group));
     tables_.resize(tensorEntries_);
     setColor(color);
 }
@@ -257,9 +257,9 @@ void GridKernels::enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
         };
         for (const int index : {kFullGrid, kChromaGrid}) {
             if (!areas[index].empty())
-                launch(firstPass_, {{areas[index].width, areas[index].height, index, 0}});
+                launch(*firstPass_, {{areas[index].width, areas[index].height, index, 0}});
         }
-        launch(scale_, {{columns, bottom - top, top, out.rowsAligned(4)}});
+        launch(*scale_, {{columns, bottom - top, top, out.rowsAligned(4)}});
         top = bottom;
     }
 }

@@ -52,8 +52,8 @@ private:
     const PixelFormat &out_;
     const opencl::Shape shape_;
     const Gather gather_;
-    opencl::Kernel firstPass_;
-    opencl::Kernel scale_;
+    std::optional<opencl::Kernel> firstPass_;
+    std::optional<opencl::Kernel> scale_;
 
     const OutputGrid *grid_ = nullptr;
     Settings settings_{};

@@ -23,13 +23,13 @@ class RowScaler {
 public:
     // Starts a frame, and allocates what it needs. Both arguments must outlive the frame.
     void begin(const ScaleJob &job, pipeline::SourceRows &source);
-    void write(RowRange rows, bool streaming);
+    void write(RowRange band, bool streaming);
 
 private:
     bool inPicture(int grid, int y) const;
     pipeline::ConstSampleRows resample(int grid, int y);
-    // Sets the grid's components in `rows` to whole rows of the output.
-    void makeRow(int grid, int y, pipeline::ConstSampleRows &rows);
+    // Sets the components of the grid with this index in `rows` to whole rows of the output.
+    void makeRow(int index, int y, pipeline::ConstSampleRows &rows);
     pipeline::ConstSampleRows backgroundRows() const;
 
     const ScaleJob *job_ = nullptr;

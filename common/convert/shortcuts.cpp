@@ -100,12 +100,13 @@ public:
 
     void write(const ShortcutTask &task) const override
     {
-        const auto &[source, destination, orientation] = plan_.key.transform;
+        const Rect &source = plan_.key.transform.source;
+        const bool flipped = plan_.key.transform.orientation.flipY;
         const HostImage &out = task.out;
         auto *const spareChroma = reinterpret_cast<uint8_t *>(task.scratch.data());
         uint8_t *const spareLuma = spareChroma + roundUp(out.width, kCacheLine);
         const auto inputRow = [&](int y) {
-            const int stored = orientation.flipY ? source.y + source.height - 1 - y : source.y + y;
+            const int stored = flipped ? source.y + source.height - 1 - y : source.y + y;
             return task.source.row(0, std::clamp(stored, 0, plan_.key.in[1] - 1));
         };
         for (int y = task.rows.begin; y < task.rows.end; y += 2) {
