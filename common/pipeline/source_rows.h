@@ -83,10 +83,10 @@ private:
 
     void beginPlane(int component);
     int chunkRowsOf(int plane) const;
-    const uint8_t *storedRow(int plane, int y);
+    const uint8_t *storedRow(int index, int y);
     const uint8_t *turnedRow(int plane, int y);
     void unpackExternal(int plane, int y, uint8_t *out);
-    void transposeStrip(int plane, int firstColumn, uint8_t *out);
+    void transposeStrip(int index, int firstColumn, uint8_t *out);
 
     const PixelFormat *format_ = nullptr;
     const HostImage *image_ = nullptr;

@@ -164,7 +164,8 @@ private:
     {
         const ScaleMethod method = filter_.method;
         if (method == ScaleMethod::Nearest || (ratio == 1 && at == std::floor(at))) {
-            add(static_cast<int>(map_.reversed ? std::ceil(at - 0.5) : std::floor(at + 0.5)), 1);
+            const double nearest = map_.reversed ? std::ceil(at - 0.5) : std::floor(at + 0.5);
+            add(static_cast<int>(nearest), 1.0);
             return;
         }
         if (method == ScaleMethod::Bilinear) {
