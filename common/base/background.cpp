@@ -44,7 +44,7 @@ private:
 void start(const char *role, std::function<void()> work)
 {
     startThread(role, [work = std::move(work),
-                       blocker = std::make_unique<ExitBlocker>()]() mutable {
+                       blocker = std::make_shared<ExitBlocker>()]() mutable {
         std::exchange(work, nullptr)();
         blocker.reset();
     }).detach();

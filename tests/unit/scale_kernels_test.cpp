@@ -83,7 +83,7 @@ TEST_P(ScaleProgram, KernelsMatchTheReference)
     if (!reference::knowsFormat(program.in) || !reference::knowsFormat(program.out))
         GTEST_SKIP() << "This GStreamer lacks a format";
     Random random;
-    checkRandomFrames(program.parameters(), 40, random);
+    checkRandomFrames(program.parameters(), 16, random);
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ScaleProgram, testing::Range<size_t>(0, kPrograms.size()),

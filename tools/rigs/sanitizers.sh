@@ -35,7 +35,7 @@ prepare_sanitize() {
 rig_sanitize() {
     local slow='*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*:*OutlastsTheTimeout*:*LargeFrames*:*LargeBright*'
     # A sanitizer does not see into kernels, so one kind of memory is enough for the tests of pixels.
-    local kernels='*Format.Kernels*:WideKernels.*:Hog.KernelsMatch*:On/Cl*Shared:On/TemplateMatch*Shared'
+    local kernels='*Format.Kernels*:*ScaleProgram*NV12*:WideKernels.*:Hog.KernelsMatch*:On/Cl*Shared:On/TemplateMatch*Shared'
     prepare_sanitize
     # LLVM gives the thread that starts PoCL a signal stack, which ASan would mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
