@@ -51,7 +51,7 @@ TEST_F(ScaleCaps, HaveTheSizeThatVideoscaleChooses)
               ",width=[2,512,2],height=[2,512,2]", ",width=[900,1000],height=[10,20]"}) {
             for (const std::string aspect :
                  {"", ",pixel-aspect-ratio=1/1", ",pixel-aspect-ratio=[1/4,1/2]"}) {
-                const std::string out = "video/x-raw" + size + aspect;
+                const std::string out = ("video/x-raw" + size).append(aspect);
                 EXPECT_EQ(shapeIn(outputFor(kOurs, in, out)),
                           shapeIn(outputFor("videoscale", in, out)))
                     << in << " to " << out;
