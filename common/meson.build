@@ -5,6 +5,7 @@ engine_sources = [
   'base/background.cpp',
   'base/cache.cpp',
   'base/exit_guard.cpp',
+  'base/fork_guard.cpp',
   'base/log.cpp',
   'base/process.cpp',
   'base/trace.cpp',

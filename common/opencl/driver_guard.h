@@ -2,6 +2,8 @@
 // Protects the application from what a driver does to the whole process as it starts and compiles.
 #pragma once
 
+#include "base/fork_guard.h"
+
 #include <atomic>
 #include <set>
 #include <string>
@@ -26,6 +28,7 @@ public:
     static void addDriverLibraries(const std::set<std::string> &paths);
 
 private:
+    const std::shared_lock<std::shared_timed_mutex> noFork_ = delayFork();
     std::atomic<bool> stopping_{false};
     std::thread watcher_;
 };
