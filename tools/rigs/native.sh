@@ -41,8 +41,9 @@ rig_oclgrind() {
     install_packages oclgrind
     configure "$folder" -Dtests=enabled
     build "$folder" tests/unit/unit-tests
+    # The test of near ties checks only arithmetic, and would take minutes here.
     oclgrind --data-races --check-api --max-errors 20 --log "$folder/oclgrind-errors.log" \
-        "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*' >"$folder/oclgrind.log" 2>&1 ||
+        "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*-*NearTies*' >"$folder/oclgrind.log" 2>&1 ||
         status=$?
     if [[ -s $folder/oclgrind-errors.log ]]; then
         cat "$folder/oclgrind-errors.log"
