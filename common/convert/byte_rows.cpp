@@ -43,14 +43,14 @@ HWY_INLINE U8 loadChannel(const uint8_t *words)
     } else {
 #ifdef CLVIDEO_X86
         // x86 is quicker at narrowing than at shuffling.
-        const auto half = [&](const uint8_t *from) HWY_ATTR {
+        [[maybe_unused]] const auto half = [&](const uint8_t *from) HWY_ATTR {
             const U16 pairs = loadWords(from);
             return asSigned(Channel % 2 == 0 ? hn::And(pairs, splat(255))
                                              : hn::ShiftRight<8>(pairs));
         };
         if constexpr (WordBytes == 2)
             return narrowToBytes(half(words), half(words + kBlock));
-        const auto quarter = [&](ptrdiff_t index) HWY_ATTR {
+        [[maybe_unused]] const auto quarter = [&](ptrdiff_t index) HWY_ATTR {
             return hn::And(
                 hn::ShiftRight<8 * Channel>(hn::BitCast(kI32, loadWords(words + index * kBlock))),
                 hn::Set(kI32, 255));
