@@ -55,7 +55,8 @@ PictureShape shapeOf(const GstCaps *caps)
     gst_structure_get_int(structure, "height", &shape.height);
     gst_structure_get_fraction(structure, "pixel-aspect-ratio", &shape.aspect.numerator,
                                &shape.aspect.denominator);
-    if (shape.aspect.numerator <= 0)
+    // A source that knows no ratio, such as multifilesrc, takes the lowest one that we offer.
+    if (shape.aspect.numerator <= 0 || shape.aspect.denominator == G_MAXINT)
         shape.aspect = {};
     return shape;
 }
