@@ -22,7 +22,7 @@ public:
         if (in.packing == Packing::External || turnedPairs ||
             parameters.resampler != Resampler::Nearest ||
             !converterParameters(parameters, rowFormat(in, plan)).supported() ||
-            plan.resampling(kFullGrid, kFullGrid)->filtersAcross)
+            plan.resamplings[kFullGrid][kFullGrid].value().filtersAcross)
             return nullptr;
         return std::make_unique<YuvToRgbShortcut>(parameters, plan);
     }
@@ -30,7 +30,7 @@ public:
     YuvToRgbShortcut(const ScaleParameters &parameters, const CpuPlan &plan)
         : format_(rowFormat(*parameters.in.format, plan)),
           conversion_(converterParameters(parameters, format_)),
-          luma_(*plan.resampling(kFullGrid, kFullGrid)),
+          luma_(plan.resamplings[kFullGrid][kFullGrid].value()),
           chroma_(plan.resampling(kFullGrid, kChromaGrid) ? *plan.resampling(kFullGrid, kChromaGrid)
                                                           : luma_)
     {
@@ -85,7 +85,7 @@ public:
         if (!color.coarseLuma || parameters.in.format->pixelBytes() != 4 ||
             out.packing != Packing::Words || out.hasAlpha() || parameters.out.site.cositedY ||
             plan.key.interlaced || plan.key.out[2] != divideUp(plan.key.out[1], 2) ||
-            plan.resampling(kFullGrid, kFullGrid)->filtersAcross || plan.access.transposed)
+            plan.resamplings[kFullGrid][kFullGrid].value().filtersAcross || plan.access.transposed)
             return nullptr;
         return std::make_unique<RgbToYuvShortcut>(parameters, color, plan);
     }
