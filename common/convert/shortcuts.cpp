@@ -31,8 +31,9 @@ public:
         : format_(rowFormat(*parameters.in.format, plan)),
           conversion_(converterParameters(parameters, format_)),
           luma_(plan.resamplings[kFullGrid][kFullGrid].value()),
-          chroma_(plan.resampling(kFullGrid, kChromaGrid) ? *plan.resampling(kFullGrid, kChromaGrid)
-                                                          : luma_)
+          chroma_(plan.resamplings[kFullGrid]
+                                  [parameters.in.format->isSubsampled(1) ? kChromaGrid : kFullGrid]
+                                      .value())
     {
     }
 
