@@ -10,13 +10,18 @@ namespace clvideo::match {
 // fuse one, and every machine gives the same bits.
 double scoreOf(Method method, const Pattern &pattern, const WindowSums &window)
 {
-    const int64_t distance = window.squares + pattern.squares - 2 * window.products;
-    int64_t covariance = pattern.count * window.products;
-    int64_t scaledVariance = pattern.count * window.squares;
+    // A faulty driver can return any sums, so this arithmetic wraps instead of overflowing.
+    const auto wide = [](int64_t value) { return static_cast<uint64_t>(value); };
+    uint64_t products = wide(pattern.count) * wide(window.products);
+    uint64_t squares = wide(pattern.count) * wide(window.squares);
     for (int channel = 0; channel < pattern.channels; channel++) {
-        covariance -= window.sums[channel] * pattern.sums[channel];
-        scaledVariance -= window.sums[channel] * window.sums[channel];
+        products -= wide(window.sums[channel]) * wide(pattern.sums[channel]);
+        squares -= wide(window.sums[channel]) * wide(window.sums[channel]);
     }
+    const auto covariance = static_cast<int64_t>(products);
+    const auto scaledVariance = static_cast<int64_t>(squares);
+    const auto distance = static_cast<int64_t>(wide(window.squares) + wide(pattern.squares) -
+                                               2 * wide(window.products));
 
     const auto real = [](int64_t value) { return static_cast<double>(value); };
     const auto normed = [&](int64_t value, int64_t first, int64_t second) {
