@@ -38,8 +38,8 @@ int load_component(__global const uchar *plane, int offset, int stride, int comp
 #elif IN_DEPTH < 8
     __global const uchar *bytes = plane + (offset + y * stride + 2 * x);
     const int pixel = bytes[0] | bytes[1] << 8;
-    return SHIFT(component) == 5 ? (pixel >> 5 & 63) * 518
-                                 : (pixel >> SHIFT(component) & 31) * 1053;
+    return SHIFT(component) == 5 ? (pixel >> 5 & 63) * 33159 >> 6
+                                 : (pixel >> SHIFT(component) & 31) * 33693 >> 5;
 #else
     __global const uchar *bytes = plane + (offset + y * stride + byte);
     const int code = (bytes[IN_SWAPPED] | bytes[!IN_SWAPPED] << 8) >> (SHIFT(component) & 7) &

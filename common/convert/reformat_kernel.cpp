@@ -19,6 +19,16 @@ bool hasKernel(const PixelFormat &format)
                                     format.chromaShiftX == 1 && format.chromaShiftY <= 1);
 }
 
+// The kernel copies chroma along a row, and copies, averages or repeats its rows.
+bool keepsChromaSite(const ScaleParameters &parameters)
+{
+    const VideoType &in = parameters.in;
+    const VideoType &out = parameters.out;
+    const bool cositedY = out.format->chromaShiftY != 0 && out.site.cositedY;
+    return in.site.cositedX == out.site.cositedX &&
+           (in.format->chromaShiftY == 0 || in.site.cositedY == cositedY);
+}
+
 int byteOf(const PixelFormat &format, int component)
 {
     return format.components[component].shift / 8;
@@ -96,8 +106,8 @@ bool ReformatKernel::supports(const ScaleParameters &parameters,
         return false;
     if (in.isRgb())
         return !out.isRgb() || color.formulas[0].copies;
-    return parameters.resampler == Resampler::Nearest && color.formulas[0].copies &&
-           color.formulas[1].copies && color.formulas[2].copies;
+    return parameters.resampler == Resampler::Nearest && keepsChromaSite(parameters) &&
+           color.formulas[0].copies && color.formulas[1].copies && color.formulas[2].copies;
 }
 
 ReformatKernel::ReformatKernel(const ScaleParameters &parameters,

@@ -8,7 +8,7 @@ using pipeline::Sampling;
 
 std::array<int, 3> sizesOf(const PixelFormat &format, const Geometry &geometry)
 {
-    // Interlaced 4:2:0 may have one more chroma row than half its height.
+    // Interlaced 4:2:0 output may have one more chroma row than half its height.
     const int chromaRows = format.packing == Packing::Words
                                ? geometry.planes[format.u().plane].rows
                                : divideUp(geometry.height, 1 << format.chromaShiftY);
@@ -59,8 +59,6 @@ ScalePlan::Key::Key(const ScaleParameters &parameters, const ScaleSettings &sett
       interlaced(input.interlaced && !transform.orientation.transposed),
       in(sizesOf(*parameters.in.format, input)), out(sizesOf(*parameters.out.format, output))
 {
-    if (!interlaced)
-        in[2] = divideUp(input.height, 1 << parameters.in.format->chromaShiftY);
 }
 
 bool ScalePlan::Key::operator==(const Key &other) const
@@ -80,8 +78,6 @@ ScalePlan::ScalePlan(const ScaleParameters &parameters, const pipeline::ColorCon
                                    destination.width, orientation.flipX, false};
     const pipeline::AxisMap down{turned.y,           turned.height,     destination.y,
                                  destination.height, orientation.flipY, key.interlaced};
-    const pipeline::Filter filter{parameters.method, !key.transform.keepsSize(),
-                                  parameters.resampler == Resampler::Linear};
 
     for (const int index : {kFullGrid, kChromaGrid}) {
         OutputGrid &grid = grids[index];
@@ -89,11 +85,16 @@ ScalePlan::ScalePlan(const ScaleParameters &parameters, const pipeline::ColorCon
         if (grid.components == 0)
             continue;
         const auto [outX, outY] = samplingOf(parameters.out, index, key.out);
-        const auto [left, right] = pipeline::outputSpan(across, outX);
-        const auto [top, bottom] = pipeline::outputSpan(down, outY);
         grid.width = outX.count;
         grid.height = outY.count;
+        if (destination.empty())
+            continue;
+        const auto [left, right] = pipeline::outputSpan(across, outX);
+        const auto [top, bottom] = pipeline::outputSpan(down, outY);
         grid.picture = {left, top, right - left, bottom - top};
+        const pipeline::Filter filter{parameters.method, !key.transform.keepsSize(),
+                                      parameters.resampler == Resampler::Linear,
+                                      index == kChromaGrid};
 
         for (const int from : {kFullGrid, kChromaGrid}) {
             pipeline::Resampling &input = grid.inputs[from];

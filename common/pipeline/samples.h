@@ -55,9 +55,10 @@ constexpr Sample clampSample(int64_t value, Sample lowest)
     return static_cast<Sample>(std::clamp<int64_t>(value, lowest, INT16_MAX));
 }
 
-// These scale RGB16's channels of 5 and 6 bits to samples.
-constexpr int kFiveBitScale = 1053;
-constexpr int kSixBitScale = 518;
+// RGB16's channels of 5 and 6 bits are multiplied by these, and shifted right by their number of
+// bits. White then has the sample of the code 255.
+constexpr int kFiveBitScale = 33693;
+constexpr int kSixBitScale = 33159;
 
 // Describes a row of words, which each have one sample for every channel.
 struct WordLayout {

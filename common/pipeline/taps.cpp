@@ -109,10 +109,10 @@ public:
         lowest_ = 0;
         highest_ = from.count - 1;
         const int pixel = to.firstPixel(sample);
-        if (to.factor > from.factor)
+        if (from.factor == 1 && to.factor > 1)
             reduce(from, to, out_.cosited ? std::max(pixel, firstRow) : pixel);
-        else if (filter_.linearChroma && from.factor > 1)
-            interpolate(at);
+        else if (from.factor > 1 && !repeats(to))
+            resite(at, std::max(to.factor / from.factor, 1));
         else
             add(from.covering(sourcePixel(std::max(pixel, firstRow))), 1);
         return from.stored(first_);
@@ -145,9 +145,26 @@ private:
         add(static_cast<int>(before) + 1, at - before);
     }
 
+    // Repeating cosited chroma moves it, which is allowed only on the way to full chroma.
+    bool repeats(const Field &to) const
+    {
+        return !filter_.linearChroma && to.factor == 1 && !(filter_.toChromaGrid && in_.cosited);
+    }
+
+    // Makes a sample at `at` from subsampled chroma, with `ratio` input samples for each output
+    // sample. The weights are those of reduce(), and their centre is exactly `at`.
+    void resite(double at, int ratio)
+    {
+        const double reach = out_.cosited ? ratio : (ratio + 1) / 2.0;
+        const double highest = out_.cosited ? ratio : 1;
+        for (auto tap = static_cast<int>(std::floor(at - reach)) + 1; tap < at + reach; tap++)
+            add(tap, std::min(reach - std::abs(tap - at), highest));
+    }
+
+    // Makes subsampled chroma from chroma that has a sample for each pixel.
     void reduce(const Field &from, const Field &to, int pixel)
     {
-        const int ratio = to.factor / from.factor;
+        const int ratio = to.factor;
         if (out_.cosited) {
             const int centre = from.covering(sourcePixel(pixel));
             for (int tap = 1 - ratio; tap < ratio; tap++)

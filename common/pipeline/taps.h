@@ -40,6 +40,7 @@ struct Filter {
     // `method`. Its taps may lie anywhere in the stored plane.
     bool scales;
     bool linearChroma;
+    bool toChromaGrid = false; // The output is subsampled along this axis or the other.
 };
 
 struct TapTable {

@@ -153,10 +153,15 @@ struct Rgb565Reader {
     HWY_INLINE Channels operator()(const uint8_t *in) const
     {
         const U16 words = loadWords(in);
-        return {
-            asSigned(hn::Mul(hn::And(words, splat(31)), splat(kFiveBitScale))),
-            asSigned(hn::Mul(hn::And(hn::ShiftRight<5>(words), splat(63)), splat(kSixBitScale))),
-            asSigned(hn::Mul(hn::ShiftRight<11>(words), splat(kFiveBitScale))), hn::Zero(kI16)};
+        return {widen(hn::ShiftLeft<11>(words), kFiveBitScale),
+                widen(hn::And(hn::ShiftLeft<5>(words), splat(63 << 10)), kSixBitScale),
+                widen(hn::And(words, splat(31 << 11)), kFiveBitScale), hn::Zero(kI16)};
+    }
+
+    // The channel lies in the high bits.
+    static HWY_INLINE I16 widen(U16 channel, int scale)
+    {
+        return asSigned(hn::MulHigh(channel, splat(scale)));
     }
 };
 
@@ -279,8 +284,8 @@ int sampleAt(const WordLayout &layout, const uint8_t *word, int channel)
     const int bits = layout.bigEndian ? bytes[0] << 8 | bytes[1] : bytes[0] | bytes[1] << 8;
     if (layout.depth > 8)
         return toSample(bits >> layout.shift & ((1 << layout.depth) - 1), layout.depth);
-    return channel == 1 ? (bits >> 5 & 63) * kSixBitScale
-                        : (bits >> (channel == 0 ? 0 : 11) & 31) * kFiveBitScale;
+    return channel == 1 ? (bits >> 5 & 63) * kSixBitScale >> 6
+                        : (bits >> (channel == 0 ? 0 : 11) & 31) * kFiveBitScale >> 5;
 }
 
 void unpackAny(const WordLayout &layout, const WordRows &in, int count, const SampleRows &out,

@@ -148,10 +148,11 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
         grids(out_, to, scaling_.out.site, scaling_.width, scaling_.height, transform.destination);
 
     const auto along = [&](const Grid &inGrid, const Grid &outGrid, bool flipped, int fields) {
-        const Axis axis{inGrid,  outGrid,         flipped,        fields,
-                        scaled_, scaling_.method, scaling_.linear};
+        const Axis axis{
+            inGrid,  outGrid,         flipped,         fields,
+            scaled_, scaling_.method, scaling_.linear, out[0].factor * out[1].factor > 1};
         std::vector<Taps> taps(outGrid.samples);
-        for (int index = 0; index < outGrid.samples; index++)
+        for (int index = 0; index < outGrid.samples && !transform.destination.empty(); index++)
             taps[index] = tapsOf(axis, index);
         return taps;
     };
@@ -160,8 +161,9 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
                   image.interlaced && !turn.transposed ? 2 : 1)};
 }
 
-// Returns the level of the input's component `from` at a sample of the output's component `to`.
-double ScaledFrame::resampled(int from, int to, int x, int y) const
+// Returns the level of the input's component `from` at a sample of the output's component `to`,
+// with the horizontal pass first and with it last. They differ only where a filter overshoots.
+std::array<double, 2> ScaledFrame::resampled(int from, int to, int x, int y) const
 {
     const GridTaps &taps = taps_[isChroma(in_.format(), from)][isChroma(out_, to)];
     const bool transposed = scaling_.transform.orientation.transposed;
@@ -169,13 +171,12 @@ double ScaledFrame::resampled(int from, int to, int x, int y) const
     const Taps &down = transposed ? taps.columns[x] : taps.rows[y];
     const double top = (1 << in_.format().depth[from]) - 1;
 
-    // The two passes may come in either order, and neither may overshoot the range. Overshoots that
-    // cancel count too, because a backend may clamp a little beyond the range.
-    const auto overshoot = [top](double value) {
-        return std::abs(value - std::clamp(value, 0.0, top));
-    };
-    double sum = 0;
-    double ofRows = 0;
+    // Each pass is clamped. A sample of fewer than 16 bits has 15 between the steps, and so reaches
+    // almost one code above the highest.
+    const Range range(in_.format(), from, scaling_.in.colorimetry.fullRange);
+    const double ceiling = top == 65535 ? top : (range.top + 1) * 32767 / 32768 * top / range.top;
+    const auto clamped = [ceiling](double value) { return std::clamp(value, 0.0, ceiling); };
+    std::array<double, 2> sums{};
     std::vector<double> columns(across.size());
     for (const Tap &row : down) {
         double rowSum = 0;
@@ -184,53 +185,63 @@ double ScaledFrame::resampled(int from, int to, int x, int y) const
             rowSum += across[tap].weight * code;
             columns[tap] += row.weight * code;
         }
-        sum += row.weight * rowSum;
-        ofRows += std::abs(row.weight) * overshoot(rowSum);
+        sums[0] += row.weight * clamped(rowSum);
     }
-    double ofColumns = 0;
     for (size_t tap = 0; tap < across.size(); tap++)
-        ofColumns += std::abs(across[tap].weight) * overshoot(columns[tap]);
-    if (std::max({ofRows, ofColumns, overshoot(sum)}) > top / 65535)
-        return NAN;
-
-    const Range range(in_.format(), from, scaling_.in.colorimetry.fullRange);
-    return (sum / top * range.top - range.zero) / range.span;
+        sums[1] += across[tap].weight * clamped(columns[tap]);
+    for (double &sum : sums)
+        sum = (clamped(sum) / top * range.top - range.zero) / range.span;
+    return sums;
 }
 
-double ScaledFrame::level(int component, int x, int y) const
+ScaledFrame::Candidates ScaledFrame::levels(int component, int x, int y) const
 {
     const GridTaps &taps = taps_[0][isChroma(out_, component)];
     const bool border = taps.columns[x].empty() || taps.rows[y].empty();
     const auto background = [&](int shift) { return (scaling_.background >> shift & 255) / 255.0; };
+    Candidates sums{};
+    const auto add = [&](double share, int from, std::array<double, 2> inEachOrder) {
+        for (size_t orders = 0; orders < sums.size(); orders++)
+            sums[orders] += share * inEachOrder[orders >> isChroma(in_.format(), from) & 1];
+    };
     if (component == kAlpha) {
-        if (border)
-            return background(24);
-        return in_.components() > kAlpha ? resampled(kAlpha, kAlpha, x, y) : 1;
+        if (border || in_.components() <= kAlpha)
+            sums.fill(border ? background(24) : 1);
+        else
+            add(1, kAlpha, resampled(kAlpha, kAlpha, x, y));
+        return sums;
     }
 
-    double sum = 0;
     for (int from = 0; from < 3; from++) {
         const double share = (border ? fromRgb_ : fromInput_)[component][from];
         if (border)
-            sum += share * background(16 - 8 * from);
+            add(share * background(16 - 8 * from), from, {1, 1});
         else if (from < in_.components() && std::abs(share) > 1e-12)
-            sum += share * resampled(from, component, x, y);
+            add(share, from, resampled(from, component, x, y));
     }
-    return sum;
+    return sums;
 }
 
-double ScaledFrame::at(int component, int x, int y) const
+double ScaledFrame::at(int component, int x, int y, double near) const
 {
     const Range range(out_, component, scaling_.out.colorimetry.fullRange);
-    return std::clamp(range.zero + range.span * level(component, x, y), 0.0, range.top);
+    Candidates codes = levels(component, x, y);
+    for (double &code : codes)
+        code = std::clamp(range.zero + range.span * code, 0.0, range.top);
+    return *std::min_element(codes.begin(), codes.end(), [near](double a, double b) {
+        return std::abs(a - near) < std::abs(b - near);
+    });
 }
 
+// These are the manual's limits. A pass is off by half a step of its 15 or 16 bits, and by 2^-15 of
+// the differences between its taps, because running sums of the weights are rounded to 14 bits.
+// Two passes over noise stay under 16 parts in 65535, which is far below one code of 10 bits. A
+// matrix multiplies that by up to 3.3, the sum of blue's gains, and adds its own rounding.
 int ScaledFrame::slack() const
 {
     const bool loose = scaled_ && needsMatrix(in_.format(), out_, scaling_);
-    // RGB16's green is widened by a factor that is 12 parts in 65535 too small.
     if (out_.depth[0] == 16)
-        return (loose ? 64 : 16) + (in_.format().depth[1] == 6 ? 12 : 0);
+        return loose ? 64 : 16;
     return loose ? 2 : 1;
 }
 
@@ -239,13 +250,11 @@ std::string ScaledFrame::mismatch(const HostImage &out, int step) const
     const Samples samples(out, scaling_.out.format);
     std::string text;
     eachSample(samples, step, [&](int component, int x, int y) {
-        const double wanted = at(component, x, y);
-        if (std::isnan(wanted))
-            return true;
         // RGB16 keeps the top bits of an 8-bit result.
         const int dropped = std::max(8 - static_cast<int>(out_.depth[component]), 0);
-        const int rounded = static_cast<int>(std::lround(wanted));
         const int found = samples.at(component, x, y);
+        const double wanted = at(component, x, y, (found + 0.5) * (1 << dropped) - 0.5);
+        const int rounded = static_cast<int>(std::lround(wanted));
         if (found >= std::max(rounded - slack(), 0) >> dropped &&
             found <= (rounded + slack()) >> dropped)
             return true;
@@ -262,12 +271,10 @@ double ScaledFrame::meanError(const HostImage &out, int step) const
     double total = 0;
     int count = 0;
     eachSample(samples, step, [&](int component, int x, int y) {
-        const double wanted = at(component, x, y) / Range(out_, component, true).top;
+        const double top = Range(out_, component, true).top;
         const double found = samples.at(component, x, y) / ((1 << out_.depth[component]) - 1.0);
-        if (!std::isnan(wanted)) {
-            total += 255 * std::abs(found - wanted);
-            count++;
-        }
+        total += 255 * std::abs(found - at(component, x, y, found * top) / top);
+        count++;
         return true;
     });
     return total / count;

@@ -31,9 +31,10 @@ public:
     // The bytes of `in` must outlive this object.
     ScaledFrame(const HostImage &in, const Scaling &scaling);
 
-    // Returns a code of the output, clamped but not rounded. RGB16 has 8-bit codes here. The result
-    // is NaN where a filter overshoots the range. x and y count the component's own samples.
-    double at(int component, int x, int y) const;
+    // Returns a code of the output, clamped but not rounded. RGB16 has 8-bit codes here. x and y
+    // count the component's own samples. Where a filter overshoots the range, the order of the two
+    // passes matters, and the result is that of the order that comes closest to `near`.
+    double at(int component, int x, int y, double near = 0) const;
 
     // Returns an empty string if `out` is as accurate as the manual promises, and its padding is
     // right. Otherwise it says where the first difference is. It looks at every `step`th column of
@@ -49,10 +50,12 @@ private:
         std::vector<Taps> rows;
     };
     using Mix = std::array<std::array<double, 3>, 3>;
+    // The input's chroma and its other components may each take the two passes in either order.
+    using Candidates = std::array<double, 4>;
 
     GridTaps gridTaps(int from, int to) const;
-    double resampled(int from, int to, int x, int y) const;
-    double level(int component, int x, int y) const;
+    std::array<double, 2> resampled(int from, int to, int x, int y) const;
+    Candidates levels(int component, int x, int y) const;
     int slack() const;
 
     Scaling scaling_;

@@ -145,11 +145,27 @@ private:
         return (position - in_.position(0)) / in_.spacing();
     }
 
-    Taps twoTaps() const
+    static Taps twoTaps(double at)
     {
-        const int below = roundedDown(centre());
-        const double share = centre() - below;
+        const int below = roundedDown(at);
+        const double share = at - below;
         return share < kTiny ? Taps{{below, 1}} : Taps{{below, 1 - share}, {below + 1, share}};
+    }
+
+    // The input is interpolated at points around the centre that lie one sample apart. Halving
+    // weights them [1 1] for a centred output, and [1 2 1] for a cosited one.
+    Taps meanOfInterpolations() const
+    {
+        const int ratio = std::max(out_.grid.factor / in_.grid.factor, 1);
+        const int points = out_.grid.cosited ? 2 * ratio - 1 : ratio;
+        Taps taps;
+        for (int point = 0; point < points; point++) {
+            const double offset = point - (points - 1) / 2.0;
+            for (const Tap &tap : twoTaps(centre() + offset))
+                taps.push_back(
+                    {tap.index, tap.weight * (out_.grid.cosited ? ratio - std::abs(offset) : 1)});
+        }
+        return taps;
     }
 
     Taps scaled() const
@@ -162,7 +178,7 @@ private:
         if (axis_.method == ScaleMethod::Nearest || coincide)
             return {{nearest, 1}};
         if (axis_.method == ScaleMethod::Bilinear)
-            return twoTaps();
+            return twoTaps(centre());
 
         const double u = std::clamp(centre(), first_ - 0.5, last_ + 0.5);
         const double width = axis_.method == ScaleMethod::FourTap ? 1 : std::max(ratio, 1.0);
@@ -178,13 +194,14 @@ private:
     Taps unscaled(int firstInPicture) const
     {
         const auto under = [&](int pixel) { return in_.covering(sourcePixel(pixel)); };
-        if (out_.grid.factor <= in_.grid.factor) {
-            return axis_.linear && in_.grid.factor > 1 ? twoTaps()
-                                                       : Taps{{under(firstInPicture), 1}};
+        if (in_.grid.factor > 1) {
+            const bool repeats = !axis_.linear && out_.grid.factor == 1 &&
+                                 !(axis_.outputIsSubsampled && in_.grid.cosited);
+            return repeats ? Taps{{under(firstInPicture), 1}} : meanOfInterpolations();
         }
         Taps taps;
         if (out_.grid.cosited) {
-            const int reach = out_.grid.factor / in_.grid.factor;
+            const int reach = out_.grid.factor;
             for (int step = 1 - reach; step < reach; step++)
                 taps.push_back({under(firstInPicture) + step, 1.0 * reach - std::abs(step)});
         } else {

@@ -26,6 +26,7 @@ struct Axis {
     bool scaled = false; // This is true if either axis of the picture changes its length.
     pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear; // This applies if scaled.
     bool linear = false;                                            // This applies otherwise.
+    bool outputIsSubsampled = false; // The component is subsampled along either axis.
 };
 
 struct Tap {
