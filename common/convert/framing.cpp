@@ -51,6 +51,8 @@ Rect Framing::cropped(const Rect &picture) const
 
 Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) const
 {
+    if (cropMisses(picture))
+        return {{}, {}, orientation};
     Transform result{cropped(picture), {0, 0, outWidth, outHeight}, orientation};
     const auto turned = [&](double shape) { return orientation.transposed ? 1 / shape : shape; };
     if (fit == Fit::Cover) {

@@ -23,7 +23,7 @@ struct PixelAspect {
 
 // The settings that decide which part of the input goes where in the output.
 struct Framing {
-    // This counts from the corner of the input's picture. It is ignored if it misses the picture.
+    // This counts from the corner of the input's picture.
     std::optional<Rect> crop;
     Orientation orientation;
     Fit fit = Fit::Stretch;
@@ -32,9 +32,11 @@ struct Framing {
 
     // Returns whether `crop` is set and misses a picture of this size.
     bool cropMisses(const Rect &picture) const;
-    // Returns the part of the stored frame that is left after the crop.
+    // Returns the part of the stored frame that is left after the crop. Caps need a size, so a crop
+    // that misses gives the whole picture here.
     Rect cropped(const Rect &picture) const;
-    // `picture` is the input's picture within its stored frame.
+    // `picture` is the input's picture within its stored frame. If the crop misses it, the result
+    // is empty.
     Transform transform(const Rect &picture, int outWidth, int outHeight) const;
 };
 

@@ -15,6 +15,10 @@ AffineMap AffineMap::inverse() const
 
 AffineMap Transform::toInput() const
 {
+    // As with any border, each point of the output then lies outside the picture.
+    if (destination.empty())
+        return {1, 0, -2 * kMaxDimension, 0, 1, -2 * kMaxDimension};
+
     // Returns the scale and the offset along one axis.
     const auto axis = [](int from, int fromLength, int to, int toLength, bool flip) {
         const double scale = (flip ? -1.0 : 1.0) * fromLength / toLength;

@@ -29,6 +29,8 @@ public:
 
     // Returns what the buffer's metas say. That is not checked against the buffer's size.
     virtual BufferLayout layoutOf(GstBuffer *buffer) const = 0;
+    // Returns the same for a buffer that is to be filled.
+    virtual BufferLayout outputLayoutOf(GstBuffer *buffer) const { return layoutOf(buffer); }
 };
 
 } // namespace clvideo

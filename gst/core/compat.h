@@ -36,6 +36,25 @@ inline std::vector<GstVideoFormat> rawFormats()
 #endif
 }
 
+// These came with GStreamer 1.30, and a build against an older one may run on it. So they are given
+// by their numbers.
+constexpr auto kRangeOfFloats = static_cast<GstVideoColorRange>(3);
+
+inline bool holdsFloats(const GstVideoFormatInfo &format)
+{
+    constexpr guint kFloatFlag = 1 << 10;
+    return (format.flags & kFloatFlag) != 0;
+}
+
+inline bool isHighDynamicRange([[maybe_unused]] GstVideoTransferFunction transfer)
+{
+#if GST_CHECK_VERSION(1, 18, 0)
+    return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+#else
+    return false;
+#endif
+}
+
 inline bool holdsOneField([[maybe_unused]] const GstVideoInfo &info)
 {
 #if GST_CHECK_VERSION(1, 16, 0)

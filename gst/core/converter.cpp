@@ -69,7 +69,7 @@ private:
         Ref<GstBuffer> buffer(acquired);
         discardContents(acquired); // A stock pool that holds our memory does not call this.
 
-        const BufferLayout layout = config().out->layoutOf(acquired);
+        const BufferLayout layout = config().out->outputLayoutOf(acquired);
         if (const std::string defect = frame.tryAssign(std::move(buffer), layout); !defect.empty())
             throw std::runtime_error("Downstream's buffer is unusable: " + defect);
 

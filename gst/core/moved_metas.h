@@ -2,21 +2,9 @@
 // Metas that describe places in a frame follow the picture when it is cropped, turned and scaled.
 #pragma once
 
-#include "image/transform.h"
-
-#include <gst/gst.h>
+#include "core/picture_move.h"
 
 namespace clvideo {
-
-// How the picture has moved from an input buffer to an output buffer.
-struct PictureMove {
-    Transform transform;
-    Rect inFrame; // This is the whole stored input.
-    Rect outFrame;
-    // This is the part of the stored input that its caps describe. cltemplatematch counts from its
-    // corner.
-    Rect capsPicture;
-};
 
 // Returns whether a meta of this API is for moveMetas(), and must not simply be copied.
 bool metaDependsOnGeometry(GType api);

@@ -69,7 +69,8 @@ inline std::string missedCropText(const Rect &crop, const Rect &picture)
     using std::to_string;
     return "The crop <" + to_string(crop.x) + "," + to_string(crop.y) + "," +
            to_string(crop.width) + "," + to_string(crop.height) + "> misses the frame of " +
-           to_string(picture.width) + "x" + to_string(picture.height) + ", and is ignored";
+           to_string(picture.width) + "x" + to_string(picture.height) +
+           ", so the output shows only the background";
 }
 
 inline void appendRect(GValue *array, const std::optional<Rect> &rect)

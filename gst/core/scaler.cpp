@@ -4,6 +4,7 @@
 #include "core/caps_forms.h"
 #include "core/moved_metas.h"
 #include "core/number_array.h"
+#include "core/orientation.h"
 #include "core/property.h"
 #include "core/scale_properties.h"
 #include "core/scaler_stream.h"
@@ -16,10 +17,11 @@ struct clvideo::ScalerState {
     ScalerProperties properties;
     ScalerProperties latched;
     GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
-    std::optional<Orientation> globalTag;
-    std::optional<Orientation> streamTag;
+    Orientation tagged;
     AffineMap toUpstream;
 
+    // These belong to the streaming thread.
+    OrientationTags tags;
     std::optional<ScalerStream> stream;
 };
 
@@ -123,9 +125,10 @@ gboolean stop(GstBaseTransform *transform)
 {
     ScalerState &state = stateOf(transform);
     state.stream.emplace(self(transform));
+    state.tags = {};
     {
         const ObjectLock lock(transform);
-        state.globalTag = state.streamTag = std::nullopt;
+        state.tagged = {};
         state.toUpstream = {};
     }
     return parentClass().parent.stop(transform);
@@ -136,20 +139,18 @@ bool updateCapsSettings(GstClVideoFilter *filter)
 {
     ScalerState &state = stateOf(filter);
     state.latched = state.properties;
+    state.latched.followsTags = state.direction == GST_VIDEO_ORIENTATION_AUTO;
     state.latched.orientation =
-        state.direction == GST_VIDEO_ORIENTATION_AUTO
-            ? state.streamTag.value_or(state.globalTag.value_or(Orientation{}))
-            : orientationOf(state.direction);
+        state.latched.followsTags ? state.tagged : orientationOf(state.direction);
     return false;
 }
 
 // The orientation tag comes after the caps, so `auto` needs frames that it could turn.
 bool mayPassAnything(gpointer object)
 {
-    const ObjectLock lock(object);
-    const ScalerState &state = stateOf(object);
-    return classOf<GstClVideoScalerClass>(object).keeps_bytes &&
-           state.latched.leavePictureAlone() && state.direction != GST_VIDEO_ORIENTATION_AUTO;
+    const ScalerProperties properties = latchedOf(object);
+    return classOf<GstClVideoScalerClass>(object).keeps_bytes && properties.leavePictureAlone() &&
+           !properties.followsTags;
 }
 
 Ref<GstCaps> capsAcross(GstClVideoFilter *filter, GstPadDirection direction, GstCaps *caps)
@@ -197,7 +198,9 @@ bool beginCaps(GstClVideoFilter *filter, GstCaps *in, GstCaps *out)
 
 void prepareInput(GstClVideoFilter *filter, GstBuffer *input)
 {
-    streamOf(filter).prepareInput(latchedOf(filter), input);
+    const ScalerProperties properties = latchedOf(filter);
+    stateOf(filter).tags.updateDownstream(filter->parent.srcpad, properties.followsTags);
+    streamOf(filter).prepareInput(properties, input);
     publishNavigation(filter);
 }
 
@@ -232,38 +235,29 @@ gboolean transformMeta(GstBaseTransform *transform, GstBuffer *out, GstMeta *met
            parentClass().parent.transform_meta(transform, out, meta, in);
 }
 
-// Notes the orientation in a tag event. If the element follows it, the event that goes on lacks it.
-Ref<GstEvent> takeOrientation(GstBaseTransform *transform, Ref<GstEvent> event)
+bool followsTags(gpointer object)
 {
-    GstTagList *tags = nullptr;
-    gst_event_parse_tag(event.get(), &tags);
-    const std::optional<Orientation> orientation = orientationIn(tags);
-    if (!orientation)
-        return event;
-    {
-        const ObjectLock lock(transform);
-        ScalerState &state = stateOf(transform);
-        const bool global = gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL;
-        (global ? state.globalTag : state.streamTag) = orientation;
-        if (state.direction != GST_VIDEO_ORIENTATION_AUTO)
-            return event;
-    }
-    GstTagList *rest = gst_tag_list_copy(tags);
-    gst_tag_list_remove_tag(rest, GST_TAG_IMAGE_ORIENTATION);
-    Ref<GstEvent> replacement(gst_event_new_tag(rest));
-    gst_event_set_seqnum(replacement.get(), gst_event_get_seqnum(event.get()));
-    return replacement;
+    const ObjectLock lock(object);
+    return stateOf(object).direction == GST_VIDEO_ORIENTATION_AUTO;
+}
+
+void publishOrientation(gpointer object)
+{
+    const ObjectLock lock(object);
+    stateOf(object).tagged = stateOf(object).tags.orientation();
 }
 
 gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
 {
+    OrientationTags &tags = stateOf(transform).tags;
     if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
-        event = takeOrientation(transform, Ref<GstEvent>(event)).release();
+        event = tags.noteTags(Ref<GstEvent>(event), followsTags(transform)).release();
+        publishOrientation(transform);
+    } else if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START) {
+        guarded(transform, [&] { tags.noteStreamStart(event); });
+        publishOrientation(transform);
     } else if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
         streamOf(transform).forgetInput();
-    } else if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START) {
-        const ObjectLock lock(transform);
-        stateOf(transform).globalTag = stateOf(transform).streamTag = std::nullopt;
     }
     return parentClass().parent.sink_event(transform, event);
 }

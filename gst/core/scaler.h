@@ -26,6 +26,7 @@ struct PictureShape {
 struct OutputRequest {
     const GstCaps *in;
     const GstCaps *choices;   // Downstream allows these.
+    const GstCaps *current;   // The frames so far have had these caps. Null at first.
     PictureShape shown;       // This is the input after the crop and the turn.
     Rect picture;             // This is the latest picture's place in its stored frame.
     convert::Framing framing; // Its output aspect is not known yet.

@@ -93,22 +93,26 @@ convert::ScaleSettings ScalerStream::settingsFor(const ScalerProperties &propert
 Ref<GstCaps> ScalerStream::chooseOutput(const ScalerProperties &properties, const GstCaps *in,
                                         const GstCaps *choices)
 {
-    const Ref<GstCaps> current(gst_pad_get_current_caps(filter()->parent.srcpad));
-    if (std::exchange(keepsCaps_, false) && current) {
-        if (Ref<GstCaps> plain = plainForm(current.get());
-            gst_caps_can_intersect(plain.get(), choices))
-            return plain;
-    }
+    Ref<GstCaps> current(gst_pad_get_current_caps(filter()->parent.srcpad));
+    if (current)
+        current = plainForm(current.get());
+    if (std::exchange(keepsCaps_, false) && current &&
+        gst_caps_can_intersect(current.get(), choices))
+        return current;
 
     const PictureShape inShape = shapeOf(in);
     const Rect picture = picture_.value_or(wholeOf(inShape));
     convert::Framing framing = settingsFor(properties, inShape, {}).framing;
+    // A crop that misses has no size of its own, so the output keeps the one that it had.
+    if (framing.cropMisses(picture))
+        framing.crop = basis_.crop;
     const PictureShape shown = shownShape(inShape, framing);
-    OutputChoice choice = klass().choose_output(element_, {in, choices, shown, picture, framing});
+    OutputChoice choice = klass().choose_output(
+        element_, {in, choices, hasSentFrames_ ? current.get() : nullptr, shown, picture, framing});
     if (!gst_caps_is_empty(choice.caps.get())) {
         const PictureShape out = klass().describe_output(element_, choice.caps.get()).shape;
         framing.outAspect = out.aspect;
-        basis_ = {shown, framing.orientation.transposed,
+        basis_ = {shown, framing.crop, framing.orientation.transposed,
                   framing.transform(picture, out.width, out.height).swapsFields(),
                   choice.sizeIsFixed};
     }
@@ -169,6 +173,8 @@ void ScalerStream::prepareInput(const ScalerProperties &properties, GstBuffer *i
     const bool newCaps = needsNewCaps() || (oneField && !properties.leavePictureAlone());
     if (newCaps)
         gst_base_transform_reconfigure_src(base);
+    else
+        hasSentFrames_ = true;
     const bool passes =
         changesNothing() && gate_.admits(base->srcpad, layout, *input_, input, passing_);
     if (passes != passing_) {
@@ -193,16 +199,19 @@ bool ScalerStream::changesNothing() const
     const convert::Framing &framing = settings_.framing;
     const Rect whole = wholeOf(inShape_);
     const Rect picture = picture_.value_or(whole);
-    return framing.cropped(picture) == picture &&
+    return !framing.cropMisses(picture) && framing.cropped(picture) == picture &&
            framing.transform(whole, whole.width, whole.height) == Transform{whole, whole};
 }
 
 bool ScalerStream::needsNewCaps() const
 {
+    if (properties_.orientation.transposed != basis_.transposed)
+        return true;
+    if (transform_.destination.empty())
+        return false;
     const bool namesFieldOrder =
         GST_VIDEO_INFO_FIELD_ORDER(&input_->info()) != GST_VIDEO_FIELD_ORDER_UNKNOWN;
-    return properties_.orientation.transposed != basis_.transposed ||
-           (namesFieldOrder && transform_.swapsFields() != basis_.swapsFields) ||
+    return (namesFieldOrder && transform_.swapsFields() != basis_.swapsFields) ||
            (!basis_.sizeIsFixed &&
             !sameSize(shownShape(inShape_, settings_.framing), basis_.shown));
 }

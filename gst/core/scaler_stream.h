@@ -12,6 +12,7 @@ struct ScalerProperties {
     pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear;
     std::optional<Rect> crop;
     Orientation orientation; // This comes from the direction or from the tag.
+    bool followsTags = false;
     guint32 background = 0;
 
     bool leavePictureAlone() const { return !crop && orientation.isIdentity(); }
@@ -46,6 +47,7 @@ private:
     // What the output caps were chosen for.
     struct Basis {
         PictureShape shown;
+        std::optional<Rect> crop{};
         bool transposed = false;
         bool swapsFields = false;
         bool sizeIsFixed = false;
@@ -66,6 +68,8 @@ private:
     ScalerProperties properties_;
     Basis basis_;
     bool keepsCaps_ = false; // The next negotiation is only for the pools.
+    // The first caps are chosen before the orientation tag is known, and bind nobody until then.
+    bool hasSentFrames_ = false;
 
     // This group follows the caps. `input_` is empty if the frames can only pass through.
     std::optional<VideoFormat> input_;

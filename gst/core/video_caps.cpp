@@ -5,6 +5,7 @@
 #include "core/compat.h"
 #include "image/pixel_format.h"
 
+#include <cstring>
 #include <stdexcept>
 
 namespace clvideo {
@@ -34,6 +35,29 @@ bool storesFieldsApart(const GstStructure *structure)
 {
     const gchar *mode = gst_structure_get_string(structure, "interlace-mode");
     return g_strcmp0(mode, "fields") == 0 || g_strcmp0(mode, "alternate") == 0;
+}
+
+// C++ may not read an enum that holds a number outside its range.
+template <typename Enum>
+guint numberOf(const Enum &value)
+{
+    guint number = 0;
+    static_assert(sizeof value == sizeof number);
+    std::memcpy(&number, &value, sizeof number);
+    return number;
+}
+
+// The primaries of SD and HD video differ too little to be told apart by their tags.
+guint gamutOf(const GstVideoColorimetry &colorimetry)
+{
+    const guint primaries = numberOf(colorimetry.primaries);
+    for (const guint usual :
+         {GST_VIDEO_COLOR_PRIMARIES_UNKNOWN, GST_VIDEO_COLOR_PRIMARIES_BT470BG,
+          GST_VIDEO_COLOR_PRIMARIES_SMPTE170M, GST_VIDEO_COLOR_PRIMARIES_SMPTE240M}) {
+        if (primaries == usual)
+            return GST_VIDEO_COLOR_PRIMARIES_BT709;
+    }
+    return primaries;
 }
 
 } // namespace
@@ -146,8 +170,15 @@ const GstVideoFormatInfo *formatInfoOf(const GstCaps *caps)
 GstVideoColorimetry statedColorimetry(const GstCaps *caps)
 {
     GstVideoColorimetry stated{};
-    if (const gchar *text = gst_structure_get_string(first(caps), "colorimetry"))
+    const gchar *text = gst_structure_get_string(first(caps), "colorimetry");
+    if (text)
         gst_video_colorimetry_from_string(&stated, text);
+    // Caps may hold any numbers, and a guess at their meaning would give wrong colours in silence.
+    if (numberOf(stated.range) > compat::kRangeOfFloats ||
+        numberOf(stated.matrix) > GST_VIDEO_COLOR_MATRIX_BT2020) {
+        throw std::invalid_argument(std::string("The colorimetry ") + text +
+                                    " has a range or a matrix that this element does not know");
+    }
     return stated;
 }
 
@@ -160,8 +191,9 @@ Colorimetry colorimetryOf(const GstCaps *caps)
         stated = {};
 
     Colorimetry colorimetry;
-    colorimetry.fullRange = stated.range == GST_VIDEO_COLOR_RANGE_0_255 ||
-                            (!yuv && stated.range == GST_VIDEO_COLOR_RANGE_UNKNOWN);
+    colorimetry.fullRange = stated.range == GST_VIDEO_COLOR_RANGE_UNKNOWN
+                                ? !yuv
+                                : stated.range != GST_VIDEO_COLOR_RANGE_16_235;
     switch (stated.matrix) {
     case GST_VIDEO_COLOR_MATRIX_BT601:
         colorimetry.matrix = Matrix::Bt601;
@@ -182,6 +214,15 @@ Colorimetry colorimetryOf(const GstCaps *caps)
         colorimetry.matrix = isHighDefinition(caps) ? Matrix::Bt709 : Matrix::Bt601;
     }
     return colorimetry;
+}
+
+bool haveSameColorSpace(const GstCaps *one, const GstCaps *other)
+{
+    const GstVideoColorimetry a = statedColorimetry(one);
+    const GstVideoColorimetry b = statedColorimetry(other);
+    const bool standard =
+        !compat::isHighDynamicRange(a.transfer) && !compat::isHighDynamicRange(b.transfer);
+    return (standard || a.transfer == b.transfer) && gamutOf(a) == gamutOf(b);
 }
 
 bool statesLimitedRange(const GstCaps *caps)

@@ -47,7 +47,8 @@ Ref<GstCaps> preferDefaults(const GstCaps *choices);
 // is none, it fixates as usual.
 Ref<GstCaps> fixatePreferringRgb(const GstCaps *choices);
 
-// These functions return what fixed caps say, with "unknown" for the rest.
+// These functions return what fixed caps say, with "unknown" for the rest. A range or a matrix that
+// we do not know throws std::invalid_argument.
 const GstVideoFormatInfo *formatInfoOf(const GstCaps *caps);
 GstVideoColorimetry statedColorimetry(const GstCaps *caps);
 
@@ -55,6 +56,10 @@ GstVideoColorimetry statedColorimetry(const GstCaps *caps);
 // defaults differ between versions. RGB and grey have full range unless the caps say otherwise.
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
+
+// Returns whether the same RGB values mean the same colours under both caps, as far as tags can be
+// trusted: all transfer functions of standard range count as one.
+bool haveSameColorSpace(const GstCaps *one, const GstCaps *other);
 
 bool statesLimitedRange(const GstCaps *caps);
 // Throws std::invalid_argument if the caps would label our full-range RGB as limited range.

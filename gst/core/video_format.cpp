@@ -18,20 +18,18 @@ std::string sizeText(guint width, guint height)
     return std::to_string(width) + "x" + std::to_string(height);
 }
 
-// At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
-// height. GStreamer's default layout has that row. Other layouts may hold anything there.
-bool hasSecondFieldsLastRow(const BufferLayout &layout, int lastChromaPlane,
-                            const GstVideoInfo &info, gsize bufferSize)
+// Returns whether one more row of a plane would lie in the buffer, and in no other plane.
+bool hasRoomForARow(const BufferLayout &layout, int plane, gsize bufferSize)
 {
     const Geometry &geometry = layout.geometry;
-    for (int plane = 1; plane <= lastChromaPlane; plane++) {
-        const PlaneShape &shape = geometry.planes[plane];
-        const gsize end = plane + 1 < geometry.planeCount ? info.offset[plane + 1] : info.size;
-        if (layout.offsets[plane] != info.offset[plane] || shape.stride != info.stride[plane] ||
-            info.offset[plane] + shape.span() + shape.stride > std::min(end, bufferSize))
-            return false;
+    const PlaneShape &shape = geometry.planes[plane];
+    const guint64 begin = layout.offsets[plane];
+    guint64 limit = bufferSize;
+    for (int other = 0; other < geometry.planeCount; other++) {
+        if (layout.offsets[other] > begin)
+            limit = std::min<guint64>(limit, layout.offsets[other]);
     }
-    return true;
+    return shape.stride > 0 && begin + shape.span() + shape.stride <= limit;
 }
 
 } // namespace
@@ -121,10 +119,22 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
                     geometry.planes[plane]);
         layout.offsets[plane] = meta ? meta->offset[plane] : info_.offset[plane];
     }
+    return layout;
+}
+
+// At heights such as 486, the last row of interlaced 4:2:0 has its chroma one row past half the
+// height. GStreamer's converters read that row, so we write it. Its copies and most devices leave
+// it out, so we never read it.
+BufferLayout VideoFormat::outputLayoutOf(GstBuffer *buffer) const
+{
+    BufferLayout layout = layoutOf(buffer);
+    Geometry &geometry = layout.geometry;
+    if (!geometry.interlaced || pixels_->chromaShiftY == 0 || geometry.height % 4 != 2 ||
+        pixels_->packing != Packing::Words)
+        return layout;
     const int lastChromaPlane = std::max(pixels_->u().plane, pixels_->v().plane);
-    if (geometry.interlaced && pixels_->chromaShiftY != 0 && geometry.height % 4 == 2 &&
-        pixels_->packing == Packing::Words &&
-        hasSecondFieldsLastRow(layout, lastChromaPlane, info_, gst_buffer_get_size(buffer))) {
+    const gsize size = gst_buffer_get_size(buffer);
+    if (hasRoomForARow(layout, 1, size) && hasRoomForARow(layout, lastChromaPlane, size)) {
         for (int plane = 1; plane <= lastChromaPlane; plane++)
             geometry.planes[plane].rows++;
     }

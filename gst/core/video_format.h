@@ -32,6 +32,7 @@ public:
 
     gsize size() const override { return info_.size; }
     BufferLayout layoutOf(GstBuffer *buffer) const override;
+    BufferLayout outputLayoutOf(GstBuffer *buffer) const override;
 
 private:
     GstVideoInfo info_{};

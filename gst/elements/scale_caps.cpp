@@ -2,6 +2,7 @@
 #include "elements/scale_caps.h"
 
 #include "core/caps_forms.h"
+#include "core/compat.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
 #include "core/video_formats.h"
@@ -144,6 +145,17 @@ bool fixesSize(const GstStructure *structure)
            gst_structure_has_field_typed(structure, "height", G_TYPE_INT);
 }
 
+// Returns whether the output has these caps' format and size already.
+bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
+{
+    if (!request.current || gst_caps_is_empty(request.current) || !fixesSize(first(caps)))
+        return false;
+    const PictureShape now = shapeOf(request.current);
+    const PictureShape next = shapeOf(caps);
+    return formatInfoOf(caps) == formatInfoOf(request.current) && now.width == next.width &&
+           now.height == next.height;
+}
+
 // Returns false if downstream asks for a field order that neither the input nor the output has.
 bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
 {
@@ -177,7 +189,9 @@ Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
     GstVideoColorimetry colorimetry = statedColorimetry(in);
     const bool namesMatrix = colorimetry.matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
                              colorimetry.matrix != GST_VIDEO_COLOR_MATRIX_RGB;
-    if (text && sameModel && (model != ColorModel::Yuv || namesMatrix || !reshaped))
+    const bool floats = compat::holdsFloats(*formatInfoOf(out));
+    const bool rangeSuits = floats == (colorimetry.range == compat::kRangeOfFloats);
+    if (text && sameModel && rangeSuits && (model != ColorModel::Yuv || namesMatrix || !reshaped))
         return Ref<gchar>(g_strdup(text));
 
     // YUV keeps what was inferred from the input's size. Other input has no matrix to keep.
@@ -185,15 +199,16 @@ Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
     gst_structure_remove_field(first(unlabelled.get()), kColorimetry);
     const Colorimetry inferred = colorimetryOf(sameModel ? in : unlabelled.get());
     const bool bt709 = model == ColorModel::Yuv && inferred.matrix == Matrix::Bt709;
-    if (!text)
+    if (!text && !floats)
         return Ref<gchar>(g_strdup(model == ColorModel::Rgb    ? "sRGB"
                                    : model == ColorModel::Gray ? "1:4:0:0"
                                    : bt709                     ? "bt709"
                                                                : "bt601"));
 
     // The transfer function and the primaries are never converted.
-    colorimetry.range =
-        inferred.fullRange ? GST_VIDEO_COLOR_RANGE_0_255 : GST_VIDEO_COLOR_RANGE_16_235;
+    colorimetry.range = floats               ? compat::kRangeOfFloats
+                        : inferred.fullRange ? GST_VIDEO_COLOR_RANGE_0_255
+                                             : GST_VIDEO_COLOR_RANGE_16_235;
     colorimetry.matrix = model == ColorModel::Rgb ? GST_VIDEO_COLOR_MATRIX_RGB
                          : bt709                  ? GST_VIDEO_COLOR_MATRIX_BT709
                                                   : GST_VIDEO_COLOR_MATRIX_BT601;
@@ -262,11 +277,16 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
     if (!prefer(caps, "format", leastLossyFormat(*formatInfoOf(request.in), caps.get())))
         return none;
 
+    // Muxers stop at any change of caps, so borders are better than a new pixel aspect ratio.
+    const bool keepsAspect =
+        request.framing.fit == convert::Fit::Borders && staysAsItIs(caps.get(), request);
+    const PictureShape shown = keepsAspect ? shapeOf(request.current) : request.shown;
+
     // The size of downstream's first choice counts, even if the format comes from a later one.
     bool sizeIsFixed = fixesSize(first(request.choices));
-    if (!narrowShape(caps, first(request.choices), request.shown)) {
+    if (!narrowShape(caps, first(request.choices), shown)) {
         sizeIsFixed = fixesSize(first(caps.get()));
-        if (!narrowShape(caps, first(caps.get()), request.shown))
+        if (!narrowShape(caps, first(caps.get()), shown))
             return none;
     }
     if (!narrowFields(caps, request))
@@ -274,9 +294,14 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
 
     const PictureShape in = shapeOf(request.in);
     const PictureShape out = shapeOf(caps.get());
-    narrowColors(caps, request.in,
-                 in.width != out.width || in.height != out.height ||
-                     !request.framing.orientation.isIdentity());
+    // For the same reason, the matrix, the range and the chroma site are converted to the old ones.
+    if (staysAsItIs(caps.get(), request) && haveSameColorSpace(request.in, request.current)) {
+        narrowColors(caps, request.current, false);
+    } else {
+        narrowColors(caps, request.in,
+                     in.width != out.width || in.height != out.height ||
+                         !request.framing.orientation.isIdentity());
+    }
     return {Ref<GstCaps>(gst_caps_fixate(preferDefaults(caps.get()).release())), sizeIsFixed};
 }
 

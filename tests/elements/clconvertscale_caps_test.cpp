@@ -189,6 +189,72 @@ TEST_F(ScaleCaps, FollowEitherNeighbour)
     EXPECT_TRUE(passes(harness, small));
 }
 
+TEST_F(ScaleCaps, StayWhileTheFormatAndTheSizeDo)
+{
+    const std::string fixed = "video/x-raw,format=I420,width=854,height=480";
+    for (const std::string &first : {videoCaps("I420", 640, 360), videoCaps("I420", 854, 480)}) {
+        Harness harness(kOurs, first, fixed);
+        harness.process(noise(first));
+        const std::string before = harness.outputCaps();
+        for (const std::string &next :
+             {videoCaps("I420", 1280, 720), videoCaps("NV12", 640, 480, ",chroma-site=mpeg2"),
+              videoCaps("I420", 854, 480, ",colorimetry=1:3:7:1"), videoCaps("BGRx", 320, 180)}) {
+            harness.setInput(next);
+            const Ref<GstBuffer> in = noise(next);
+            const Ref<GstBuffer> out = harness.process(again(in));
+            EXPECT_EQ(harness.outputCaps(), before) << next;
+
+            // The matrix is converted, just as if downstream had asked for all of this.
+            const Ref<GstCaps> asked(gst_caps_from_string(before.c_str()));
+            gst_caps_set_simple(asked.get(), "colorimetry", G_TYPE_STRING, "bt601", "chroma-site",
+                                G_TYPE_STRING, "jpeg", "pixel-aspect-ratio", GST_TYPE_FRACTION,
+                                videoInfo(before).par_n, videoInfo(before).par_d, nullptr);
+            Harness fresh(kOurs, next, Ref<gchar>(gst_caps_to_string(asked.get())).get());
+            const Ref<GstBuffer> expected = fresh.process(again(in));
+            EXPECT_EQ(reference::mismatch(Mapping(out.get()).image(before),
+                                          Mapping(expected.get()).image(before)),
+                      "")
+                << next;
+        }
+    }
+}
+
+// The primaries are not converted, so the old caps would be a wrong label.
+TEST_F(ScaleCaps, FollowNewPrimaries)
+{
+    const std::string usual = videoCaps("I420", 64, 48, ",colorimetry=bt709");
+    const std::string wide = videoCaps("I420", 64, 48, ",colorimetry=bt2020");
+    Harness harness(kOurs, usual, "video/x-raw,width=32,height=24");
+    harness.process(noise(usual));
+    harness.setInput(wide);
+    harness.process(noise(wide));
+    EXPECT_EQ(fieldIn(harness.outputCaps(), "colorimetry"), "bt2020");
+}
+
+// The range 3 is GStreamer 1.30's, for floats from 0 to 1.
+TEST_F(ScaleCaps, WithTheRangeOfFloatsHaveFullRange)
+{
+    const std::string in = videoCaps("ARGB64", 8, 2);
+    const Ref<GstBuffer> frame = noise(in);
+    Harness floats(kOurs, in + ",colorimetry=3:1:7:1", "video/x-raw,format=RGBx");
+    Harness full(kOurs, in + ",colorimetry=sRGB", "video/x-raw,format=RGBx");
+    EXPECT_EQ(Mapping(floats.process(again(frame)).get()).bytes(),
+              Mapping(full.process(again(frame)).get()).bytes());
+    EXPECT_EQ(floats.outputCaps(), full.outputCaps());
+}
+
+TEST_F(ScaleCaps, WithAnUnknownRangeOrMatrixAreRefusedByName)
+{
+    for (const std::string colorimetry : {"4:3:5:1", "2:7:5:1"}) {
+        const std::string in = videoCaps("I420", 8, 2, ",colorimetry=" + colorimetry);
+        for (const std::string &element : {kOurs, std::string("clyuv2rgb backend=cpu")}) {
+            Harness harness(element, in, "video/x-raw,format=RGBx");
+            EXPECT_EQ(harness.push(noise(100)), GST_FLOW_NOT_NEGOTIATED);
+            EXPECT_TRUE(oneMessage({harness.errors().at(0)}, {colorimetry, "does not know"}));
+        }
+    }
+}
+
 TEST_F(ScaleCaps, BeyondTheLimitsAreRefusedByName)
 {
     Harness wide(kOurs, videoCaps("NV12", 16385, 2), "ANY");

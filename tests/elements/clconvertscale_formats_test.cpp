@@ -66,8 +66,10 @@ protected:
         return largest;
     }
 
-    // This allows for a step of the coarsest component, for sparse chroma, and for videoconvert's
-    // own errors.
+    // A palette has steps of 51 codes, and 5 bits have steps of 8.2. For the other formats, the
+    // picture's colours change by up to 1.5 codes from pixel to pixel. So chroma that is repeated
+    // and chroma that is interpolated differ by 3 codes if it is halved, and by 6 if it is
+    // quartered. The rest is 1 for our rounding, and 2 for videoconvert's matrix of 8 bits.
     static int toleranceOf(const GstVideoFormatInfo &format)
     {
         return GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format)   ? 51
@@ -127,6 +129,7 @@ TEST_F(ScaleFormats, AreAllCroppedTurnedAndScaledAtOddSizes)
             convert(ours, convert(ours + settings, in, caps, out), out, small);
         const Ref<GstBuffer> expected =
             convert(ours + settings, convert(ours, in, caps, argb), argb, small);
+        // A second trip through the format adds up to 3 for its chroma, and 1 for rounding.
         // GStreamer's own functions lose some bits of UYVP's last pixel at an odd width.
         const int more = format->format == GST_VIDEO_FORMAT_UYVP ? 10 : 4;
         EXPECT_LE(largestDifference(result, expected), toleranceOf(*format) + more) << format->name;
@@ -218,6 +221,26 @@ TEST_F(ScaleNeighbours, AnEncoderDecodebinAndPlaybin)
                           " video-sink=\"capsfilter caps=video/x-raw,format=RGB,width=48,height=64 "
                           "! fakesink name=sink\"");
     expectOrange(player.playForLastBuffer("sink"), size_t{48} * 64 * 3);
+}
+
+TEST_F(ScaleNeighbours, ARecordingOutlastsANewInputSize)
+{
+    if (!has("vp8enc") || !has("webmmux"))
+        GTEST_SKIP() << "this GStreamer has no VP8 encoder";
+    Harness harness("clconvertscale backend=cpu name=it ! video/x-raw,width=854,height=480 ! "
+                    "vp8enc deadline=1 lag-in-frames=0 ! webmmux streamable=true",
+                    "", "ANY");
+    GstClockTime time = 0;
+    for (const int height : {360, 360, 720, 720}) {
+        const std::string caps = videoCaps("I420", height * 16 / 9, height);
+        if (time % (2 * GST_SECOND) == 0)
+            harness.setInput(caps);
+        Ref<GstBuffer> frame = noise(caps);
+        gst_buffer_memset(frame.get(), 0, 100, gst_buffer_get_size(frame.get()));
+        GST_BUFFER_PTS(frame.get()) = std::exchange(time, time + GST_SECOND);
+        EXPECT_EQ(harness.push(std::move(frame)), GST_FLOW_OK) << height;
+    }
+    EXPECT_EQ(harness.errors(), std::vector<std::string>());
 }
 
 TEST_F(ScaleNeighbours, ACompositor)

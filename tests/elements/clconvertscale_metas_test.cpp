@@ -225,6 +225,80 @@ TEST_F(ScaleMetas, ATurnedDetectionTurnsFurther)
     EXPECT_NEAR(angle, 0.5 + G_PI / 2, 1e-5);
 }
 
+class ScaleMasks : public ScaleMetas {
+protected:
+    // The mask has half the frame's resolution, and each of its values tells its place.
+    Ref<GstBuffer> frameWithMask()
+    {
+        GstBuffer *mask = gst_buffer_new_allocate(nullptr, 20 * 10, nullptr);
+        gst_buffer_add_video_meta(mask, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, 20, 10);
+        for (int at = 0; at < 200; at++)
+            gst_buffer_memset(mask, at, at, 1);
+        Ref<GstBuffer> in = noise(caps);
+        GstAnalyticsRelationMeta *meta = gst_buffer_add_analytics_relation_meta(in.get());
+        std::array<guint, 2> regions{7, 199};
+        GstAnalyticsMtd kind;
+        GstAnalyticsMtd entry;
+        gst_analytics_relation_meta_add_one_cls_mtd(meta, 1, g_quark_from_string("road"), &kind);
+        gst_analytics_relation_meta_add_segmentation_mtd(meta, mask, GST_SEGMENTATION_TYPE_INSTANCE,
+                                                         2, regions.data(), 10, 20, 40, 20, &entry);
+        gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_N_TO_N, entry.id,
+                                                 kind.id);
+        return in;
+    }
+
+    void expectMask(const std::string &settings, const std::string &outCaps, const Box &place,
+                    guint width, guint height, const std::function<int(int, int)> &value)
+    {
+        const Ref<GstBuffer> out =
+            Harness(element + settings, caps, outCaps).process(frameWithMask());
+        GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(out.get());
+        ASSERT_EQ(gst_analytics_relation_get_length(meta), 2U);
+        gpointer state = nullptr;
+        GstAnalyticsMtd entry;
+        ASSERT_TRUE(gst_analytics_relation_meta_iterate(
+            meta, &state, gst_analytics_segmentation_mtd_get_mtd_type(), &entry));
+        EXPECT_EQ(gst_analytics_segmentation_mtd_get_region_id(&entry, 1), 199U);
+        EXPECT_EQ(gst_analytics_relation_meta_get_relation(meta, entry.id, 1 - entry.id),
+                  GST_ANALYTICS_REL_TYPE_N_TO_N);
+
+        Box box{};
+        const Ref<GstBuffer> mask(gst_analytics_segmentation_mtd_get_mask(
+            &entry, &box[0], &box[1], reinterpret_cast<guint *>(&box[2]),
+            reinterpret_cast<guint *>(&box[3])));
+        EXPECT_EQ(box, place);
+        const GstVideoMeta *layout = gst_buffer_get_video_meta(mask.get());
+        ASSERT_EQ((std::pair{layout->width, layout->height}), (std::pair{width, height}));
+        const Mapping bytes(mask.get());
+        for (guint at = 0; at < width * height; at++) {
+            ASSERT_EQ(bytes.data()[at / width * layout->stride[0] + at % width],
+                      value(at % width, at / width))
+                << at;
+        }
+    }
+};
+
+TEST_F(ScaleMasks, FollowTheScaleAndTheBorders)
+{
+    const auto same = [](int x, int y) { return 20 * y + x; };
+    expectMask("", videoCaps("GRAY8", 50, 40), {5, 10, 20, 10}, 20, 10, same);
+    expectMask("", videoCaps("GRAY8", 50, 60, square), {5, 20, 20, 10}, 20, 10, same);
+}
+
+TEST_F(ScaleMasks, AreCutAndTurned)
+{
+    expectMask(kCropAndTurn, turned, {0, 0, 40, 60}, 10, 15,
+               [](int x, int y) { return 20 * (9 - x) + 5 + y; });
+}
+
+TEST_F(ScaleMasks, LeaveWithTheirClasses)
+{
+    Harness harness(element + "crop=\"<60,0,40,20>\"", caps, "video/x-raw");
+    const Ref<GstBuffer> out = harness.process(frameWithMask());
+    EXPECT_EQ(gst_analytics_relation_get_length(gst_buffer_get_analytics_relation_meta(out.get())),
+              0U);
+}
+
 TEST_F(ScaleMetas, ATurnedMatchCountsFromThePicturesCorner)
 {
     Harness harness(element, videoCaps("GRAY8", 40, 30), videoCaps("GRAY8", 80, 60));

@@ -54,7 +54,6 @@ Picture shifted(int left, int top, int zoom = 1)
 
 struct Direction {
     const char *name;
-    const char *tag;
     bool transposed;
     Rgb (*pixel)(int x, int y);
 };
@@ -62,14 +61,14 @@ struct Direction {
 constexpr int kRight = kWidth - 1;
 constexpr int kBottom = kHeight - 1;
 const std::array<Direction, 8> kDirections = {{
-    {"horiz", "flip-rotate-0", false, [](int x, int y) { return place(kRight - x, y); }},
-    {"identity", "rotate-0", false, place},
-    {"180", "rotate-180", false, [](int x, int y) { return place(kRight - x, kBottom - y); }},
-    {"vert", "flip-rotate-180", false, [](int x, int y) { return place(x, kBottom - y); }},
-    {"90r", "rotate-90", true, [](int x, int y) { return place(y, kBottom - x); }},
-    {"90l", "rotate-270", true, [](int x, int y) { return place(kRight - y, x); }},
-    {"ul-lr", "flip-rotate-90", true, [](int x, int y) { return place(y, x); }},
-    {"ur-ll", "flip-rotate-270", true, [](int x, int y) { return place(kRight - y, kBottom - x); }},
+    {"horiz", false, [](int x, int y) { return place(kRight - x, y); }},
+    {"identity", false, place},
+    {"180", false, [](int x, int y) { return place(kRight - x, kBottom - y); }},
+    {"vert", false, [](int x, int y) { return place(x, kBottom - y); }},
+    {"90r", true, [](int x, int y) { return place(y, kBottom - x); }},
+    {"90l", true, [](int x, int y) { return place(kRight - y, x); }},
+    {"ul-lr", true, [](int x, int y) { return place(y, x); }},
+    {"ur-ll", true, [](int x, int y) { return place(kRight - y, kBottom - x); }},
 }};
 
 std::string errorOf(Harness &harness, const Direction &direction)
@@ -133,6 +132,33 @@ TEST_P(ClConvertScale, CropMetaOfAnySizeComesBeforeTheCrop)
     expectFrames(harness, 3);
 }
 
+TEST_P(ClConvertScale, ACropThatMissesShowsOnlyTheBackground)
+{
+    const Picture background = [](int, int) { return Rgb{16, 32, 48}; };
+    Harness harness(on("clconvertscale") + " crop=\"<64,0,8,8>\" background-color=0xff102030",
+                    kCaps, "video/x-raw");
+    for (int frame = 0; frame < 2; frame++)
+        EXPECT_EQ(errorOf(harness, places(), kWidth, kHeight, background), "");
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"<64,0,8,8>", "64x48", "background"}));
+
+    harness.set("crop", "<3,1,32,24>");
+    EXPECT_EQ(errorOf(harness, places(), 32, 24, shifted(3, 1)), "");
+    for (const char *crop : {"<3,48,32,24>", "<3,1,0,24>", "<-32,1,32,24>"}) {
+        harness.set("crop", crop);
+        gst_harness_push_upstream_event(harness.get(), gst_event_new_reconfigure());
+        Ref<GstBuffer> in = places();
+        gst_buffer_add_video_region_of_interest_meta(in.get(), "face", 0, 0, kWidth, kHeight);
+        EXPECT_EQ(errorOf(harness, again(in), 32, 24, background), "") << crop;
+        EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta(harness.process(again(in)).get()),
+                  nullptr);
+        EXPECT_TRUE(oneMessage(harness.warnings(), {crop}));
+    }
+    expectFrames(harness, 9);
+
+    harness.set("crop", "<0,0,0,0>");
+    EXPECT_EQ(errorOf(harness, places(), kWidth, kHeight, place), "");
+}
+
 ON_EVERY_PATH(ClConvertScale);
 
 class ScaleSettings : public ElementTest {
@@ -167,11 +193,7 @@ TEST_F(ScaleSettings, ACropOfAnotherShapeKeepsFixedCaps)
 
 TEST_F(ScaleSettings, ABadCropOrDirectionIsAWarning)
 {
-    Harness harness(element + "crop=\"<64,0,8,8>\"", kCaps, "video/x-raw");
-    for (int frame = 0; frame < 2; frame++)
-        EXPECT_EQ(errorOf(harness, places(), kWidth, kHeight, place), "");
-    EXPECT_TRUE(oneMessage(harness.warnings(), {"<64,0,8,8>", "64x48", "ignored"}));
-
+    Harness harness(element, kCaps, "video/x-raw");
     harness.set("crop", "<1,2,3,4>");
     harness.set("crop", "<1,2,3>");
     EXPECT_TRUE(oneMessage(harness.warnings(), {"four numbers"}));
@@ -213,34 +235,6 @@ TEST_F(ScaleSettings, MethodAndResamplerApplyToTheNextFrame)
         EXPECT_TRUE(bytes(harness) == bytes(fresh)) << name;
         EXPECT_FALSE(bytes(harness) == before) << name;
     }
-}
-
-TEST_F(ScaleSettings, AutoFollowsTheTagAndTakesItOff)
-{
-    Harness harness(element + "video-direction=auto", kCaps, "video/x-raw");
-    const auto tagGoesOn = [&](const char *tag) {
-        gst_harness_push_event(harness.get(),
-                               gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, tag,
-                                                                  GST_TAG_TITLE, "kept", nullptr)));
-        Ref<GstEvent> last;
-        while (GstEvent *event = gst_harness_try_pull_event(harness.get()))
-            last.reset(event);
-        GstTagList *tags = nullptr;
-        gst_event_parse_tag(last.get(), &tags);
-        EXPECT_EQ(gst_tag_list_get_tag_size(tags, GST_TAG_TITLE), 1U);
-        return gst_tag_list_get_tag_size(tags, GST_TAG_IMAGE_ORIENTATION) != 0;
-    };
-    for (const Direction &direction : kDirections) {
-        EXPECT_FALSE(tagGoesOn(direction.tag));
-        EXPECT_EQ(errorOf(harness, direction), "") << direction.tag;
-    }
-    gst_harness_push_event(harness.get(), gst_event_new_stream_start("next"));
-    harness.setInput(kCaps);
-    EXPECT_EQ(errorOf(harness, places(), kWidth, kHeight, place), "");
-
-    harness.set("video-direction", "identity");
-    EXPECT_TRUE(tagGoesOn("rotate-90"));
-    EXPECT_EQ(errorOf(harness, places(), kWidth, kHeight, place), "");
 }
 
 TEST_F(ScaleSettings, CropMetaPassesThroughIfDownstreamAsksForIt)

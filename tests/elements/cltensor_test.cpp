@@ -328,6 +328,18 @@ TEST_F(ClTensorCpu, EachBufferKeepsItsOwnMapAndStatsHaveTheLast)
 class ClTensor : public PathTest {};
 ON_EVERY_PATH(ClTensor);
 
+TEST_P(ClTensor, ACropThatMissesGivesOnlyTheBackground)
+{
+    const std::string caps = videoCaps("NV12", 64, 64);
+    Harness harness(on("cltensor") + " width=16 height=16 type=uint8 crop=\"<100,0,8,8>\"", caps,
+                    "ANY");
+    const Ref<GstBuffer> out = harness.process(noise(caps));
+    EXPECT_EQ(elementsOf(out, "uint8"), std::vector<double>(size_t{3} * 16 * 16, 114));
+    EXPECT_LT(toInputOf(out)(16, 16)[0], 0);
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"<100,0,8,8>", "background"}));
+    expectFrames(harness, 1);
+}
+
 // Each of these is a program to compile, so together they cover each layout, order and type once.
 TEST_P(ClTensor, GivesTheBitsOfTheCpuOnOneThread)
 {

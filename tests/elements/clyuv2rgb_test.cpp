@@ -120,6 +120,7 @@ TEST_P(ClYuv2Rgb, ReadsEveryFormatAsStockElementsWriteIt)
                                 videoCaps(format.name, 128, 8) + " ! " + on("clyuv2rgb") +
                                 " name=it ! video/x-raw,format=RGB ! fakesink name=sink");
         const std::vector<uint8_t> pixels = pipeline.playForLastBuffer("sink");
+        // Luma that is off by half a code and chroma by one make 0.6 + 2.1 codes of blue.
         for (size_t channel = 0; channel < 3 && format.hasChroma(); channel++)
             EXPECT_NEAR(pixels.at(channel), (std::array{200, 100, 50}[channel]), 3) << format.name;
         EXPECT_EQ(pipeline.stats("it").text("backend"), onDevice() ? "opencl" : "cpu");
@@ -172,14 +173,19 @@ TEST_P(ClYuv2Rgb, FieldsKeepTheirOwnColour)
     const Rgb blue{0, 0, 255};
     for (const char *resampler : {"nearest", "linear"}) {
         Harness harness(on("clyuv2rgb") + " chroma-resampler=" + resampler, "", "video/x-raw");
-        for (const int height : {48, 486, 2}) {
+        for (const int height : {48, 486, 6}) {
             const std::string caps = videoCaps("I420", 96, height, ",interlace-mode=interleaved");
             harness.setInput(caps);
             const Ref<GstBuffer> out =
                 harness.process(striped(caps, {81, 90, 240}, {41, 240, 110}));
             EXPECT_EQ(stripeError(harness, out, red, blue), "") << resampler << " " << height;
         }
-        expectFrames(harness, 3);
+        // A frame of two rows has one row of chroma, which its fields share.
+        reference::YuvSettings settings;
+        settings.linear = resampler == std::string("linear");
+        const std::string flat = videoCaps("I420", 96, 2, ",interlace-mode=interleaved");
+        EXPECT_EQ(noiseError(harness, flat, settings), "") << resampler;
+        expectFrames(harness, 4);
     }
 }
 

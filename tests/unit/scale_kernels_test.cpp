@@ -18,6 +18,7 @@ enum Trait {
     kCosited = 8,
     kOtherMatrix = 16,
     kOtherRange = 32,
+    kOtherSite = 64,
 };
 
 struct Program {
@@ -38,6 +39,8 @@ struct Program {
             result.resampler = convert::Resampler::Linear;
         if (traits & kCosited)
             result.in.site = result.out.site = {true, false};
+        if (traits & kOtherSite)
+            result.in.site = {!result.out.site.cositedX, true};
         if (traits & kOtherMatrix)
             result.out.colorimetry.matrix = Matrix::Bt601;
         if (traits & kOtherRange)
@@ -71,7 +74,10 @@ void checkRandomFrames(const convert::ScaleParameters &parameters, int rounds, R
 {
     const std::vector<Variant> variants = allVariantsInTurn();
     for (int round = 0; round < rounds && !testing::Test::HasFailure(); round++) {
-        const ScaleCase work = randomCase(parameters, random);
+        ScaleCase work = randomCase(parameters, random);
+        // One crop misses the frame.
+        if (round == 1)
+            work.settings.framing.crop = Rect{0, work.in.picture.height, 8, 8};
         checkedOutput(variants, work, work.noise(random), random);
     }
 }
@@ -84,7 +90,7 @@ TEST_P(ScaleProgram, KernelsMatchTheReference)
     if (!reference::knowsFormat(program.in) || !reference::knowsFormat(program.out))
         GTEST_SKIP() << "This GStreamer lacks a format";
     Random random;
-    checkRandomFrames(program.parameters(), 16, random);
+    checkRandomFrames(program.parameters(), 17, random);
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ScaleProgram, testing::Range<size_t>(0, kPrograms.size()),
@@ -136,6 +142,16 @@ TEST(Reformat, KernelsMatchTheReference)
             driver().wrongWhen = nullptr;
         }
     }
+}
+
+// That kernel only copies chroma, so it must leave these frames to the others.
+TEST(Reformat, KernelsMoveChromaToAnotherSite)
+{
+    Random random;
+    ScaleCase work = ScaleCase::plain("NV12", 64, 16, "I420", 64, 16);
+    work.parameters = Program{"NV12", "I420", {}, kSameSize | kOtherSite}.parameters();
+    checkedOutput({simdVariants().front(), kernelVariants().back()}, work,
+                  std::make_shared<TestFrame>(work.in, TestFrame::Placement{}, random), random);
 }
 
 TEST(ScaleEveryFormat, KernelsMatchTheReference)

@@ -356,6 +356,38 @@ TEST_F(Scale, ACropOfOneColumnIsRightWhenFlipped)
     check(work);
 }
 
+TEST_F(Scale, ACropThatMissesGivesOnlyBackground)
+{
+    for (int round = 0; round < 300 && !HasFailure(); round++) {
+        ScaleCase work = randomCase(anyPair(), random);
+        work.settings.framing.crop =
+            random.coin() ? Rect{work.in.picture.width, 0, 8, 8} : Rect{0, 0, 0, 8};
+        ASSERT_TRUE(work.transform().destination.empty());
+        check(work);
+    }
+}
+
+TEST_F(Scale, WhiteAndBlackAreExactAtSixteenBits)
+{
+    for (const PixelFormat *format : inputs) {
+        if (format->hasChroma())
+            continue;
+        for (const int byte : {0, 255}) {
+            const ScaleCase work = ScaleCase::plain(format->name, 70, 2, "ARGB64", 70, 2);
+            const auto in = work.noise(random);
+            for (int plane = 0; plane < work.in.planeCount; plane++)
+                std::fill_n(in->map().row(plane, 0), work.in.planes[plane].span(), byte);
+            const auto out = output(work, in);
+            for (int c = 0; c < 3; c++) {
+                EXPECT_EQ(firstDifference(Samples(out->map(), "ARGB64"), c,
+                                          [&](int, int) { return 257 * byte; }),
+                          "")
+                    << work;
+            }
+        }
+    }
+}
+
 TEST_F(Scale, AnOddFrameIsRightInEveryOrientation)
 {
     for (const char *to : {"NV12", "BGRx"}) {
