@@ -39,6 +39,7 @@ engine_sources = [
   'dmabuf/buffer.cpp',
   'dmabuf/heap.cpp',
   'files/document.cpp',
+  'files/excerpt.cpp',
   'files/text_file.cpp',
   'hog/arithmetic.cpp',
   'hog/cpu.cpp',

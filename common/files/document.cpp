@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "files/document.h"
 
+#include "files/excerpt.h"
+
 #include <glib.h>
 
 #include <algorithm>
@@ -46,8 +48,9 @@ std::vector<double> Node::numbers() const
 
 void Node::refuse(const std::string &problem) const
 {
-    const std::string subject = key.empty() ? "the value" : "\"" + key + "\"";
-    throw std::runtime_error(subject + " on line " + std::to_string(line) + " " + problem);
+    const std::string subject = key.empty() ? "the value" : "\"" + excerpt(key) + "\"";
+    throw std::runtime_error(subject + " on line " + std::to_string(line) + " " +
+                             excerpt(problem, kLongestSentence));
 }
 
 } // namespace clvideo::files

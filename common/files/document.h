@@ -19,7 +19,8 @@ struct Node {
     const Node &at(std::string_view name) const;
     double number() const;
     std::vector<double> numbers() const;
-    // `problem` continues the sentence, as in "is not a number".
+    // `problem` continues the sentence, as in "is not a number". It may quote a value of any
+    // length, and is then shortened.
     [[noreturn]] void refuse(const std::string &problem) const;
 
     Kind kind = Kind::Scalar;
@@ -35,6 +36,10 @@ struct Node {
 // These limit the stack and the memory that a file can take.
 inline constexpr size_t kMaxDepth = 64;
 inline constexpr size_t kMaxNodes = size_t{1} << 20;
+// libyaml's time grows with the square of these two lengths, which count bytes: that of all %TAG
+// directives, and that of one run of spaces and line ends.
+inline constexpr size_t kMaxTagDirectives = 1024;
+inline constexpr size_t kMaxGap = 4096;
 
 // Parses the first document of a YAML or JSON text. Tags are ignored, and aliases are refused.
 // Throws std::runtime_error with the cause, also in a build without libyaml.

@@ -2,6 +2,7 @@
 #include "elements/tensor_caps.h"
 
 #include "core/caps_forms.h"
+#include "files/excerpt.h"
 
 namespace clvideo {
 namespace {
@@ -55,7 +56,8 @@ TensorChoice fixateChoice(Ref<GstCaps> choice, const TensorRequest &request,
     GstStructure *structure = gst_caps_get_structure(choice.get(), 0);
     const TensorShape shape = shapeIn(structure, request, request.applyTo(fallback));
     if (const std::string unmet = request.unmetBy(shape); !unmet.empty()) {
-        throw std::invalid_argument("Downstream asks for " + textOf(choice.get()) +
+        throw std::invalid_argument("Downstream asks for " +
+                                    files::excerpt(textOf(choice.get()), files::kLongestSentence) +
                                     ", which contradicts " + unmet);
     }
     const bool sizeIsFixed = gst_structure_has_field(structure, "dimensions") ||

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/tensor_shape.h"
 
+#include "files/excerpt.h"
+
 #include <glib.h>
 
 #include <algorithm>
@@ -22,7 +24,7 @@ std::string stripped(std::string text)
 std::array<int, 3> innerDimensions(const std::string &text)
 {
     const auto refusal = [&](const std::string &why) {
-        return std::invalid_argument("The dimensions \"" + text + "\" " + why);
+        return std::invalid_argument("The dimensions \"" + files::excerpt(text) + "\" " + why);
     };
     if (text.find_first_of(",.") != std::string::npos)
         throw refusal("describe several tensors, and the element makes one");
@@ -118,7 +120,8 @@ TensorType parseTensorType(const std::string &text)
         if (g_ascii_strcasecmp(stripped(text).c_str(), nameOf(type)) == 0)
             return type;
     }
-    throw std::invalid_argument("The type \"" + text + "\" is not float32, float16, uint8 or int8");
+    throw std::invalid_argument("The type \"" + files::excerpt(text) +
+                                "\" is not float32, float16, uint8 or int8");
 }
 
 std::vector<TensorShape> parseTensorDimensions(const std::string &text)
@@ -133,7 +136,7 @@ std::vector<TensorShape> parseTensorDimensions(const std::string &text)
             shapes.push_back({inner[1], inner[2], TensorLayout::Nhwc, channels});
     }
     if (shapes.empty()) {
-        throw std::invalid_argument("The dimensions \"" + text +
+        throw std::invalid_argument("The dimensions \"" + files::excerpt(text) +
                                     "\" are neither W:H:C:1 nor C:W:H:1 with 1 or 3 channels");
     }
     return shapes;
