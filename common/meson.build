@@ -107,6 +107,8 @@ engine_sources = [
   'schedule/trial.cpp',
   'tuning/libcamera.cpp',
   'tuning/raspberry_pi.cpp',
+  'tuning/remarks.cpp',
+  'tuning/sensors.cpp',
   'tuning/tuning.cpp',
   'tuning/tuning_file.cpp',
   yaml_dep.found() ? 'files/yaml.cpp' : 'files/no_yaml.cpp',

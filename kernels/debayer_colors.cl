@@ -7,7 +7,7 @@ typedef struct {
     // These are the matrix's shift, or 0 for no matrix, whether there is a gamma table, whether
     // there is a contrast, and the ceiling.
     int4 stages;
-    // These are the rows of the colour matrix.
+    // These are the rows of the colour matrix. The fourth number of each is its bias.
     int4 to_red;
     int4 to_green;
     int4 to_blue;
@@ -24,7 +24,7 @@ typedef struct {
 
 int4 mix_channel(int4 red, int4 green, int4 blue, int4 row, int shift)
 {
-    const int4 sum = red * row.x + green * row.y + blue * row.z + (1 << (shift - 1));
+    const int4 sum = red * row.x + green * row.y + blue * row.z + row.w;
     return clamp(sum >> shift, (int4)(0), (int4)(65535));
 }
 

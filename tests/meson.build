@@ -14,6 +14,7 @@ if check_dep.found()
   # The tests and the benchmark share this library. It needs no test framework.
   rig = static_library('rig',
     'reference/debayer.cpp',
+    'reference/debayer_bounds.cpp',
     'reference/hog.cpp',
     'reference/hog_detect.cpp',
     'reference/match.cpp',

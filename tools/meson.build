@@ -18,6 +18,7 @@ if not get_option('tools').disabled()
     'doctor/profile.cpp',
     'doctor/raw_frame.cpp',
     'doctor/report.cpp',
+    'doctor/smoothness.cpp',
     'doctor/verdict.cpp',
     dependencies: adapter_dep,
     # What it times is in the engine, which is built for speed.

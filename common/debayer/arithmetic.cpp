@@ -14,6 +14,14 @@ std::optional<Levels> levelsFor(const Settings &settings, int depth)
                   static_cast<int>(white - settings.blackLevel)};
 }
 
+bool needsExactGamma(const Parameters &parameters, const Settings &settings)
+{
+    // A fitted curve is off by up to 0.65 of an 8-bit code. More contrast would make that a whole
+    // one.
+    constexpr double kMaxContrast = 1.5;
+    return parameters.out->depth > 8 || settings.contrast > kMaxContrast;
+}
+
 Coefficients coefficientsFor(const Parameters &parameters, const Settings &settings, Levels levels)
 {
     Coefficients coefficients;
@@ -25,13 +33,14 @@ Coefficients coefficientsFor(const Parameters &parameters, const Settings &setti
         coefficients.scales[color] = static_cast<uint32_t>(std::min<double>(scale, UINT32_MAX));
     }
 
-    const ColorMatrix matrix =
-        pipeline::multiply(pipeline::saturationMatrix(settings.saturation), settings.matrix);
-    if (!parameters.mono && matrix != kIdentity)
-        coefficients.matrix.emplace(matrix);
+    const ColorMatrix saturation = pipeline::saturationMatrix(settings.saturation);
+    const ColorMatrix matrix = pipeline::multiply(saturation, settings.matrix);
+    if (!parameters.mono && (matrix != kIdentity || settings.offsets != ColorOffsets{}))
+        coefficients.matrix.emplace(matrix, pipeline::multiply(saturation, settings.offsets));
     if (settings.contrast != 1)
         coefficients.contrast.emplace(settings.contrast);
-    coefficients.gamma = pipeline::gammaCurve(settings.gamma, parameters.out->depth > 8);
+    coefficients.gamma =
+        pipeline::gammaCurve(settings.gamma, needsExactGamma(parameters, settings));
     return coefficients;
 }
 

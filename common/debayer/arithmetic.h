@@ -80,6 +80,9 @@ struct Coefficients {
     }
 };
 
+// Returns whether gamma needs its exact table, and not a faster curve that is fitted to it.
+bool needsExactGamma(const Parameters &parameters, const Settings &settings);
+
 // `levels` is used in place of the levels in `settings`. This function takes nothing from the
 // tuning, and leaves the ceiling and the shading at their defaults.
 Coefficients coefficientsFor(const Parameters &parameters, const Settings &settings, Levels levels);

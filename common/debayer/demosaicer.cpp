@@ -55,7 +55,8 @@ Levels Demosaicer::usableLevels(const Settings &settings, const Warn &warn)
 
 bool Demosaicer::beginFrame(Frame &in, const Warn &warn)
 {
-    const Settings settings = withTunedBlackLevel(controls_->get(), parameters_);
+    const Settings settings =
+        withTunedLevels(withTunedDefaults(controls_->get(), parameters_.tuning.get()), parameters_);
     setup_ = {in.geometry(), settings, usableLevels(settings, warn), controls_->inUse(), shading_};
     if (!leavesMeasuringToBackend_ && isCheapToMap(in))
         measureOnHost(in.map());
@@ -113,11 +114,16 @@ std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const
 
 std::vector<SelfCheck> Demosaicer::selfChecks() const
 {
+    // This overrules a tuning, whose stages would keep the kernel for plain bytes from running.
+    Settings noStage;
+    noStage.chosen = {true, true, {true, true, true}, true, true, true};
+
     Settings allStages;
     allStages.pattern = Pattern::Bggr;
     allStages.blackLevel = 9;
     allStages.gains = {1.7, 1, 1.3};
     allStages.matrix = {1.5, -0.3, -0.2, -0.25, 1.4, -0.15, 0.05, -0.45, 1.4};
+    allStages.offsets = {0.02, -0.01, 0.03};
     allStages.gamma = Gamma::Srgb;
     allStages.contrast = 1.2;
     allStages.autoWhiteBalance = true;
@@ -126,10 +132,9 @@ std::vector<SelfCheck> Demosaicer::selfChecks() const
     for (const int width : kSelfCheckWidths) {
         const auto controls = std::make_shared<Controls>();
         const auto demosaicer = std::make_shared<Demosaicer>(parameters_, controls);
-        if (width != kSelfCheckWidths.front()) {
-            controls->edit([&](Settings &settings) { settings = allStages; });
-            demosaicer->leavesMeasuringToBackend_ = true;
-        }
+        const bool plain = width == kSelfCheckWidths.front();
+        controls->edit([&](Settings &settings) { settings = plain ? noStage : allStages; });
+        demosaicer->leavesMeasuringToBackend_ = !plain;
         const int binning = parameters_.binning;
         // Only frames of an even height reach every kernel of a large GPU.
         const int height = width % 2 == 0 ? 14 : 13;

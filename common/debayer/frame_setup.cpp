@@ -43,8 +43,13 @@ void FrameSetup::complete(const Parameters &parameters, const GridSamples &sampl
                        shading_.get());
     };
     inUse_ = last_;
-    inUse_.stride = std::abs(in_.planes[0].stride);
     updateShading(parameters);
+    if (settings_.blank) {
+        makeBlankCoefficients();
+        complete_ = true;
+        return;
+    }
+    inUse_.stride = std::abs(in_.planes[0].stride);
     Measurement measurement = measured();
     chooseLight(parameters, measurement);
 
@@ -101,7 +106,8 @@ void FrameSetup::updateShading(const Parameters &parameters)
     if (!parameters.correctsShading())
         return;
     ShadingTable::Key key{in_.width, in_.height, std::nullopt,
-                          inUse_.temperature.value_or(tuning::kDefaultTemperature)};
+                          inUse_.temperature.value_or(tuning::kDefaultTemperature),
+                          settings_.sensorCrop};
     if (!parameters.mono)
         key.pattern = settings_.pattern.value_or(parameters.pattern);
     if (!shading_ || !shading_->serves(key))
@@ -131,13 +137,17 @@ void FrameSetup::makeCoefficients(const Parameters &parameters)
     Settings settings = settings_;
     for (const Color color : {kRed, kGreen, kBlue})
         settings.gains[color] = inUse_.gains[color] * inUse_.digitalGain;
-    if (tuning && !tuning->matrices.empty() && !settings.chosen.matrix)
-        settings.matrix = tuning->matrixAt(inUse_.temperature.value_or(0));
+    if (tuning && !tuning->corrections.empty() && !settings.chosen.matrix) {
+        const tuning::ColorCorrection correction =
+            tuning->correctionAt(inUse_.temperature.value_or(0));
+        settings.matrix = correction.matrix;
+        settings.offsets = correction.offsets;
+    }
 
     coefficients_ = coefficientsFor(parameters, settings, levels_);
     coefficients_.shading = shading_;
     if (tuning && !tuning->gamma.empty() && !settings.chosen.gamma)
-        coefficients_.gamma = &tuning->gamma[parameters.out->depth > 8 ? 1 : 0];
+        coefficients_.gamma = &tuning->gamma[needsExactGamma(parameters, settings) ? 1 : 0];
 
     // A clipped sample of the colour with the lowest gain cannot reach full scale. The others must
     // stop at the same value, or highlights get a tint.
@@ -149,13 +159,41 @@ void FrameSetup::makeCoefficients(const Parameters &parameters)
         coefficients_.ceiling = static_cast<int>(lowest * kFullScale);
 }
 
-Settings withTunedBlackLevel(Settings settings, const Parameters &parameters)
+// Scales of 0 give black through the same kernels, so nothing is compiled.
+void FrameSetup::makeBlankCoefficients()
 {
-    if (!parameters.tuning || !parameters.tuning->blackLevel || settings.chosen.blackLevel)
+    coefficients_ = {};
+    coefficients_.levels = levels_;
+    coefficients_.shading = shading_;
+}
+
+Settings withTunedDefaults(Settings settings, const tuning::Tuning *tuning)
+{
+    if (!tuning)
         return settings;
-    const int bits = parameters.in->sensorBits(settings.whiteLevel);
-    settings.blackLevel =
-        static_cast<unsigned>(std::lround(std::ldexp(*parameters.tuning->blackLevel, bits - 16)));
+    const auto &chosen = settings.chosen;
+    if (tuning->gamma.empty() && !chosen.gamma)
+        settings.gamma = Gamma::Srgb;
+    if (tuning->whitePoints.empty() && !chosen.autoWhiteBalance)
+        settings.autoWhiteBalance = !chosen.gains[kRed] && !chosen.gains[kBlue];
+    return settings;
+}
+
+Settings withTunedLevels(Settings settings, const Parameters &parameters)
+{
+    const tuning::Tuning *tuning = parameters.tuning.get();
+    if (!tuning)
+        return settings;
+    const RawFormat &in = *parameters.in;
+    if (tuning->whiteLevel && !settings.chosen.whiteLevel) {
+        const int bits = in.depth == 16 ? tuning->bitsInWord : in.depth;
+        settings.whiteLevel = static_cast<unsigned>(std::ldexp(*tuning->whiteLevel, bits - 16));
+    }
+    if (tuning->blackLevel && !settings.chosen.blackLevel) {
+        const int bits = in.sensorBits(settings.whiteLevel);
+        settings.blackLevel =
+            static_cast<unsigned>(std::lround(std::ldexp(*tuning->blackLevel, bits - 16)));
+    }
     return settings;
 }
 

@@ -33,6 +33,7 @@ private:
     void updateShading(const Parameters &parameters);
     void expose(const Measurement &measurement);
     void makeCoefficients(const Parameters &parameters);
+    void makeBlankCoefficients();
     bool isFirstFrame() const { return last_.stride == 0; }
 
     Geometry in_;
@@ -46,7 +47,10 @@ private:
     Coefficients coefficients_;
 };
 
-// Returns the settings with the tuning's black level, unless the user has set one.
-Settings withTunedBlackLevel(Settings settings, const Parameters &parameters);
+// Returns the settings with sRGB's gamma and automatic white balance, where neither the user nor
+// the tuning has said otherwise. Without a tuning, it changes nothing.
+Settings withTunedDefaults(Settings settings, const tuning::Tuning *tuning);
+// Returns the settings with the tuning's black and white levels, unless the user has set them.
+Settings withTunedLevels(Settings settings, const Parameters &parameters);
 
 } // namespace clvideo::debayer

@@ -64,8 +64,10 @@ struct KernelSettings {
                   from.contrast.has_value(), from.ceiling}},
           yuv(weights)
     {
-        for (size_t entry = 0; from.matrix && entry < from.matrix->entries.size(); entry++)
-            matrix[entry / 3].s[entry % 3] = from.matrix->entries[entry];
+        for (size_t color = 0; from.matrix && color < matrix.size(); color++) {
+            const int32_t *row = &from.matrix->entries[3 * color];
+            matrix[color] = {{row[0], row[1], row[2], from.matrix->bias(color)}};
+        }
         if (from.contrast)
             contrast = {{from.contrast->cut, from.contrast->halfSlope, from.contrast->halfLift}};
         const int red = channelAt(from.pattern, picture.x, picture.y);

@@ -13,6 +13,7 @@ namespace clvideo::debayer {
 
 using pipeline::Color;
 using pipeline::ColorMatrix;
+using pipeline::ColorOffsets;
 using pipeline::Gamma;
 using pipeline::kBlue;
 using pipeline::kGreen;
@@ -41,6 +42,19 @@ constexpr double kMaxGain = 16;
 constexpr double kMaxMatrixEntry = 16;
 constexpr ColorMatrix kIdentity = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 
+// The part of the sensor that the frames show, in the sensor's pixels.
+struct SensorCrop {
+    Rect area;
+    int sensorWidth = 0;
+    int sensorHeight = 0;
+
+    bool operator==(const SensorCrop &other) const
+    {
+        return area == other.area && sensorWidth == other.sensorWidth &&
+               sensorHeight == other.sensorHeight;
+    }
+};
+
 // These may change from frame to frame, and nothing is compiled for them.
 struct Settings {
     std::optional<Pattern> pattern; // This overrules the pattern in Parameters.
@@ -50,16 +64,21 @@ struct Settings {
     std::array<double, 3> gains = {1, 1, 1};
     bool autoWhiteBalance = false;
     ColorMatrix matrix = kIdentity;
+    ColorOffsets offsets{};
     Gamma gamma = Gamma::None;
     bool autoExposure = false;
     double exposureTarget = 0.18;
     double saturation = 1;
     double contrast = 1;
+    std::optional<SensorCrop> sensorCrop;
+    bool blank = false; // The output is black, and nothing is measured.
 
     // The settings that the user has set, even to their defaults. They overrule the tuning.
     struct {
         bool blackLevel = false;
+        bool whiteLevel = false;
         std::array<bool, 3> gains{};
+        bool autoWhiteBalance = false;
         bool matrix = false;
         bool gamma = false;
     } chosen;

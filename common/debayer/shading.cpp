@@ -37,6 +37,17 @@ void interpolateLine(const std::vector<double> &columns, const double *gains, in
     std::fill(values + pair, values + pairs, static_cast<int16_t>(fixed(columns.size() - 1)));
 }
 
+tuning::ChannelTables gainsFor(const tuning::Shading &shading, const ShadingTable::Key &key)
+{
+    const SensorCrop crop =
+        key.sensorCrop.value_or(SensorCrop{{0, 0, key.width, key.height}, key.width, key.height});
+    const double width = crop.sensorWidth;
+    const double height = crop.sensorHeight;
+    return shading.gainsAt(key.temperature, width / height,
+                           {crop.area.x / width, crop.area.y / height, crop.area.width / width,
+                            crop.area.height / height});
+}
+
 } // namespace
 
 ShadingTable::ShadingTable(const tuning::Shading &shading, const Key &key)
@@ -45,8 +56,7 @@ ShadingTable::ShadingTable(const tuning::Shading &shading, const Key &key)
       // The last row of nodes is followed by two spare lines, which have a weight of 0.
       lines_(4 * half_ * (shading.rows.size() + 1)), rows_(key.height)
 {
-    const tuning::ChannelTables gains =
-        shading.gainsAt(key.temperature, static_cast<double>(key.width) / key.height);
+    const tuning::ChannelTables gains = gainsFor(shading, key);
     for (size_t node = 0; node < shading.rows.size(); node++) {
         for (int sample = 0; sample < 4; sample++) {
             const int channel = key.pattern ? channelAt(*key.pattern, sample, sample / 2) : 1;
@@ -64,6 +74,7 @@ ShadingTable::ShadingTable(const tuning::Shading &shading, const Key &key)
 bool ShadingTable::serves(const Key &key) const
 {
     return key.width == key_.width && key.height == key_.height && key.pattern == key_.pattern &&
+           key.sensorCrop == key_.sensorCrop &&
            (!followsTemperature_ ||
             std::abs(1e6 / key.temperature - 1e6 / key_.temperature) < kMiredTolerance);
 }

@@ -11,6 +11,7 @@ class ShadingTable {
 public:
     // Gains have this many fractional bits, and are below 8 so that they fit a signed word.
     static constexpr int kShift = 12;
+    static_assert(tuning::kMaxShadingGain * (1 << kShift) == INT16_MAX + 1);
 
     // What a table is made for. The size is that of the stored frame.
     struct Key {
@@ -18,6 +19,7 @@ public:
         int height;
         std::optional<Pattern> pattern; // A mono sensor has none.
         double temperature;
+        std::optional<SensorCrop> sensorCrop{};
     };
 
     // The gains of a row are above + ((below - above) * weight + 2^14 >> 15). Like a scratch row,

@@ -56,14 +56,17 @@ Segments<Shift> fitSegments(const Level &level)
 
 } // namespace
 
-FixedMatrix::FixedMatrix(const ColorMatrix &matrix) : shift(kFinestMatrixShift)
+FixedMatrix::FixedMatrix(const ColorMatrix &matrix, const ColorOffsets &added)
+    : shift(kFinestMatrixShift)
 {
     double largestSum = 0;
     for (size_t row = 0; row < 9; row += 3) {
+        offsets[row / 3] = static_cast<int32_t>(std::lround(added[row / 3] * kFullScale));
         for (const double sign : {-1.0, 1.0}) {
             largestSum = std::max(largestSum, std::max(0.0, sign * matrix[row]) +
                                                   std::max(0.0, sign * matrix[row + 1]) +
-                                                  std::max(0.0, sign * matrix[row + 2]));
+                                                  std::max(0.0, sign * matrix[row + 2]) +
+                                                  std::max(0.0, sign * added[row / 3]));
         }
     }
     while (std::ldexp(largestSum, shift) > INT16_MAX - 3)
@@ -89,6 +92,14 @@ ColorMatrix multiply(const ColorMatrix &left, const ColorMatrix &right)
         for (size_t term = 0; term < 3; term++)
             product[entry] += left[entry / 3 * 3 + term] * right[3 * term + entry % 3];
     }
+    return product;
+}
+
+ColorOffsets multiply(const ColorMatrix &left, const ColorOffsets &right)
+{
+    ColorOffsets product{};
+    for (size_t entry = 0; entry < left.size(); entry++)
+        product[entry / 3] += left[entry] * right[entry % 3];
     return product;
 }
 

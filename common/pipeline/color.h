@@ -23,16 +23,23 @@ constexpr int toByte(int value)
 
 // The entries are listed row by row.
 using ColorMatrix = std::array<double, 9>;
+// These are added after a matrix, and are parts of full scale.
+using ColorOffsets = std::array<double, 3>;
 
 // A colour matrix with as many fractional bits as keep every sum within 32 bits.
 struct FixedMatrix {
-    explicit FixedMatrix(const ColorMatrix &matrix);
+    FixedMatrix(const ColorMatrix &matrix, const ColorOffsets &added);
+
+    // Returns what a colour's sum starts from: its offset, and the half that rounds.
+    int32_t bias(size_t color) const { return (2 * offsets[color] + 1) * (1 << (shift - 1)); }
 
     std::array<int32_t, 9> entries{};
-    int shift; // The number of fractional bits.
+    std::array<int32_t, 3> offsets{}; // These have no fractional bits.
+    int shift;                        // The number of fractional bits.
 };
 
 ColorMatrix multiply(const ColorMatrix &left, const ColorMatrix &right);
+ColorOffsets multiply(const ColorMatrix &left, const ColorOffsets &right);
 
 // Returns the matrix that scales each linear colour's distance from the grey of the same luminance.
 ColorMatrix saturationMatrix(double saturation);
@@ -85,8 +92,7 @@ struct GammaCurve {
 // stay within half an 8-bit code of it.
 GammaCurve curveFromTable(std::vector<uint16_t> table, bool exact);
 
-// Returns a curve with static storage, or null for Gamma::None. Output of more than 8 bits needs
-// the exact curve.
+// Returns a curve with static storage, or null for Gamma::None.
 const GammaCurve *gammaCurve(Gamma gamma, bool exact);
 
 // Scales the distance from half of full scale, by a factor from 0 to 2. A value x becomes twice

@@ -18,15 +18,15 @@ namespace clvideo::pipeline::HWY_NAMESPACE {
 #if CLVIDEO_NATIVE
 // Multiplies pixels by a colour matrix in 16-bit lanes. Their products are signed, so the input and
 // the output are lowered by half of full scale. What that adds to a sum is undone by a fourth
-// product, which also rounds.
+// product, which also rounds and adds the offset.
 class WordMatrix {
 public:
     // Returns whether the fourth weight fits 16 bits, and the lowest sum 32 bits. They do if each
-    // row adds up to about 1.
+    // row adds up to about 1, and the offsets are small.
     static bool fits(const FixedMatrix &matrix)
     {
         for (size_t row = 0; row < 9; row += 3) {
-            int lowest = -(1 << (matrix.shift - 1));
+            int lowest = (matrix.bias(row / 3) >> 16) - (1 << (matrix.shift - 1));
             for (size_t entry = row; entry < row + 3; entry++)
                 lowest += std::min(matrix.entries[entry], 0);
             if (lowest < INT16_MIN || std::abs(fourthWeight(matrix, row)) > INT16_MAX)
@@ -72,7 +72,7 @@ private:
     {
         const int32_t *entries = &matrix.entries[row];
         const int64_t excess = entries[0] + entries[1] + entries[2] - (1 << matrix.shift);
-        return 1 + excess * (1 << (16 - matrix.shift));
+        return 1 + 2 * int64_t{matrix.offsets[row / 3]} + excess * (1 << (16 - matrix.shift));
     }
 
     // From AVX2 on, a count for each lane is faster than one count for all. Before that it is slow.
@@ -113,6 +113,7 @@ public:
         const hn::Rebind<uint16_t, decltype(wide)> narrow;
         const std::array<int32_t, 9> matrix = matrix_.entries;
         const std::array<uint16_t *, 3> channels = row.channels;
+        const std::array biases = {matrix_.bias(kRed), matrix_.bias(kGreen), matrix_.bias(kBlue)};
         const int shift = matrix_.shift;
 
         for (const ptrdiff_t start : {ptrdiff_t{0}, row.half}) {
@@ -121,7 +122,7 @@ public:
                 const auto green = hn::PromoteTo(wide, hn::Load(narrow, channels[kGreen] + at));
                 const auto blue = hn::PromoteTo(wide, hn::Load(narrow, channels[kBlue] + at));
                 for (size_t color = 0; color < 3; color++) {
-                    auto sum = hn::Set(wide, 1 << (shift - 1));
+                    auto sum = hn::Set(wide, biases[color]);
                     sum = hn::Add(sum, hn::Mul(red, hn::Set(wide, matrix[3 * color])));
                     sum = hn::Add(sum, hn::Mul(green, hn::Set(wide, matrix[3 * color + 1])));
                     sum = hn::Add(sum, hn::Mul(blue, hn::Set(wide, matrix[3 * color + 2])));

@@ -165,21 +165,37 @@ void readShading(const Node &algorithm, Shading &shading)
     }
 }
 
-} // namespace
-
-void readRaspberryPiAlgorithm(const Node &algorithm, Tuning &tuning)
+void readAlgorithm(const Node &algorithm, Tuning &tuning)
 {
     const std::string &name = algorithm.key;
-    if (name == "rpi.black_level")
+    if (name == "rpi.black_level") {
         readBlackLevel(algorithm, tuning);
-    else if (name == "rpi.alsc")
+    } else if (name == "rpi.alsc") {
         readShading(algorithm, tuning.shading);
-    else if (name == "rpi.awb" || (name == "rpi.nn.awb" && tuning.whitePoints.empty()))
-        readWhitePoints(algorithm, tuning);
-    else if (name == "rpi.ccm")
-        readMatrices(algorithm, tuning);
-    else if (name == "rpi.contrast")
+    } else if (name == "rpi.awb" || name == "rpi.nn.awb") {
+        if (name == "rpi.awb" || tuning.whitePoints.empty())
+            readWhitePoints(algorithm, tuning);
+    } else if (name == "rpi.ccm") {
+        readCorrections(algorithm, tuning);
+    } else if (name == "rpi.contrast") {
         readGamma(algorithm, tuning);
+    } else if (name.find(".rpi.") == std::string::npos) { // A prefix turns an algorithm off.
+        skip(algorithm,
+             {"rpi.af", "rpi.agc", "rpi.cac", "rpi.denoise", "rpi.dpc", "rpi.focus", "rpi.geq",
+              "rpi.hdr", "rpi.lux", "rpi.noise", "rpi.saturation", "rpi.sdn", "rpi.sharpen",
+              "rpi.sync", "rpi.tonemap"},
+             tuning);
+    }
+}
+
+} // namespace
+
+Tuning readRaspberryPi(const Algorithms &algorithms)
+{
+    Tuning tuning;
+    for (const Node *algorithm : algorithms)
+        readAlgorithm(*algorithm, tuning);
+    return tuning;
 }
 
 } // namespace clvideo::tuning

@@ -12,9 +12,16 @@ namespace clvideo::tuning {
 
 using files::Node;
 
-// These add one algorithm's values to the tuning. They ignore an algorithm that they do not know.
-void readLibcameraAlgorithm(const Node &algorithm, Tuning &tuning);
-void readRaspberryPiAlgorithm(const Node &algorithm, Tuning &tuning);
+// These are the algorithms that a file has turned on. No name comes twice.
+using Algorithms = std::vector<const Node *>;
+
+// libcamera names a file after its sensor, so `fileName` may tell the black level.
+Tuning readLibcamera(const Algorithms &algorithms, const std::string &fileName);
+Tuning readRaspberryPi(const Algorithms &algorithms);
+
+// Notes an algorithm that is not read. `harmless` has the names of those that leave colours as
+// they are.
+void skip(const Node &algorithm, std::initializer_list<std::string_view> harmless, Tuning &tuning);
 
 struct Range {
     double lowest;
@@ -56,7 +63,7 @@ auto readByTemperature(const Node *list, const Read &read)
 }
 
 // Both families write their matrices alike.
-void readMatrices(const Node &algorithm, Tuning &tuning);
+void readCorrections(const Node &algorithm, Tuning &tuning);
 
 // Sets the gamma curve from encode(linear). Both values are from 0 to 65535.
 void setGamma(Tuning &tuning, const std::function<double(double)> &encode);

@@ -40,22 +40,26 @@ CurvePoint nearestOnCurve(const ByTemperature<WhitePoint> &curve, WhitePoint lig
 }
 
 // The distance counts in units of that from the centre to the farthest corner.
-std::vector<double> sampleRadial(const Shading &shading, const std::vector<double> &model,
-                                 double aspect)
+double radialGain(const std::vector<double> &model, double aspect, double x, double y)
 {
     const double reach =
         std::hypot(aspect * std::max(model[0], 1 - model[0]), std::max(model[1], 1 - model[1]));
-    std::vector<double> gains;
-    for (const double y : shading.rows) {
-        for (const double x : shading.columns) {
-            const double distance = std::hypot(aspect * (x - model[0]), y - model[1]) / reach;
-            double sum = 0;
-            for (size_t term = model.size(); term-- > 2;)
-                sum = (sum + model[term]) * distance * distance;
-            gains.push_back(1 + sum);
-        }
-    }
-    return gains;
+    const double distance = std::hypot(aspect * (x - model[0]), y - model[1]) / reach;
+    double sum = 0;
+    for (size_t term = model.size(); term-- > 2;)
+        sum = (sum + model[term]) * distance * distance;
+    return 1 + sum;
+}
+
+double tableGain(const Shading &shading, const std::vector<double> &table, double x, double y)
+{
+    const Interval across(shading.columns, x);
+    const Interval down(shading.rows, y);
+    const auto inRow = [&](size_t row) {
+        const double *gains = &table[row * shading.columns.size()];
+        return across.mix(gains[across.first], gains[across.second]);
+    };
+    return down.mix(inRow(down.first), inRow(down.second));
 }
 
 } // namespace
@@ -70,19 +74,23 @@ Interval::Interval(const std::vector<double> &positions, double position)
         weight = (position - positions[first]) / (positions[second] - positions[first]);
 }
 
-ChannelTables Shading::gainsAt(double temperature, double aspect) const
+ChannelTables Shading::gainsAt(double temperature, double aspect, const View &view) const
 {
     const Interval interval(sets, temperature);
     ChannelTables gains;
     for (size_t channel = 0; channel < gains.size(); channel++) {
-        const auto tableOf = [&](size_t set) {
-            const std::vector<double> &table = sets[set].second[channel];
-            return radial ? sampleRadial(*this, table, aspect) : table;
-        };
-        gains[channel] = tableOf(interval.first);
-        const std::vector<double> second = tableOf(interval.second);
-        for (size_t node = 0; node < second.size(); node++)
-            gains[channel][node] = interval.mix(gains[channel][node], second[node]);
+        for (const double row : rows) {
+            for (const double column : columns) {
+                const double x = view.x + column * view.width;
+                const double y = view.y + row * view.height;
+                const auto gainIn = [&](size_t set) {
+                    const std::vector<double> &table = sets[set].second[channel];
+                    return radial ? radialGain(table, aspect, x, y) : tableGain(*this, table, x, y);
+                };
+                gains[channel].push_back(
+                    interval.mix(gainIn(interval.first), gainIn(interval.second)));
+            }
+        }
     }
     return gains;
 }
@@ -95,13 +103,17 @@ WhitePoint Tuning::whitePointAt(double temperature) const
     return {interval.mix(first.red, second.red), interval.mix(first.blue, second.blue)};
 }
 
-pipeline::ColorMatrix Tuning::matrixAt(double temperature) const
+ColorCorrection Tuning::correctionAt(double temperature) const
 {
-    const Interval interval(matrices, temperature);
-    pipeline::ColorMatrix matrix = matrices[interval.first].second;
-    for (size_t entry = 0; entry < matrix.size(); entry++)
-        matrix[entry] = interval.mix(matrix[entry], matrices[interval.second].second[entry]);
-    return matrix;
+    const Interval interval(corrections, temperature);
+    const auto mix = [&](auto numbers, const auto &second) {
+        for (size_t index = 0; index < numbers.size(); index++)
+            numbers[index] = interval.mix(numbers[index], second[index]);
+        return numbers;
+    };
+    const ColorCorrection &first = corrections[interval.first].second;
+    const ColorCorrection &second = corrections[interval.second].second;
+    return {mix(first.matrix, second.matrix), mix(first.offsets, second.offsets)};
 }
 
 double Tuning::temperatureOf(WhitePoint light) const

@@ -4,10 +4,15 @@
 
 #include "pipeline/color.h"
 
+#include <string>
+
 namespace clvideo::tuning {
 
 // Without a measurement, the light is taken to be daylight.
 constexpr double kDefaultTemperature = 5000;
+
+// Shading gains are applied up to this.
+constexpr double kMaxShadingGain = 8;
 
 // How strongly the sensor sees red and blue in a grey surface, relative to green.
 struct WhitePoint {
@@ -52,8 +57,17 @@ private:
 // A list of numbers for each sample of a cell: red, the green in red's rows, the other green, blue.
 using ChannelTables = std::array<std::vector<double>, 4>;
 
+// A rectangle, in parts of the sensor's width and height.
+struct View {
+    double x = 0;
+    double y = 0;
+    double width = 1;
+    double height = 1;
+};
+
 struct Shading {
-    // These are the positions of the grid's nodes, as rising parts of the frame's width and height.
+    // These are the positions of the grid's nodes, as rising parts of the sensor's width and
+    // height.
     std::vector<double> columns;
     std::vector<double> rows;
     // A table has the gain of each node, row by row.
@@ -62,22 +76,38 @@ struct Shading {
     // polynomial in the squared distance from it, as DNG's FixVignetteRadial has.
     bool radial = false;
 
-    // Returns the gain of each node, for a frame whose width is `aspect` times its height.
-    ChannelTables gainsAt(double temperature, double aspect) const;
+    // Returns the gain of each node, with the grid laid over `view`, as libcamera does for a
+    // cropped mode. The sensor's width is `aspect` times its height.
+    ChannelTables gainsAt(double temperature, double aspect, const View &view = {}) const;
+};
+
+struct ColorCorrection {
+    pipeline::ColorMatrix matrix{};
+    pipeline::ColorOffsets offsets{};
 };
 
 // Each part is empty if the file does not have it.
 struct Tuning {
-    std::optional<double> blackLevel; // This is for 16-bit samples.
+    // The levels are for 16-bit samples.
+    std::optional<double> blackLevel;
+    std::optional<double> whiteLevel;
+    int bitsInWord = 16; // The sensor fills this many low bits of a 16-bit format.
     Shading shading;
     ByTemperature<WhitePoint> whitePoints;
-    ByTemperature<pipeline::ColorMatrix> matrices;
+    ByTemperature<ColorCorrection> corrections;
     // The first curve is for 8-bit output, and the second is exact.
     std::vector<pipeline::GammaCurve> gamma;
 
+    std::string path;
+    // If the black level is not the file's own, this says whose it is.
+    std::string blackLevelSource;
+    // These name the parts that are not applied. The first kind would have changed the colours.
+    std::vector<std::string> unusable;
+    std::vector<std::string> unneeded;
+
     // These two need their parts.
     WhitePoint whitePointAt(double temperature) const;
-    pipeline::ColorMatrix matrixAt(double temperature) const;
+    ColorCorrection correctionAt(double temperature) const;
 
     // Returns the temperature of the light that is most like this one.
     double temperatureOf(WhitePoint light) const;

@@ -12,6 +12,8 @@ namespace clvideo::tuning {
 namespace {
 
 constexpr Range kMatrixEntries{-16, 16};
+// libcamera's offsets count in 12-bit values.
+constexpr double kOffsetScale = 4095;
 
 bool isRaspberryPi(const Node &algorithm)
 {
@@ -19,13 +21,15 @@ bool isRaspberryPi(const Node &algorithm)
 }
 
 // Raspberry Pi's first version has no list, and has the algorithms at its top level.
-std::vector<const Node *> algorithmsIn(const Node &root)
+Algorithms algorithmsIn(const Node &root)
 {
-    std::vector<const Node *> algorithms;
+    Algorithms algorithms;
     if (const Node *list = root.find("algorithms")) {
         if (list->kind == Node::Kind::Mapping || !list->scalar.empty())
             list->refuse("is not a list");
         for (const Node &entry : list->children) {
+            if (entry.kind != Node::Kind::Mapping && !entry.scalar.empty())
+                entry.refuse("is not an algorithm, whose name must end with a colon");
             for (const Node &algorithm : entry.children)
                 algorithms.push_back(&algorithm);
         }
@@ -40,7 +44,22 @@ std::vector<const Node *> algorithmsIn(const Node &root)
     return algorithms;
 }
 
+// calibrate keeps its own values outside the algorithms, where libcamera does not look.
+void readWhiteLevel(const Node &root, Tuning &tuning)
+{
+    if (const Node *own = root.find("cldebayer")) {
+        tuning.whiteLevel = numberIn(own->at("whiteLevel"), {1, kSixteenBits.highest});
+        tuning.bitsInWord = static_cast<int>(numberOr(*own, "bitsInWord", {8, 16}, 16));
+    }
+}
+
 } // namespace
+
+void skip(const Node &algorithm, std::initializer_list<std::string_view> harmless, Tuning &tuning)
+{
+    const bool known = std::find(harmless.begin(), harmless.end(), algorithm.key) != harmless.end();
+    (known ? tuning.unneeded : tuning.unusable).push_back(algorithm.key);
+}
 
 double numberIn(const Node &node, Range range)
 {
@@ -72,13 +91,18 @@ std::vector<double> numbersIn(const Node &list, Range range, size_t count)
     return numbers;
 }
 
-void readMatrices(const Node &algorithm, Tuning &tuning)
+void readCorrections(const Node &algorithm, Tuning &tuning)
 {
-    tuning.matrices = readByTemperature(algorithm.find("ccms"), [](const Node &entry) {
-        pipeline::ColorMatrix matrix{};
+    tuning.corrections = readByTemperature(algorithm.find("ccms"), [](const Node &entry) {
+        ColorCorrection correction;
         const std::vector<double> numbers = numbersIn(entry.at("ccm"), kMatrixEntries, 9);
-        std::copy(numbers.begin(), numbers.end(), matrix.begin());
-        return matrix;
+        std::copy(numbers.begin(), numbers.end(), correction.matrix.begin());
+        if (const Node *list = entry.find("offsets")) {
+            const std::vector<double> offsets = numbersIn(*list, {-kOffsetScale, kOffsetScale}, 3);
+            std::transform(offsets.begin(), offsets.end(), correction.offsets.begin(),
+                           [](double offset) { return offset / kOffsetScale; });
+        }
+        return correction;
     });
 }
 
@@ -90,10 +114,10 @@ void setGamma(Tuning &tuning, const std::function<double(double)> &encode)
     tuning.gamma = {pipeline::curveFromTable(table, false), pipeline::curveFromTable(table, true)};
 }
 
-Tuning parseTuning(std::string_view text)
+Tuning parseTuning(std::string_view text, const std::string &path)
 {
     const Node root = files::parseYaml(text);
-    const std::vector<const Node *> algorithms = algorithmsIn(root);
+    const Algorithms algorithms = algorithmsIn(root);
     const bool raspberryPi = std::any_of(algorithms.begin(), algorithms.end(),
                                          [](const Node *each) { return isRaspberryPi(*each); });
     const Node *version = root.find("version");
@@ -101,20 +125,23 @@ Tuning parseTuning(std::string_view text)
         version->refuse("is " + version->scalar + ", which is newer than this release can read");
 
     // An algorithm that comes twice is read once, so a long file cannot make this slow.
-    Tuning tuning;
+    Algorithms active;
     std::set<std::string> seen;
     for (const Node *algorithm : algorithms) {
         const Node *enabled = algorithm->find("enabled");
-        if ((enabled && enabled->scalar == "false") || !seen.insert(algorithm->key).second)
-            continue;
-        (raspberryPi ? readRaspberryPiAlgorithm : readLibcameraAlgorithm)(*algorithm, tuning);
+        if ((!enabled || enabled->scalar != "false") && seen.insert(algorithm->key).second)
+            active.push_back(algorithm);
     }
+    const std::string fileName = path.substr(path.rfind('/') + 1);
+    Tuning tuning = raspberryPi ? readRaspberryPi(active) : readLibcamera(active, fileName);
+    readWhiteLevel(root, tuning);
+    tuning.path = path;
     return tuning;
 }
 
 Tuning loadTuning(const std::string &path)
 try {
-    return parseTuning(files::readText(path));
+    return parseTuning(files::readText(path), path);
 } catch (const std::runtime_error &cause) {
     throw std::runtime_error("Cannot use the tuning file \"" + path + "\": " + cause.what());
 }

@@ -3,6 +3,7 @@
 
 #include "core/video_caps.h"
 #include "core/video_format.h"
+#include "image/transform.h"
 
 #include <algorithm>
 #include <string>
@@ -14,16 +15,18 @@ constexpr int kSmallestFrame = 2;
 
 } // namespace
 
-convert::Framing RawOptions::framing() const
+Rect RawOptions::cropped(const Rect &picture) const
 {
-    convert::Framing framing;
-    framing.crop = crop;
-    return framing;
+    if (!crop)
+        return picture;
+    const Rect inside = intersection(*crop, {0, 0, picture.width, picture.height});
+    return {picture.x + inside.x, picture.y + inside.y, inside.width, inside.height};
 }
 
 Rect RawOptions::outputFor(int width, int height) const
 {
-    const Rect part = framing().cropped({0, 0, width, height});
+    const Rect frame{0, 0, width, height};
+    const Rect part = cropMisses(frame) ? frame : cropped(frame);
     return {0, 0, part.width / binning, part.height / binning};
 }
 
@@ -82,7 +85,7 @@ BufferLayout BayerFormat::layoutOf(GstBuffer *buffer) const
                  layout);
 
     Geometry &geometry = layout.geometry;
-    geometry.picture = options_.framing().cropped(geometry.picture);
+    geometry.picture = options_.cropped(geometry.picture);
     layout.cropped |= !options_.keepsSize();
     geometry.planeCount = 1;
     PlaneShape &shape = geometry.planes[0];
@@ -92,13 +95,47 @@ BufferLayout BayerFormat::layoutOf(GstBuffer *buffer) const
         if (shape.stride == 0 && std::abs(int64_t{meta->stride[0]}) >= shape.rowBytes)
             shape.stride = meta->stride[0];
     }
+    const gsize size = gst_buffer_get_size(buffer);
     if (shape.stride == 0)
-        shape.stride = debayer::strideFromSize(gst_buffer_get_size(buffer), shape);
+        shape.stride = debayer::strideFromSize(size, shape);
     if (shape.stride == 0) {
         shape.stride = defaultStride(*raw_, geometry.width);
         layout.minimumSize = static_cast<gsize>(shape.stride) * shape.rows;
     }
+    const guint64 unpadded = guint64{1} * shape.rowBytes * shape.rows;
+    if (size < unpadded && layout.defect.empty()) {
+        if (const std::string hint = packingHint(size, geometry); !hint.empty()) {
+            layout.defect = "it has " + std::to_string(size) + " bytes, and a whole frame needs " +
+                            std::to_string(std::max<guint64>(layout.minimumSize, unpadded)) + ". " +
+                            hint;
+        }
+    }
     return layout;
+}
+
+std::string BayerFormat::surplusWarning(GstBuffer *buffer) const
+{
+    // A layout has a minimum size only if nothing has told its stride.
+    const BufferLayout layout = layoutOf(buffer);
+    const gsize size = gst_buffer_get_size(buffer);
+    if (layout.minimumSize == 0 || size <= layout.minimumSize)
+        return {};
+    const std::string hint = packingHint(size, layout.geometry);
+    if (hint.empty())
+        return {};
+    return "A buffer has " + std::to_string(size) + " bytes, and a frame needs only " +
+           std::to_string(layout.minimumSize) + ". " + hint;
+}
+
+std::string BayerFormat::packingHint(gsize size, const Geometry &geometry) const
+{
+    std::string choices;
+    for (const debayer::RawFormat &format : debayer::rawFormats()) {
+        const PlaneShape tight{0, format.rowBytes(geometry.width), geometry.height};
+        if (format.packed() && debayer::strideFromSize(size, tight) != 0)
+            choices += std::string(choices.empty() ? "" : " or ") + "packing=" + format.suffix;
+    }
+    return choices.empty() ? "" : "The buffer has the size of a packed frame, so try " + choices;
 }
 
 } // namespace clvideo

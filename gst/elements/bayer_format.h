@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "convert/framing.h"
 #include "core/buffer_format.h"
 #include "core/ref.h"
 #include "debayer/raw_format.h"
@@ -15,9 +14,12 @@ struct RawOptions {
     std::optional<Rect> crop;
     int binning = 1;
 
-    convert::Framing framing() const;
+    // Returns the part of a picture that is inside the crop, which may be empty.
+    Rect cropped(const Rect &picture) const;
+    bool cropMisses(const Rect &picture) const { return crop && cropped(picture).empty(); }
     bool keepsSize() const { return !crop && binning == 1; }
-    // Returns the size of the output for a frame of this size.
+    // Returns the size of the output for a frame of this size. If the crop misses the frame, the
+    // output is black, and may also be smaller than this.
     Rect outputFor(int width, int height) const;
 };
 
@@ -36,13 +38,18 @@ public:
     const debayer::NamedFormat &label() const { return label_; }
     Rect whole() const { return {0, 0, width_, height_}; }
 
-    // The output's size must stay the same.
+    // The output's size must stay the same, and the crop must not miss.
     void moveCrop(const std::optional<Rect> &crop) { options_.crop = crop; }
 
     gsize size() const override;
     BufferLayout layoutOf(GstBuffer *buffer) const override;
 
+    // Returns a warning if the buffer is too long for a frame, and has the size of a packed one.
+    std::string surplusWarning(GstBuffer *buffer) const;
+
 private:
+    // Returns a sentence that names each packing whose frame has this size, if there is one.
+    std::string packingHint(gsize size, const Geometry &geometry) const;
     int defaultStride(const debayer::RawFormat &raw, int width) const;
 
     RawOptions options_;

@@ -11,6 +11,7 @@
 #include "elements/debayer_caps.h"
 #include "elements/debayer_properties.h"
 #include "elements/elements.h"
+#include "tuning/remarks.h"
 #include "tuning/tuning_file.h"
 
 using namespace clvideo;
@@ -31,6 +32,8 @@ struct DebayerState {
     Rect frame;            // This is the input, as its caps describe it.
     Rect output;
     std::optional<Rect> missedCrop;
+    std::shared_ptr<const tuning::Tuning> remarkedOn;
+    gsize checkedSize = 0; // This is the size of the last buffer, under the same format.
 };
 
 } // namespace clvideo
@@ -117,10 +120,13 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/
 {
     const ObjectLock lock(object);
     const DebayerState &state = stateOf(object);
-    if (id == kTuningFileProperty)
+    if (id == kTuningFileProperty) {
         g_value_set_string(value, state.tuningFile.c_str());
-    else
-        getDebayerProperty(state.wanted, state.controls->get(), id, value);
+        return;
+    }
+    getDebayerProperty(state.wanted,
+                       debayer::withTunedDefaults(state.controls->get(), state.wanted.tuning.get()),
+                       id, value);
 }
 
 void finalize(GObject *object)
@@ -142,6 +148,7 @@ gboolean start(GstBaseTransform *transform)
     DebayerState &state = stateOf(transform);
     state.controls->setInUse({});
     state.frame = {};
+    state.output = {};
     state.missedCrop.reset();
     return guarded(transform, false, [&] {
         try {
@@ -178,38 +185,83 @@ Ref<GstCaps> otherCaps(GstClVideoFilter *filter, GstPadDirection direction, cons
                             config.forcesMono || !upstreamOffersBayer(filter->parent.sinkpad));
 }
 
+// A crop that misses the frame leaves the output's size as it is, as far as the frame allows.
+Rect wantedOutput(const DebayerState &state, const RawOptions &raw, const Rect &frame)
+{
+    const Rect size = raw.outputFor(frame.width, frame.height);
+    return raw.cropMisses(frame) && !state.output.empty() ? intersection(size, state.output) : size;
+}
+
+// For a crop that misses, the operation makes its black from an area of the right size.
+RawOptions optionsToRead(const DebayerState &state)
+{
+    RawOptions raw = state.applied.raw;
+    if (raw.cropMisses(state.frame))
+        raw.crop = {0, 0, state.output.width * raw.binning, state.output.height * raw.binning};
+    return raw;
+}
+
+// Returns null before the first operation is made.
+BayerFormat *inputFormatOf(GstClVideoFilter *filter)
+{
+    return static_cast<BayerFormat *>(gst_clvideo_filter_get_stream(filter).config().in.get());
+}
+
 Ref<GstCaps> chooseOutput(GstClVideoFilter *filter, const GstCaps *in, const GstCaps *choices)
 {
     const DebayerConfig config = latchedOf(filter);
     const BayerFormat input(in, config.raw);
-    if (config.raw.outputFor(input.whole().width, input.whole().height).empty()) {
+    const Rect size = wantedOutput(stateOf(filter), config.raw, input.whole());
+    if (size.empty()) {
         throw std::invalid_argument("The picture, after any crop, is smaller than one square of "
                                     "binning=" +
                                     std::to_string(config.raw.binning));
     }
-    return chooseDebayerOutput(preferDefaults(choices).get(),
+    return chooseDebayerOutput(preferDefaults(withSizeNearest(choices, size).get()).get(),
                                config.isMono(input) ? &input.raw() : nullptr);
 }
 
-bool beginCaps(GstClVideoFilter *filter, GstCaps *in, GstCaps * /*out*/)
+bool beginCaps(GstClVideoFilter *filter, GstCaps *in, GstCaps *out)
 {
     DebayerState &state = stateOf(filter);
     state.applied = latchedOf(filter);
     state.frame = BayerFormat(plainForm(in).get(), {}).whole();
-    state.output = state.applied.raw.outputFor(state.frame.width, state.frame.height);
+    const GstStructure *structure = gst_caps_get_structure(out, 0);
+    gst_structure_get_int(structure, "width", &state.output.width);
+    gst_structure_get_int(structure, "height", &state.output.height);
     return false;
 }
 
-void warnOfMissedCrop(GstClVideoFilter *filter)
+void blankIfCropMisses(GstClVideoFilter *filter)
 {
     DebayerState &state = stateOf(filter);
     const RawOptions &raw = state.applied.raw;
-    const std::optional<Rect> missed =
-        raw.framing().cropMisses(state.frame) ? raw.crop : std::nullopt;
+    const std::optional<Rect> missed = raw.cropMisses(state.frame) ? raw.crop : std::nullopt;
+    state.controls->edit([&](debayer::Settings &settings) { settings.blank = missed.has_value(); });
     if (std::exchange(state.missedCrop, missed) == missed || !missed)
         return;
     postWarning(filter, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
                 missedCropText(*missed, state.frame));
+}
+
+// This waits for a frame, because properties that are set after the file can make up for it.
+void remarkOnNewTuning(GstClVideoFilter *filter)
+{
+    DebayerState &state = stateOf(filter);
+    const auto &tuning = state.applied.tuning;
+    if (std::exchange(state.remarkedOn, tuning) == tuning || !tuning)
+        return;
+    const auto [risks, details] = remarksOn(*tuning, state.controls->get().chosen.blackLevel);
+    const std::string file = " the tuning file \"" + tuning->path + "\". ";
+    if (!risks.empty())
+        postWarning(filter, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "Check" + file + risks);
+    if (details.empty())
+        return;
+    // gst-launch shows only the debug string of such a message.
+    const std::string text = "Using" + file + details;
+    gst_element_message_full(GST_ELEMENT(filter), GST_MESSAGE_INFO, GST_LIBRARY_ERROR,
+                             GST_LIBRARY_ERROR_SETTINGS, g_utf8_make_valid(text.c_str(), -1),
+                             g_utf8_make_valid(text.c_str(), -1), "clvideo", "", 0);
 }
 
 // Brings the caps, the operation and the crop up to date with the properties, for this buffer.
@@ -219,19 +271,21 @@ void prepareInput(GstClVideoFilter *filter, GstBuffer * /*input*/)
     if (state.frame.empty())
         return;
     const DebayerConfig config = latchedOf(filter);
-    if (!(config.raw.outputFor(state.frame.width, state.frame.height) == state.output))
+    if (!(wantedOutput(state, config.raw, state.frame) == state.output))
         gst_base_transform_reconfigure_src(&filter->parent);
     if (!config.equalButForCrop(state.applied))
         gst_clvideo_filter_reconfigure(filter);
     state.applied = config;
-    if (BufferFormat *format = gst_clvideo_filter_get_stream(filter).config().in.get())
-        static_cast<BayerFormat *>(format)->moveCrop(config.raw.crop);
-    warnOfMissedCrop(filter);
+    if (BayerFormat *format = inputFormatOf(filter))
+        format->moveCrop(optionsToRead(state).crop);
+    blankIfCropMisses(filter);
+    remarkOnNewTuning(filter);
 }
 
 std::unique_ptr<BufferFormat> describeInput(GstClVideoFilter *filter, const GstCaps *caps)
 {
-    return std::make_unique<BayerFormat>(caps, stateOf(filter).applied.raw);
+    stateOf(filter).checkedSize = 0;
+    return std::make_unique<BayerFormat>(caps, optionsToRead(stateOf(filter)));
 }
 
 std::unique_ptr<BufferFormat> describeOutput(GstClVideoFilter * /*filter*/, const GstCaps *caps)
@@ -269,15 +323,25 @@ gboolean transformMeta(GstBaseTransform *transform, GstBuffer *out, GstMeta *met
            parentClass().transform_meta(transform, out, meta, in);
 }
 
+void warnOfSurplus(GstClVideoFilter *filter, GstBuffer *input)
+{
+    const gsize size = gst_buffer_get_size(input);
+    if (std::exchange(stateOf(filter).checkedSize, size) == size)
+        return;
+    if (const std::string text = inputFormatOf(filter)->surplusWarning(input); !text.empty())
+        postWarning(filter, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text);
+}
+
 void finishFrame(GstClVideoFilter *filter, const Geometry &in, GstBuffer *input, GstBuffer *output)
 {
+    warnOfSurplus(filter, input);
     const DebayerState &state = stateOf(filter);
     const RawOptions &raw = state.applied.raw;
-    if (raw.keepsSize())
+    if (raw.keepsSize() || state.missedCrop)
         return;
     const Rect source{in.picture.x, in.picture.y, state.output.width * raw.binning,
                       state.output.height * raw.binning};
-    const Rect crop = raw.framing().cropped(state.frame);
+    const Rect crop = raw.cropped(state.frame);
     const Rect described{source.x - crop.x, source.y - crop.y, state.frame.width,
                          state.frame.height};
     moveMetas(input, output,

@@ -26,6 +26,14 @@ Ref<GstCaps> usualOutputCaps()
     return caps;
 }
 
+void setSide(GstStructure *structure, const char *side, std::pair<int, int> range)
+{
+    if (range.first < range.second)
+        gst_structure_set(structure, side, GST_TYPE_INT_RANGE, range.first, range.second, nullptr);
+    else
+        gst_structure_set(structure, side, G_TYPE_INT, range.first, nullptr);
+}
+
 // Replaces a side's lowest and highest length by map(lowest, highest), which returns a pair. Any
 // other kind of value becomes open.
 template <typename Map>
@@ -37,11 +45,7 @@ void mapSide(GstStructure *structure, const char *side, const Map &map)
         range = {g_value_get_int(value), g_value_get_int(value)};
     else if (value && GST_VALUE_HOLDS_INT_RANGE(value))
         range = {gst_value_get_int_range_min(value), gst_value_get_int_range_max(value)};
-    range = map(range.first, range.second);
-    if (range.first < range.second)
-        gst_structure_set(structure, side, GST_TYPE_INT_RANGE, range.first, range.second, nullptr);
-    else
-        gst_structure_set(structure, side, G_TYPE_INT, range.first, nullptr);
+    setSide(structure, side, map(range.first, range.second));
 }
 
 // Returns the caps with the sizes that the other pad can have. The caps are within their template.
@@ -54,10 +58,12 @@ Ref<GstCaps> withSizesAcross(const GstCaps *caps, const RawOptions &options, boo
         Rect size;
         if (forward && gst_structure_get_int(structure, "width", &size.width) &&
             gst_structure_get_int(structure, "height", &size.height)) {
+            const bool black = options.cropMisses(size);
             size = options.outputFor(size.width, size.height);
             // A picture that is too small is refused later, where the cause can be named.
-            gst_structure_set(structure, "width", G_TYPE_INT, std::max(size.width, 1), "height",
-                              G_TYPE_INT, std::max(size.height, 1), nullptr);
+            for (const auto &[side, length] : {std::pair{"width", std::max(size.width, 1)},
+                                               {"height", std::max(size.height, 1)}})
+                setSide(structure, side, {black ? 1 : length, length});
             continue;
         }
         for (const char *side : {"width", "height"}) {
@@ -112,6 +118,17 @@ bool upstreamOffersBayer(GstPad *sinkpad)
             return true;
     }
     return false;
+}
+
+Ref<GstCaps> withSizeNearest(const GstCaps *choices, const Rect &size)
+{
+    Ref<GstCaps> sized(gst_caps_copy(choices));
+    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
+        GstStructure *structure = gst_caps_get_structure(sized.get(), index);
+        gst_structure_fixate_field_nearest_int(structure, "width", size.width);
+        gst_structure_fixate_field_nearest_int(structure, "height", size.height);
+    }
+    return sized;
 }
 
 Ref<GstCaps> chooseDebayerOutput(const GstCaps *choices, const debayer::RawFormat *mono)

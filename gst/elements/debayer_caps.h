@@ -16,6 +16,9 @@ Ref<GstCaps> debayerInputsFor(const GstCaps *out, const RawOptions &options, boo
 // Returns whether the peer of this sink pad names Bayer among its caps.
 bool upstreamOffersBayer(GstPad *sinkpad);
 
+// Returns downstream's choices, each with the width and the height that are nearest to these.
+Ref<GstCaps> withSizeNearest(const GstCaps *choices, const Rect &size);
+
 // Returns fixed caps from among downstream's choices. `mono` is the format of a mono sensor, or
 // null.
 Ref<GstCaps> chooseDebayerOutput(const GstCaps *choices, const debayer::RawFormat *mono);

@@ -32,6 +32,7 @@ enum Property : guint {
     kSaturation,
     kGamma,
     kContrast,
+    kSensorCrop,
 };
 
 // The pattern property is 0 to use the pattern in the caps, and otherwise the Pattern plus 1.
@@ -112,6 +113,40 @@ std::string setMatrix(Settings &settings, const GValue *value)
     return {};
 }
 
+std::string setSensorCrop(Settings &settings, const GValue *value)
+{
+    std::vector<int> at;
+    for (const double number : numbersIn(value).value_or(std::vector<double>{})) {
+        if (number >= 0 && number <= G_MAXUINT16)
+            at.push_back(static_cast<int>(std::lround(number)));
+    }
+    const guint count = gst_value_array_get_size(value);
+    if (count == 0) {
+        settings.sensorCrop.reset();
+        return {};
+    }
+    if (count != 6 || at.size() != 6 || at[2] == 0 || at[3] == 0 || at[0] + at[2] > at[4] ||
+        at[1] + at[3] > at[5]) {
+        return "sensor-crop takes six numbers, <x,y,width,height,sensor-width,sensor-height>, of "
+               "an area inside the sensor, or none for the whole sensor. These " +
+               std::to_string(count) + " values are ignored";
+    }
+    settings.sensorCrop = {{at[0], at[1], at[2], at[3]}, at[4], at[5]};
+    return {};
+}
+
+void appendSensorCrop(GValue *array, const std::optional<debayer::SensorCrop> &crop)
+{
+    if (!crop)
+        return;
+    appendRect(array, crop->area);
+    for (const int side : {crop->sensorWidth, crop->sensorHeight}) {
+        GValue number = G_VALUE_INIT;
+        g_value_set_int(g_value_init(&number, G_TYPE_INT), side);
+        gst_value_array_append_and_take_value(array, &number);
+    }
+}
+
 void setPattern(DebayerConfig &config, Settings &settings, gint pattern)
 {
     config.forcesMono = pattern == kMonoValue;
@@ -167,6 +202,7 @@ std::string setDebayerProperty(DebayerConfig &config, Settings &settings, guint 
         break;
     case kWhiteLevel:
         settings.whiteLevel = g_value_get_uint(value);
+        settings.chosen.whiteLevel = true;
         break;
     case kGainRed:
     case kGainGreen:
@@ -176,6 +212,7 @@ std::string setDebayerProperty(DebayerConfig &config, Settings &settings, guint 
         break;
     case kAwb:
         settings.autoWhiteBalance = g_value_get_boolean(value);
+        settings.chosen.autoWhiteBalance = true;
         break;
     case kAutoExposure:
         settings.autoExposure = g_value_get_boolean(value);
@@ -195,6 +232,8 @@ std::string setDebayerProperty(DebayerConfig &config, Settings &settings, guint 
     case kContrast:
         settings.contrast = g_value_get_double(value);
         break;
+    case kSensorCrop:
+        return setSensorCrop(settings, value);
     default:
         g_warn_if_reached();
     }
@@ -258,6 +297,9 @@ void getDebayerProperty(const DebayerConfig &config, const Settings &settings, g
     case kContrast:
         g_value_set_double(value, settings.contrast);
         break;
+    case kSensorCrop:
+        appendSensorCrop(value, settings.sensorCrop);
+        break;
     default:
         g_warn_if_reached();
     }
@@ -291,16 +333,20 @@ void installDebayerProperties(GObjectClass *klass)
     install(kGainRed, gain("gain-red", "Red gain"));
     install(kGainGreen, gain("gain-green", "Green gain"));
     install(kGainBlue, gain("gain-blue", "Blue gain"));
-    install(kAwb,
-            g_param_spec_boolean("awb", "Automatic white balance",
-                                 "Find the red and blue gains from the picture", FALSE, kAnyState));
+    install(kAwb, g_param_spec_boolean("awb", "Automatic white balance",
+                                       "Find the red and blue gains from the picture (until it is "
+                                       "set, on with a tuning file that has no white balance)",
+                                       FALSE, kAnyState));
     // There is no element spec, because GStreamer 1.14 would then refuse integers.
     install(kColorMatrix,
             gst_param_spec_array("color-matrix", "Colour matrix",
                                  "Nine numbers, row by row, from sensor RGB to output RGB", nullptr,
                                  kAnyState));
     install(kGamma,
-            g_param_spec_enum("gamma", "Gamma", "The transfer curve", gammaType(), 0, kAnyState));
+            g_param_spec_enum(
+                "gamma", "Gamma",
+                "The transfer curve (until it is set, the tuning file's, or srgb if that has none)",
+                gammaType(), 0, kAnyState));
     install(kPacking, g_param_spec_enum("packing", "Packing",
                                         "Overrules the way of storing samples that the caps name",
                                         packingType(), 0, kAnyState));
@@ -335,6 +381,11 @@ void installDebayerProperties(GObjectClass *klass)
             g_param_spec_double("contrast", "Contrast",
                                 "Scales each value's distance from half of full scale, after gamma",
                                 0, 2, 1, kControllable));
+    install(kSensorCrop, gst_param_spec_array(
+                             "sensor-crop", "Sensor crop",
+                             "<x,y,width,height,sensor-width,sensor-height>: the part of the "
+                             "sensor that the frames show, for lens shading (empty = all of it)",
+                             nullptr, kAnyState));
 }
 
 } // namespace clvideo

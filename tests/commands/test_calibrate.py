@@ -2,6 +2,7 @@
 """These tests calibrate a simulated sensor, and look at what cldebayer then makes of its frames."""
 
 import array
+import math
 import os
 import random
 import re
@@ -35,14 +36,15 @@ def chart(x, y):
     return [linear(code) for code in CHART[y // 32 * 6 + x // 32]]
 
 
-def capture(scene, exposure=EXPOSURE, noise=1):
+def capture(scene, exposure=EXPOSURE, noise=1, mono=False, size=(WIDTH, HEIGHT)):
     """Returns a frame through a lens that leaves about 40% of the light in the corners."""
     dice = random.Random(1)
     samples = array.array("H")
-    for y in range(HEIGHT):
-        for x in range(WIDTH):
-            color = (1, 0, 2, 1)[y % 2 * 2 + x % 2]
-            reach = ((x + 0.5) / WIDTH - 0.5) ** 2 * 2 + ((y + 0.5) / HEIGHT - 0.5) ** 2 * 2
+    width, height = size
+    for y in range(height):
+        for x in range(width):
+            color = 1 if mono else (1, 0, 2, 1)[y % 2 * 2 + x % 2]
+            reach = ((x + 0.5) / width - 0.5) ** 2 * 2 + ((y + 0.5) / height - 0.5) ** 2 * 2
             lens = 1 / (1 + (0.62, 0.58, 0.55)[color] * reach) ** 2
             light = sum(a * b for a, b in zip(CROSSTALK[color], scene(x, y)))
             level = BLACK + (WHITE - BLACK) * light * lens * exposure + noise * dice.uniform(-1, 1)
@@ -65,16 +67,15 @@ class Calibrate(CommandTest):
         for name, frame in self.frames.items():
             (self.folder / name).write_bytes(frame)
 
-    def develop(self, frame, properties):
+    def develop(self, frame, properties, depth=10):
         """Returns the RGB bytes that cldebayer makes of a frame."""
         self.launch(f"filesrc location={frame} blocksize={2 * WIDTH * HEIGHT} ! video/x-bayer,"
-                    f"format=grbg10le,width={WIDTH},height={HEIGHT},framerate=1/1 ! cldebayer "
+                    f"format=grbg{depth}le,width={WIDTH},height={HEIGHT},framerate=1/1 ! cldebayer "
                     f"backend=cpu {properties} ! video/x-raw,format=RGB ! filesink location=rgb")
         return (self.folder / "rgb").read_bytes()
 
     def assert_true_colors(self):
-        rgb = self.develop("chart.raw",
-                           f"tuning-file=sensor.yaml gamma=srgb gain-green={1 / EXPOSURE}")
+        rgb = self.develop("chart.raw", f"tuning-file=sensor.yaml gain-green={1 / EXPOSURE}")
         for patch, expected in enumerate(CHART):
             centre = 3 * ((patch // 6 * 32 + 16) * WIDTH + patch % 6 * 32 + 16)
             for color, wanted in enumerate(expected):
@@ -85,7 +86,8 @@ class Calibrate(CommandTest):
     def test_a_wall_becomes_even_in_each_color(self):
         self.doctor("calibrate", *SENSOR, "--dark", "dark.raw", "--flat", "flat.raw")
         for properties, even in (("black-level=64", False), ("tuning-file=sensor.yaml", True)):
-            rgb = self.develop("wall.raw", properties + " gain-red=2.6 gain-blue=2 gain-green=1.3")
+            rgb = self.develop("wall.raw", properties + " gamma=none gain-red=2.6 gain-blue=2 "
+                               "gain-green=1.3")
             for color in range(3):
                 ratio = min(rgb[color::3]) / max(rgb[color::3])
                 self.assertTrue(ratio > 0.98 if even else ratio < 0.45, (color, ratio))
@@ -148,6 +150,66 @@ class Calibrate(CommandTest):
             self.assertIn(cause, self.doctor("calibrate", *SENSOR, *options.split(),
                                              status=1).stderr)
         self.assertFalse((self.folder / "sensor.yaml").exists())
+
+    def test_a_frame_that_is_read_wrongly_is_not_smooth(self):
+        (self.folder / "two.raw").write_bytes(2 * self.frames["flat.raw"])
+        (self.folder / "mono.raw").write_bytes(capture(lambda x, y: (1, 1, 1), mono=True))
+        for options in ("--flat flat.raw --size 96x64",
+                        "--flat flat.raw --size 128x192",
+                        "--flat flat.raw --size 384x64",
+                        "--flat flat.raw --size 192x64",
+                        "--flat flat.raw --size 192x120 --stride 400",
+                        "--flat two.raw --size 192x256",
+                        "--flat flat.raw --format grbg10be",
+                        "--flat flat.raw --format grbg16be",
+                        "--flat mono.raw --format GRAY16_LE --white-level 1023 --size 96x64",
+                        "--flat mono.raw --format GRAY16_LE --white-level 1023 --size 128x192",
+                        "--flat mono.raw --format GRAY16_LE --white-level 1023 --size 384x64",
+                        f"--chart chart.raw --patches {PATCHES} --format grbg10be",
+                        "--chart chart.raw --patches 10,16,110,16,110,112,10,112 --size 128x192"):
+            with self.subTest(options):
+                self.assertIn("not smooth", self.doctor("calibrate", *SENSOR, *options.split(),
+                                                        status=1).stderr)
+        self.assertFalse((self.folder / "sensor.yaml").exists())
+
+    def test_a_dark_frame_needs_the_right_format_but_not_the_right_size(self):
+        result = self.ask("calibrate", *SENSOR, "--dark", "dark.raw", "--size", "128x192")
+        self.assertAlmostEqual(result["black-level"], BLACK, delta=0.2)
+        # As bytes, these words would give half of their level.
+        (self.folder / "dark.raw").write_bytes(array.array("H", [16] * WIDTH * HEIGHT).tobytes())
+        self.assertIn("--format", self.doctor("calibrate", *SENSOR, "--dark", "dark.raw",
+                                              "--format", "grbg", status=1).stderr)
+
+    def test_a_real_wall_is_smooth_enough(self):
+        dice = random.Random(os.environ.get("CLVIDEO_TEST_SEED"))
+        # At this size, each block that is measured has enough samples to outvote a defect.
+        size = (512, 256)
+        rows = [dice.gauss(1, 0.02) for _ in range(size[1])]
+
+        def wall(x, y):
+            """It has noise in pixels and rows, flicker, light from one side, dust and defects."""
+            light = dice.gauss(rows[y], 0.12) * (1 + 0.04 * math.sin(y / 14)) * (1 - x / 2000)
+            light *= 0.8 if math.hypot(x - 60, y - 40) < 12 else 1
+            return 3 * [9 if dice.random() < 0.001 else light]
+
+        for mono, options in ((False, ()), (True, ("--format", "GRAY16_LE"))):
+            frame = capture(wall, exposure=0.4, mono=mono, size=size)
+            (self.folder / "flat.raw").write_bytes(2 * frame)
+            result = self.ask("calibrate", *SENSOR, "--flat", "flat.raw", "--black-level", "64",
+                              "--white-level", "1023", "--size", "512x256", *options)
+            self.assertGreater(result["largest-shading-gain"], 2.4)
+
+    def test_the_file_keeps_the_white_level(self):
+        (self.folder / "lit.raw").write_bytes(
+            array.array("H", [BLACK, 1000] * (WIDTH * HEIGHT // 2)).tobytes())
+        for depth in (10, 16):
+            self.doctor("calibrate", *SENSOR, "--format", f"grbg{depth}le", "--dark", "dark.raw",
+                        "--white-level", "1000")
+            # The even columns are black, so these are the first red and the first blue sample.
+            rgb = self.develop("lit.raw", "tuning-file=sensor.yaml awb=false gamma=none", depth)
+            self.assertEqual((rgb[3], rgb[3 * WIDTH + 2]), (255, 0))
+        rgb = self.develop("lit.raw", "tuning-file=sensor.yaml awb=false gamma=none white-level=0")
+        self.assertEqual(rgb[3], 249)
 
     def test_a_mistake_in_the_command_is_named(self):
         for options, cause in (("", "at least one of"),

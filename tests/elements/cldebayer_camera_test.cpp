@@ -1,36 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Tests what cldebayer does beside demosaicing: geometry, mono sensors, exposure and tuning files.
+// Tests what cldebayer does beside demosaicing: geometry, mono sensors and exposure.
 #include "elements/cldebayer_fixture.h"
+#include "reference/rgb2yuv.h"
 
 #include <cmath>
-#include <fstream>
 
 namespace clvideo::test {
 namespace {
 
-constexpr const char *kTuning = R"({"version": 2.0, "algorithms": [
-    {"rpi.black_level": {"black_level": 4096}},
-    {"rpi.awb": {"ct_curve": [3000, 1.0, 0.25, 7000, 0.5, 0.75]}},
-    {"rpi.ccm": {"ccms": [{"ct": 3000, "ccm": [1, 0, 0, 0, 1, 0, 0, 0, 1]},
-                          {"ct": 7000, "ccm": [0, 0, 0, 0, 1, 0, 0, 0, 1]}]}},
-    {"rpi.contrast": {"gamma_curve": [0, 0, 32768, 65535, 65535, 65535]}}]})";
-
 class ClDebayerCamera : public DebayerTest {
 protected:
-    std::string fileWith(const std::string &text) const
-    {
-        std::string path = folder / "sensor.json";
-        std::ofstream(path) << text;
-        return path;
-    }
-
     static std::pair<int, int> outputSize(const Harness &harness)
     {
         const GstVideoInfo info = videoInfo(harness.outputCaps());
         return {info.width, info.height};
     }
-
-    const Folder folder;
 };
 
 TEST_P(ClDebayerCamera, TheCropSetsTheSizeAndMovesWithoutCompiling)
@@ -43,7 +27,7 @@ TEST_P(ClDebayerCamera, TheCropSetsTheSizeAndMovesWithoutCompiling)
     const std::vector<std::pair<const char *, Rect>> cases = {
         {"<1,2,71,11>", {1, 2, 71, 11}},   {"<28,9,71,11>", {28, 9, 71, 11}},
         {"<90,-5,50,10>", {90, 0, 10, 5}}, {"<3,3,1,1>", {3, 3, 1, 1}},
-        {"<100,0,8,8>", {0, 0, 100, 20}},  {"<>", {0, 0, 100, 20}}};
+        {"<0,0,0,0>", {0, 0, 100, 20}},    {"<>", {0, 0, 100, 20}}};
     for (const auto &[text, part] : cases) {
         set(harness, "crop", text);
         const Ref<GstBuffer> out = harness.process(again(raw.buffer));
@@ -54,9 +38,49 @@ TEST_P(ClDebayerCamera, TheCropSetsTheSizeAndMovesWithoutCompiling)
             "")
             << text;
     }
-    EXPECT_TRUE(oneMessage(harness.warnings(), {"<100,0,8,8>", "misses", "100x20"}));
+    EXPECT_TRUE(harness.warnings().empty());
     EXPECT_EQ(driver().builds, builds);
     expectFrames(harness, 7);
+}
+
+TEST_P(ClDebayerCamera, ACropThatMissesIsBlackAndKeepsTheSize)
+{
+    const Raw raw = flat("rggb", {200, 100, 50});
+    gst_buffer_add_video_region_of_interest_meta(raw.buffer.get(), "part", 1, 1, 8, 4);
+    // Less contrast would lift black.
+    Harness harness(on("cldebayer") + " crop=<100,0,8,8> awb=true contrast=0.5", "", "video/x-raw");
+    EXPECT_EQ(error(harness, raw, Rgb{0, 0, 0}), "");
+    EXPECT_EQ(outputSize(harness), std::pair(72, 12));
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"<100,0,8,8>", "misses", "72x12"}));
+    const int builds = driver().builds;
+
+    for (const char *crop : {"<0,12,8,8>", "<-8,0,8,8>", "<4,4,0,8>", "<4,4,8,0>"}) {
+        set(harness, "crop", "<2,2,20,6>");
+        EXPECT_EQ(error(harness, raw, Rgb{114, 114, 114}), "");
+        set(harness, "crop", crop);
+        EXPECT_EQ(error(harness, raw, Rgb{0, 0, 0}), "") << crop;
+        EXPECT_EQ(outputSize(harness), std::pair(20, 6)) << crop;
+        EXPECT_TRUE(oneMessage(harness.warnings(), {crop, "misses"}));
+    }
+    EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta_id(demosaic(harness, raw).get(), 0),
+              nullptr);
+    EXPECT_EQ(driver().builds, builds);
+
+    // The black must not be read from outside a smaller frame.
+    EXPECT_EQ(error(harness, rawNoise("rggb", 12, 8, 12), Rgb{0, 0, 0}), "");
+    EXPECT_EQ(outputSize(harness), std::pair(12, 6));
+    expectFrames(harness, 11);
+}
+
+TEST_P(ClDebayerCamera, ACropThatMissesFillsTheSizeThatDownstreamFixes)
+{
+    Harness harness(on("cldebayer") + " binning=2 crop=<100,0,16,8>", "",
+                    "video/x-raw,format=NV12,width=8,height=4");
+    const Ref<GstBuffer> out = demosaic(harness, flat("rggb", {200, 100, 50}));
+    EXPECT_EQ(reference::yuvMismatch(Mapping(out.get()).image(harness.outputCaps()), "NV12",
+                                     {Matrix::Bt601, false}, [](int, int) { return Rgb{}; }),
+              "");
+    expectFrames(harness, 1);
 }
 
 TEST_P(ClDebayerCamera, BinningDividesTheCropAndMovesMetas)
@@ -166,62 +190,7 @@ TEST_P(ClDebayerCamera, AFrameOnTheDeviceIsMeasuredThere)
     EXPECT_EQ(pipeline.stats("a")["downloads"] + stats["uploads"], 0U);
 }
 
-TEST_P(ClDebayerCamera, ATuningFollowsTheLightAndYieldsToProperties)
-{
-    // Above black, this grey is lit at 4000 K, where the matrix keeps 3/4 of red.
-    const Raw warm = flat("rggb10le", {64 + 280, 64 + 320, 64 + 120});
-    Harness harness(on("cldebayer") + " awb=true tuning-file=" + fileWith(kTuning), "",
-                    "video/x-raw");
-    EXPECT_EQ(error(harness, warm, Rgb{128, 170, 170}), "");
-    EXPECT_NEAR(harness.stats().number("color-temperature"), 4000, 1);
-
-    set(harness, "awb", "false");
-    EXPECT_EQ(error(harness, warm, Rgb{99, 170, 128}), "");
-    EXPECT_NEAR(harness.stats().number("color-temperature"), 5000, 1);
-
-    for (const auto &[name, value] : {std::pair{"black-level", "0"},
-                                      {"gain-red", "1"},
-                                      {"gain-blue", "1"},
-                                      {"gamma", "none"},
-                                      {"color-matrix", "<1,0,0,0,1,0,0,0,1>"}})
-        set(harness, name, value);
-    EXPECT_EQ(error(harness, warm, Rgb{86, 96, 46}), "");
-    expectFrames(harness, 3);
-}
-
-TEST_P(ClDebayerCamera, HighlightsStayNeutralUnderATuningsGains)
-{
-    Harness harness(on("cldebayer") +
-                        " gain-green=0.4 gamma=none color-matrix=<1,0,0,0,1,0,0,0,1> tuning-file=" +
-                        fileWith(kTuning),
-                    "", "video/x-raw");
-    EXPECT_EQ(error(harness, flat("rggb10le", {1023, 1023, 1023}), Rgb{102, 102, 102}), "");
-    expectFrames(harness, 1);
-}
-
-TEST_P(ClDebayerCamera, ABadTuningFileWhilePlayingKeepsTheOldOne)
-{
-    const Raw raw = flat("rggb10le", {64, 64, 64});
-    Harness harness(on("cldebayer"), "", "video/x-raw");
-    EXPECT_EQ(error(harness, raw, Rgb{16, 16, 16}), "");
-    set(harness, "tuning-file", fileWith(kTuning).c_str());
-    set(harness, "tuning-file", fileWith("algorithms: [").c_str());
-    EXPECT_TRUE(oneMessage(harness.warnings(), {"sensor.json", "old tuning"}));
-    EXPECT_EQ(error(harness, raw, Rgb{0, 0, 0}), "");
-    g_object_set(harness.element(), "tuning-file", "", nullptr);
-    EXPECT_EQ(error(harness, raw, Rgb{16, 16, 16}), "");
-    expectFrames(harness, 3);
-}
-
 ON_EVERY_PATH(ClDebayerCamera);
-
-TEST(ClDebayerElement, AMissingTuningFileIsAnErrorAtTheStart)
-{
-    const Pipeline pipeline("fakesrc ! cldebayer tuning-file=missing.yaml ! fakesink");
-    EXPECT_EQ(gst_element_set_state(pipeline.get(), GST_STATE_PAUSED), GST_STATE_CHANGE_FAILURE);
-    Messages messages{Ref<GstBus>(gst_element_get_bus(pipeline.get()))};
-    EXPECT_TRUE(oneMessage(messages.take(GST_MESSAGE_ERROR), {"missing.yaml", "tuning file"}));
-}
 
 TEST(ClDebayerElement, ACropSmallerThanTheBinningIsRefusedWithItsCause)
 {

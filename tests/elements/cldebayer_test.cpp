@@ -196,6 +196,28 @@ TEST_P(ClDebayer, StrideFollowsThePropertyAndThenTheMeta)
     EXPECT_EQ(harness.pull(), nullptr);
 }
 
+TEST_P(ClDebayer, ABufferOfAPackedFramesSizeGetsAHint)
+{
+    Harness harness(on("cldebayer"), bayerCaps("rggb10le", 100, 8), "video/x-raw");
+    for (const auto &[stride, hint] : {std::pair{125, "packing=10m or packing=10p"},
+                                       {128, "packing=10m"},
+                                       {150, "packing=12sp"}}) {
+        EXPECT_EQ(harness.push(noise(size_t{8} * stride)), GST_FLOW_OK);
+        EXPECT_TRUE(oneMessage(harness.warnings(), {"Dropped", "1600", hint}));
+    }
+    EXPECT_EQ(harness.pull(), nullptr);
+
+    // Under 8-bit caps such a buffer is long enough, so the stream goes on.
+    const Raw raw = rawNoise("rggb", 100, 8, 125);
+    for (int frame = 0; frame < 2; frame++)
+        demosaic(harness, raw);
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"1000 bytes", "packing=10m"}));
+    set(harness, "packing", "10m");
+    EXPECT_EQ(error(harness, raw, Raw{"rggb10m", 100, 8, 125, again(raw.buffer)}.demosaiced()), "");
+    EXPECT_TRUE(harness.warnings().empty());
+    expectFrames(harness, 3);
+}
+
 TEST_P(ClDebayer, CropKeepsItsColours)
 {
     const Raw stored = rawNoise("rggb10m", 100, 20, 125);

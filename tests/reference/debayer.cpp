@@ -130,15 +130,6 @@ Plane directionalGreen(const HostImage &frame, const Mosaic &mosaic)
             }};
 }
 
-double encode(debayer::Gamma gamma, double x)
-{
-    if (gamma == debayer::Gamma::Srgb)
-        return x <= 0.0031308 ? 12.92 * x : 1.055 * std::pow(x, 1 / 2.4) - 0.055;
-    if (gamma == debayer::Gamma::Bt709)
-        return x < 0.018 ? 4.5 * x : 1.099 * std::pow(x, 0.45) - 0.099;
-    return x;
-}
-
 // A decision cannot be near to another, so this works on whole numbers, and rounds as the product
 // does.
 int withoutDefect(const HostImage &in, const RawLayout &layout, int x, int y, int threshold)
@@ -180,21 +171,35 @@ double binned(const Mosaic &mosaic, const CameraStages &stages, char wanted, int
 
 Rgb finishColors(const Rgb &sensor, const debayer::Settings &settings, const CameraStages &stages)
 {
-    Rgb rgb = sensor;
-    for (size_t row = 0; row < 3 && !stages.mono; row++) {
-        const double *m = &settings.matrix[3 * row];
-        rgb[row] = m[0] * sensor[0] + m[1] * sensor[1] + m[2] * sensor[2];
-    }
-    const double grey = 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
+    Rgb rgb = stages.mono ? sensor : mixColors(sensor, settings);
     for (double &value : rgb) {
-        value = unit(grey + settings.saturation * (value - grey));
-        value = stages.curve ? stages.curve(value) : encode(settings.gamma, value);
+        value = stages.curve ? stages.curve(unit(value)) : encode(settings.gamma, unit(value));
         value = 255 * unit(0.5 + settings.contrast * (value - 0.5));
     }
     return rgb;
 }
 
 } // namespace
+
+double encode(debayer::Gamma gamma, double x)
+{
+    if (gamma == debayer::Gamma::Srgb)
+        return x <= 0.0031308 ? 12.92 * x : 1.055 * std::pow(x, 1 / 2.4) - 0.055;
+    if (gamma == debayer::Gamma::Bt709)
+        return x < 0.018 ? 4.5 * x : 1.099 * std::pow(x, 0.45) - 0.099;
+    return x;
+}
+
+Rgb mixColors(const Rgb &sensor, const debayer::Settings &settings)
+{
+    Rgb rgb = settings.offsets;
+    for (size_t entry = 0; entry < settings.matrix.size(); entry++)
+        rgb[entry / 3] += settings.matrix[entry] * sensor[entry % 3];
+    const double grey = 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
+    for (double &value : rgb)
+        value = grey + settings.saturation * (value - grey);
+    return rgb;
+}
 
 RawLayout::RawLayout(const std::string &suffix)
 {

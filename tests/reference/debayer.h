@@ -37,6 +37,11 @@ struct CameraStages {
     std::function<double(double)> curve{}; // This replaces the gamma setting.
 };
 
+// These two work on parts of full scale. The first applies the matrix, its offsets and the
+// saturation, and does not clamp.
+Rgb mixColors(const Rgb &sensor, const debayer::Settings &settings);
+double encode(debayer::Gamma gamma, double x);
+
 // Returns the picture rectangle of `in`, for a format such as "rggb10m". A value is NaN where
 // rounding could change the directional method's choice. Automatic white balance is not applied.
 Picture debayer(const HostImage &in, const std::string &format, debayer::Method method,

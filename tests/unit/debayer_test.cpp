@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "debayer/demosaicer.h"
-#include "reference/debayer.h"
-#include "reference/rgb2yuv.h"
+#include "reference/debayer_bounds.h"
 #include "unit/streaming.h"
 
 #include <cmath>
@@ -24,6 +23,7 @@ Parameters parametersFor(size_t input, Method method, const char *output)
 Settings randomSettings(int depth, Random &random)
 {
     Settings settings;
+    settings.chosen.gamma = settings.chosen.autoWhiteBalance = true;
     const int top = (1 << depth) - 1;
     if (random.coin()) {
         settings.blackLevel = random.between(0, top / 4);
@@ -37,13 +37,18 @@ Settings randomSettings(int depth, Random &random)
         for (size_t entry = 0; entry < 9; entry++)
             settings.matrix[entry] += random.between(-most, most) / 1000.0;
     }
+    if (random.between(0, 3) == 0) {
+        // Small offsets fit the matrix's loop on words.
+        const int most = random.coin() ? 50 : 1000;
+        for (double &offset : settings.offsets)
+            offset = random.between(-most, most) / 1000.0;
+    }
     if (random.between(0, 2) == 0)
         settings.gamma = random.coin() ? Gamma::Srgb : Gamma::Bt709;
     if (random.between(0, 3) == 0)
         settings.saturation = random.between(0, 200) / 100.0;
-    // More contrast would magnify the gamma curve's error beyond one code.
     if (random.between(0, 3) == 0)
-        settings.contrast = random.between(0, settings.gamma == Gamma::None ? 200 : 100) / 100.0;
+        settings.contrast = random.between(0, 200) / 100.0;
     return settings;
 }
 
@@ -63,20 +68,6 @@ void addShading(Parameters &parameters, reference::CameraStages &stages)
         }
     }
     parameters.tuning = std::make_shared<tuning::Tuning>(tuning);
-}
-
-// Returns an empty string if the 16-bit grey is within `slack` of the picture's luma.
-std::string deepGreyMismatch(const HostImage &out, const reference::Picture &expected, int slack)
-{
-    for (int y = 0; y < out.height; y++) {
-        for (int x = 0; x < out.width; x++) {
-            const reference::Rgb rgb = expected(x, y);
-            const double grey = 257 * (0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]);
-            if (std::abs(reference::RawLayout("16le").sample(out.row(0, y), x) - grey) > slack)
-                return "The pixel " + std::to_string(x) + "," + std::to_string(y) + " is wrong";
-        }
-    }
-    return "";
 }
 
 class Debayer : public testing::Test {
@@ -139,29 +130,14 @@ protected:
         // Rounded shading gains would change too many of the directional method's choices.
         if (stages.shading && parameters.interpolates() && parameters.method == Method::Directional)
             return;
-        const reference::Picture exact =
-            reference::debayer(in->map(), format, parameters.method, settings, stages);
+        const reference::BoundedPicture bounds = reference::debayerBounds(
+            in->map(), format, parameters.method, settings, stages, parameters.out->depth == 16);
         const auto expected = [&](int x, int y) {
-            const reference::Rgb rgb = exact(x, y);
-            (std::isnan(rgb[0] + rgb[1] + rgb[2]) ? undecided : decided)++;
-            return rgb;
+            const reference::Bounds pixel = bounds(x, y);
+            (std::isnan(pixel.low[0] + pixel.low[1] + pixel.low[2]) ? undecided : decided)++;
+            return pixel;
         };
-        // For deep output the unit is a 16-bit code. Demosaicing is off by a few of those, and
-        // later stages magnify that. Shading gains have only 12 fractional bits.
-        const double steepness =
-            (settings.matrix == kIdentity ? 1 : 5) * (settings.saturation == 1 ? 1 : 5) *
-            (settings.gamma == Gamma::None ? 1 : 13) * (settings.contrast == 1 ? 1 : 3);
-        const double error = (stages.shading ? 40 : 4) * steepness;
-        const int slack = parameters.out->depth == 16 ? static_cast<int>(error) : 1;
-        if (!parameters.out->isRgb() && parameters.out->depth == 16) {
-            EXPECT_EQ(deepGreyMismatch(out->map(), expected, slack + 2), "");
-            return;
-        }
-        EXPECT_EQ(
-            parameters.out->isRgb()
-                ? reference::mismatch(out->map(), output, expected, slack)
-                : reference::yuvMismatch(out->map(), output, parameters.colorimetry, expected),
-            "");
+        EXPECT_EQ(reference::outOfBounds(out->map(), output, parameters.colorimetry, expected), "");
     }
 
     void TearDown() override { EXPECT_LE(undecided, decided / 10); }
@@ -275,6 +251,7 @@ TEST_F(Debayer, ATunedGammaCurveIsFollowedOnEveryTarget)
                 static_cast<uint16_t>(std::lround(65535 * curve(static_cast<double>(x) / 65535)));
         tuning::Tuning tuning;
         tuning.gamma = {pipeline::curveFromTable(table, false)};
+        tuning.whitePoints = {{5000, {}}}; // This keeps automatic white balance off.
         EXPECT_EQ(tuning.gamma[0].segments.has_value(), curve == curves[0]);
 
         Parameters parameters = parametersFor(5, Method::Bilinear, "RGB");
@@ -350,10 +327,36 @@ TEST_F(Debayer, GammaRisesFromBlackToWhiteCloseToItsCurve)
     }
 }
 
+TEST_F(Debayer, ContrastKeepsGammaWithinOneCode)
+{
+    // A mono frame of every 16-bit value meets the curves' largest errors.
+    Parameters parameters = parametersFor(5, Method::Bilinear, "RGB");
+    parameters.mono = true;
+    const auto in = rawNoise(*parameters.in, 256, 256, {0, 0, 256, 256});
+    const HostImage ramp = in->map();
+    for (int value = 0; value < 65536; value++) {
+        reference::setSample(ramp, reference::formatInfo("GRAY16_LE"), 0, value % 256, value / 256,
+                             value);
+    }
+    for (const Gamma gamma : {Gamma::Srgb, Gamma::Bt709}) {
+        for (const double contrast : {1.5, 2.0}) {
+            Settings settings;
+            settings.gamma = gamma;
+            settings.contrast = contrast;
+            EXPECT_EQ(reference::mismatch(
+                          demosaic({simdVariants().front()}, parameters, settings, in)->map(),
+                          "RGB", reference::debayer(ramp, "rggb16le", {}, settings, {true})),
+                      "")
+                << contrast;
+        }
+    }
+}
+
 TEST_F(Debayer, TheLargestMatrixDoesNotOverflow)
 {
     Settings settings;
     settings.matrix = {16, 16, 16, -16, -16, -16, 16, -16, 1};
+    settings.offsets = {1, -1, 0.5};
     const Parameters parameters = parametersFor(0, Method::Bilinear, "RGB");
     const auto in = rawNoise(*parameters.in, 130, 8, {0, 0, 130, 8});
     const auto out = demosaic(allVariants(), parameters, settings, in);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The files here are written in the syntax of libcamera's, with numbers that are easy to check.
+#include "tuning/remarks.h"
 #include "tuning/tuning_file.h"
 
 #include <gtest/gtest.h>
@@ -45,15 +46,15 @@ std::string shadingSet(int temperature, const std::string &red, const std::strin
 TEST(Tuning, EmptyAlgorithmsGiveNothing)
 {
     for (const std::string &text :
-         {yamlWith("  - BlackLevel:\n  - BlackLevelCorrection:\n  - Awb:\n  - Ccm:\n"
-                   "  - LensShadingCorrection:\n  - GammaOutCorrection:\n"),
+         {yamlWith("  - BlackLevel:\n  - Awb:\n  - Ccm:\n  - LensShadingCorrection:\n  - Lsc:\n"),
           jsonWith(R"({"rpi.awb": {"bayes": 0, "ct_curve": [3000, 1, 0.5, 6000, 0.5, 1]}},
                       {"rpi.alsc": {}}, {"rpi.contrast": {}}, {"x.rpi.black_level": {}},
                       {"rpi.black_level": {"enabled": false}})")}) {
         const Tuning tuning = parseTuning(text);
         EXPECT_FALSE(tuning.blackLevel);
-        EXPECT_EQ(tuning.shading.sets.size() + tuning.whitePoints.size() + tuning.matrices.size() +
-                      tuning.gamma.size(),
+        EXPECT_TRUE(tuning.unusable.empty());
+        EXPECT_EQ(tuning.shading.sets.size() + tuning.whitePoints.size() +
+                      tuning.corrections.size() + tuning.gamma.size(),
                   0U);
     }
 }
@@ -61,9 +62,10 @@ TEST(Tuning, EmptyAlgorithmsGiveNothing)
 TEST(Tuning, EveryFamilyHasItsBlackLevel)
 {
     EXPECT_EQ(parseTuning(yamlWith("  - BlackLevel: {blackLevel: 4096}\n")).blackLevel, 4096);
-    EXPECT_EQ(parseTuning(yamlWith("  - BlackLevelCorrection: {R: 10, Gr: 20, Gb: 20, B: 30}\n"))
-                  .blackLevel,
-              20);
+    EXPECT_EQ(
+        parseTuning(yamlWith("  - BlackLevelCorrection: {R: 1000, Gr: 2000, Gb: 2000, B: 3000}\n"))
+            .blackLevel,
+        2000);
     EXPECT_EQ(parseTuning(jsonWith(R"({"rpi.black_level": {"black_level": 3840}})")).blackLevel,
               3840);
     EXPECT_EQ(parseTuning(R"({"rpi.black_level": {"black_level_g": 0}})").blackLevel, 2048);
@@ -137,12 +139,69 @@ TEST(Tuning, MatricesAndGammaAreInterpolated)
         {"rpi.ccm": {"ccms": [{"ct": 3000, "ccm": [2, -1, 0, 0, 1, 0, 0, 0, 1]},
                               {"ct": 5000, "ccm": [1, 0, 0, 0, 1, 0, 0, 0, 1]}]}},
         {"rpi.contrast": {"gamma_curve": [0, 0, 1024, 5000, 65535, 65535]}})"));
-    EXPECT_DOUBLE_EQ(tuning.matrixAt(4500)[1], -0.25);
+    EXPECT_DOUBLE_EQ(tuning.correctionAt(4500).matrix[1], -0.25);
     for (const pipeline::GammaCurve &curve : tuning.gamma) {
         EXPECT_NEAR(curve.table[512], 2500, 1);
         EXPECT_NEAR(curve.table[65535], 65535, 3);
     }
     EXPECT_TRUE(tuning.gamma[0].segments);
+}
+
+TEST(Tuning, AMeshHasTheGainsOfItsScale)
+{
+    // The ranges are those of mesh_scale in Linux's mali-c55-config.h. With no scale, libcamera
+    // takes 6 fractional bits.
+    const std::vector<std::pair<std::string, double>> cases = {{"meshScale: 0,", 1},
+                                                               {"meshScale: 3,", 8},
+                                                               {"meshScale: 4,", 1.5},
+                                                               {"meshScale: 7,", 5},
+                                                               {"", 2}};
+    for (const auto &[scale, middle] : cases) {
+        for (const int side : {16, 32}) {
+            const std::string table = listOf(side * side, "128", "128");
+            const Shading shading =
+                parseTuning(yamlWith("  - Lsc: {" + scale + " sets: [{ct: 2500, r: " + table +
+                                     ", g: " + table + ", b: " + table + "}]}\n"))
+                    .shading;
+            ASSERT_EQ(shading.sets.size(), 1U);
+            EXPECT_DOUBLE_EQ(shading.rows[1], 1.0 / (side - 1));
+            EXPECT_DOUBLE_EQ(shading.gainsAt(5000, 1)[2].back(), middle) << scale;
+        }
+    }
+}
+
+TEST(Tuning, APolynomialIsSampledWithinTheView)
+{
+    const std::string model = "{cx: 0.5, cy: 0.5, k0: 1, k1: 0, k2: 0, k3: 0, k4: 0}";
+    const Shading shading =
+        parseTuning(yamlWith("  - Lsc: {type: polynomial, sets: [{ct: 2500, r: " + model +
+                             ", g: " + model + ", b: " + model + "}]}\n"))
+            .shading;
+    const std::vector<double> gains = shading.gainsAt(5000, 4.0 / 3, {0.25, 0.25, 0.25, 0.25})[0];
+    EXPECT_NEAR(gains.front(), 1.25, 1e-9);
+    EXPECT_NEAR(gains.back(), 1, 1e-9);
+}
+
+TEST(Tuning, OnlyPartsThatChangeColoursAreRisks)
+{
+    const auto remarksFor = [](const std::string &algorithms) {
+        return remarksOn(parseTuning(yamlWith("  - BlackLevel: {blackLevel: 0}\n" + algorithms)),
+                         false);
+    };
+    const Remarks safe =
+        remarksFor("  - Dpf:\n  - GammaSensorLinearization: {y: {red: [0, 256, 511]}}\n");
+    EXPECT_EQ(safe.risks, "");
+    for (const char *part : {"Agc, Dpf", "no white balance", "no gamma curve"})
+        EXPECT_NE(safe.details.find(part), std::string::npos) << safe.details;
+    EXPECT_EQ(remarksFor("  - Cmm:\n  - GammaSensorLinearization: {y: {red: [0, 300]}}\n").risks,
+              "It has parts that cannot be used: Cmm, GammaSensorLinearization");
+
+    std::string many;
+    for (int index = 0; index < 100; index++)
+        many += "  - " + std::string(500, 'A') + std::to_string(index) + ":\n";
+    EXPECT_LT(remarksFor(many).risks.size(), 1000U);
+    const std::string strong = R"({"rpi.alsc": {"luminance_lut": )" + listOf(192, "9", "1") + "}}";
+    EXPECT_NE(remarksOn(parseTuning(strong), true).risks.find("above 8"), std::string::npos);
 }
 
 TEST(Tuning, ABadFileIsRefusedWithItsCause)
@@ -151,6 +210,10 @@ TEST(Tuning, ABadFileIsRefusedWithItsCause)
         {"name: something else", "not a tuning file"},
         {"version: 2\nalgorithms:", "newer"},
         {"algorithms: none", "not a list"},
+        {"algorithms: [Awb]", "must end with a colon"},
+        {yamlWith("  - Lsc: {sets: [{ct: 1, r: [1], g: [1], b: [1]}]}\n"), "not a square table"},
+        {yamlWith("  - Ccm: {ccms: [{ct: 1, ccm: " + listOf(9, "1", "0") + ", offsets: [1]}]}\n"),
+         "needs 3"},
         {yamlWith("  - BlackLevel: {blackLevel: -1}\n"), "\"blackLevel\" on line 7 is -1"},
         {yamlWith("  - Ccm: {ccms: [{ct: 1000, ccm: [1, 0]}]}\n"), "has 2 numbers, and needs 9"},
         {yamlWith("  - Ccm: {ccms: [{ccm: []}]}\n"), "no \"ct\""},

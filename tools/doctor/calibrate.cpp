@@ -5,6 +5,7 @@
 #include "core/ref.h"
 #include "flat_field.h"
 #include "output.h"
+#include "smoothness.h"
 #include "tuning/tuning_file.h"
 
 #include <glib/gstdio.h>
@@ -12,6 +13,7 @@
 #include <cmath>
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 #include <sstream>
 
 namespace clvideo::doctor {
@@ -22,8 +24,11 @@ constexpr double kSuspectError = 8;
 
 struct Results {
     int temperature = 0;
-    std::optional<double> blackLevel; // This is in the units of the samples.
+    // The levels are in the units of the samples.
+    std::optional<double> blackLevel;
+    std::optional<int> whiteLevel;
     int bits = 0;
+    int formatBits = 0;
     std::optional<tuning::ChannelTables> shading;
     std::optional<ColorCalibration> color;
 };
@@ -95,16 +100,27 @@ void checkOptions(const Options &options, const RawDescription &frames)
     }
 }
 
+RawFrame readFrame(const std::string &path, const RawDescription &description)
+{
+    RawFrame frame(path, description);
+    requireByteOrder(frame);
+    return frame;
+}
+
+// A wrong size does no harm here, because the samples' places do not matter.
 double measureBlack(const RawFrame &dark, double white)
 {
-    double sum = 0;
+    std::array<double, 4> levels{};
     for (int channel = 0; channel < 4; channel++)
-        sum += dark.typical(dark.whole(), channel);
-    if (sum / 4 > white / 3)
+        levels[channel] = dark.typical(dark.whole(), channel);
+    const double black = std::accumulate(levels.begin(), levels.end(), 0.0) / 4;
+    if (black > white / 3)
         dark.refuse("it is too bright for a dark frame. Cover the lens, and check --format");
-    if (dark.partAtLeast(dark.whole(), sum / 4 + white / 16) > 0.05)
+    const auto [lowest, highest] = std::minmax_element(levels.begin(), levels.end());
+    if (*highest - *lowest > white / 64 ||
+        dark.partAtLeast(dark.whole(), black + white / 16) > 0.05)
         dark.refuse("it is too uneven for a dark frame. Cover the lens, and check --format");
-    return sum / 4;
+    return black;
 }
 
 template <typename Numbers>
@@ -122,7 +138,14 @@ std::string toYaml(const Results &results)
     std::ostringstream yaml;
     yaml << std::fixed << std::setprecision(5)
          << "# A tuning file for cldebayer, written by clvideo-doctor calibrate.\n"
-            "%YAML 1.1\n---\nversion: 1\nalgorithms:\n";
+            "%YAML 1.1\n---\nversion: 1\n";
+    if (results.whiteLevel) {
+        yaml << "cldebayer:\n  whiteLevel: " << (*results.whiteLevel << (16 - results.bits))
+             << "\n";
+        if (results.formatBits == 16)
+            yaml << "  bitsInWord: " << results.bits << "\n";
+    }
+    yaml << "algorithms:\n";
     const std::string entry = "        - ct: " + std::to_string(results.temperature) + "\n";
     if (results.blackLevel) {
         yaml << "  - BlackLevel:\n      blackLevel: "
@@ -164,23 +187,26 @@ Results measure(const Options &options)
     results.temperature = wholeNumber("--temperature", asked.temperature, 2000, 15000,
                                       static_cast<int>(tuning::kDefaultTemperature));
     results.bits = frames.format.raw->sensorBits(white);
+    results.formatBits = frames.format.raw->depth;
+    if (white != largest)
+        results.whiteLevel = white;
     if (!asked.blackLevel.empty())
         results.blackLevel = wholeNumber("--black-level", asked.blackLevel, 0, white - 1, 0);
     if (!asked.dark.empty())
-        results.blackLevel = measureBlack({asked.dark, frames}, white);
+        results.blackLevel = measureBlack(readFrame(asked.dark, frames), white);
     const SensorLevels levels{results.blackLevel.value_or(0), static_cast<double>(white)};
 
     // The chart is measured through the shading that the element will read from the file.
     std::optional<debayer::ShadingTable> shading;
     if (!asked.flat.empty()) {
-        results.shading = measureShading({asked.flat, frames}, levels);
+        results.shading = measureShading(readFrame(asked.flat, frames), levels);
         shading.emplace(tuning::parseTuning(toYaml(results)).shading,
                         debayer::ShadingTable::Key{frames.width, frames.height,
                                                    frames.format.pattern,
                                                    tuning::kDefaultTemperature});
     }
     if (!asked.chart.empty()) {
-        const RawFrame chart(asked.chart, frames);
+        const RawFrame chart = readFrame(asked.chart, frames);
         results.color = calibrateColor(chart, corners, levels, shading ? &*shading : nullptr);
         // The matrix would swap them back, but the white balance would stay wrong.
         if (const auto &matrix = results.color->matrix;

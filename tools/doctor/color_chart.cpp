@@ -3,6 +3,7 @@
 
 #include "color_difference.h"
 #include "image/transform.h"
+#include "smoothness.h"
 
 #include <cmath>
 
@@ -102,16 +103,18 @@ Colors measurePatches(const RawFrame &chart, const ChartCorners &corners, Sensor
 {
     const int radius = patchRadius(chart, corners);
     Colors colors{};
+    std::vector<Rect> areas;
     for (int patch = 0; patch < kPatches; patch++) {
         const Point centre = centreOf(patch, corners);
         const Rect area{static_cast<int>(std::lround(centre.x)) - radius,
                         static_cast<int>(std::lround(centre.y)) - radius, 2 * radius, 2 * radius};
         const std::string name = std::string("the patch \"") + kChart[patch].name + "\"";
         if (!(intersection(area, chart.whole()) == area))
-            chart.refuse(name + " is not inside the frame. Check --patches");
+            chart.refuse(name + " is not inside the frame. Check --patches and --size");
         if (chart.partAtLeast(area, levels.saturated()) > 0.05)
             chart.refuse(name + " is clipped. Take the chart with a shorter exposure, or check the "
                                 "depth in --format");
+        areas.push_back(area);
         for (int channel = 0; channel < 4; channel++) {
             double level = (chart.typical(area, channel) - levels.black) / levels.span();
             if (shading)
@@ -119,6 +122,7 @@ Colors measurePatches(const RawFrame &chart, const ChartCorners &corners, Sensor
             colors[patch][(channel + 1) / 2] += channel % 3 == 0 ? level : level / 2;
         }
     }
+    requireSmoothPatches(chart, areas, levels.black);
     return colors;
 }
 
@@ -131,7 +135,7 @@ void checkGreys(const RawFrame &chart, const Colors &colors)
                 continue;
             chart.refuse("its grey row does not descend from white to black. --patches takes the "
                          "centres of dark skin, bluish green, black and white, in that order. "
-                         "Check --format too");
+                         "Check --format and --size too");
         }
     }
 }

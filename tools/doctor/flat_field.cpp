@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "flat_field.h"
 
+#include "smoothness.h"
 #include "tuning/tuning_file.h"
 
 #include <cmath>
@@ -78,22 +79,27 @@ std::vector<double> nodeLevels(const RawFrame &flat, int channel, double black)
 tuning::ChannelTables measureShading(const RawFrame &flat, SensorLevels levels)
 {
     if (flat.partAtLeast(flat.whole(), levels.saturated()) > 0.01)
-        flat.refuse("the wall is clipped. Take it with a shorter exposure");
+        flat.refuse("the wall is clipped. Take it with a shorter exposure, or check --format");
 
     tuning::ChannelTables gains;
     for (int channel = 0; channel < 4; channel++) {
-        const std::vector<double> nodes = nodeLevels(flat, channel, levels.black);
-        const auto [darkest, brightest] = std::minmax_element(nodes.begin(), nodes.end());
-        if (*brightest < levels.span() / 32)
+        gains[channel] = nodeLevels(flat, channel, levels.black);
+        if (*std::max_element(gains[channel].begin(), gains[channel].end()) < levels.span() / 32)
             flat.refuse(
                 "the wall is too dark. Take it with a longer exposure, or set --white-level");
-        if (*darkest * kMaxGain < *brightest) {
+    }
+    requireSmoothWall(flat, levels.black);
+
+    for (std::vector<double> &nodes : gains) {
+        const double darkest = *std::min_element(nodes.begin(), nodes.end());
+        const double brightest = *std::max_element(nodes.begin(), nodes.end());
+        if (darkest * kMaxGain < brightest) {
             flat.refuse(
                 "some part has less than an eighth of the brightest part's light. An evenly "
                 "lit wall must fill the frame");
         }
-        for (const double level : nodes)
-            gains[channel].push_back(*brightest / level);
+        for (double &node : nodes)
+            node = brightest / node;
     }
     return gains;
 }

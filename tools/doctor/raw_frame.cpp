@@ -46,7 +46,8 @@ RawFrame::RawFrame(const std::string &path, const RawDescription &description)
     : path_(path), description_(description)
 {
     try {
-        description_.stride = strideIn(files::requireRegularFile(path), description);
+        fileSize_ = files::requireRegularFile(path);
+        description_.stride = strideIn(fileSize_, description);
     } catch (const std::runtime_error &cause) {
         refuse(cause.what());
     }

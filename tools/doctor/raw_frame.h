@@ -22,6 +22,8 @@ public:
 
     const RawDescription &description() const { return description_; }
     Rect whole() const { return {0, 0, description_.width, description_.height}; }
+    const uint8_t *row(int y) const { return &bytes_[size_t{1} * y * description_.stride]; }
+    bool hasMoreFrames() const { return fileSize_ >= uint64_t{2} * bytes_.size(); }
 
     // Calls use(x, y, sample) for each sample of this channel within the area. debayer::channelAt()
     // numbers the channels.
@@ -30,9 +32,8 @@ public:
     {
         const int first = debayer::channelAt(description_.format.pattern, area.x, area.y) ^ channel;
         for (int y = area.y + first / 2; y < area.y + area.height; y += 2) {
-            const uint8_t *row = &bytes_[size_t{1} * y * description_.stride];
             for (int x = area.x + first % 2; x < area.x + area.width; x += 2)
-                use(x, y, description_.format.raw->sample(row, x));
+                use(x, y, description_.format.raw->sample(row(y), x));
         }
     }
 
@@ -49,6 +50,7 @@ public:
 private:
     std::string path_;
     RawDescription description_;
+    uint64_t fileSize_ = 0;
     std::vector<uint8_t> bytes_;
 };
 
