@@ -4,6 +4,7 @@ engine_deps = [highway_dep, opencl_deps, threads_dep, glib_dep, yaml_dep, dl_dep
 engine_sources = [
   'base/background.cpp',
   'base/cache.cpp',
+  'base/cache_files.cpp',
   'base/exit_guard.cpp',
   'base/fork_guard.cpp',
   'base/log.cpp',

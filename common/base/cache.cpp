@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/cache.h"
 
+#include "base/cache_files.h"
+
 #include <glib.h>
 
 #include <memory>
@@ -34,7 +36,6 @@ std::string digest(std::initializer_list<std::string_view> parts)
 
 Cache::Cache(const std::string &directory) : directory_(directoryFor(directory)) {}
 
-// A file holds the digest of its key and contents, and then the contents.
 std::optional<std::string> Cache::load(const std::string &key) const
 {
     {
@@ -42,28 +43,18 @@ std::optional<std::string> Cache::load(const std::string &key) const
         if (const auto found = unwritten_.find(key); found != unwritten_.end())
             return found->second;
     }
-    gchar *bytes = nullptr;
-    gsize size = 0;
-    // Opening a FIFO would block for ever.
-    if (g_file_test(pathOf(key).c_str(), G_FILE_TEST_IS_REGULAR))
-        g_file_get_contents(pathOf(key).c_str(), &bytes, &size, nullptr);
-    const std::unique_ptr<gchar, void (*)(gpointer)> owned(bytes, g_free);
-    if (!bytes || size < kDigestLength)
-        return std::nullopt;
-
-    const std::string_view contents(bytes + kDigestLength, size - kDigestLength);
-    if (digest({key, contents}) != std::string_view(bytes, kDigestLength))
-        return std::nullopt;
-    return std::string(contents);
+    std::optional<std::string> contents = readEntry(directory_, key);
+    if (contents)
+        markEntryAsUsed(directory_, key);
+    return contents;
 }
 
 void Cache::store(const std::string &key, std::string_view contents)
 {
-    const std::string file = digest({key, contents}).append(contents);
-    // The cached binaries are executed, so only this user may have access to the folder.
-    const bool written = g_mkdir_with_parents(directory_.c_str(), 0700) == 0 &&
-                         g_file_set_contents(pathOf(key).c_str(), file.data(),
-                                             static_cast<gssize>(file.size()), nullptr);
+    const bool written = writeEntry(directory_, key, contents);
+    // This comes second, so that the last of several writers sees all the new entries.
+    if (written)
+        trimEntries(directory_, kCacheByteLimit, key);
     const std::lock_guard lock(mutex_);
     if (written)
         unwritten_.erase(key);

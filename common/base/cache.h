@@ -15,7 +15,8 @@ std::string digest(std::initializer_list<std::string_view> parts);
 constexpr size_t kDigestLength = 64;
 
 // A folder of files that only save time, and may be deleted or damaged at any moment. Any number of
-// threads and processes may use it at once. Keys come from digest().
+// threads and processes may use it at once. Keys come from digest(). Storing an entry removes
+// the least recently used ones that no longer fit: see base/cache_files.h.
 class Cache {
 public:
     // An empty name means GST_CLVIDEO_CACHE_DIR, or else a folder in the user's cache.
@@ -47,8 +48,6 @@ public:
     }
 
 private:
-    std::string pathOf(const std::string &key) const { return directory_ + "/" + key; }
-
     const std::string directory_;
     mutable std::mutex mutex_;
     std::map<std::string, std::string> unwritten_;
