@@ -2,6 +2,7 @@ core_sources = files(
   'allocation.cpp',
   'analyzer.cpp',
   'buffer_frame.cpp',
+  'caps_difference.cpp',
   'caps_forms.cpp',
   'context.cpp',
   'converter.cpp',

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/refusal.h"
 
-#include "core/caps_forms.h"
+#include "core/caps_difference.h"
 #include "core/messages.h"
 #include "core/pads.h"
 
@@ -10,16 +10,27 @@
 namespace clvideo {
 namespace {
 
-// The forms for dmabufs would only repeat the plain ones.
-std::string summaryOf(const Ref<GstCaps> &caps)
+// A frame with no side above this is under 2 GiB in every format.
+constexpr int kSideWithinLimits = 8192;
+
+bool isLarge(const GstCaps *caps)
 {
-    const Ref<GstCaps> plain = withoutDmabuf(caps.get());
-    const GstCaps *shown = gst_caps_is_empty(plain.get()) ? caps.get() : plain.get();
-    return gst_caps_is_empty(shown) ? "nothing" : textOf(shown);
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        for (const char *field : {"width", "height"}) {
+            int side = 0;
+            gst_structure_get_int(gst_caps_get_structure(caps, index), field, &side);
+            if (side > kSideWithinLimits)
+                return true;
+        }
+    }
+    return false;
 }
 
-std::string limitsText()
+// The limits are named only where they can be the cause.
+std::string limitsText(const GstCaps *in, const GstCaps *out)
 {
+    if (!isLarge(in) && !isLarge(out))
+        return "";
     const std::string side = std::to_string(kMaxDimension);
     return ". A frame may be up to " + side + "x" + side + ", and must be under 2 GiB";
 }
@@ -27,22 +38,28 @@ std::string limitsText()
 std::string explainInput(GstClVideoFilter *filter, GstCaps *in)
 {
     const GstBaseTransform &pads = filter->parent;
-    const std::string asked = "Cannot take " + textOf(in);
     const Ref<GstCaps> takes(gst_pad_get_pad_template_caps(pads.sinkpad));
-    if (!gst_caps_can_intersect(in, takes.get()))
-        return asked + limitsText() + ". The element takes " + summaryOf(takes);
+    if (!gst_caps_can_intersect(in, takes.get())) {
+        const CapsDifference difference = differenceOf(in, takes.get());
+        return "Cannot take " + difference.first + ". The element takes " + difference.second +
+               limitsText(in, takes.get());
+    }
 
-    return asked + ". Downstream asks for " +
-           summaryOf(Ref<GstCaps>(gst_pad_peer_query_caps(pads.srcpad, nullptr))) +
-           ", and from that input the element can make " +
-           summaryOf(classOf(filter).caps_across(filter, GST_PAD_SINK, in)) + limitsText();
+    const Ref<GstCaps> wanted(gst_pad_peer_query_caps(pads.srcpad, nullptr));
+    const Ref<GstCaps> made = classOf(filter).caps_across(filter, GST_PAD_SINK, in);
+    const CapsDifference difference = differenceOf(wanted.get(), made.get());
+    return "Downstream asks for " + difference.first + ", but the element can make " +
+           difference.second + ". Its input is " + outlineOf(in) + limitsText(in, wanted.get());
 }
 
 std::string explainOutput(GstClVideoFilter *filter, GstCaps *out)
 {
     const Ref<GstCaps> in(gst_pad_peer_query_caps(filter->parent.sinkpad, nullptr));
-    return "Cannot make " + textOf(out) + ". From what upstream offers, the element can make " +
-           summaryOf(classOf(filter).caps_across(filter, GST_PAD_SINK, in.get())) + limitsText();
+    const CapsDifference difference =
+        differenceOf(out, classOf(filter).caps_across(filter, GST_PAD_SINK, in.get()).get());
+    return "Cannot make " + difference.first +
+           ". From what upstream offers, the element can make " + difference.second +
+           limitsText(in.get(), out);
 }
 
 // Returns the caps that a query was about if the answer is no, or else null.

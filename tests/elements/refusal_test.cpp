@@ -50,5 +50,33 @@ TEST_F(Refusals, OfASizeOrAFormatSayWhatCanBeMade)
                            {"RGB8P", "The element takes", "UYVY"}));
 }
 
+TEST_F(Refusals, NameOnlyWhatDiffersWithBothValues)
+{
+    struct Case {
+        const char *element;
+        std::string in;
+        const char *out;
+        const char *asked;
+        const char *offered;
+    };
+    const std::string nv12 = videoCaps("NV12", 64, 48);
+    for (const Case &each : std::vector<Case>{
+             {"clconvertscale", nv12, "video/x-raw,format=RGB,framerate=7/1",
+              "video/x-raw, framerate=(fraction)7/1,", "video/x-raw, framerate=(fraction)30/1."},
+             {"clyuv2rgb", nv12, "video/x-raw,width=64,height=50", "video/x-raw, height=(int)50,",
+              "video/x-raw, height=(int)48."},
+             {"clyuv2rgb", nv12, "video/x-raw,format=v308;video/x-raw,format=RGB,width=2,height=2",
+              "video/x-raw, format=(string)v308,", "video/x-raw, format=(string){"},
+             {"clconvertscale", nv12, "video/x-raw(memory:GLMemory),format=RGBA",
+              "video/x-raw(memory:GLMemory),", "video/x-raw"},
+             {"cltensor", nv12, "image/jpeg,width=64", "image/jpeg,", "other/tensor"},
+             {"cldebayer", nv12, "ANY", "video/x-raw, format=(string)NV12.", "video/x-bayer"}}) {
+        const std::vector<std::string> warnings = warningsFor(each.element, each.in, each.out);
+        ASSERT_TRUE(oneMessage(warnings, {each.asked, each.offered}));
+        // That is four lines of a terminal.
+        EXPECT_LE(warnings[0].size(), 320U) << warnings[0];
+    }
+}
+
 } // namespace
 } // namespace clvideo::test
