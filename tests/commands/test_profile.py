@@ -5,8 +5,10 @@ An identity element that sleeps has a known least time, far above that of the ot
 """
 
 import json
+import os
 import signal
 import subprocess
+import time
 
 from support import SMALL, CommandTest
 
@@ -83,6 +85,69 @@ class Profile(CommandTest):
         result = self.doctor("profile", "--seconds", "0.3",
                              "videotestsrc ! tee name=t ! fakesink t. ! fakesink", status=1)
         self.assertIn("a queue", result.stderr)
+
+    def test_a_pipeline_without_a_tee_gets_no_advice_about_one(self):
+        error = self.ask("profile", "--seconds", "0.3", "appsrc ! fakesink", status=1)["error"]
+        self.assertIn("before the pipeline played", error)
+        self.assertNotIn("tee", error)
+
+    def start(self, *words):
+        doctor = subprocess.Popen([self.doctor_path, "profile", "--json", *words], env=self.env,
+                                  cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(doctor.communicate)
+        self.addCleanup(doctor.kill)
+        return doctor
+
+    def fifo(self, name, held_open=False):
+        """Nobody reads from it or writes to it."""
+        os.mkfifo(self.folder / name)
+        if held_open:
+            self.addCleanup(os.close, os.open(self.folder / name, os.O_RDWR))
+        return f"name=stuck location={name}"
+
+    def test_a_stuck_element_is_named(self):
+        stuck = "identity name=stuck sleep-time=600000000"
+        # Each pipeline comes with whether the element is stuck on a buffer, whose time counts.
+        pipelines = {
+            f"{LIVE} ! videoflip method=clockwise ! {stuck} ! fakesink": True,
+            f"{LIVE} ! videoflip method=clockwise ! {stuck} ! fakesink async=false": True,
+            f"videotestsrc ! tee name=t ! queue ! fakesink t. ! queue ! {stuck} ! fakesink": True,
+            f"videotestsrc ! queue ! filesink {self.fifo('unread', True)}": True,
+            f"videotestsrc ! ( filesink {self.fifo('no-reader')} )": False,
+            f"{LIVE} ! fakesink filesrc {self.fifo('no-writer')} ! fakesink": False}
+        # Each run takes twelve seconds, nearly all of it asleep, so they run side by side.
+        self.ask("profile", f"{SMALL} ! fakesink")
+        doctors = {each: self.start("--seconds", "2", each) for each in pipelines}
+        for pipeline, doctor in doctors.items():
+            with self.subTest(pipeline):
+                result = json.loads(doctor.communicate(timeout=30)[0])
+                self.assertEqual((doctor.returncode, result.get("stalled")), (1, "stuck"))
+                self.assertIn("stalled in stuck", result["error"])
+                self.assertNotIn("tee", result["error"])
+                if pipelines[pipeline]:
+                    self.assertEqual(result["slowest"], "stuck")
+                    self.assertGreater(result["elements"][0]["share"], 0.9)
+
+    def test_a_sink_is_charged_for_a_slow_reader(self):
+        os.mkfifo(self.folder / "disk")
+        # A frame is four times as large as the FIFO's buffer.
+        doctor = self.start("videotestsrc num-buffers=6 ! video/x-raw,format=GRAY8,width=512,"
+                            "height=512 ! filesink name=slow location=disk")
+        with open(self.folder / "disk", "rb") as disk:
+            while disk.read(512 * 512):
+                time.sleep(0.1)
+        result = json.loads(doctor.communicate(timeout=30)[0])
+        self.assertEqual((doctor.returncode, result["slowest"]), (0, "slow"))
+        self.assertGreater(result["elements"][0]["frame-ms"], 50)
+
+    def test_ctrl_c_ends_a_start_that_is_stuck(self):
+        os.mkfifo(self.folder / "sign")
+        # The sinks start first. So the source is next when this test's open() returns.
+        doctor = self.start(f"filesrc {self.fifo('no-writer')} ! filesink location=sign")
+        with open(self.folder / "sign", "rb"):
+            doctor.send_signal(signal.SIGINT)
+            result = json.loads(doctor.communicate(timeout=30)[0])
+        self.assertEqual((doctor.returncode, result["stalled"]), (1, "stuck"))
 
     def test_ctrl_c_ends_it_with_a_result(self):
         pipeline = f"{LIVE} ! filesink location=/dev/stderr buffer-mode=unbuffered"

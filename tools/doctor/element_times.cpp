@@ -31,6 +31,7 @@ struct Ledger {
     std::mutex mutex;
     std::list<ElementTimes> elements;
     std::set<Thread *> ownThreads;
+    std::set<const Thread *> callers;
 };
 
 Ledger &ledger()
@@ -48,6 +49,7 @@ struct Thread {
         const std::lock_guard lock(ledger().mutex);
         chargeCpuTime();
         ledger().ownThreads.erase(this);
+        ledger().callers.erase(this);
     }
 
     // Any thread may call this.
@@ -141,14 +143,16 @@ public:
 
 Duration ElementTimes::total() const
 {
-    // Sources, sinks, queues and muxers block for a device, for downstream or for another stream.
-    const bool blocksForItsWork = sinkPads == 1 && sourcePads > 0 && !hasTask;
+    // Sources and paced sinks block for a device's rhythm. With its first frame, any sink blocks
+    // until the pipeline plays.
+    const bool blocksForItsWork =
+        sinkPads > 0 && (sourcePads > 0 || (unpacedSink && setUp)) && !waitsForOthers();
     const Duration streaming = running + (blocksForItsWork ? blocked : Duration{});
     const int cores = std::clamp<int>(std::thread::hardware_concurrency(), 1, ownThreads + 1);
     // The stages of our elements include the time of their helper threads.
     return std::max(
                {streaming, (running + ownThreadsRunning) / cores, stages.upload + stages.kernel}) +
-           stages.download;
+           stages.download + stalled;
 }
 
 ElementTimes *addElement(ElementTimes element)
@@ -170,11 +174,38 @@ std::vector<ElementTimes> allElementTimes()
     return {ledger().elements.begin(), ledger().elements.end()};
 }
 
+std::string chargeStalledCall()
+{
+    const auto lock = settle();
+    const auto &callers = ledger().callers;
+    // A wait for the clock explains why the queues before it are full.
+    const bool waiting = std::any_of(callers.begin(), callers.end(), [](const Thread *thread) {
+        return thread->calls > 0 && thread->waits > 0;
+    });
+    // The call that holds up the others has blocked before them.
+    const auto rank = [](const Thread *thread) {
+        return std::pair(thread->element->waitsForOthers(), thread->wallTime);
+    };
+    const Thread *stalled = nullptr;
+    for (const Thread *thread : callers) {
+        if (thread->calls == 0 || thread->waits > 0 ||
+            (waiting && thread->element->waitsForOthers()))
+            continue;
+        if (!stalled || rank(thread) < rank(stalled))
+            stalled = thread;
+    }
+    if (!stalled)
+        return "";
+    stalled->element->stalled = readClock(CLOCK_MONOTONIC) - stalled->wallTime;
+    return stalled->element->name;
+}
+
 Call::Call(ElementTimes *element, Buffers buffers)
 {
     const auto lock = settle();
     caller_ = std::exchange(thisThread.element, element);
     thisThread.calls++;
+    ledger().callers.insert(&thisThread);
     // A pad may pass the buffers of a list to its own chain function.
     if (caller_ == element)
         return;

@@ -24,11 +24,15 @@ struct ElementTimes {
     uint64_t timedFrames() const { return std::max<int64_t>(frames() - (countsSent() ? 2 : 1), 1); }
     // Returns the time for which the element keeps a stream, or the processor, busy.
     trace::Duration total() const;
+    // Queues and muxers block for downstream, or for another stream.
+    bool waitsForOthers() const { return hasTask || sinkPads > 1; }
 
     std::string name;
     std::string factory;
     bool ours = false;
     bool decodes = false;
+    // It is a sink that takes buffers as fast as it can, and does not wait for their time.
+    bool unpacedSink = false;
     int sinkPads = 0;
     int sourcePads = 0;
     bool hasTask = false;
@@ -41,6 +45,8 @@ struct ElementTimes {
     trace::Duration running{};
     trace::Duration ownThreadsRunning{};
     trace::Duration blocked{};
+    // The time in a call that had not returned when the run ended.
+    trace::Duration stalled{};
     // Only our elements report their stages.
     trace::Stages stages{};
 };
@@ -49,6 +55,10 @@ struct ElementTimes {
 ElementTimes *addElement(ElementTimes element);
 void addPad(ElementTimes *element, bool isSink);
 std::vector<ElementTimes> allElementTimes();
+
+// Finds the call that holds up a pipeline that does not end, and charges its time so far. Returns
+// the name of its element, or an empty string if there is none.
+std::string chargeStalledCall();
 
 // The buffers that a call pushes into an element, and those that it pulls out.
 struct Buffers {

@@ -5,6 +5,7 @@
 #include "element_times.h"
 
 #include <dlfcn.h>
+#include <gst/base/gstbasesink.h>
 #include <pthread.h>
 
 #include <cerrno>
@@ -97,10 +98,12 @@ void hookElement(GstElement *element) noexcept
         g_strcmp0(gst_plugin_feature_get_plugin_name(GST_PLUGIN_FEATURE(factory)), "clvideo") == 0;
     const char *kind =
         gst_element_class_get_metadata(GST_ELEMENT_GET_CLASS(element), GST_ELEMENT_METADATA_KLASS);
+    const bool unpacedSink =
+        GST_IS_BASE_SINK(element) && !gst_base_sink_get_sync(GST_BASE_SINK(element));
     g_object_set_data(G_OBJECT(element), kKey,
                       addElement({Ref<gchar>(gst_element_get_name(element)).get(),
                                   factory ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element),
-                                  ours, kind && std::strstr(kind, "Decoder")}));
+                                  ours, kind && std::strstr(kind, "Decoder"), unpacedSink}));
     g_signal_connect(element, "pad-added", G_CALLBACK(hookPad), nullptr);
     gst_element_foreach_pad(
         element,

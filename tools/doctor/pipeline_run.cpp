@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "pipeline_run.h"
 
+#include "base/process.h"
 #include "output.h"
 
 #include <glib-unix.h>
@@ -8,42 +9,78 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
+#include <future>
 #include <stdexcept>
 #include <utility>
 
 namespace clvideo::doctor {
 namespace {
 
-constexpr guint kEndSeconds = 10;
+// The rest of the ten seconds is for printing the result.
+constexpr guint kEndMilliseconds = 9500;
 
+// A change of state runs on its own thread, because any element can block it for ever.
+class StateChange {
+public:
+    StateChange(GstElement *pipeline, GstState state)
+    {
+        std::packaged_task<GstStateChangeReturn()> task(
+            [pipeline, state] { return gst_element_set_state(pipeline, state); });
+        result_ = task.get_future();
+        startThread("state", [task = std::move(task)]() mutable {
+            task();
+            g_main_context_wakeup(nullptr);
+        }).detach();
+    }
+
+    bool done() const
+    {
+        return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+    bool failed() const { return done() && result_.get() == GST_STATE_CHANGE_FAILURE; }
+
+private:
+    std::shared_future<GstStateChangeReturn> result_;
+};
+
+// The main thread only watches the pipeline, and makes no call that waits for an element.
 class Player {
 public:
     Player(GstElement *pipeline, double seconds) : pipeline_(pipeline)
     {
         add(gst_bus_create_watch(Ref<GstBus>(gst_element_get_bus(pipeline)).get()),
-            G_SOURCE_FUNC(onMessage));
-        add(g_unix_signal_source_new(SIGINT), onInterrupt);
+            G_SOURCE_FUNC(onMessage), this);
+        add(g_unix_signal_source_new(SIGINT), onInterrupt, this);
         if (seconds > 0)
-            add(g_timeout_source_new(static_cast<guint>(std::ceil(1000 * seconds))), onTimeout);
+            setAfter(static_cast<guint>(std::ceil(1000 * seconds)), ending_);
     }
     Player(const Player &) = delete;
     Player &operator=(const Player &) = delete;
-    ~Player()
-    {
-        // If stopping hangs, Ctrl-C must end the process.
-        sources_.clear();
-        // An end-of-stream event that is stuck holds the lock that stopping needs.
-        if (!abandoned_)
-            gst_element_set_state(pipeline_, GST_STATE_NULL);
-    }
 
-    std::string play()
+    RunResult play()
     {
-        const bool started =
-            gst_element_set_state(pipeline_, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
-        while (!done_ && (started || g_main_context_pending(nullptr)))
-            g_main_context_iteration(nullptr, TRUE);
-        return started && error_.empty() ? "" : "The pipeline failed" + error_;
+        using Unfinished = RunResult::Unfinished;
+        const StateChange start(pipeline_, GST_STATE_PLAYING);
+        // A start that fails has left its reason on the bus.
+        await([&] {
+            return ending_ || finished_ || (start.failed() && !g_main_context_pending(nullptr));
+        });
+        ending_ = true;
+        setAfter(kEndMilliseconds, abandoned_);
+
+        const bool running = !finished_ && !start.failed();
+        const bool early = running && !played_;
+        if (running)
+            progress("Ending the stream. Ctrl-C stops at once");
+        if (!await([&] { return start.done(); }))
+            return {Unfinished::Starting, early, error_};
+        if (running && played_ && !endStream())
+            return {Unfinished::Ending, early, error_};
+
+        const std::string error = error_.empty() && start.failed() ? "The pipeline failed" : error_;
+        const StateChange stop(pipeline_, GST_STATE_NULL);
+        const bool stopped = await([&] { return stop.done(); });
+        return {stopped ? Unfinished::Nothing : Unfinished::Stopping, early, error};
     }
 
 private:
@@ -53,75 +90,96 @@ private:
         g_source_unref(source);
     }
 
-    void add(GSource *source, GSourceFunc callback)
+    void add(GSource *source, GSourceFunc callback, gpointer data)
     {
         sources_.emplace_back(source, destroy);
-        g_source_set_callback(source, callback, this, nullptr);
+        g_source_set_callback(source, callback, data, nullptr);
         g_source_attach(source, nullptr);
     }
 
-    // The end of the stream lets a muxer finish its file.
-    void end()
+    void setAfter(guint milliseconds, bool &flag)
     {
-        if (std::exchange(ending_, true)) {
-            done_ = abandoned_ = true;
-            return;
+        const GSourceFunc set = [](gpointer data) -> gboolean {
+            *static_cast<bool *>(data) = true;
+            return G_SOURCE_REMOVE;
+        };
+        add(g_timeout_source_new(milliseconds), set, &flag);
+    }
+
+    // Returns false if the time was up first.
+    template <typename Condition>
+    bool await(const Condition &condition) const
+    {
+        while (!condition()) {
+            if (abandoned_)
+                return false;
+            g_main_context_iteration(nullptr, TRUE);
         }
-        if (!played_) {
-            error_ = " to start playing. Give each branch of a tee a queue that is long enough for "
-                     "the encoder's delay, or give it more time";
-            done_ = true;
-            return;
-        }
-        progress("Ending the stream. Ctrl-C stops at once");
-        add(g_timeout_source_new_seconds(kEndSeconds), onTimeout);
-        // A blocked source would block the sender too.
+        return true;
+    }
+
+    // The end of the stream lets a muxer finish its file.
+    bool endStream()
+    {
         gst_element_call_async(
             pipeline_,
             [](GstElement *pipeline, gpointer) {
                 gst_element_send_event(pipeline, gst_event_new_eos());
             },
             nullptr, nullptr);
+        return await([this] { return finished_; });
     }
 
-    static gboolean onInterrupt(gpointer self) noexcept
+    static gboolean onInterrupt(gpointer data) noexcept
     {
-        static_cast<Player *>(self)->end();
+        auto *self = static_cast<Player *>(data);
+        self->abandoned_ |= std::exchange(self->ending_, true);
         return G_SOURCE_CONTINUE;
-    }
-
-    static gboolean onTimeout(gpointer self) noexcept
-    {
-        static_cast<Player *>(self)->end();
-        return G_SOURCE_REMOVE;
     }
 
     static gboolean onMessage(GstBus * /*bus*/, GstMessage *message, Player *self) noexcept
     {
         self->played_ |= GST_STATE(self->pipeline_) == GST_STATE_PLAYING;
-        if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_LATENCY)
-            gst_bin_recalculate_latency(GST_BIN(self->pipeline_));
-        if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
+        if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_LATENCY) {
+            gst_element_call_async(
+                self->pipeline_,
+                [](GstElement *pipeline, gpointer) {
+                    gst_bin_recalculate_latency(GST_BIN(pipeline));
+                },
+                nullptr, nullptr);
+        }
+        if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR && self->error_.empty()) {
             GError *error = nullptr;
             gchar *details = nullptr;
             gst_message_parse_error(message, &error, &details);
             const Ref<gchar> debug(details);
-            self->error_ = std::string(" in ") + GST_MESSAGE_SRC_NAME(message) + ": " +
-                           Ref<GError>(error)->message +
+            self->error_ = std::string("The pipeline failed in ") + GST_MESSAGE_SRC_NAME(message) +
+                           ": " + Ref<GError>(error)->message +
                            (debug ? std::string("\n") + debug.get() : "");
         }
-        self->done_ |= GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS || !self->error_.empty();
+        self->finished_ |= GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS || !self->error_.empty();
         return G_SOURCE_CONTINUE;
     }
 
     GstElement *const pipeline_;
     std::vector<std::unique_ptr<GSource, decltype(&destroy)>> sources_;
     bool played_ = false;
+    bool finished_ = false;
     bool ending_ = false;
     bool abandoned_ = false;
-    bool done_ = false;
     std::string error_;
 };
+
+// An element that only waits to preroll has a next state too, but its lock is free.
+bool isChangingState(GstElement *element)
+{
+    if (GST_STATE_TRYLOCK(element)) {
+        GST_STATE_UNLOCK(element);
+        return false;
+    }
+    const ObjectLock lock(element);
+    return GST_STATE_NEXT(element) != GST_STATE_VOID_PENDING;
+}
 
 } // namespace
 
@@ -148,9 +206,26 @@ Ref<GstElement> parsePipeline(const std::vector<std::string> &words)
     return Ref<GstElement>(GST_ELEMENT(gst_object_ref_sink(parsed)));
 }
 
-std::string playPipeline(GstElement *pipeline, double seconds)
+RunResult playPipeline(GstElement *pipeline, double seconds)
 {
     return Player(pipeline, seconds).play();
+}
+
+std::string elementChangingState(GstElement *pipeline)
+{
+    std::string name;
+    const Ref<GstIterator> elements(gst_bin_iterate_recurse(GST_BIN(pipeline)));
+    // A bin comes before its children, so the last one is the innermost.
+    gst_iterator_foreach(
+        elements.get(),
+        [](const GValue *value, gpointer found) noexcept {
+            auto *element = GST_ELEMENT(g_value_get_object(value));
+            if (isChangingState(element))
+                *static_cast<std::string *>(found) =
+                    Ref<gchar>(gst_element_get_name(element)).get();
+        },
+        &name);
+    return name;
 }
 
 } // namespace clvideo::doctor

@@ -11,8 +11,21 @@ namespace clvideo::doctor {
 // Reads a pipeline as gst-launch does, from one word or from several. Throws std::invalid_argument.
 Ref<GstElement> parsePipeline(const std::vector<std::string> &words);
 
+struct RunResult {
+    // The step that had not finished when the time was up. The pipeline is then still in use.
+    enum class Unfinished { Nothing, Starting, Ending, Stopping };
+
+    Unfinished unfinished = Unfinished::Nothing;
+    // The time was up, or the user pressed Ctrl-C, before the pipeline played.
+    bool endedEarly = false;
+    std::string error;
+};
+
 // Plays the pipeline until it ends, until `seconds` have passed if that is not 0, or until Ctrl-C.
-// Returns the error that has ended it, or an empty string.
-std::string playPipeline(GstElement *pipeline, double seconds);
+// It returns within ten seconds of that, whatever the elements do.
+RunResult playPipeline(GstElement *pipeline, double seconds);
+
+// Returns the name of an element that is inside a change of state, or an empty string.
+std::string elementChangingState(GstElement *pipeline);
 
 } // namespace clvideo::doctor

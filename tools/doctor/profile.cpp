@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -67,7 +68,44 @@ std::vector<Row> rankElements()
     return rows;
 }
 
-void printJson(const std::vector<Row> &rows, const std::string &error)
+// What went wrong in a run. Both texts are empty if nothing did.
+struct Trouble {
+    std::string error;
+    std::string stalled;
+};
+
+std::string whyItDidNotPlay()
+{
+    const std::vector<ElementTimes> all = allElementTimes();
+    const bool branches = std::any_of(all.begin(), all.end(), [](const ElementTimes &times) {
+        return times.factory == "tee" && times.sourcePads > 1 && times.received > 0;
+    });
+    return std::string("The run ended before the pipeline played. ") +
+           (branches ? "Give each branch of a tee a queue that is long enough for the encoder's "
+                       "delay, or give it more time"
+                     : "Check that its source gives data, or give it more time");
+}
+
+Trouble troubleOf(GstElement *pipeline, const RunResult &run)
+{
+    using Unfinished = RunResult::Unfinished;
+    std::string stalled;
+    std::string activity = "a buffer or an event";
+    // Until the start has returned, the sinks that have a buffer wait in their calls.
+    if (run.unfinished == Unfinished::Ending || run.unfinished == Unfinished::Stopping)
+        stalled = chargeStalledCall();
+    if (stalled.empty() && run.unfinished != Unfinished::Nothing) {
+        stalled = elementChangingState(pipeline);
+        activity = run.unfinished == Unfinished::Starting ? "starting" : "stopping";
+    }
+    if (stalled.empty())
+        return {run.error.empty() && run.endedEarly ? whyItDidNotPlay() : run.error, ""};
+    return {(run.error.empty() ? "" : run.error + "\n") + "The pipeline stalled in " + stalled +
+                ", which was still busy with " + activity + " when the run ended",
+            stalled};
+}
+
+void printJson(const std::vector<Row> &rows, const Trouble &trouble)
 {
     std::vector<Json> elements;
     for (const Row &row : rows) {
@@ -86,10 +124,13 @@ void printJson(const std::vector<Row> &rows, const std::string &error)
             members.emplace_back("replacement", replacement);
         elements.push_back(Json::object(members));
     }
-    std::vector<Json::Member> result = {{"elements", Json::array(elements)},
-                                        {"slowest", rows.front().times.name}};
-    if (!error.empty())
-        result.emplace_back("error", error);
+    std::vector<Json::Member> result = {
+        {"elements", Json::array(elements)},
+        {"slowest", rows.empty() ? Json() : rows.front().times.name}};
+    if (!trouble.stalled.empty())
+        result.emplace_back("stalled", trouble.stalled);
+    if (!trouble.error.empty())
+        result.emplace_back("error", trouble.error);
     std::cout << Json::object(result).text() << "\n";
 }
 
@@ -146,21 +187,27 @@ bool profile(const Options &options)
     listenToStages();
     const Ref<GstElement> pipeline = parsePipeline(options.pipeline);
     hookPipeline(pipeline.get());
-    const std::string error = playPipeline(pipeline.get(), options.seconds);
+    const RunResult run = playPipeline(pipeline.get(), options.seconds);
+    Trouble trouble = troubleOf(pipeline.get(), run);
 
     const std::vector<Row> rows = rankElements();
-    if (rows.empty())
-        throw std::runtime_error(error.empty() ? "No buffer went through the pipeline" : error);
+    if (rows.empty() && trouble.error.empty())
+        trouble.error = "No buffer went through the pipeline";
     if (options.json) {
-        printJson(rows, error);
-    } else {
+        printJson(rows, trouble);
+    } else if (!rows.empty()) {
         printTable(rows);
         printAdvice(rows);
     }
     // Closing a video sink's window is an error too, so the times are printed all the same.
-    if (!error.empty())
-        std::cerr << "clvideo-doctor: " << error << "\n";
-    return error.empty();
+    if (!trouble.error.empty())
+        std::cerr << "clvideo-doctor: " << trouble.error << "\n";
+    if (run.unfinished == RunResult::Unfinished::Nothing)
+        return trouble.error.empty();
+
+    progress("The pipeline has not stopped, so a file that it writes may be incomplete");
+    // Its threads still run, and exit() would destroy what they use, or wait for them.
+    std::_Exit(std::cout.flush() && trouble.error.empty() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 } // namespace clvideo::doctor
