@@ -118,6 +118,7 @@ if has_opencl
   engine_sources += [
     'base/child_process.cpp',
     'base/libraries.cpp',
+    'base/shortage.cpp',
     'convert/grid_kernels.cpp',
     'convert/opencl.cpp',
     'convert/reformat_kernel.cpp',

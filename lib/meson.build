@@ -39,9 +39,10 @@ library_dep = declare_dependency(
   include_directories: [library_inc, adapter_inc, engine_inc],
   dependencies: gst_deps)
 
-# This lets an installed plugin or program find the library under any prefix.
+# The plugin and the helper lie one folder below the library, wherever the prefix is moved. The full
+# path is for a link to the plugin, because $ORIGIN is then the folder of the link.
 installed_libdir = get_option('prefix') / get_option('libdir')
-library_rpath = get_option('prefix') == '/usr' ? '' : installed_libdir
+library_rpath = '$ORIGIN/..' + (get_option('prefix') == '/usr' ? '' : ':' + installed_libdir)
 
 if has_opencl
   subdir('gst-clvideo')

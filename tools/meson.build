@@ -20,6 +20,8 @@ if not get_option('tools').disabled()
     'doctor/report.cpp',
     'doctor/smoothness.cpp',
     'doctor/verdict.cpp',
+    has_opencl ? helper_sources : [],
+    include_directories: library_inc,
     dependencies: adapter_dep,
     # What it times is in the engine, which is built for speed.
     override_options: ['optimization=s'],

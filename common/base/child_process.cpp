@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <system_error>
 
 namespace clvideo {
 namespace {
@@ -18,8 +19,16 @@ constexpr size_t kLongestLine = 4096;
 // The program's own children can keep the socket open, so its end is also checked this often.
 constexpr int kPollMs = 100;
 
+// Other errors, such as a missing program or a sandbox's refusal, will not pass.
+void throwIfShortage(int error)
+{
+    if (error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOBUFS ||
+        error == EAGAIN)
+        throw std::system_error(error, std::generic_category());
+}
+
 // GLib's spawn functions would fork, and so run the application's fork handlers.
-pid_t spawn(const std::vector<std::string> &arguments, int stdio)
+pid_t spawn(const std::vector<std::string> &arguments, char *const *environment, int stdio)
 {
     std::vector<char *> words;
     words.reserve(arguments.size() + 1);
@@ -44,21 +53,25 @@ pid_t spawn(const std::vector<std::string> &arguments, int stdio)
                                               POSIX_SPAWN_SETSIGDEF);
 
     pid_t pid = 0;
-    const int failure = posix_spawn(&pid, words[0], &actions, &attributes, words.data(), environ);
+    const int failure =
+        posix_spawn(&pid, words[0], &actions, &attributes, words.data(), environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
+    throwIfShortage(failure);
     return failure == 0 ? pid : 0;
 }
 
 } // namespace
 
-ChildProcess::ChildProcess(const std::vector<std::string> &arguments)
+ChildProcess::ChildProcess(const std::vector<std::string> &arguments, char *const *environment)
 {
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throwIfShortage(errno);
         return;
+    }
     socket_ = Descriptor(ends[0]);
-    pid_ = spawn(arguments, Descriptor(ends[1]).get());
+    pid_ = spawn(arguments, environment, Descriptor(ends[1]).get());
 }
 
 ChildProcess::State ChildProcess::state() const

@@ -16,8 +16,10 @@ namespace clvideo {
 // group, so the terminal's signals do not reach it.
 class ChildProcess {
 public:
-    // The first argument is the program's path. No shell reads them.
-    explicit ChildProcess(const std::vector<std::string> &arguments);
+    // The first argument is the program's path. No shell reads them. Throws std::system_error if
+    // this process is short of descriptors, memory or processes.
+    explicit ChildProcess(const std::vector<std::string> &arguments,
+                          char *const *environment = environ);
     ChildProcess(const ChildProcess &) = delete;
     ChildProcess &operator=(const ChildProcess &) = delete;
     ~ChildProcess() { stop(); }

@@ -2,6 +2,7 @@
 #include "opencl/device.h"
 
 #include "base/process.h"
+#include "base/shortage.h"
 #include "opencl/fork.h"
 #include "opencl/ti_start_up.h"
 
@@ -47,6 +48,42 @@ struct DriverStartUp {
     std::mutex mutex;
 };
 
+// A loader without a driver, and a driver without its hardware, answer with many other codes.
+bool isExhaustion(const cl::Error &error)
+{
+    return error.err() == CL_OUT_OF_HOST_MEMORY || error.err() == CL_OUT_OF_RESOURCES;
+}
+
+// Keeps the last failure that is not just the absence of a device.
+std::vector<Device> askDrivers(std::string &failure)
+{
+    std::vector<cl::Platform> platforms;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error &error) {
+        if (isExhaustion(error))
+            failure = describeFailure(error.what(), error.err());
+        return {};
+    }
+
+    std::vector<Device> devices;
+    for (size_t p = 0; p < platforms.size(); p++) {
+        std::vector<cl::Device> handles;
+        try {
+            platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
+            for (size_t d = 0; d < handles.size(); d++) {
+                devices.push_back(describe(platforms[p], handles[d],
+                                           std::to_string(p) + ":" + std::to_string(d)));
+            }
+        } catch (const cl::Error &error) {
+            // A driver that fails must not hide the others.
+            if (isExhaustion(error) || !handles.empty())
+                failure = describeFailure(error.what(), error.err());
+        }
+    }
+    return devices;
+}
+
 } // namespace
 
 Device withMemory(Device device, const std::string &strategy)
@@ -70,26 +107,13 @@ std::vector<Device> listDevices(const CancelCheck &cancelled)
         throw DeviceError(obstacle);
     noteDriverUse();
 
-    std::vector<cl::Platform> platforms;
-    try {
-        cl::Platform::get(&platforms);
-    } catch (const cl::Error &) {
-        return {}; // This is how the loader says that no driver is installed.
-    }
-
-    std::vector<Device> devices;
-    for (size_t p = 0; p < platforms.size(); p++) {
-        try {
-            std::vector<cl::Device> handles;
-            platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
-            for (size_t d = 0; d < handles.size(); d++) {
-                devices.push_back(describe(platforms[p], handles[d],
-                                           std::to_string(p) + ":" + std::to_string(d)));
-            }
-        } catch (const cl::Error &) {
-            continue; // A driver without its hardware must not hide the others.
-        }
-    }
+    std::string failure;
+    std::vector<Device> devices = askDrivers(failure);
+    // The loader leaves out a driver that it cannot load, and does not say why.
+    if (devices.empty() && failure.empty())
+        failure = describeShortage();
+    if (devices.empty() && !failure.empty())
+        throw DeviceError("No OpenCL driver could be started. " + failure);
     return devices;
 }
 

@@ -6,6 +6,8 @@
 #include "opencl/driver_guard.h"
 #include "opencl/probe_run.h"
 
+#include <glib.h>
+
 #include <condition_variable>
 #include <map>
 
@@ -20,21 +22,23 @@ struct Findings {
         if (helperMissing)
             return Unavailable{};
         if (!listingFailure.empty())
-            throw DeviceError(listingFailure);
+            throw ProbeFailure(listingFailure);
         if (!devices)
             return std::nullopt;
         if (devices->empty())
             return noDevice();
+        if (request.purpose == ProbeRequest::Purpose::Listing)
+            return Unavailable{};
 
         const Traits &device = selected(request);
         if (Unavailable hostCpu = unavailableToAuto(device, request.selector);
-            hostCpu && request.forAuto)
+            hostCpu && request.purpose == ProbeRequest::Purpose::Auto)
             return hostCpu;
         const auto result = failures.find(device.index);
         if (result == failures.end())
             return std::nullopt;
         if (!result->second.empty())
-            throw DeviceError(result->second);
+            throw ProbeFailure(result->second);
         return Unavailable{};
     }
 
@@ -43,7 +47,8 @@ struct Findings {
         return (*devices)[selectDevice(*devices, request.selector)];
     }
 
-    // Runs the helper once, after which there is a verdict for this request.
+    // Runs the helper once, after which there is a verdict for this request. Throws
+    // std::system_error if this process cannot start another one now.
     void extend(const ProbeRequest &request)
     {
         std::string *failure = &listingFailure;
@@ -72,14 +77,25 @@ struct Findings {
     std::map<std::string, std::string> failures;
 };
 
+std::string describeFailedStart(int error)
+{
+    return std::string("The helper process that tries the OpenCL driver cannot be started: ") +
+           g_strerror(error) +
+           (error == EMFILE ? ". Close some file descriptors, or raise their limit (ulimit -n)"
+                            : "");
+}
+
 class Probe {
 public:
     Unavailable await(const ProbeRequest &request, const CancelCheck &cancelled)
     {
         std::unique_lock lock(mutex_);
+        const uint64_t failedBefore = failedStarts_;
         while (!cancelled()) {
             if (const std::optional<Unavailable> verdict = findings_.verdict(request))
                 return *verdict;
+            if (failedStarts_ != failedBefore)
+                throw DeviceError(describeFailedStart(startError_));
             // The run outlasts the element that asked, and exit() does not wait for it.
             if (!running_)
                 startThread("probe", [this, request] { run(request); }).detach();
@@ -99,17 +115,30 @@ private:
             findings.extend(request);
             lock.lock();
             findings_ = std::move(findings);
+        } catch (const std::system_error &error) {
+            lock.lock();
+            noteFailedStart(error.code().value());
         } catch (const std::bad_alloc &) {
             lock.lock();
+            noteFailedStart(ENOMEM);
         }
         running_ = false;
         finished_.notify_all();
+    }
+
+    void noteFailedStart(int error)
+    {
+        startError_ = error;
+        failedStarts_++;
     }
 
     std::mutex mutex_;
     std::condition_variable finished_;
     Findings findings_;
     bool running_ = false;
+    // A shortage may pass, so it fails only the callers that wait at the time.
+    uint64_t failedStarts_ = 0;
+    int startError_ = 0;
 };
 
 } // namespace

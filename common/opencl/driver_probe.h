@@ -9,10 +9,22 @@
 
 namespace clvideo::opencl {
 
+// The driver has crashed, exited, hung or failed in the helper.
+class ProbeFailure : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
 struct ProbeRequest {
+    enum class Purpose {
+        Listing, // No device is tested.
+        Auto,    // A device that backend=auto does not use is not tested.
+        Use,
+    };
+
     std::string selector; // See opencl/device_selector.h.
     std::string cacheDirectory;
-    bool forAuto; // If this is true, a device that backend=auto does not use is not tested.
+    Purpose purpose;
     // This raises the helper's own time limits if it is longer, and 0 removes them.
     Timeout timeout;
 };
@@ -20,8 +32,9 @@ struct ProbeRequest {
 // Waits for the helper's verdict on the selected device. Verdicts last as long as the process, so
 // the helper runs again only for a device that it has not tested. Cancelling ends only the wait.
 //
-// The result is false if OpenCL may be called: the device has passed, or the helper cannot be
-// started. Throws DeviceError if the driver has failed, or if no device matches the selector.
+// The result is false if OpenCL may be called: the device has passed, or the helper is missing or
+// forbidden. Throws ProbeFailure. Throws DeviceError if no device matches the selector, or if this
+// process lacks the resources to start the helper, in which case a later call tries again.
 Unavailable probeDriver(const ProbeRequest &request, const CancelCheck &cancelled);
 
 } // namespace clvideo::opencl

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 namespace clvideo::opencl {
 namespace {
@@ -17,16 +18,44 @@ constexpr std::chrono::seconds kBuildLimit(120);
 // PoCL compiles again in a first launch.
 constexpr std::chrono::seconds kLaunchLimit(30);
 
+// The application may change its working folder later. This is never freed, because the probe's
+// thread may run during exit.
+const char *const kFolderAtLoad = g_get_current_dir();
+
+using Strings = std::unique_ptr<gchar *, decltype(&g_strfreev)>;
+
+// Makes a path mean what it meant when this library was loaded.
+std::string anchored(const std::string &path)
+{
+    return g_path_is_absolute(path.c_str()) ? path : kFolderAtLoad + ("/" + path);
+}
+
 // The helper lies at the same place beside the library in a build folder and in any prefix. The
-// path is empty in a program that has the engine built in, which is ours and needs no protection.
+// path is empty in a program that has the engine built in, unless that program names a helper.
 std::string helperPath()
 {
     if (const char *named = secure_getenv("GST_CLVIDEO_PROBE"); named && *named)
-        return named;
+        return anchored(named);
     const std::string library = libraryAt(reinterpret_cast<const void *>(&helperPath));
     if (library.empty())
         return "";
-    return library.substr(0, library.rfind('/') + 1) + "gst-clvideo/clvideo-probe";
+    return anchored(library.substr(0, library.rfind('/') + 1) + "gst-clvideo/clvideo-probe");
+}
+
+// The helper must find the libraries that this library found.
+Strings helperEnvironment()
+{
+    const char *paths = g_getenv("LD_LIBRARY_PATH");
+    if (!paths || !*paths)
+        return {g_get_environ(), g_strfreev};
+    std::string absolute;
+    const Strings folders(g_strsplit(paths, ":", 0), g_strfreev);
+    for (gchar **folder = folders.get(); *folder; folder++) {
+        // The loader itself expands a name such as $ORIGIN.
+        absolute += (absolute.empty() ? "" : ":") + (**folder == '$' ? *folder : anchored(*folder));
+    }
+    return {g_environ_setenv(g_get_environ(), "LD_LIBRARY_PATH", absolute.c_str(), TRUE),
+            g_strfreev};
 }
 
 // Returns the first word of the text, and removes it.
@@ -40,7 +69,8 @@ std::string takeWord(std::string &text)
 } // namespace
 
 ProbeRun::ProbeRun(const ProbeRequest &request)
-    : timeout_(request.timeout), helper_({helperPath(), CLVIDEO_VERSION, request.cacheDirectory})
+    : timeout_(request.timeout),
+      helper_({helperPath(), CLVIDEO_VERSION, request.cacheDirectory}, helperEnvironment().get())
 {
 }
 
@@ -88,13 +118,14 @@ ProbeRun::Message ProbeRun::receive()
 
 bool ProbeRun::start()
 {
+    CLVIDEO_LOG(Backend, "starting the probe \"%s\"", helperPath().c_str());
     beginStage("listed the devices", kStartLimit);
     const std::optional<Message> greeting = tryReceive();
     if (!greeting && std::chrono::steady_clock::now() >= deadline_)
         throw DeviceError(
             "The OpenCL driver was tried in a helper process, which hung as it loaded");
     if (!greeting)
-        CLVIDEO_LOG(Backend, "the probe \"%s\" cannot be started", helperPath().c_str());
+        CLVIDEO_LOG(Backend, "the probe cannot be started");
     return greeting && greeting->keyword == probe::kStarted;
 }
 

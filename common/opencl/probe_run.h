@@ -13,6 +13,7 @@ namespace clvideo::opencl {
 // in this order. The helper is killed if the calling thread or the process ends.
 class ProbeRun {
 public:
+    // Throws std::system_error if this process is too short of resources to start the helper.
     explicit ProbeRun(const ProbeRequest &request);
 
     // Returns false if the helper is missing, cannot run, or is from another release.

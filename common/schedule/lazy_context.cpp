@@ -8,6 +8,7 @@
 namespace clvideo {
 
 using Cause = opencl::Unavailable::Cause;
+using Purpose = opencl::ProbeRequest::Purpose;
 
 LazyContext::LazyContext(const DeviceConfig &config)
     : cache_(config.cacheDirectory), choice_(config.device), opened_{config.context, {}}
@@ -27,8 +28,9 @@ LazyContext::Lookup LazyContext::lookUp(bool forAuto, opencl::Timeout timeout,
         return opened_;
 
     const std::string &selector = choice_.selector;
+    const Purpose purpose = forAuto ? Purpose::Auto : Purpose::Use;
     if (opencl::Unavailable verdict =
-            opencl::probeDriver({selector, cache_.directory(), forAuto, timeout}, cancelled))
+            opencl::probeDriver({selector, cache_.directory(), purpose, timeout}, cancelled))
         return {nullptr, std::move(verdict)};
 
     const opencl::DriverGuard guard;

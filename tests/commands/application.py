@@ -3,6 +3,7 @@
 It first imports the modules that IMPORT_FIRST names, and prints its findings as JSON.
 """
 
+import contextlib
 import ctypes
 import importlib
 import json
@@ -88,6 +89,29 @@ def play(*settings):
 def play_with_a_full_disk(properties):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
     return play(properties)
+
+
+def play_after_chdir(properties):
+    Gst.ElementFactory.make("clyuv2rgb")
+    os.chdir("/")
+    return play(properties)
+
+
+def play_with_few_descriptors(free):
+    """Plays once with this many descriptors left, and once more with all of them."""
+    player = Player("backend=cpu").settle()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+    held = []
+    with contextlib.suppress(OSError):
+        while True:
+            held.append(os.open(os.devnull, os.O_RDONLY))
+    for _ in range(int(free)):
+        os.close(held.pop())
+    Gst.util_set_object_arg(player.element, "backend", "offload")
+    player.settle().settle()
+    for descriptor in held:
+        os.close(descriptor)
+    return [player.stop(), *play("backend=offload")]
 
 
 def switch_backends(*backends):

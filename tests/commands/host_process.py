@@ -15,6 +15,7 @@ class HostTest(CommandTest):
         super().setUp()
         self.env.pop("GST_CLVIDEO_DEVICE", None)
         self.env["OCL_ICD_VENDORS"] = "pocl.icd"
+        self.library = pathlib.Path(self.doctor_path).parents[1] / "lib"
         self.log = self.folder / "starts"
         self.env["CLVIDEO_SIM_START_LOG"] = str(self.log)
 
@@ -142,6 +143,12 @@ class Probe(HostTest):
                               **self.simulating("mali"))
         self.assertEqual((result["backend"], self.started_in()), ("opencl", [result["pid"]]))
 
+    def test_it_is_found_after_a_change_of_folder(self):
+        (self.folder / "relative").symlink_to(self.library)
+        (result,) = self.host("play_after_chdir", "", LD_LIBRARY_PATH="relative",
+                              **self.simulating("mali", CLVIDEO_SIM_FAULT="start:crash"))
+        self.assertRegex(result["reason"], "helper process.*signal")
+
     def test_auto_pays_nothing_for_a_device_that_is_only_the_cpu(self):
         (result,) = self.host("play", "")
         self.assertEqual((result["backend"], result["driver-loaded"], result["messages"]),
@@ -152,6 +159,28 @@ class Probe(HostTest):
     def test_other_backends_still_get_that_device(self):
         backends = ["auto", "opencl", "auto", "offload"]
         self.assertEqual(self.host("switch_backends", *backends), ["cpu", "opencl"] * 2)
+
+
+class Shortage(HostTest):
+    def test_of_descriptors_is_named_and_does_not_last(self):
+        for free in ("0", "1"):
+            short, later = self.host("play_with_few_descriptors", free)
+            (warning,) = short["messages"]
+            for text in (short["reason"], warning):
+                self.assertRegex(text, "Too many open files.*file descriptors")
+            self.assertEqual((short["backend"], later["backend"]), ("cpu", "opencl"))
+
+    def test_that_keeps_the_driver_from_loading_is_named(self):
+        wrapper = self.folder / "limited"
+        # The loader needs a descriptor for its folder and one for a file. LLVM alone has 100 MB.
+        for limit, cause in (("-n 4", "1 free file descriptors"), ("-v 90000", "ulimit -v")):
+            wrapper.write_text(f'#!/bin/sh\nexec 3>&-\nulimit {limit}\nexec "$HELPER" "$@"\n')
+            wrapper.chmod(0o700)
+            (result,) = self.host("play", "", GST_CLVIDEO_PROBE=str(wrapper),
+                                  OCL_ICD_VENDORS="/etc/OpenCL/vendors",
+                                  HELPER=str(self.library / "gst-clvideo/clvideo-probe"))
+            self.assertIn(cause, result["reason"])
+            self.assertEqual((result["backend"], len(result["messages"])), ("cpu", 1))
 
 
 class Memory(HostTest):

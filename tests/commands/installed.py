@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Tests the files under CLVIDEO_TEST_PREFIX. `tools/test install` and `package` run this."""
 
+import glob
 import os
 import re
 import shlex
@@ -37,6 +38,25 @@ class Installed(CommandTest):
             blurbs = re.findall(r"^  [a-z-]+ *: (.*)", text.split("Element Properties:")[1], re.M)
             self.assertTrue(blurbs and all(len(blurb) > 10 for blurb in blurbs), blurbs)
 
+    def test_inspect_lists_the_elements_of_the_plugin(self):
+        text = self.run_command("gst-inspect-1.0", "--plugin", "clvideo").stdout
+        for element in ELEMENTS:
+            self.assertIn(f"  {element}: ", text)
+
+    def test_every_file_comes_from_this_prefix(self):
+        log = self.launch(f"{SMALL} ! clyuv2rgb backend=cpu ! fakesink", LD_DEBUG="libs").stderr
+        paths = re.findall(r"calling init: (.*libgstclvideo.*)", log)
+        self.assertIn("libgstclvideo-1.0.so.0", map(os.path.basename, paths))
+        for path in map(os.path.realpath, paths):
+            self.assertTrue(path.startswith(os.path.realpath(PREFIX) + "/"), path)
+
+    def test_a_link_to_the_plugin_finds_the_library(self):
+        (plugin,) = glob.glob(glob.escape(PREFIX) + "/lib/**/gstreamer-1.0/libgstclvideo.so",
+                              recursive=True)
+        (self.folder / "libgstclvideo.so").symlink_to(plugin)
+        self.launch(f"{SMALL} ! clyuv2rgb backend=cpu ! fakesink", GST_PLUGIN_PATH=str(self.folder),
+                    GST_REGISTRY=str(self.folder / "registry.bin"))
+
 
 class Whole(Installed, LoadOrder):
     def build(self, name):
@@ -55,6 +75,8 @@ class Whole(Installed, LoadOrder):
         log = self.launch(f"{SMALL} ! clyuv2rgb backend=opencl ! fakesink",
                           GST_DEBUG="clvideo-backend:INFO").stderr
         self.assertIn("clvideo-probe: passed", log)
+        helper = os.path.realpath(re.search(r'starting the probe "(.*)"', log)[1])
+        self.assertTrue(helper.startswith(os.path.realpath(PREFIX) + "/"), helper)
 
     def test_the_tracer_and_the_doctor_answer(self):
         (self.folder / "log").write_text(self.trace(f"{SMALL} ! clyuv2rgb ! fakesink"))

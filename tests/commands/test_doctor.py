@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """These tests cover the commands of clvideo-doctor that use a device."""
 
+import concurrent.futures
+import json
+
 from support import CommandTest
 
 CONVERTER = ("--element", "clyuv2rgb", "--format", "UYVY")
@@ -27,6 +30,32 @@ class Doctor(CommandTest):
                              OCL_ICD_VENDORS=str(vendors))
         self.assertIn("gone.icd", result.stderr)
         self.assertIn("Use the CPU", result.stdout)
+
+    def test_a_driver_that_fails_at_its_start_is_diagnosed(self):
+        commands = (["devices"], *([name, *CONVERTER, "--size", "64x48"]
+                                   for name in ("check", "bench", "warm")))
+        faults = {"crash": "ended by a signal", "hang": "hung for 15 s",
+                  "exit": "status 3 while it listed.*cannot open its device"}
+        # The hangs take 15 seconds each, so the commands run side by side.
+        with concurrent.futures.ThreadPoolExecutor(len(commands)) as pool:
+            runs = {(words[0], fault): pool.submit(
+                self.doctor, *words, "--json", status=1,
+                **self.simulating("mali", CLVIDEO_SIM_FAULT="start:" + fault))
+                for fault in faults for words in commands}
+        for (command, fault), run in runs.items():
+            with self.subTest(command=command, fault=fault):
+                result = json.loads(run.result().stdout)
+                for text in (result["error"], run.result().stderr):
+                    self.assertRegex(text, "tried in a helper process.*" + faults[fault])
+                if command == "bench":
+                    self.assertGreater(result["results"][0]["cpu"]["frame-ms"], 0)
+
+    def test_a_device_whose_compiler_crashes_is_still_listed(self):
+        broken = self.simulating("mali", CLVIDEO_SIM_FAULT="build:crash")
+        self.assertEqual(self.ask("devices", **broken)["devices"][0]["profile"], "mali")
+        for command in ("check", "bench", "warm"):
+            error = self.ask(command, *CONVERTER, "--size", "64x48", status=1, **broken)["error"]
+            self.assertRegex(error, "signal.*built a kernel for Simulated Mali")
 
     def test_check_passes_good_kernels_and_names_a_wrong_one(self):
         self.assertEqual(self.ask("check", *CONVERTER, **self.simulating("mali"))["passed"], 2)

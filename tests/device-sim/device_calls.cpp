@@ -114,6 +114,8 @@ cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *co
     driver().platformQueries++;
     misbehaveOnStart();
     driver().admit(driver().onStart);
+    if (driver().onStart == Fault::Fail)
+        return CL_OUT_OF_HOST_MEMORY;
     return driver().hidePlatforms ? CL_PLATFORM_NOT_FOUND_KHR
                                   : REAL(clGetPlatformIDs)(capacity, platforms, count);
 }

@@ -51,10 +51,11 @@ protected:
     const std::string caps = videoCaps("UYVY", 128, 48);
 };
 
-TEST_P(Faults, AFailedBuildOrAllocationLeavesTheCpuToIt)
+TEST_P(Faults, AFailedStartBuildOrAllocationLeavesTheCpuToIt)
 {
     for (const auto &[fault, cause] :
-         {std::pair{&driver().onBuild, "CL_BUILD_PROGRAM_FAILURE"},
+         {std::pair{&driver().onStart, "CL_OUT_OF_HOST_MEMORY"},
+          {&driver().onBuild, "CL_BUILD_PROGRAM_FAILURE"},
           {&driver().onAllocate, "CL_MEM_OBJECT_ALLOCATION_FAILURE"}}) {
         recover();
         *fault = Fault::Fail;

@@ -2,7 +2,7 @@
 #include "base/trace.h"
 #include "cpu/simd.h"
 #include "element_harness.h"
-#include "opencl/error.h"
+#include "opencl/driver_probe.h"
 #include "schedule/times.h"
 #include "verdict.h"
 
@@ -92,7 +92,7 @@ Result examine(const Case &work, const Options &options, const std::optional<Har
         progress(result.title + ": on the CPU");
         result.cpu = measure(harness);
     }
-    result.verdict = {"cpu", nullptr, "Use the CPU: there is no OpenCL device."};
+    result.verdict = {"cpu", nullptr, "Use the CPU: there is no OpenCL device that works."};
     if (!hardware)
         return result;
     try {
@@ -160,13 +160,18 @@ bool bench(const Options &options)
                      "Build with --buildtype=release before you trust a verdict.\n";
 
     std::optional<Hardware> hardware;
+    std::string whyNoHardware;
     try {
         progress("measuring the device's launches and memory");
         describeDevices(options.device);
         hardware = measureHardware(options.device);
     } catch (const opencl::NoDevice &error) {
-        std::cerr << error.what() << "\n";
+        whyNoHardware = error.what();
+    } catch (const opencl::ProbeFailure &error) {
+        whyNoHardware = error.what();
     }
+    if (!hardware)
+        std::cerr << whyNoHardware << "\n";
     if (!options.json)
         std::cout << "CPU     " << cpu::simdTargetName() << ", " << g_get_num_processors()
                   << " cores\n";
@@ -185,17 +190,17 @@ bool bench(const Options &options)
             print(result);
     }
     if (options.json) {
-        std::cout << Json::object(
-                         {{"optimised", cpu::optimised()},
-                          {"simd", cpu::simdTargetName()},
-                          {"device", !hardware ? Json()
-                                               : Json::object({{"name", hardware->name},
-                                                               {"launch-ms", hardware->launchMs},
-                                                               {"bytes-per-second",
-                                                                hardware->bytesPerSecond}})},
-                          {"results", Json::array(results)}})
-                         .text()
-                  << "\n";
+        std::vector<Json::Member> members = {
+            {"optimised", cpu::optimised()},
+            {"simd", cpu::simdTargetName()},
+            {"device", !hardware ? Json()
+                                 : Json::object({{"name", hardware->name},
+                                                 {"launch-ms", hardware->launchMs},
+                                                 {"bytes-per-second", hardware->bytesPerSecond}})},
+            {"results", Json::array(results)}};
+        if (!hardware)
+            members.emplace_back("error", whyNoHardware);
+        std::cout << Json::object(members).text() << "\n";
     }
     return well;
 }

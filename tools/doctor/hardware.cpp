@@ -4,6 +4,7 @@
 #include "opencl/error.h"
 
 #if CLVIDEO_OPENCL
+#include "opencl/driver_probe.h"
 #include "opencl/imports.h"
 #include "opencl/speed.h"
 #include "opencl/test_kernel.h"
@@ -119,6 +120,10 @@ std::vector<Fact> factsOf(const Device &device, bool chosen)
 
 std::vector<std::vector<Fact>> describeDevices(const std::string &selector)
 try {
+    // This throws if the driver would end this process. If it finds no device, we look for why.
+    opencl::probeDriver(
+        {"", kNoCache, opencl::ProbeRequest::Purpose::Listing, opencl::kDefaultTimeout},
+        neverCancelled);
     const std::vector<Device> devices = opencl::listDevices();
     if (devices.empty())
         throw opencl::NoDevice("No OpenCL device was found. " + whatIsMissing());

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clvideo-doctor reports a machine's devices, whether they work, and where the time goes.
 #include "command_line.h"
+#include "core/ref.h"
 #include "elements/features.h"
+#include "gst-clvideo/helper.h"
 #include "output.h"
 
 #include <clocale>
@@ -28,9 +30,19 @@ void startGStreamer(bool withOtherPlugins)
                                "gst-clvideo", "gst-clvideo");
 }
 
+// The doctor has the engine built in, and is its own helper. So it needs no other installed file.
+void useSelfAsHelper()
+{
+    const char *named = g_getenv("GST_CLVIDEO_PROBE");
+    const Ref<gchar> self(g_file_read_link("/proc/self/exe", nullptr));
+    if (self && (!named || !*named))
+        g_setenv("GST_CLVIDEO_PROBE", self.get(), TRUE);
+}
+
 bool run(int argc, char **argv, Options &options)
 {
     const Command command = parseCommandLine(argc, argv, options);
+    useSelfAsHelper();
     if (command != report && command != calibrate)
         startGStreamer(command == profile);
     const bool well = command(options);
@@ -43,6 +55,10 @@ bool run(int argc, char **argv, Options &options)
 
 int main(int argc, char **argv)
 {
+#if CLVIDEO_OPENCL
+    if (opencl::calledAsHelper(argc, argv))
+        return opencl::runHelper(argv);
+#endif
     std::setlocale(LC_CTYPE, "");
     Options options;
     try {

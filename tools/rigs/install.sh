@@ -20,10 +20,12 @@ install_from_clone() {
     work=$(mktemp -d)
     git clone -q "file://$root" "$work/source"
     # These are the usual build's compiler flags, so ccache has nearly every object already.
-    log=$(meson setup "$work/source/build" "$work/source" --prefix "$work/any prefix" --libdir lib \
+    log=$(meson setup "$work/source/build" "$work/source" --prefix "$work/old prefix" --libdir lib \
         -Dtests=disabled -Dwerror=true "$@" 2>&1 &&
         meson install -C "$work/source/build" 2>&1) || die "$(tail -n 60 <<<"$log")"
     rm -rf "$work/source"
+    # A prefix may be moved. The old one stays, so that the tests can see if anything comes from it.
+    cp -a "$work/old prefix" "$work/any prefix"
     test_installed "$kind" "$work/any prefix" GST_PLUGIN_PATH="$work/any prefix/lib/gstreamer-1.0" \
         PKG_CONFIG_PATH="$work/any prefix/lib/pkgconfig"
     rm -rf "$work"
