@@ -2,6 +2,7 @@
 #include "core/memory.h"
 
 #include "base/log.h"
+#include "base/sole_owner.h"
 #include "core/messages.h"
 #include "opencl/host_block.h"
 #include "schedule/memory_free_list.h"
@@ -65,7 +66,7 @@ void release(GstAllocator *allocator, GstMemory *memory)
 {
     const std::unique_ptr<Memory> owned(static_cast<Memory *>(memory));
     // A sub-memory releases its parent before it is freed itself, so either may be the last.
-    if (owned->pooled.use_count() == 1)
+    if (isSoleOwner(owned->pooled))
         self(allocator)->freeList.offer(std::move(owned->pooled));
 }
 

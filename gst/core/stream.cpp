@@ -2,6 +2,7 @@
 #include "core/stream.h"
 
 #include "base/log.h"
+#include "base/sole_owner.h"
 #include "core/messages.h"
 #include "core/pads.h"
 
@@ -52,7 +53,7 @@ BufferFrame &FrameSlot::renew()
 
 Ref<GstBuffer> FrameSlot::release()
 {
-    if (frame_.use_count() == 1)
+    if (isSoleOwner(frame_))
         return frame_->release();
     frame_.reset();
     return nullptr;
