@@ -15,6 +15,7 @@ element_sources = files(
   'match_report.cpp',
   'scale_caps.cpp',
   'size_fixation.cpp',
+  'template_ends.cpp',
   'template_list.cpp',
   'template_loader.cpp',
   'tensor_caps.cpp',

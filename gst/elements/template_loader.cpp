@@ -11,6 +11,9 @@
 
 #if CLVIDEO_TEMPLATE_FILES
 #include "elements/pixbuf.h"
+#include "elements/template_ends.h"
+
+#include <fstream>
 #endif
 
 namespace clvideo {
@@ -118,6 +121,8 @@ Pixbuf decode(const std::string &path)
     files::requireRegularFile(path);
     if (gdk_pixbuf_get_file_info(path.c_str(), &width, &height))
         checkTemplateSize(width, height);
+    if (std::ifstream file(path, std::ios::binary); isCutShort(file))
+        throw std::runtime_error("the file is cut short");
 
     GError *error = nullptr;
     const Pixbuf stored(gdk_pixbuf_new_from_file(path.c_str(), &error));

@@ -4,6 +4,7 @@
 #include "support/folder.h"
 #include "support/matches.h"
 
+#include <fstream>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,8 +43,8 @@ protected:
         gchar *bytes = nullptr;
         gsize size = 0;
         EXPECT_TRUE(g_file_get_contents(dataFile(from).c_str(), &bytes, &size, nullptr));
-        g_file_set_contents((folder / name).c_str(), Ref<gchar>(bytes).get(),
-                            static_cast<gssize>(std::min(size, most)), nullptr);
+        std::ofstream(folder / name, std::ios::binary)
+            .write(Ref<gchar>(bytes).get(), static_cast<gssize>(std::min(size, most)));
         return folder / name;
     }
 
@@ -63,6 +64,39 @@ TEST_F(TemplateFiles, FilesAsPeopleSaveThemWork)
         EXPECT_EQ(search(harness, frame), found) << name;
     }
     EXPECT_TRUE(harness.warnings().empty());
+}
+
+// A cut that loses no pixel, such as one in a footer, need not be refused.
+TEST_F(TemplateFiles, NoFileThatIsCutShortGivesAWrongPicture)
+{
+    const auto load = [&](const std::string &path) {
+        set("template", path);
+        GstSample *sample = nullptr;
+        g_signal_emit_by_name(harness.element(), "get-template", path.c_str(), &sample);
+        const Ref<GstSample> owned(sample);
+        EXPECT_EQ(harness.warnings().size(), sample ? 0U : 1U);
+        return sample ? Mapping(gst_sample_get_buffer(sample)).bytes() : std::vector<uint8_t>();
+    };
+    for (const char *name : {"interlaced.png", "progressive.jpg", "turned.jpg", "thumbnail.jpg",
+                             "plain.bmp", "runs.bmp", "os2.bmp", "downwards.bmp", "plain.gif",
+                             "plain.tif", "plain.tga", "plain.pgm", "plain.ico", "plain.ani"}) {
+        const std::vector<uint8_t> whole = load(dataFile(name));
+        // Not every build of gdk-pixbuf reads the rarer formats.
+        if (whole.empty() && !g_str_has_suffix(name, "g") && !g_str_has_suffix(name, "bmp"))
+            continue;
+        ASSERT_EQ(search(harness, frame), found) << name;
+        struct stat file {};
+        ASSERT_EQ(stat(dataFile(name).c_str(), &file), 0);
+        for (off_t size = file.st_size - 1; size > 0; size -= random.between(1, 9)) {
+            const std::vector<uint8_t> part = load(copy(name, name, size));
+            if (!part.empty() && part != whole) {
+                ADD_FAILURE() << name << " is accepted with " << size << " bytes";
+                break;
+            }
+        }
+    }
+    set("template", copy("plain.bmp", "cut.bmp", 100));
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"cut.bmp", "cut short"}));
 }
 
 TEST_F(TemplateFiles, NamesDoNotMatter)
