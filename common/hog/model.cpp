@@ -38,6 +38,12 @@ double numberOr(const Node &object, const char *name, double fallback)
     return node ? node->number() : fallback;
 }
 
+// OpenCV 5 writes true or false in YAML. Otherwise a flag is a number.
+bool flagOf(const Node &node)
+{
+    return node.scalar == "true" || (node.scalar != "false" && node.number() != 0);
+}
+
 void readLayout(const Node &object, Model &model)
 {
     const Node &cellNode = object.at("cellSize");
@@ -63,9 +69,10 @@ void readHistograms(const Node &object, Model &model)
 {
     const Node &bins = object.at("nbins");
     model.bins = wholeNumber(bins, bins.number(), kMinBins, kMaxBins);
-    model.gamma = object.at("gammaCorrection").number() != 0;
+    model.gamma = flagOf(object.at("gammaCorrection"));
     // Older versions of OpenCV have no signed gradients.
-    model.isSigned = numberOr(object, "signedGradient", 0) != 0;
+    const Node *isSigned = object.find("signedGradient");
+    model.isSigned = isSigned && flagOf(*isSigned);
     model.sigma = std::max(numberOr(object, "winSigma", 0), 0.0);
     const double clip = numberOr(object, "L2HysThreshold", model.clip);
     if (clip <= 0)

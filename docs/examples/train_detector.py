@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""This program trains a model for clhogdetect, with OpenCV.
+"""This program trains a model for clhogdetect, with OpenCV 4 or 5.
 
 Usage: train_detector.py WIDTHxHEIGHT POSITIVES NEGATIVES MODEL
 
@@ -27,10 +27,19 @@ ROUNDS = 2
 
 
 def read_folder(folder: str) -> list[Picture]:
-    """Return the folder's pictures in grey. Other files are left out."""
-    paths = sorted(pathlib.Path(folder).glob("*"))
-    pictures = [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in paths]
-    pictures = [picture for picture in pictures if picture is not None]
+    """Return each of the folder's pictures in grey, and also in colour if it has any.
+
+    clhogdetect reads the luma of YUV video, and the steepest channel of RGB video. The model must
+    know both. Files that are not pictures are left out.
+    """
+    pictures = []
+    for path in sorted(pathlib.Path(folder).glob("*")):
+        picture = cv2.imread(str(path), cv2.IMREAD_COLOR)
+        if picture is None:
+            continue
+        pictures.append(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+        if np.ptp(picture, axis=2).any():
+            pictures.append(picture)
     if not pictures:
         sys.exit(f"There are no pictures in {folder}")
     return pictures
@@ -74,7 +83,11 @@ def main() -> None:
     width, height = int(size[1]), int(size[2])
     if any(side % CELL != 0 or not 2 * CELL <= side <= 512 for side in (width, height)):
         sys.exit(f"The width and the height must be multiples of {CELL}, from {2 * CELL} to 512")
-    hog = cv2.HOGDescriptor((width, height), (2 * CELL, 2 * CELL), (CELL, CELL), (CELL, CELL), 9)
+    if not hasattr(cv2, "HOGDescriptor") or not hasattr(cv2, "ml"):
+        sys.exit("OpenCV 5 has HOG and SVMs in its contrib modules. Install opencv-contrib-python")
+    # The last argument turns gamma correction on, whose default depends on OpenCV's version.
+    hog = cv2.HOGDescriptor((width, height), (2 * CELL, 2 * CELL), (CELL, CELL), (CELL, CELL), 9,
+                            1, -1, cv2.HOGDESCRIPTOR_L2HYS, 0.2, True)
 
     positives = [features(hog, picture) for picture in read_folder(sys.argv[2])]
     scenes = read_folder(sys.argv[3])

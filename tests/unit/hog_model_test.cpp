@@ -57,6 +57,22 @@ TEST_F(HogModel, LoadsAsOpenCvAndEditorsSaveIt)
     }
 }
 
+TEST_F(HogModel, LoadsWhatOpenCv5Saved)
+{
+    hog::Model expected{{2, false, false, 8, 4, 0.2F}, 16, 24, {}, 1};
+    for (int step = -8; step < 8; step++)
+        expected.weights.push_back(static_cast<float>(step) / 8);
+    for (const std::string flag : {"gamma", "signed"}) {
+        expected.gamma = flag == "gamma";
+        expected.isSigned = !expected.gamma;
+        for (const char *ending : {".yml", ".xml", ".json"}) {
+            const std::string path =
+                std::getenv("CLVIDEO_TEST_DATA") + ("/hog/opencv5-" + flag) + ending;
+            EXPECT_EQ(modelText(*hog::loadModel(path)), modelText(expected)) << path;
+        }
+    }
+}
+
 TEST_F(HogModel, ARefusalNamesItsCause)
 {
     const std::string yaml = modelText(model);
@@ -70,6 +86,7 @@ TEST_F(HogModel, ARefusalNamesItsCause)
              {"[ 18, 24 ]", "[ 18 ]", "a width and a height"},
              {"[ 18, 24 ]", "[ 24, 24 ]", "has 121 numbers, but a window of 24x24 needs 180"},
              {"nbins: 5", "nbins: 65", "from 2 to 64"},
+             {"gammaCorrection: 0", "gammaCorrection: maybe", "\"gammaCorrection\" on line 11"},
              {"nbins", "bins", "has no \"nbins\""},
              {"SVMDetector", "other", "setSVMDetector"},
              {"Detector: [", "Detector: [ .Nan,", "line 13 is not a number"},
