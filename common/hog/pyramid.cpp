@@ -13,7 +13,7 @@ namespace {
 using pipeline::TapTable;
 
 // OpenCV's pyramid has weights of 8 bits. With the same weights, nearly every pixel is the same.
-constexpr int kWeightStep = pipeline::kWholeWeight / 256;
+constexpr int kWeightSteps = 256;
 
 struct Span {
     int begin;
@@ -37,10 +37,6 @@ Span coveredSpan(int start, int length, double scale, int pictureLength)
 // Appends an entry whose second tap has this weight.
 void appendTaps(TapTable &table, int first, int weight)
 {
-    if (weight == pipeline::kWholeWeight) {
-        first++;
-        weight = 0;
-    }
     const int count = weight == 0 ? 1 : 2;
     table.begin = table.entries.empty() ? first : std::min(table.begin, first);
     table.end = std::max(table.end, first + count);
@@ -52,15 +48,13 @@ void appendTaps(TapTable &table, int first, int weight)
 
 TapTable bilinearTaps(int sourceBegin, int sourceLength, int length)
 {
-    const TapTable exact =
-        pipeline::makeTaps({sourceBegin, sourceLength, 0, length, false, false},
-                           {0, false, sourceBegin + sourceLength}, {0, false, length},
-                           {pipeline::ScaleMethod::Bilinear, true, false});
     TapTable table;
-    for (int index = 0; index < exact.size(); index++) {
-        const int weight = pipeline::kWholeWeight - exact.weightsOf(index)[0];
-        appendTaps(table, exact.entries[index].first,
-                   rounded(1.0 * weight / kWeightStep) * kWeightStep);
+    for (int index = 0; index < length; index++) {
+        const double at =
+            std::clamp((index + 0.5) * sourceLength / length - 0.5, 0.0, sourceLength - 1.0);
+        const int steps = rounded(at * kWeightSteps);
+        appendTaps(table, sourceBegin + steps / kWeightSteps,
+                   steps % kWeightSteps * (pipeline::kWholeWeight / kWeightSteps));
     }
     return table;
 }

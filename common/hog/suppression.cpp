@@ -71,17 +71,17 @@ Findings suppressOverlaps(const Pyramid &pyramid, std::vector<Candidate> &candid
     // A low threshold lets every window through. With a heap, only those that are used get sorted.
     std::make_heap(candidates.begin(), candidates.end(), worse);
 
-    const size_t wanted = settings.maxDetections != 0 ? settings.maxDetections : kMaxDetections + 1;
+    const size_t limit = settings.maxDetections != 0 ? settings.maxDetections : kMaxDetections;
     BoxGrid kept(lowestHeight(pyramid.model(), pyramid.settings()), settings.maxOverlap);
     Findings findings;
-    for (auto end = candidates.end(); end != candidates.begin() && findings.boxes.size() < wanted;
+    for (auto end = candidates.end(); end != candidates.begin() && findings.boxes.size() <= limit;
          --end) {
         const ScoredBox best{pyramid.boxOf(candidates.front()), candidates.front().score};
         std::pop_heap(candidates.begin(), end, worse);
         if (kept.tryToAdd(best.box))
             findings.boxes.push_back(best);
     }
-    findings.truncated = findings.boxes.size() > kMaxDetections;
+    findings.truncated = findings.boxes.size() > limit;
     if (findings.truncated)
         findings.boxes.pop_back();
     return findings;

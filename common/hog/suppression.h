@@ -19,7 +19,7 @@ struct ScoredBox {
 
 struct Findings {
     std::vector<ScoredBox> boxes; // The best comes first.
-    bool truncated = false;       // All boxes were wanted, and there are more than kMaxDetections.
+    bool truncated = false;       // There are more boxes than the limit allows.
 };
 
 // Takes the candidates from best to worst, and drops each that overlaps a kept one too much. Of

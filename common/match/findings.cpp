@@ -4,6 +4,14 @@
 #include <algorithm>
 
 namespace clvideo::match {
+namespace {
+
+bool noticesMore(const Settings &settings, bool hasThreshold)
+{
+    return hasThreshold && settings.maxMatches > 1;
+}
+
+} // namespace
 
 bool Hit::operator==(const Hit &other) const
 {
@@ -11,14 +19,19 @@ bool Hit::operator==(const Hit &other) const
            outline == other.outline;
 }
 
-HitLimits::HitLimits(const Settings &settings, size_t templates)
+HitLimits::HitLimits(const Settings &settings, size_t templates, bool hasThreshold)
     : share_(kMaxHits / templates), wanted_(share_ + 1)
 {
     if (settings.maxMatches == 0 || settings.maxMatches > share_)
         return;
-    // The hits of every other template may take the places of this one's best hits.
-    const size_t rivals = settings.overlapScope == OverlapScope::All ? templates : 1;
-    wanted_ = std::min(settings.maxMatches * rivals, share_);
+    const size_t spare = noticesMore(settings, hasThreshold) ? 1 : 0;
+    if (settings.overlapScope == OverlapScope::All) {
+        // The hits of every other template may take the places of this one's best hits.
+        wanted_ = std::min((settings.maxMatches + spare) * templates, share_ + spare);
+    } else {
+        share_ = settings.maxMatches;
+        wanted_ = share_ + spare;
+    }
 }
 
 void Findings::applyOverlapScope(const Settings &settings)
@@ -39,6 +52,8 @@ void Findings::applyOverlapScope(const Settings &settings)
         better.keep(outline, group);
         if (settings.maxMatches == 0 || counts.at(group)++ < settings.maxMatches)
             kept.push_back(hit);
+        else
+            truncated |= noticesMore(settings, hit.passedThreshold);
     }
     std::stable_sort(kept.begin(), kept.end(),
                      [](const Hit &a, const Hit &b) { return a.source->index < b.source->index; });

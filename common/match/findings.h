@@ -16,16 +16,18 @@ struct Hit {
     // Only Method::Pose gives these two.
     std::optional<detection::Outline> outline{};
     double scale = 1;
+    bool passedThreshold = true; // Without a threshold, a hit is only among the best positions.
 
     bool operator==(const Hit &other) const;
 };
 
-// This says how many hits each template may have.
+// This says how many hits a template may have. Hits beyond `maxMatches` count as lost, unless the
+// user only wants the best: with no threshold, or with a `maxMatches` of 1.
 class HitLimits {
 public:
-    HitLimits(const Settings &settings, size_t templates);
+    HitLimits(const Settings &settings, size_t templates, bool hasThreshold = true);
 
-    // Returns the template's share of kMaxHits.
+    // Returns how many hits to keep. That is at most the template's share of kMaxHits.
     size_t share() const { return share_; }
     // Returns how many hits to look for. One more than the share shows that the list is truncated.
     size_t wanted() const { return wanted_; }

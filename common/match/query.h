@@ -40,7 +40,15 @@ struct Query {
         return lowerIsBetter(method) && threshold != kNoThreshold ? -threshold : threshold;
     }
 
-    HitLimits limits() const { return {settings, patterns->size()}; }
+    bool hasThreshold(const Pattern &pattern) const
+    {
+        return settings.thresholdOf(pattern.index) != kNoThreshold;
+    }
+
+    HitLimits limits(const Pattern &pattern) const
+    {
+        return {settings, patterns->size(), hasThreshold(pattern)};
+    }
 };
 
 } // namespace clvideo::match

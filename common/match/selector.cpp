@@ -81,7 +81,7 @@ void Selector::start(const Query &query, const Pattern &pattern, double minScore
 
     positions_ = query.positions(pattern);
     minScore_ = minScore;
-    wanted_ = query.limits().wanted();
+    wanted_ = query.limits(pattern).wanted();
     wordsPerRow_ = divideUp(positions_.width, kWordBits);
     covered_.resize(size_t{1} * wordsPerRow_ * positions_.height);
     bounds_.clear();
@@ -243,7 +243,7 @@ void Selector::keep(Block hit)
 void report(const Query &query, const Pattern &pattern, const std::vector<Block> &hits,
             Findings &findings)
 {
-    const size_t share = query.limits().share();
+    const size_t share = query.limits(pattern).share();
     findings.truncated |= hits.size() > share;
     for (size_t index = 0; index < std::min(hits.size(), share); index++) {
         const Block &hit = hits[index];
@@ -253,6 +253,7 @@ void report(const Query &query, const Pattern &pattern, const std::vector<Block>
              {query.area.x + hit.x, query.area.y + hit.y, pattern.width, pattern.height},
              result,
              confidenceOf(query.method, pattern, result)});
+        findings.hits.back().passedThreshold = query.hasThreshold(pattern);
     }
 }
 

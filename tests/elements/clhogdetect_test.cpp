@@ -43,9 +43,10 @@ protected:
         const Windows expected =
             reference::scoreWindows(Mapping(frame.get()).image(caps), "NV12", settings);
         ASSERT_EQ(all.size(), expected.size());
+        const double tolerance = reference::scoreTolerance(*settings.model);
         for (const ScoredWindow &window : expected) {
             ASSERT_TRUE(std::any_of(all.begin(), all.end(), [&](const ScoredWindow &found) {
-                return found.box == window.box && std::abs(found.score - window.score) < 0.02;
+                return found.box == window.box && std::abs(found.score - window.score) < tolerance;
             }));
         }
 
@@ -96,7 +97,7 @@ TEST_P(HogDetect, EachDetectionIsInTheMessageTheMetasAndThePixels)
     const Ref<GstStructure> message = takeDetections(harness);
     for (const char *name : {"timestamp", "running-time", "stream-time"})
         EXPECT_EQ(g_value_get_uint64(gst_structure_get_value(message.get(), name)), GST_SECOND);
-    EXPECT_FALSE(g_value_get_boolean(gst_structure_get_value(message.get(), "truncated")));
+    EXPECT_TRUE(g_value_get_boolean(gst_structure_get_value(message.get(), "truncated")));
 
     const Windows windows = windowsOf(message.get());
     ASSERT_EQ(windows.size(), 3U);

@@ -55,8 +55,10 @@ TEST_P(ClHogGrad, FollowsOpenCvsConventions)
     const Mapping mapping(out.get());
     const std::vector<double> votes =
         reference::spreadVotes(gradientImage(mapping.data(), mapping.size(), 9, 7), 4, 3, 9);
-    EXPECT_NEAR(votes.at(2), 7.21 * 0.685, 0.01);
-    EXPECT_NEAR(votes.at(3), 7.21 * 0.315, 0.01);
+    // The gradient (4, 6) has the angle 56.31 degrees, which is 0.3155 of the way from bin 2 to 3.
+    // That share may be off by 1.3e-5 half turns x 9 bins, and the magnitude of 7.2111 by 2.3e-5.
+    EXPECT_NEAR(votes.at(2), 7.2111 * 0.6845, 0.0011);
+    EXPECT_NEAR(votes.at(3), 7.2111 * 0.3155, 0.0011);
     expectFrames(harness, 1);
 }
 
@@ -77,6 +79,7 @@ TEST_P(ClHogGrad, ANearTieGoesToTheChannelThatOpenCvChooses)
     Harness harness(on("clhoggrad"), caps, kBlockCaps);
     const Ref<GstBuffer> out = harness.process(again(in));
     const Mapping block(out.get());
+    // This is OpenCV's value, within the manual's limit. See tests/peers/hog_test.cpp.
     EXPECT_NEAR(reference::floatAt(rawImage(block.data(), 1, 1, 0), 35, 0), 0.1522, 0.002);
     expectFrames(harness, 1);
 }
@@ -166,6 +169,7 @@ TEST_P(ClHogGrad, GlyphsRunAlongTheEdges)
     const auto grey = [&](int x, int y) { return image.row(0, y)[4 * x + 1]; };
 
     EXPECT_STREQ(videoInfo(harness.outputCaps()).finfo->name, "BGRx");
+    // An edge of 200 codes gives far more votes than those that draw a line at half brightness.
     for (int along = 2; along < 7; along++) {
         EXPECT_GT(grey(13, along), 150);
         EXPECT_GT(grey(36 + along, along), 150);

@@ -43,6 +43,9 @@ protected:
                               (file.empty() ? "" : " model=" + file));
         ASSERT_EQ(found.size(), corners.size());
         ASSERT_GT(found.size(), 20U);
+        // OpenCV's angles are up to 0.01 degrees off, which adds 0.00025 to the error of a block
+        // with 9 bins. With that, scoreTolerance() is 0.014 for the built-in model. The manual says
+        // 0.02.
         for (const ScoredWindow &window : found) {
             const auto corner =
                 std::find(corners.begin(), corners.end(), cv::Point(window.box.x, window.box.y));
@@ -95,6 +98,9 @@ TEST_P(OpenCvDetector, BoxesAtEveryScaleAreOpenCvs)
         EXPECT_EQ(reference::countMatched(theirs, ours(picture, "threshold=-1.1")), theirs.size());
         EXPECT_EQ(reference::countMatched(found, openCvDetections(openCvPeople(), picture, -1.1)),
                   found.size());
+        // Our levels round each pass to 1/128, so about one byte in 128 is a code from OpenCV's. In
+        // a photograph, that changes a block's values by about 0.001. Seven times that, times the
+        // weights' norm of 4.9, adds 0.035 to the 0.014 of the first level.
         EXPECT_NEAR(found.at(0).score, theirs[0].score, 0.05);
     }
 }

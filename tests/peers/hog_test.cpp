@@ -10,6 +10,9 @@
 namespace clvideo::test {
 namespace {
 
+// OpenCV's angles are up to 0.01 degrees off. This is in half turns.
+constexpr double kOpenCvAngleError = 0.01 / 180;
+
 cv::Mat photo(const std::string &name)
 {
     return loadPhoto(std::string(g_getenv("CLVIDEO_TEST_PICTURES")) + "/" + name);
@@ -57,11 +60,11 @@ protected:
             const int y = index / columns;
             const std::vector<double> found = reference::spreadVotes(ours, x, y, peer.nbins);
             const std::vector<double> expected = reference::spreadVotes(theirs, x, y, peer.nbins);
-            // OpenCV's own angles are up to 0.01 degrees off, which is this share of a bin.
-            const double slack = 0.002 + peer.nbins / 18000.0;
+            // The two angles' errors move this share of the magnitude, and ours is off by 2.3e-5.
+            const double slack = (kOpenCvAngleError + 1.3e-5) * peer.nbins + 2.3e-5;
             const double magnitude = cv::sum(expected)[0];
             for (int bin = 0; bin < peer.nbins; bin++)
-                ASSERT_NEAR(found.at(bin), expected.at(bin), slack * magnitude + 0.001) << index;
+                ASSERT_NEAR(found.at(bin), expected.at(bin), slack * magnitude) << index;
         }
     }
 
@@ -71,6 +74,10 @@ protected:
         std::vector<float> theirs;
         peer.compute(picture, theirs);
         const int length = 4 * peer.nbins;
+        // OpenCV's error in the angle adds to ours as in blockTolerance(). The manual rounds the
+        // sum for 64 bins to 0.002.
+        const double tolerance = std::min(
+            reference::blockTolerance({peer.nbins}) + 0.5 * kOpenCvAngleError * peer.nbins, 0.002);
         int different = 0;
         for (int block = 0; block < ours.width * ours.height; block++) {
             const int x = block / ours.height;
@@ -78,11 +85,12 @@ protected:
             bool close = true;
             for (int index = 0; index < length; index++) {
                 close &= std::abs(reference::floatAt(ours, x * length + index, y) -
-                                  theirs.at(block * length + index)) <= 0.002;
+                                  theirs.at(block * length + index)) <= tolerance;
             }
             different += !close;
         }
-        EXPECT_LE(different, picture.channels() == 1 ? 0 : ours.width * ours.height / 1000);
+        // No block of these pictures reaches the last columns, where OpenCV breaks ties otherwise.
+        EXPECT_EQ(different, 0);
     }
 };
 

@@ -22,7 +22,20 @@ float squaredLength(float dx, float dy)
     return across + down;
 }
 
+// After one Newton step, the coarsest reciprocal root, NEON's of 8 bits, is off by 1.5 x 2^-16.
+constexpr double kMagnitudeError = 2.3e-5;
+// This is in half turns. The polynomial is off by 6e-6, and the magnitude's error adds 7e-6.
+constexpr double kAngleError = 1.3e-5;
+
 } // namespace
+
+// An error in the angle moves that share of a vote, times the bins, to the next bin. A value of a
+// normalised block is at most about 0.5, where its four cells have a single direction. The
+// magnitude's error enters once in the value and once in the norm.
+double blockTolerance(const hog::Settings &settings)
+{
+    return 0.5 * kAngleError * settings.bins + 2 * kMagnitudeError;
+}
 
 float floatAt(const HostImage &image, int index, int y)
 {
@@ -136,7 +149,10 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
             double error = 0;
             for (int bin = 0; bin < settings_.bins; bin++)
                 error += std::abs(found[bin] - expected[bin]);
-            if (!(error <= 0.002 * pixels_[y * width_ + x].magnitude + 0.001))
+            // The share that an error in the angle moves is missing in one bin, and extra in the
+            // other. With 64 bins, this is 0.0017.
+            const double share = 2 * kAngleError * settings_.bins + kMagnitudeError;
+            if (!(error <= share * pixels_[y * width_ + x].magnitude))
                 return "votes are off by " + std::to_string(error) + " at " + positionText(x, y);
         }
     }
@@ -145,8 +161,6 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
 
 std::string Hog::blockMismatch(const HostImage &blocks) const
 {
-    // This is a quarter of the tolerance against OpenCV, whose own angles are less accurate.
-    constexpr double kTolerance = 0.0005;
     if (blocks.width != width_ / settings_.cellSize - 1 ||
         blocks.height != height_ / settings_.cellSize - 1)
         return "the wrong number of blocks";
@@ -155,7 +169,7 @@ std::string Hog::blockMismatch(const HostImage &blocks) const
             int index = x * 4 * settings_.bins;
             for (const double expected : block(x, y)) {
                 const float found = floatAt(blocks, index++, y);
-                if (!(std::abs(found - expected) <= kTolerance)) {
+                if (!(std::abs(found - expected) <= blockTolerance(settings_))) {
                     return std::to_string(found) + " for " + std::to_string(expected) +
                            " in block " + positionText(x, y);
                 }

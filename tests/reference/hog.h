@@ -16,6 +16,9 @@ float floatAt(const HostImage &image, int index, int y);
 // Returns a stored pixel's two votes as a histogram. It is empty if the pixel's bins are not valid.
 std::vector<double> spreadVotes(const HostImage &gradient, int x, int y, int bins);
 
+// Returns how far a value of a block may be from the exact one.
+double blockTolerance(const hog::Settings &settings);
+
 class Hog {
 public:
     // Computes the gradients of the image's picture rectangle.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace clvideo::reference {
@@ -43,6 +44,12 @@ Taps tapsOf(int pixel, int length, int sourceLength)
     return {first, std::min(first + 1, sourceLength - 1), std::rint((at - first) * 256) / 256};
 }
 
+// Each of the two passes rounds to 1/128, with halves going up.
+double blend(double first, double second, double weight)
+{
+    return std::floor((first * (1 - weight) + second * weight) * 128 + 0.5) / 128;
+}
+
 // Returns the gradients of a level that has a margin of this many pixels on each side.
 Hog levelOf(const HostImage &image, const std::string &format, const hog::Model &model, int width,
             int height, int margin)
@@ -56,15 +63,21 @@ Hog levelOf(const HostImage &image, const std::string &format, const hog::Model 
         const Taps down = tapsOf(y - margin, height, image.picture.height);
         for (int index = 0; index < columns * channels; index++) {
             const Taps across = tapsOf(index / channels - margin, width, image.picture.width);
-            const auto along = [&](int row) {
-                const auto at = [&](int x) {
-                    return sample(image, info, index % channels, image.picture.x + x,
-                                  image.picture.y + row);
-                };
-                return at(across.first) * (1 - across.weight) + at(across.second) * across.weight;
+            const auto at = [&](int x, int row) {
+                return sample(image, info, index % channels, image.picture.x + x,
+                              image.picture.y + row);
             };
-            bytes.push_back(static_cast<uint8_t>(std::lround(along(down.first) * (1 - down.weight) +
-                                                             along(down.second) * down.weight)));
+            const auto inRow = [&](int row) {
+                return blend(at(across.first, row), at(across.second, row), across.weight);
+            };
+            const auto inColumn = [&](int x) {
+                return blend(at(x, down.first), at(x, down.second), down.weight);
+            };
+            const double value =
+                height > image.picture.height
+                    ? blend(inRow(down.first), inRow(down.second), down.weight)
+                    : blend(inColumn(across.first), inColumn(across.second), across.weight);
+            bytes.push_back(static_cast<uint8_t>(std::lround(value)));
         }
     }
     const PlaneShape plane{columns * channels, columns * channels, rows};
@@ -129,6 +142,20 @@ std::vector<ScoredWindow> scoreWindows(const HostImage &image, const std::string
             break;
     }
     return windows;
+}
+
+// The levels have the same bytes, so a score's error is a sum of weights times small errors of
+// either sign. If none of those is above e, then by Hoeffding's inequality the sum passes 7 e times
+// the weights' norm in one window of 10^10. A block's value has its own error, and the CPU rounds
+// it to 2^-14. The CPU also rounds the weights, to 2^-17 of the sum of the norms of a row of
+// blocks.
+double scoreTolerance(const hog::Model &model)
+{
+    const std::vector<float> &weights = model.weights;
+    const double norm =
+        std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0,
+                                     std::plus(), std::multiplies<double>()));
+    return 7 * (blockTolerance(model) + 0x1p-15 + 0x1p-18 * model.blocksX()) * norm;
 }
 
 std::vector<ScoredWindow> withoutOverlaps(std::vector<ScoredWindow> windows, double maxOverlap)

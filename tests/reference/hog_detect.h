@@ -17,6 +17,9 @@ struct ScoredWindow {
 std::vector<ScoredWindow> scoreWindows(const HostImage &image, const std::string &format,
                                        const hog::DetectorSettings &settings);
 
+// Returns how far a score may be from scoreWindows()'s. The weights must not depend on the picture.
+double scoreTolerance(const hog::Model &model);
+
 // Returns the windows that the overlap rule keeps, best first. Equal scores keep their order.
 std::vector<ScoredWindow> withoutOverlaps(std::vector<ScoredWindow> windows, double maxOverlap);
 

@@ -98,9 +98,6 @@ protected:
         }
     }
 
-    // All variants resample to the same bytes, so their scores are very close. In a resampled
-    // level, a few of the reference's bytes differ by 1. That can change a pixel's bin, and in
-    // colour its channel, so only the frame's own level has the tight limit for every window.
     static void check(const std::vector<Variant> &variants, const Case &each)
     {
         const hog::Model &model = *each.settings.model;
@@ -113,17 +110,13 @@ protected:
         const auto first = run(variants.front(), each);
         const std::vector<Candidate> found = inOrder(first->candidates());
         ASSERT_EQ(found.size(), expected.size());
-        std::vector<double> errors;
+        const double tolerance = reference::scoreTolerance(model);
         for (size_t index = 0; index < found.size(); index++) {
             ASSERT_EQ(first->query().pyramid->boxOf(found[index]), expected[index].box) << index;
-            errors.push_back(std::abs(found[index].score - expected[index].score));
-            if (found[index].level == 0 && each.settings.minHeight == 0) {
-                ASSERT_LT(errors.back(), hog::kScoreTolerance) << index;
-            }
+            ASSERT_NEAR(found[index].score, expected[index].score, tolerance) << index;
         }
-        std::sort(errors.begin(), errors.end());
-        EXPECT_LT(errors[(errors.size() - 1) / 2], hog::kScoreTolerance);
-        EXPECT_LT(errors.back(), findFormat(each.format)->isRgb() ? 0.3 : 0.15);
+        // The variants share the angle's polynomial, and differ most in the CPU's rounding of the
+        // blocks. Its deviation of 2^-14 / sqrt(12), times 7 and the largest norm here, is 0.001.
         for (size_t index = 1; index < variants.size(); index++) {
             SCOPED_TRACE(variants[index].name);
             expectSame(inOrder(run(variants[index], each)->candidates()), found, 0.001);
@@ -152,6 +145,19 @@ TEST_F(HogDetector, SimdMatchesTheReference)
     check(simdVariants(), randomCase("GRAY8", 4, 3, random.between(18, 40), 20));
 }
 
+TEST_F(HogDetector, TheLargestWindowWithLargeWeightsKeepsTheBound)
+{
+    constexpr int kCells = hog::kMaxWindowSide / 8;
+    Case each = randomCase("GRAY8", 8, kCells, kCells, 1);
+    hog::Model model = *each.settings.model;
+    for (float &weight : model.weights)
+        weight *= 1000;
+    each.settings = {};
+    each.settings.model = std::make_shared<hog::Model>(model);
+    each.settings.threshold = -HUGE_VAL;
+    check({simdVariants().front()}, each);
+}
+
 // The SIMD code multiplies integers. Equal weights along a wide window give its largest sums.
 TEST_F(HogDetector, WeightsOfAnySizeKeepTheirPrecision)
 {
@@ -168,6 +174,8 @@ TEST_F(HogDetector, WeightsOfAnySizeKeepTheirPrecision)
         each.settings.padding = 0;
         const double expected =
             reference::scoreWindows(each.in->map(), each.format, each.settings).at(0).score;
+        // With equal weights, a vote in the wrong bin changes nothing. That leaves twice the
+        // magnitude's error of 2.3e-5, and a float's 6e-8 for each of a few hundred roundings.
         for (const Variant &variant : simdVariants()) {
             EXPECT_NEAR(run(variant, each)->candidates().at(0).score, expected,
                         0.0001 * std::abs(expected))
@@ -212,7 +220,8 @@ TEST_F(HogDetector, TilesAndThreadsChangeNoScore)
     std::vector<Candidate> expected = inOrder(run(oneThread, each)->candidates());
     expectSame(inOrder(run(simdVariants().front(), each)->candidates()), expected, 0);
 
-    // The threshold goes into a gap between two scores, so that every backend draws the same line.
+    // Backends differ by 0.0002: as in check(), but with a norm of 1.3 and with the rounding of the
+    // weights. The threshold goes into a gap between two scores, so that all draw the same line.
     std::set<float> scores;
     for (const Candidate &candidate : expected)
         scores.insert(candidate.score);
@@ -263,12 +272,11 @@ TEST_F(HogDetector, SuppressionMatchesTheReference)
             expected.push_back({pyramid.boxOf(candidate), candidate.score});
         expected = reference::withoutOverlaps(expected, maxOverlap);
 
-        for (const unsigned limit : {0, 3}) {
+        for (const size_t limit : {size_t{0}, size_t{1}, expected.size() - 1, expected.size()}) {
             const hog::Findings findings =
-                suppressOverlaps(pyramid, candidates, {maxOverlap, limit});
-            EXPECT_FALSE(findings.truncated);
-            ASSERT_EQ(findings.boxes.size(),
-                      limit == 0 ? expected.size() : std::min<size_t>(limit, expected.size()));
+                suppressOverlaps(pyramid, candidates, {maxOverlap, static_cast<unsigned>(limit)});
+            EXPECT_EQ(findings.truncated, limit != 0 && limit < expected.size()) << limit;
+            ASSERT_EQ(findings.boxes.size(), limit == 0 ? expected.size() : limit);
             for (size_t index = 0; index < findings.boxes.size(); index++)
                 ASSERT_EQ(findings.boxes[index].box, expected[index].box) << maxOverlap;
         }

@@ -259,6 +259,29 @@ TEST_P(Match, FlatOnFlatKeepsEachTemplatesShareInRasterOrder)
     }
 }
 
+TEST_P(Match, TruncatedSaysThatMoreHitsReachTheThreshold)
+{
+    for (int round = 0; round < 30; round++) {
+        Case made = randomCase("GRAY8", 40, 30, 8);
+        match::Settings &settings = made.settings;
+        const unsigned limit = random.between(1, 4);
+        settings.maxMatches = 0;
+        const Matches all = expected(made);
+        std::array<unsigned, match::kMaxTemplates> counts{};
+        bool more = false;
+        for (const reference::Match &each : all)
+            more |= ++counts.at(each.index) > limit;
+
+        settings.maxMatches = limit;
+        const auto controls = std::make_shared<match::Controls>();
+        load(*controls, made);
+        match::Matcher matcher(made.parameters, controls);
+        ASSERT_EQ(search(simdVariants().front(), matcher, made), expected(made));
+        EXPECT_EQ(matcher.findings().truncated,
+                  more && limit > 1 && settings.threshold != match::kNoThreshold);
+    }
+}
+
 class MismatchRanking : public Match {};
 INSTANTIATE_TEST_SUITE_P(By, MismatchRanking, testing::Values(Method::Mismatch));
 
@@ -333,6 +356,7 @@ TEST_P(MatchMemory, OnTheCpuIsWhatTheManualSays)
                 expected +=
                     8 * (channels + 1) * tile + 4 * (channels + 2) * std::min(2 * tile, kPixels);
             }
+            // The manual promises 20%, since its formulas leave out margins and small tables.
             EXPECT_NEAR((allocated() - before) / expected, 1, 0.2) << format << ", " << side;
         }
     }
