@@ -35,6 +35,7 @@ engine_sources = [
   'debayer/measurement.cpp',
   'debayer/raw_format.cpp',
   'debayer/shading.cpp',
+  'detection/detection.cpp',
   'detection/drawing.cpp',
   'detection/outline.cpp',
   'dmabuf/buffer.cpp',

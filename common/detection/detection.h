@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detection/outline.h"
+#include "image/transform.h"
 
 #include <optional>
 #include <string>
@@ -22,5 +23,9 @@ struct Detection {
 };
 
 using Detections = std::vector<Detection>;
+
+// Returns the detections at the places to which the map takes them. Their boxes are clipped to
+// `bounds`, and those that lie wholly outside are left out.
+Detections moved(const Detections &detections, const AffineMap &map, const Rect &bounds);
 
 } // namespace clvideo::detection

@@ -49,9 +49,7 @@ void addObject(GstAnalyticsRelationMeta *meta, const detection::Detection &found
 
 void addAnalytics(GstBuffer *frame, const detection::Detections &detections)
 {
-    // The meta holds a relation for each pair of its entries, so it grows with their square.
-    constexpr size_t kMaxDetections = 1024;
-    const size_t count = std::min(detections.size(), kMaxDetections);
+    const size_t count = std::min(detections.size(), kMaxAnalyticsDetections);
 
     GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(frame);
     if (!meta) {
@@ -65,7 +63,7 @@ void addAnalytics(GstBuffer *frame, const detection::Detections &detections)
 
 } // namespace
 
-void addDetectionMetas(GstBuffer *frame, const detection::Detections &detections,
+bool addDetectionMetas(GstBuffer *frame, const detection::Detections &detections,
                        const std::vector<Ref<GstStructure>> &parameters)
 {
     guint id = nextRegionId(frame);
@@ -80,6 +78,9 @@ void addDetectionMetas(GstBuffer *frame, const detection::Detections &detections
 #if CLVIDEO_ANALYTICS
     if (!detections.empty())
         addAnalytics(frame, detections);
+    return detections.size() <= kMaxAnalyticsDetections;
+#else
+    return true;
 #endif
 }
 

@@ -8,6 +8,7 @@
 #include "core/filter_state.h"
 #include "core/memory.h"
 #include "core/property.h"
+#include "core/waiting_boxes.h"
 
 #include <utility>
 #include <vector>
@@ -69,6 +70,8 @@ gboolean stop(GstBaseTransform *transform)
     stopRecycling(state.allocator.get());
     state.inCaps.reset();
     state.outCaps.reset();
+    state.agreed = {};
+    state.offered = {};
     state.refusals.forget(filterOf(transform));
     return TRUE;
 }
@@ -137,11 +140,11 @@ std::string deviceProperty(GstBaseTransform *transform)
     return stateOf(transform).device;
 }
 
-gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+bool applyCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
     FilterState &state = stateOf(transform);
     const GstClVideoFilterClass &klass = classOf(transform);
-    const bool accepted = guarded(transform, false, [&] {
+    return guarded(transform, false, [&] {
         if (!state.stream) {
             const DeviceConfig device =
                 state.contexts.chooseDevice(GST_ELEMENT(transform), deviceProperty(transform));
@@ -163,6 +166,13 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
             configure(transform);
         return true;
     });
+}
+
+gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+{
+    FilterState &state = stateOf(transform);
+    state.offered = {Ref<GstCaps>(gst_caps_ref(in)), Ref<GstCaps>(gst_caps_ref(out))};
+    const bool accepted = applyCaps(transform, in, out);
     if (accepted)
         state.refusals.forget(filterOf(transform));
     else
@@ -170,8 +180,29 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
     return accepted;
 }
 
+// GstBaseTransform does not set caps that its pads already have. A negotiation that fails before
+// the new caps reach the source pad leaves both pads as they were. The stream may return to those
+// caps, so the element must go back to them now.
+void settleCaps(GstBaseTransform *transform, bool negotiated)
+{
+    FilterState &state = stateOf(transform);
+    if (!state.offered.in)
+        return;
+    if (negotiated) {
+        state.agreed = std::exchange(state.offered, {});
+        return;
+    }
+    const Ref<GstCaps> out(gst_pad_get_current_caps(transform->srcpad));
+    if (out && state.agreed.out && gst_caps_is_equal(out.get(), state.agreed.out.get())) {
+        state.offered = {};
+        applyCaps(transform, state.agreed.in.get(), state.agreed.out.get());
+    }
+}
+
 gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
+    if (classOf(transform).needs_clean_frames && isCleanFramesQuery(query))
+        return TRUE;
     const GstQueryType type = GST_QUERY_TYPE(query);
     if (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS && type != GST_QUERY_ALLOCATION) {
         return answerContextQuery(GST_ELEMENT(transform), query) ||
@@ -194,7 +225,9 @@ gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
 
     const Negotiation negotiation(transform);
     const Ref<GstEvent> kept(gst_event_ref(event));
-    if (parentClass().sink_event(transform, event))
+    const bool negotiated = parentClass().sink_event(transform, event);
+    settleCaps(transform, negotiated);
+    if (negotiated)
         return TRUE;
     GstCaps *caps = nullptr;
     gst_event_parse_caps(kept.get(), &caps);
@@ -228,6 +261,7 @@ GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuff
     }
     // The parent class renegotiates here, if anybody has asked for that.
     const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
+    settleCaps(transform, flow == GST_FLOW_OK || flow == GST_BASE_TRANSFORM_FLOW_DROPPED);
     if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
         stateOf(transform).run->statistics.countDrop();
     if (flow == GST_FLOW_NOT_NEGOTIATED) {

@@ -39,6 +39,9 @@ struct GstClVideoFilterClass {
     // This optional function adds fields to `stats`. It is called with the object lock held.
     void (*add_stats)(GstClVideoFilter *filter, GstStructure *stats);
 
+    // If this is true, analyzers upstream leave their boxes undrawn: see core/waiting_boxes.h.
+    bool needs_clean_frames;
+
     // The two subclasses provide the rest.
 
     // Returns the caps, in all their forms, that the other pad can have if the pad of this

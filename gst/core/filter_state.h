@@ -10,6 +10,12 @@
 
 namespace clvideo {
 
+// The caps of both pads, in the forms that the pads have.
+struct CapsPair {
+    Ref<GstCaps> in;
+    Ref<GstCaps> out;
+};
+
 struct FilterState {
     // The object lock guards this group. `run` and `allocator` are replaced when the element
     // starts.
@@ -30,6 +36,9 @@ struct FilterState {
     Ref<GstCaps> inCaps;
     Ref<GstCaps> outCaps;
     bool passesThrough = false;
+    // These are the caps of the last negotiation that succeeded, and of any later one.
+    CapsPair agreed;
+    CapsPair offered;
 };
 
 inline GstClVideoFilter *filterOf(gpointer object)

@@ -31,4 +31,5 @@ core_sources = files(
   'video_caps.cpp',
   'video_format.cpp',
   'video_formats.cpp',
+  'waiting_boxes.cpp',
   'writable.cpp')

@@ -2,12 +2,10 @@
 // clhogdetect: finds people, or another model's objects, in video. See docs/clhogdetect.md.
 #include "core/analyzer.h"
 #include "core/detection_message.h"
-#include "core/detection_metas.h"
 #include "core/number_array.h"
 #include "core/property.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
-#include "core/writable.h"
 #include "elements/elements.h"
 #include "hog/detector.h"
 
@@ -21,7 +19,6 @@ struct HogDetectState {
 
     const std::shared_ptr<hog::DetectorControls> controls =
         std::make_shared<hog::DetectorControls>();
-    std::atomic<bool> display{true};
     std::string label = kDefaultLabel; // The object lock guards this.
 
     // This lock guards its group. It is held while a file is read, and no frame waits for it.
@@ -29,10 +26,8 @@ struct HogDetectState {
     std::string modelFile;
     bool started = false;
 
-    // Only the streaming thread uses this group.
-    std::optional<VideoFormat> format;
-    Colorimetry colorimetry;
-    std::weak_ptr<hog::Detector> detector; // The stream owns it.
+    // The stream owns this, and only the streaming thread uses it.
+    std::weak_ptr<hog::Detector> detector;
 };
 
 struct GstClHogDetect {
@@ -61,7 +56,6 @@ enum Property : guint {
     kMaxOverlap,
     kMaxDetections,
     kRegion,
-    kDisplay,
 };
 
 State &stateOf(gpointer object)
@@ -160,8 +154,6 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
             const Ref<gchar> label(g_utf8_make_valid(textOf(value).c_str(), -1));
             const ObjectLock lock(object);
             state.label = label.get();
-        } else if (id == kDisplay) {
-            state.display = g_value_get_boolean(value);
         } else if (id != kRegion) {
             const double number =
                 G_VALUE_HOLDS_UINT(value) ? g_value_get_uint(value) : g_value_get_double(value);
@@ -187,8 +179,6 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/
     } else if (id == kLabel) {
         const ObjectLock lock(object);
         g_value_set_string(value, state.label.c_str());
-    } else if (id == kDisplay) {
-        g_value_set_boolean(value, state.display);
     } else if (id == kRegion) {
         appendRect(value, settings.region);
     } else if (G_VALUE_HOLDS_UINT(value)) {
@@ -243,25 +233,13 @@ void installProperties(GObjectClass *klass)
                 "region", "Region",
                 "<x,y,width,height> that a detection must lie inside (empty = the whole frame)",
                 nullptr, kAnyState));
-    install(kDisplay,
-            g_param_spec_boolean("display", "Display",
-                                 "Draw a box around each detection. Turn this off if another "
-                                 "detector follows, because the boxes change its input",
-                                 TRUE, kAnyState));
-}
-
-std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstCaps *caps)
-{
-    return std::make_unique<VideoFormat>(caps);
 }
 
 std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
                                            const GstCaps * /*out*/)
 {
     State &state = stateOf(filter);
-    state.colorimetry = colorimetryOf(in);
-    auto detector =
-        std::make_shared<hog::Detector>(state.format.emplace(in).pixels(), state.controls);
+    auto detector = std::make_shared<hog::Detector>(VideoFormat(in).pixels(), state.controls);
     state.detector = detector;
     return detector;
 }
@@ -286,14 +264,7 @@ Ref<GstBuffer> annotate(GstClVideoAnalyzer *analyzer, Ref<GstBuffer> buffer)
                           nullptr);
     }
 
-    if (!detections.empty()) {
-        if (state.display && state.format) {
-            buffer = gst_clvideo_analyzer_draw(analyzer, std::move(buffer), *state.format,
-                                               state.colorimetry, detections);
-        }
-        buffer = withOwnMetas(std::move(buffer));
-        addDetectionMetas(buffer.get(), detections, entries);
-    }
+    buffer = gst_clvideo_analyzer_mark(analyzer, std::move(buffer), detections, entries);
     DetectionMessage(&analyzer->parent.parent, "hog_detect", buffer.get(), findings.truncated)
         .post("detections", std::move(entries));
     return buffer;
@@ -325,7 +296,6 @@ static void gst_cl_hog_detect_class_init(GstClHogDetectClass *klass)
     gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), analysisCaps().get());
     filter.parent.start = start;
     filter.parent.stop = stop;
-    filter.describe = describe;
     filter.create_operation = createOperation;
     klass->parent.annotate = annotate;
 }

@@ -146,6 +146,7 @@ static void gst_cl_hog_grad_class_init(GstClHogGradClass *klass)
     filter.update_caps_settings = updateCapsSettings;
     filter.describe = describe;
     filter.create_operation = createOperation;
+    filter.needs_clean_frames = true;
     klass->parent.other_caps = otherCaps;
     klass->parent.choose_output = chooseOutput;
 }

@@ -6,7 +6,6 @@
 #include "core/property.h"
 #include "core/video_caps.h"
 #include "core/video_format.h"
-#include "core/writable.h"
 #include "elements/elements.h"
 #include "elements/match_report.h"
 #include "elements/template_list.h"
@@ -23,12 +22,9 @@ using Values = match::ControlValues;
 struct TemplateMatchState {
     const std::shared_ptr<match::Controls> controls = std::make_shared<match::Controls>();
     std::atomic<Method> method{match::Parameters().method};
-    std::atomic<bool> display{true};
 
-    // Only the streaming thread uses this group.
-    std::optional<VideoFormat> format;
-    Colorimetry colorimetry;
-    std::weak_ptr<match::Finder> finder; // The stream owns it.
+    // The stream owns this, and only the streaming thread uses it.
+    std::weak_ptr<match::Finder> finder;
 };
 
 struct GstClTemplateMatch {
@@ -50,7 +46,6 @@ enum Property : guint {
     kTemplate = 1,
     kTemplates,
     kMethod,
-    kDisplay,
     kRegion,
     kTolerance,
     kThreshold,
@@ -188,9 +183,6 @@ void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*
                 state.method.exchange(method) != method)
                 gst_clvideo_filter_reconfigure(filterOf(object));
             break;
-        case kDisplay:
-            state.display = g_value_get_boolean(value);
-            break;
         case kRegion:
             setRegion(object, value);
             break;
@@ -247,8 +239,6 @@ void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/
     const State &state = stateOf(object);
     if (id == kMethod)
         g_value_set_enum(value, static_cast<gint>(state.method.load()));
-    else if (id == kDisplay)
-        g_value_set_boolean(value, state.display);
     else
         state.controls->edit([&](const Values &values) { getValue(values, id, value); });
 }
@@ -270,10 +260,6 @@ void installProperties(GObjectClass *klass)
                 kAnyState));
     install(kMethod, g_param_spec_enum("method", "Method", "How a position is scored", methodType(),
                                        static_cast<gint>(match::Parameters().method), kAnyState));
-    install(kDisplay, g_param_spec_boolean("display", "Display",
-                                           "Draw a box around each hit. Turn this off if another "
-                                           "matcher follows, because the boxes change its input",
-                                           TRUE, kAnyState));
     install(kRegion, gst_param_spec_array("region", "Region",
                                           "<x,y,width,height> that a hit must lie inside "
                                           "(empty = the whole frame)",
@@ -368,11 +354,6 @@ void installSignals(GType type)
                                nullptr, nullptr, GST_TYPE_SAMPLE, 1, G_TYPE_STRING);
 }
 
-std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstCaps *caps)
-{
-    return std::make_unique<VideoFormat>(caps);
-}
-
 // A live source loses frames while the stream waits. Any other only takes longer.
 bool cannotWait(GstPad *sink)
 {
@@ -387,9 +368,8 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
                                            const GstCaps * /*out*/)
 {
     State &state = stateOf(filter);
-    state.colorimetry = colorimetryOf(in);
-    const VideoFormat &format = state.format.emplace(in);
-    const match::Parameters parameters{format.channels(), state.colorimetry, state.method};
+    const VideoFormat format(in);
+    const match::Parameters parameters{format.channels(), colorimetryOf(in), state.method};
     const match::Finder::Hooks hooks{[filter, format](Frame &frame) {
                                          cutTemplates(filter, *stateOf(filter).controls, frame,
                                                       format);
@@ -409,14 +389,8 @@ Ref<GstBuffer> annotate(GstClVideoAnalyzer *analyzer, Ref<GstBuffer> buffer)
     const State &state = stateOf(analyzer);
     const std::shared_ptr<match::Finder> finder(state.finder);
     MatchReport report(finder->findings());
-    if (!report.detections().empty()) {
-        if (state.display && state.format) {
-            buffer = gst_clvideo_analyzer_draw(analyzer, std::move(buffer), *state.format,
-                                               state.colorimetry, report.detections());
-        }
-        buffer = withOwnMetas(std::move(buffer));
-        report.addMetas(buffer.get());
-    }
+    buffer = gst_clvideo_analyzer_mark(analyzer, std::move(buffer), report.detections(),
+                                       report.matches());
     std::move(report).post(&analyzer->parent.parent, buffer.get());
     return buffer;
 }
@@ -444,7 +418,6 @@ static void gst_cl_template_match_class_init(GstClTemplateMatchClass *klass)
 
     GstClVideoFilterClass &filter = klass->parent.parent;
     gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), analysisCaps().get());
-    filter.describe = describe;
     filter.create_operation = createOperation;
     klass->parent.annotate = annotate;
 }

@@ -216,6 +216,7 @@ static void gst_cl_tensor_class_init(GstClTensorClass *klass)
     filter.update_caps_settings = updateCapsSettings;
     filter.describe = describe;
     filter.add_stats = addStats;
+    filter.needs_clean_frames = true;
     filter.parent.start = start;
 }
 

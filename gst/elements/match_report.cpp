@@ -2,7 +2,6 @@
 #include "elements/match_report.h"
 
 #include "core/detection_message.h"
-#include "core/detection_metas.h"
 
 namespace clvideo {
 namespace {
@@ -36,11 +35,6 @@ MatchReport::MatchReport(const match::Findings &findings) : findings_(findings)
         detections_.push_back({hit.source->name, hit.box, hit.confidence, hit.outline});
         matches_.push_back(structureOf(hit));
     }
-}
-
-void MatchReport::addMetas(GstBuffer *frame) const
-{
-    addDetectionMetas(frame, detections_, matches_);
 }
 
 void MatchReport::post(GstBaseTransform *element, const GstBuffer *frame) &&

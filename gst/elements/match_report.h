@@ -9,16 +9,15 @@
 
 namespace clvideo {
 
-// Turns one frame's hits into cltemplatematch's detections, metas and message.
+// Turns one frame's hits into cltemplatematch's detections and message.
 class MatchReport {
 public:
     // `findings` must outlive the report.
     explicit MatchReport(const match::Findings &findings);
 
     const detection::Detections &detections() const { return detections_; }
-
-    // `frame` must be writable.
-    void addMetas(GstBuffer *frame) const;
+    // Returns the `match` structure of each detection.
+    const std::vector<Ref<GstStructure>> &matches() const { return matches_; }
 
     // Posts the template_match message. Call it on the streaming thread.
     void post(GstBaseTransform *element, const GstBuffer *frame) &&;

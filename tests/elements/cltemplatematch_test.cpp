@@ -119,6 +119,56 @@ TEST_P(TemplateMatch, OneMessageListsEveryHitWithTheFramesTime)
     expectFrames(harness, 1);
 }
 
+TEST_P(TemplateMatch, HitsPastMaxMatchesAreTruncatedUnlessOnlyTheBestAreWanted)
+{
+    Harness &harness = start("method=ccoeff-normed angle-range=0", "GRAY8", 120, 32);
+    const auto part = cut({4, 4, 20, 20});
+    for (const int x : {44, 84})
+        paste(*part, x, 4);
+    addTemplate(harness.element(), "part", *part);
+    const auto expectHits = [&](guint most, size_t hits, bool truncated) {
+        g_object_set(harness.element(), "max-matches", most, nullptr);
+        harness.process(again(frame));
+        const Report report = takeReport(harness);
+        EXPECT_EQ(report.matches().size(), hits) << most;
+        EXPECT_EQ(report.truncated(), truncated) << most;
+    };
+    for (const char *scope : {"template", "all"}) {
+        SCOPED_TRACE(scope);
+        harness.set("overlap-scope", scope);
+        harness.set("thresholds", "<>");
+        expectHits(2, 2, false);
+        harness.set("thresholds", "<0.9>");
+        expectHits(1, 1, false);
+        expectHits(2, 2, true);
+        expectHits(3, 3, false);
+    }
+    expectFrames(harness, 8);
+
+    // This method always has a threshold.
+    harness.set("thresholds", "<>");
+    harness.set("method", "pose");
+    expectHits(2, 2, true);
+    expectHits(3, 3, false);
+}
+
+TEST_P(TemplateMatch, HitsThatTheAnalyticsMetaCannotTakeAreOneWarning)
+{
+    Harness &harness = start("method=sqdiff max-overlap=1 max-matches=1024", "GRAY8", 64, 32);
+    addTemplate(harness.element(), "dot", plain(2, 2, 0));
+    EXPECT_EQ(search(harness, frame).size(), 1024U);
+    EXPECT_TRUE(harness.warnings().empty());
+    harness.set("max-matches", "1025");
+    for (int round = 0; round < 2; round++)
+        EXPECT_EQ(search(harness, frame).size(), 1025U);
+#if CLVIDEO_ANALYTICS
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"1024", "1025"}));
+#else
+    EXPECT_TRUE(harness.warnings().empty());
+#endif
+    expectFrames(harness, 3);
+}
+
 TEST_P(TemplateMatch, RegionIdsFollowThoseThatTheBufferHas)
 {
     Harness &harness = start("method=sqdiff threshold=0 max-matches=0", "GRAY8", 100, 20);
