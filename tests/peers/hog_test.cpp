@@ -10,8 +10,9 @@
 namespace clvideo::test {
 namespace {
 
-// OpenCV's angles are up to 0.01 degrees off. This is in half turns.
-constexpr double kOpenCvAngleError = 0.01 / 180;
+// This is in half turns. OpenCV's angles are up to 0.01 degrees off.
+constexpr double kAngleErrors = 0.01 / 180 + reference::kAngleError;
+using reference::kMagnitudeError;
 
 cv::Mat photo(const std::string &name)
 {
@@ -60,8 +61,8 @@ protected:
             const int y = index / columns;
             const std::vector<double> found = reference::spreadVotes(ours, x, y, peer.nbins);
             const std::vector<double> expected = reference::spreadVotes(theirs, x, y, peer.nbins);
-            // The two angles' errors move this share of the magnitude, and ours is off by 2.3e-5.
-            const double slack = (kOpenCvAngleError + 1.3e-5) * peer.nbins + 2.3e-5;
+            // The two angles' errors move this share of the magnitude.
+            const double slack = kAngleErrors * peer.nbins + kMagnitudeError;
             const double magnitude = cv::sum(expected)[0];
             for (int bin = 0; bin < peer.nbins; bin++)
                 ASSERT_NEAR(found.at(bin), expected.at(bin), slack * magnitude) << index;
@@ -74,10 +75,9 @@ protected:
         std::vector<float> theirs;
         peer.compute(picture, theirs);
         const int length = 4 * peer.nbins;
-        // OpenCV's error in the angle adds to ours as in blockTolerance(). The manual rounds the
-        // sum for 64 bins to 0.002.
-        const double tolerance = std::min(
-            reference::blockTolerance({peer.nbins}) + 0.5 * kOpenCvAngleError * peer.nbins, 0.002);
+        // The two angles' errors move a share of each vote. Where one edge fills a block, clipping
+        // at 0.2 and normalising again magnify that five times. The manual promises 0.002 at most.
+        const double tolerance = std::min(5 * (kAngleErrors * peer.nbins + kMagnitudeError), 0.002);
         int different = 0;
         for (int block = 0; block < ours.width * ours.height; block++) {
             const int x = block / ours.height;

@@ -22,16 +22,11 @@ float squaredLength(float dx, float dy)
     return across + down;
 }
 
-// After one Newton step, the coarsest reciprocal root, NEON's of 8 bits, is off by 1.5 x 2^-16.
-constexpr double kMagnitudeError = 2.3e-5;
-// This is in half turns. The polynomial is off by 6e-6, and the magnitude's error adds 7e-6.
-constexpr double kAngleError = 1.3e-5;
-
 } // namespace
 
-// An error in the angle moves that share of a vote, times the bins, to the next bin. A value of a
-// normalised block is at most about 0.5, where its four cells have a single direction. The
-// magnitude's error enters once in the value and once in the norm.
+// An error in the angle moves that share of a vote, times the bins, to the next bin. Noise spreads
+// its votes over the four cells, so no value is more than half of the norm. The magnitude's error
+// enters once in the value and once in the norm.
 double blockTolerance(const hog::Settings &settings)
 {
     return 0.5 * kAngleError * settings.bins + 2 * kMagnitudeError;

@@ -16,7 +16,12 @@ float floatAt(const HostImage &image, int index, int y);
 // Returns a stored pixel's two votes as a histogram. It is empty if the pixel's bins are not valid.
 std::vector<double> spreadVotes(const HostImage &gradient, int x, int y, int bins);
 
-// Returns how far a value of a block may be from the exact one.
+// After one Newton step, the coarsest reciprocal root, NEON's of 8 bits, is off by 1.5 x 2^-16.
+constexpr double kMagnitudeError = 2.3e-5;
+// This is in half turns. The polynomial is off by 6e-6, and the magnitude's error adds 7e-6.
+constexpr double kAngleError = 1.3e-5;
+
+// Returns how far a value of a block of noise may be from the exact one.
 double blockTolerance(const hog::Settings &settings);
 
 class Hog {
