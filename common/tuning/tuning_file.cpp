@@ -53,6 +53,31 @@ void readWhiteLevel(const Node &root, Tuning &tuning)
     }
 }
 
+Tuning parse(std::string_view text, const std::string &path)
+{
+    const Node root = files::parseYaml(text);
+    const Algorithms algorithms = algorithmsIn(root);
+    const bool raspberryPi = std::any_of(algorithms.begin(), algorithms.end(),
+                                         [](const Node *each) { return isRaspberryPi(*each); });
+    const Node *version = root.find("version");
+    if (version && version->number() >= (raspberryPi ? 3 : 2))
+        version->refuse("is " + version->scalar + ", which is newer than this release can read");
+
+    // An algorithm that comes twice is read once, so a long file cannot make this slow.
+    Algorithms active;
+    std::set<std::string> seen;
+    for (const Node *algorithm : algorithms) {
+        const Node *enabled = algorithm->find("enabled");
+        if ((!enabled || enabled->scalar != "false") && seen.insert(algorithm->key).second)
+            active.push_back(algorithm);
+    }
+    const std::string fileName = path.substr(path.rfind('/') + 1);
+    Tuning tuning = raspberryPi ? readRaspberryPi(active) : readLibcamera(active, fileName);
+    readWhiteLevel(root, tuning);
+    tuning.path = path;
+    return tuning;
+}
+
 } // namespace
 
 void skip(const Node &algorithm, std::initializer_list<std::string_view> harmless, Tuning &tuning)
@@ -114,34 +139,14 @@ void setGamma(Tuning &tuning, const std::function<double(double)> &encode)
     tuning.gamma = {pipeline::curveFromTable(table, false), pipeline::curveFromTable(table, true)};
 }
 
-Tuning parseTuning(std::string_view text, const std::string &path)
+Tuning parseTuning(std::string_view text)
 {
-    const Node root = files::parseYaml(text);
-    const Algorithms algorithms = algorithmsIn(root);
-    const bool raspberryPi = std::any_of(algorithms.begin(), algorithms.end(),
-                                         [](const Node *each) { return isRaspberryPi(*each); });
-    const Node *version = root.find("version");
-    if (version && version->number() >= (raspberryPi ? 3 : 2))
-        version->refuse("is " + version->scalar + ", which is newer than this release can read");
-
-    // An algorithm that comes twice is read once, so a long file cannot make this slow.
-    Algorithms active;
-    std::set<std::string> seen;
-    for (const Node *algorithm : algorithms) {
-        const Node *enabled = algorithm->find("enabled");
-        if ((!enabled || enabled->scalar != "false") && seen.insert(algorithm->key).second)
-            active.push_back(algorithm);
-    }
-    const std::string fileName = path.substr(path.rfind('/') + 1);
-    Tuning tuning = raspberryPi ? readRaspberryPi(active) : readLibcamera(active, fileName);
-    readWhiteLevel(root, tuning);
-    tuning.path = path;
-    return tuning;
+    return parse(text, {});
 }
 
 Tuning loadTuning(const std::string &path)
 try {
-    return parseTuning(files::readText(path), path);
+    return parse(files::readText(path), path);
 } catch (const std::runtime_error &cause) {
     throw std::runtime_error("Cannot use the tuning file \"" + path + "\": " + cause.what());
 }

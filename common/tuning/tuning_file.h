@@ -15,10 +15,11 @@ constexpr int kYamlShadingNodes = 17;
 constexpr double kYamlUnitGain = 1024;
 inline constexpr std::array kYamlChannelKeys = {"r", "gr", "gb", "b"};
 
-// The file's name may tell the sensor. Throws std::runtime_error with the cause.
-Tuning parseTuning(std::string_view text, const std::string &path = {});
+// Throws std::runtime_error with the cause.
+Tuning parseTuning(std::string_view text);
 
-// Throws std::runtime_error with a message that names the file and the cause.
+// The file's name may tell the sensor, and so its black level. Throws std::runtime_error with a
+// message that names the file and the cause.
 Tuning loadTuning(const std::string &path);
 
 } // namespace clvideo::tuning

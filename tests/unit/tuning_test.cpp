@@ -43,6 +43,13 @@ std::string shadingSet(int temperature, const std::string &red, const std::strin
            ", gb: " + others + ", b: " + others + "}\n";
 }
 
+Shading meshWith(const std::string &keys, const std::string &table)
+{
+    return parseTuning(yamlWith("  - Lsc: {" + keys + " sets: [{ct: 2500, r: " + table +
+                                ", g: " + table + ", b: " + table + "}]}\n"))
+        .shading;
+}
+
 TEST(Tuning, EmptyAlgorithmsGiveNothing)
 {
     for (const std::string &text :
@@ -158,11 +165,7 @@ TEST(Tuning, AMeshHasTheGainsOfItsScale)
                                                                {"", 2}};
     for (const auto &[scale, middle] : cases) {
         for (const int side : {16, 32}) {
-            const std::string table = listOf(side * side, "128", "128");
-            const Shading shading =
-                parseTuning(yamlWith("  - Lsc: {" + scale + " sets: [{ct: 2500, r: " + table +
-                                     ", g: " + table + ", b: " + table + "}]}\n"))
-                    .shading;
+            const Shading shading = meshWith(scale, listOf(side * side, "128", "128"));
             ASSERT_EQ(shading.sets.size(), 1U);
             EXPECT_DOUBLE_EQ(shading.rows[1], 1.0 / (side - 1));
             EXPECT_DOUBLE_EQ(shading.gainsAt(5000, 1)[2].back(), middle) << scale;
@@ -173,10 +176,7 @@ TEST(Tuning, AMeshHasTheGainsOfItsScale)
 TEST(Tuning, APolynomialIsSampledWithinTheView)
 {
     const std::string model = "{cx: 0.5, cy: 0.5, k0: 1, k1: 0, k2: 0, k3: 0, k4: 0}";
-    const Shading shading =
-        parseTuning(yamlWith("  - Lsc: {type: polynomial, sets: [{ct: 2500, r: " + model +
-                             ", g: " + model + ", b: " + model + "}]}\n"))
-            .shading;
+    const Shading shading = meshWith("type: polynomial,", model);
     const std::vector<double> gains = shading.gainsAt(5000, 4.0 / 3, {0.25, 0.25, 0.25, 0.25})[0];
     EXPECT_NEAR(gains.front(), 1.25, 1e-9);
     EXPECT_NEAR(gains.back(), 1, 1e-9);
