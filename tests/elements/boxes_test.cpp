@@ -109,8 +109,8 @@ TEST_P(Boxes, SpoilNothingAcrossOtherElements)
              "clconvertscale backend=cpu video-direction=90r", "videoflip method=horizontal-flip",
              "tee name=t t. ! fakesink async=false t.", matcher("display=false"),
              matcher("display=true"), "cltemplatematch backend=cpu"}) {
-        EXPECT_TRUE(resultOf(detector() + " ! " + between + tensor) ==
-                    resultOf(detector("display=false") + " ! " + between + tensor))
+        const std::string rest = std::string(" ! ").append(between).append(tensor);
+        EXPECT_TRUE(resultOf(detector() + rest) == resultOf(detector("display=false") + rest))
             << between;
     }
 }
@@ -122,15 +122,16 @@ TEST_P(Boxes, OfEveryAnalyzerReachTheSink)
         {"queue", caps},
         {"tee", caps},
         {"videoconvert ! video/x-raw,format=BGRx ! videoconvert ! video/x-raw,format=RGB", caps},
+        {"videoconvert ! video/x-raw,format=Y444 ! clyuv2rgb backend=cpu ! " + caps, caps},
         {"clconvertscale backend=cpu ! " + large, large}};
 #if GST_CHECK_VERSION(1, 22, 0) // Earlier versions of videoscale may drop every meta.
     links.emplace_back("videoscale ! " + large, large);
 #endif
     for (const auto &link : links) {
         SCOPED_TRACE(link.first);
+        const std::string between = " ! " + link.first + " ! ";
         const auto output = [&](const std::string &first, const std::string &last) {
-            return process(matcher("name=it " + first) + " ! " + link.first + " ! " + last,
-                           link.second);
+            return process(matcher("name=it " + first).append(between).append(last), link.second);
         };
         const auto expected = [&](const std::string &last, size_t count) {
             return withBoxes(output("display=false", last), link.second, count);
@@ -146,6 +147,23 @@ TEST_P(Boxes, OfEveryAnalyzerReachTheSink)
              {detector("display=false"), detector("threshold=100"), on("cltemplatematch")})
             EXPECT_TRUE(bytesOf(output("", last)) == first) << last;
     }
+}
+
+// videocrop adds crop meta in this way, and leaves the other metas as they are.
+TEST_P(Boxes, StayOnTheirObjectsWhenCropMetaMovesThePicture)
+{
+    const std::string first = matcher("name=it region=<8,4,48,64>");
+    const Ref<GstBuffer> waiting = process(first + " ! tee name=t t. ! " + on("clhoggrad") +
+                                               " ! fakesink async=false t. ! identity",
+                                           caps);
+    Ref<GstBuffer> cropped(gst_buffer_copy(waiting.get()));
+    gst_buffer_add_video_meta(cropped.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_RGB, 64,
+                              80);
+    addCropMeta(cropped, {8, 4, 48, 64});
+    EXPECT_TRUE(bytesOf(cropped) == bytesOf(frame));
+
+    Harness last(on("cltemplatematch"), videoCaps("RGB", 48, 64), "ANY");
+    EXPECT_TRUE(bytesOf(last.process(std::move(cropped))) == withBoxes(waiting, caps, 5));
 }
 
 TEST_P(Boxes, AreDrawnOnlyOnce)
