@@ -62,15 +62,17 @@ void CpuScaler::run(const ScaleSettings &settings, const HostImage &in, const Ho
             if (shortcut_)
                 pipeline::RowAllocator::reserve(workspace.scratch, kShortcutRows,
                                                 std::max(in.width, in.height));
-            else
+            if (!shortcut_ || shortcut_->leavesChroma())
                 workspace.chain.begin(job, workspace.source);
         },
         [&](const pipeline::BandTask &band, Workspace &workspace) {
-            if (shortcut_)
-                shortcut_->write(
-                    {workspace.source, out, band.rows, band.streaming, workspace.scratch});
-            else
+            if (!shortcut_) {
                 workspace.chain.write(band.rows, band.streaming);
+                return;
+            }
+            shortcut_->write({workspace.source, out, band.rows, band.streaming, workspace.scratch});
+            if (shortcut_->leavesChroma())
+                workspace.chain.writeChroma(band.rows);
         });
 }
 

@@ -52,18 +52,39 @@ bool copiesOrAverages(const pipeline::TapTable &down)
     return down.maxCount <= 2;
 }
 
+bool isChromaPlane(const PixelFormat &format, int plane)
+{
+    return format.isSubsampled(1) && plane != format.y().plane &&
+           (plane == format.u().plane || plane == format.v().plane);
+}
+
 class Repacker final : public Shortcut {
 public:
     Repacker(const ScaleParameters &parameters, const pipeline::ColorConversion &color,
              const CpuPlan &plan)
         : in_(*parameters.in.format), out_(*parameters.out.format), plan_(plan)
     {
-        for (int plane = 0; plane < out_.planeCount; plane++)
-            recipes_.push_back(recipeFor(plane, color));
+        for (int plane = 0; plane < out_.planeCount; plane++) {
+            if (!isChromaPlane(out_, plane))
+                recipes_.push_back(recipeFor(plane, color));
+        }
+        // Chroma that shares its words with the luma would be read twice.
+        const bool mayLeaveChroma =
+            possible_ && in_.packing != Packing::External && isChromaPlane(in_, in_.u().plane);
+        const size_t withoutChroma = recipes_.size();
+        for (int plane = 0; plane < out_.planeCount; plane++) {
+            if (isChromaPlane(out_, plane))
+                recipes_.push_back(recipeFor(plane, color));
+        }
+        if (!possible_ && mayLeaveChroma) {
+            recipes_.resize(withoutChroma);
+            possible_ = leavesChroma_ = true;
+        }
         splitsPairs_ = possible_ && splitsRowPairs();
     }
 
     bool possible() const { return possible_; }
+    bool leavesChroma() const override { return leavesChroma_; }
 
     void write(const ShortcutTask &task) const override
     {
@@ -266,6 +287,7 @@ private:
     const CpuPlan &plan_;
     std::vector<PlaneRecipe> recipes_;
     bool possible_ = true;
+    bool leavesChroma_ = false;
     bool splitsPairs_ = false;
 };
 

@@ -93,10 +93,6 @@ void RowScaler::write(RowRange band, bool streaming)
     const int rowsInChroma = 1 << format.chromaShiftY;
 
     ConstSampleRows rows{};
-    const auto writeChroma = [&](int y) {
-        makeRow(kChromaGrid, y, rows);
-        writer_.writeChromaRow(y, rows);
-    };
     for (int y = band.begin; y < band.end; y++) {
         if (fused) {
             const bool inside = inPicture(kFullGrid, y);
@@ -105,18 +101,26 @@ void RowScaler::write(RowRange band, bool streaming)
                                streaming);
             continue;
         }
-        const bool startsChroma = y % rowsInChroma == 0;
-        if (writer_.rowsHoldChroma() && (startsChroma || y == band.begin))
+        if (writer_.rowsHoldChroma() && (y % rowsInChroma == 0 || y == band.begin))
             makeRow(kChromaGrid, y / rowsInChroma, rows);
         makeRow(kFullGrid, y, rows);
         writer_.writeRow(y, rows);
-        if (hasChromaPlanes && startsChroma)
-            writeChroma(y / rowsInChroma);
+        if (hasChromaPlanes)
+            writeChroma({y, y + 1});
     }
-    // This is the second field's last row, which interlaced 4:2:0 has at heights such as 486.
-    if (hasChromaPlanes && band.end == full.height &&
-        chroma.height > divideUp(full.height, rowsInChroma))
-        writeChroma(chroma.height - 1);
+}
+
+void RowScaler::writeChroma(RowRange band)
+{
+    const auto &[full, chroma] = job_->plan.grids;
+    const int rowsInChroma = 1 << job_->parameters.out.format->chromaShiftY;
+    // Interlaced 4:2:0 has one more row at heights such as 486.
+    const int end = band.end == full.height ? chroma.height : divideUp(band.end, rowsInChroma);
+    for (int y = divideUp(band.begin, rowsInChroma); y < end; y++) {
+        ConstSampleRows rows{};
+        makeRow(kChromaGrid, y, rows);
+        writer_.writeChromaRow(y, rows);
+    }
 }
 
 } // namespace clvideo::convert

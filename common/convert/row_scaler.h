@@ -24,6 +24,8 @@ public:
     // Starts a frame, and allocates what it needs. Both arguments must outlive the frame.
     void begin(const ScaleJob &job, pipeline::SourceRows &source);
     void write(RowRange band, bool streaming);
+    // Writes only the planes of subsampled chroma, for these rows of the frame.
+    void writeChroma(RowRange band);
 
 private:
     bool inPicture(int grid, int y) const;

@@ -28,6 +28,8 @@ public:
     virtual ~Shortcut() = default;
 
     virtual void write(const ShortcutTask &task) const = 0;
+    // Returns whether the general chain must write the planes of subsampled chroma.
+    virtual bool leavesChroma() const { return false; }
 };
 
 // Returns null if the frame needs the general chain. The arguments must outlive the result.
