@@ -3,6 +3,7 @@
 
 #include "core/metas.h"
 #include "core/moved_analytics.h"
+#include "core/waiting_boxes.h"
 
 #include <gst/video/video.h>
 
@@ -135,6 +136,8 @@ void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
         } else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
             moveOverlays(*reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta), output,
                          move.transform);
+        } else if (api == waitingBoxesApi()) {
+            moveWaitingBoxes(meta, move.capsPicture, move.transform, output, move.outFrame);
         } else if (isAnalytics(api) && !analyticsMoveThemselves(meta, move)) {
             moveAnalytics(meta, input, output, move);
         } else if (meta->info->transform_func) {

@@ -118,11 +118,14 @@ TEST_P(Boxes, SpoilNothingAcrossOtherElements)
 TEST_P(Boxes, OfEveryAnalyzerReachTheSink)
 {
     const std::string large = videoCaps("RGB", 128, 160);
+    const std::string square = videoCaps("RGB", 160, 160, ",pixel-aspect-ratio=1/1");
     std::vector<std::pair<std::string, std::string>> links = {
         {"queue", caps},
         {"tee", caps},
         {"videoconvert ! video/x-raw,format=BGRx ! videoconvert ! video/x-raw,format=RGB", caps},
         {"videoconvert ! video/x-raw,format=Y444 ! clyuv2rgb backend=cpu ! " + caps, caps},
+        {"clconvertscale backend=cpu crop=<2,3,60,72>", videoCaps("RGB", 60, 72)},
+        {"clconvertscale backend=cpu video-direction=90r ! " + square, square},
         {"clconvertscale backend=cpu ! " + large, large}};
 #if GST_CHECK_VERSION(1, 22, 0) // Earlier versions of videoscale may drop every meta.
     links.emplace_back("videoscale ! " + large, large);
