@@ -204,9 +204,14 @@ TEST_P(ClDebayerTuning, AFileWithNothingToUseIsNamedOnce)
 
 TEST_P(ClDebayerTuning, ShadingFollowsTheSensorCrop)
 {
-    Harness harness(on("cldebayer") + linear + " black-level=0 tuning-file=" +
-                        g_getenv("CLVIDEO_TEST_DATA") + "/imx219-luminance.yaml",
-                    "", "video/x-raw");
+    // The gain falls from 2.3 by 0.05 for each of the 16x12 cells, to the right and downwards.
+    std::string table;
+    for (int cell = 0; cell < 16 * 12; cell++)
+        table += std::to_string(230 - 5 * (cell % 16 + cell / 16)) + "e-2,";
+    const std::string file =
+        fileWith("rpi.alsc: {luminance_strength: 1, luminance_lut: [" + table + "]}");
+    Harness harness(on("cldebayer") + linear + " black-level=0 tuning-file=" + file, "",
+                    "video/x-raw");
     const Raw wall = paint(
         "rggb",
         [](int, int) {
@@ -216,22 +221,23 @@ TEST_P(ClDebayerTuning, ShadingFollowsTheSensorCrop)
     const auto cornerGain = [&] {
         return Mapping(demosaic(harness, wall).get()).data()[1] / 100.0;
     };
-    // These are libcamera's gains. One code is 0.01 here.
-    EXPECT_NEAR(cornerGain(), 2.20, 0.01);
+    // As libcamera does, the element lays 16x12 cells over the crop. The first has its centre at
+    // (740, 737), which is 3.1 cells from the sensor's first on each axis. One code is 0.01 here.
+    EXPECT_NEAR(cornerGain(), 2.3, 0.01);
     const int builds = driver().builds;
     set(harness, "sensor-crop", "<680,692,1920,1080,3280,2464>");
-    EXPECT_NEAR(cornerGain(), 1.37, 0.01);
+    EXPECT_NEAR(cornerGain(), 1.99, 0.01);
 
     for (const char *bad :
          {"<0,0,1920,1080>", "<0,0,0,8,8,8>", "<1,0,8,8,8,8>", "<-1,0,8,8,8,8>", "<x>"}) {
         set(harness, "sensor-crop", bad);
         EXPECT_TRUE(oneMessage(harness.warnings(), {"sensor-crop", "six numbers"})) << bad;
     }
-    EXPECT_NEAR(cornerGain(), 1.37, 0.01);
+    EXPECT_NEAR(cornerGain(), 1.99, 0.01);
     set(harness, "sensor-crop", "<1640,1232,1640,1232,3280,2464>");
-    EXPECT_NEAR(cornerGain(), 1, 0.02);
+    EXPECT_NEAR(cornerGain(), 1.625, 0.01);
     set(harness, "sensor-crop", "<>");
-    EXPECT_NEAR(cornerGain(), 2.20, 0.01);
+    EXPECT_NEAR(cornerGain(), 2.3, 0.01);
     EXPECT_EQ(driver().builds, builds);
     expectFrames(harness, 5);
 }
