@@ -116,6 +116,8 @@ TensorChoice chooseTensorCaps(const GstCaps *choices, const TensorRequest &reque
     const Ref<GstCaps> each(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(choices); index++)
         appendEachChoice(each.get(), gst_caps_get_structure(choices, index));
+    if (gst_caps_is_empty(each.get()))
+        throw std::invalid_argument("Downstream's list of dimensions or of types is empty");
 
     std::string firstCause;
     for (guint index = 0; index < gst_caps_get_size(each.get()); index++) {

@@ -94,6 +94,10 @@ class Report(CommandTest):
                     b"\xff\xfe noise\n" + clean.encode()):
             self.assertEqual(self.report(log), expected)
 
+    def test_a_long_line_of_pointers_does_not_stall_the_report(self):
+        record = line("map", element="a", pts=0, ts=0, time=1)
+        self.assertEqual(self.report("0x1 " * 250_000 + "clvideo-;" + record), self.report(record))
+
     def test_a_slow_kernel_is_named(self):
         log = self.trace("videotestsrc num-buffers=5 ! video/x-raw,format=UYVY ! "
                          "clyuv2rgb name=slow backend=opencl timeout=0 ! "

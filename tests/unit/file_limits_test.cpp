@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // No input may keep a reader busy for long, or fill an error message.
-#include "elements/tensor_shape.h"
+#include "elements/tensor_caps.h"
 #include "files/document.h"
 #include "files/excerpt.h"
 #include "support/random.h"
@@ -84,6 +84,15 @@ TEST(FileLimits, AnErrorQuotesOnlyAPieceOfAValue)
     EXPECT_TRUE(refuses(parseTensorType, zeros, "is not float32"));
     EXPECT_TRUE(refuses(parseTensorDimensions, zeros, "are empty"));
     EXPECT_TRUE(refuses(parseTensorDimensions, zeros + "5:5:5", "are neither"));
+}
+
+TEST(FileLimits, AnEmptyListInATensorsCapsIsRefusedWithACause)
+{
+    const auto choose = [](const std::string &text) {
+        chooseTensorCaps(Ref<GstCaps>(gst_caps_from_string(text.c_str())).get(), {}, {8, 8});
+    };
+    EXPECT_TRUE(refuses(choose, "other/tensors,types={}", "is empty"));
+    EXPECT_TRUE(refuses(choose, "other/tensors,dimensions={}", "is empty"));
 }
 
 TEST(FileLimits, AnExcerptKeepsBothEndsAndWholeCharacters)

@@ -15,9 +15,10 @@ using Regex = std::unique_ptr<GRegex, decltype(&g_regex_unref)>;
 using Match = std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)>;
 
 // The tracer does not escape element names, so GstStructure could not parse every record. Colour
-// codes appear only between the thread and the record.
+// codes appear only between the thread and the record. That gap has a limit, or each pointer in a
+// long line would start a search to its end.
 constexpr const char *kRecord =
-    R"((?:(?<thread>0x[0-9a-f]+) [^;]*?)?clvideo-(?:frame|download|map), )"
+    R"((?:(?<thread>0x[0-9a-f]+) [^;]{0,200}?)?clvideo-(?:frame|download|map), )"
     R"(element=\(string\)(?<element>(?:(?!element=\(string\))[^\r])*?), (?:backend=\(string\)(?<backend>\w+), )?)"
     R"(pts=\(guint64\)(?<pts>\d+), ts=\(guint64\)(?<ts>\d+), )"
     R"((?:upload=\(guint64\)(?<upload>\d+), kernel=\(guint64\)(?<kernel>\d+), )?)"
