@@ -1,0 +1,5 @@
+%YAML 1.1
+---
+version: 1
+algorithms:
+  - GammaOutCorrection: {gamma: 2.2}
