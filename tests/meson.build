@@ -8,6 +8,8 @@ test_env = environment()
 test_env.set('GST_PLUGIN_PATH', plugin_dir)
 test_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 test_env.set('G_DEBUG', 'fatal-warnings')
+# Meson would fill new memory with a random byte on each run.
+test_env.set('MALLOC_PERTURB_', '165')
 test_env.set('CLVIDEO_TEST_DATA', meson.current_source_dir() / 'data')
 
 if check_dep.found()
@@ -41,6 +43,7 @@ endif
 if check_dep.found() and gtest_dep.found()
   support = static_library('test-support',
     'support/dmabuf.cpp',
+    'support/filter.cpp',
     'support/fixture.cpp',
     'support/glib_locks.cpp',
     'support/main.cpp',
@@ -75,3 +78,4 @@ if check_dep.found() and gtest_dep.found()
 endif
 
 subdir('bench')
+subdir('fuzz')

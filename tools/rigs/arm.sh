@@ -51,10 +51,11 @@ END
 
     # An emulated compiler takes half a minute for a kernel, so OpenCL gets one test of each kind of memory.
     local on_device='*Allocation.ExternalInput*:*AreImportedOnceAnd*/HostPointer'
-    local on_cpu='*/Cpu:*SimdTargets*:*.SimdMatches*:*.SimdFinds*:Uncached.*:Limits.*:*Caps.*:Negotiation.*:BackendSelector.*:RowBands.*:*Streaming*'
-    on_cpu+=':Scale.TwoTaps*:Scale.CommonPairs*:*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBrightTemplates/0'
-    CLVIDEO_TEST_KERNELS=no run_suites "$folder" --suite unit --suite elements --timeout-multiplier 4 \
-        --test-args=--gtest_filter="$on_cpu:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
+    local elements='*/Cpu:*Caps.*:Negotiation.*'
+    local unit='*SimdTargets*:*.SimdMatches*:*.SimdFinds*:Uncached.*:Limits.*:BackendSelector.*:RowBands.*:*Streaming*'
+    unit+=':Scale.TwoTaps*:Scale.CommonPairs*:*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBrightTemplates/0'
+    CLVIDEO_TEST_KERNELS=no run_filtered "$folder" unit "$unit"
+    run_filtered "$folder" elements "$elements:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
     rm -rf "$folder/installed"
     DESTDIR=$folder/installed meson install -C "$folder" --no-rebuild >/dev/null
     local libraries

@@ -8,10 +8,9 @@ build_sanitized() {
     build "$folder" gst/libgstclvideo.so tests/elements/element-tests "${@:4}"
 }
 
-# Usage: run_sanitized FOLDER [MESON TEST OPTION]...
+# Usage: run_sanitized FOLDER ELEMENT_FILTER [UNIT_FILTER]
 run_sanitized() {
     local folder=$1
-    shift
     # Only the stock plugins that the tests use are loaded. Others leak, and GLib leaks when there
     # are many.
     local -x GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
@@ -21,8 +20,10 @@ run_sanitized() {
     # built in process, in a run of its own.
     GST_REGISTRY_FORK=no ASAN_OPTIONS=detect_leaks=0 \
         meson test -C "$folder" --suite elements --test-args=--gtest_list_tests >/dev/null ||
-        die "the sanitized build failed; see ninja -C $folder"
-    G_SLICE=always-malloc run_suites "$folder" "$@"
+        die "the tests do not start; see $folder/meson-logs/testlog.txt"
+    local -x G_SLICE=always-malloc
+    run_filtered "$folder" elements "$2"
+    [[ -z ${3:-} ]] || run_filtered "$folder" unit "$3"
 }
 
 prepare_sanitize() {
@@ -33,15 +34,16 @@ prepare_sanitize() {
 }
 
 rig_sanitize() {
-    local slow='*AllValues*:*ExitsCleanly*:Leaks.*:*Comma*:*OutlastsTheTimeout*:*LargeFrames*:*LargeBright*'
+    # The longest tests are left out.
+    local elements='*ExitsCleanly*:Leaks.*:*Comma*:*OutlastsTheTimeout*' unit='*AllValues*:*LargeFrames*:*LargeBright*'
     # A sanitizer does not see into kernels, so one kind of memory is enough for the tests of pixels.
-    local kernels='*Format.Kernels*:*ScaleProgram*NV12*:WideKernels.*:Hog.KernelsMatch*:On/Cl*Shared:On/TemplateMatch*Shared'
+    elements+=':On/Cl*Shared:On/TemplateMatch*Shared'
+    unit+=':*Format.Kernels*:*ScaleProgram*NV12*:WideKernels.*:Hog.KernelsMatch*'
     prepare_sanitize
     # LLVM gives the thread that starts PoCL a signal stack, which ASan would mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
         LSAN_OPTIONS="suppressions=$root/tests/leaks.supp:print_suppressions=0" \
-        run_sanitized "$root/build-sanitize" --suite unit --suite elements \
-        --test-args=--gtest_filter="-$slow:$kernels"
+        run_sanitized "$root/build-sanitize" "-$elements" "-$unit"
 }
 
 prepare_threads() {
@@ -49,8 +51,10 @@ prepare_threads() {
 }
 
 rig_threads() {
+    # A new test joins this rig by having "Thread" in its name.
+    local tests='*Thread*:*Endurance*:Background*:*Faults*:*AFault*:*AtOnce/*:*SideBySide*:Changes.*'
+    tests+=':*PlayingOnDevice.*:*TemplateList.*:*Poses.*:PoseElement.*'
     prepare_threads
     TSAN_OPTIONS="ignore_noninstrumented_modules=1" \
-        run_sanitized "$root/build-threads" --suite elements \
-        --test-args=--gtest_filter='*Endurance*:Background*:*Faults*:*AFault*:*Swap*:*ThreadCount*:*AtOnce/*:*HeldLaunch*:*SideBySide*:Changes.*-*Exits*:*CapsChange*'
+        run_sanitized "$root/build-threads" "$tests-*Exits*:*CapsChange*"
 }

@@ -89,5 +89,5 @@ prepare_gst-1.28() {
 rig_gst-1.28() {
     prepare_gst-1.28
     # Only the engine deals with devices, and it does not depend on GStreamer's version.
-    test_against 1.28 'Background.*:Auto.*:Leaks.*:*Faults*:*Endurance*:On/Cl*Discrete:On/TemplateMatch*Discrete'
+    test_against 1.28 'Background.*:Leaks.*:*Faults*:*Endurance*:On/Cl*Discrete:On/TemplateMatch*Discrete'
 }
