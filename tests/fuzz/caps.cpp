@@ -106,16 +106,20 @@ void abortIfCritical(const gchar * /*domain*/, GLogLevelFlags level, const gchar
         fuzz::fail(message);
 }
 
-// GStreamer's own parser is not on trial, and much of the input makes it complain or leak.
-Ref<GstCaps> parseQuietly(const std::string &text)
+// Returns null if GStreamer itself complains when it parses or prints the caps. Its parser is not
+// on trial, and neither are its leaks.
+Ref<GstCaps> parse(const std::string &text)
 {
-    g_log_set_default_handler([](const gchar *, GLogLevelFlags, const gchar *, gpointer) {},
-                              nullptr);
+    bool complained = false;
+    g_log_set_default_handler([](const gchar *, GLogLevelFlags, const gchar *,
+                                 gpointer flag) { *static_cast<bool *>(flag) = true; },
+                              &complained);
     __lsan_disable();
     Ref<GstCaps> caps(gst_caps_from_string(text.c_str()));
+    g_free(gst_caps_to_string(caps.get()));
     __lsan_enable();
     g_log_set_default_handler(abortIfCritical, nullptr);
-    return caps;
+    return complained ? nullptr : std::move(caps);
 }
 
 // GStreamer parses a list of several types, but reads all its items as the first one's type.
@@ -149,7 +153,7 @@ bool mixesTypes(const GstCaps *caps)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const std::array readers = startReaders();
-    const Ref<GstCaps> offered = parseQuietly({data, data + size});
+    const Ref<GstCaps> offered = parse({data, data + size});
     if (!offered || mixesTypes(offered.get()))
         return 0;
     const Ref<GstCaps> plain = plainForm(mappableOf(offered.get()).get());

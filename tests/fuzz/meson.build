@@ -27,6 +27,8 @@ foreach name : [
     'common/pipeline/color',
     'common/tuning/libcamera',
     'common/tuning/raspberry_pi',
+    'common/tuning/remarks',
+    'common/tuning/sensors',
     'common/tuning/tuning',
     'common/tuning/tuning_file',
     'gst/core/caps_forms',

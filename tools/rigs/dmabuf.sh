@@ -71,5 +71,5 @@ rig_dmabuf() {
     # Only a new GStreamer has DMA_DRM caps.
     prepare_gst-1.28
     run_in_vm "$root/build-gst-1.28" "$root/build-gst-1.28-prefix/lib/gstreamer-1.0" \
-        "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Camera.Feeds*/Cpu'"
+        "tests/vm/kernel-tests --gtest_filter='*Export*/Cpu:*Export.TakesDrmCaps/*:*Camera.Feeds*/Cpu'"
 }
