@@ -41,8 +41,9 @@ inline constexpr size_t kMaxNodes = size_t{1} << 20;
 inline constexpr size_t kMaxTagDirectives = 1024;
 inline constexpr size_t kMaxGap = 4096;
 
-// Parses the first document of a YAML or JSON text. Tags are ignored, and aliases are refused.
-// Throws std::runtime_error with the cause, also in a build without libyaml.
+// Parses the first document of a YAML or JSON text, in UTF-8 or in UTF-16 with a byte order mark.
+// Tags are ignored, and aliases are refused. Throws std::runtime_error with the cause, also in a
+// build without libyaml.
 Node parseYaml(std::string_view text);
 
 } // namespace clvideo::files

@@ -8,57 +8,8 @@
 #include <cerrno>
 #include <memory>
 #include <stdexcept>
-#include <string_view>
 
 namespace clvideo::files {
-namespace {
-
-using Chars = std::unique_ptr<gchar, decltype(&g_free)>;
-
-[[noreturn]] void raise(GError *error)
-{
-    const std::unique_ptr<GError, decltype(&g_error_free)> owned(error, g_error_free);
-    throw std::runtime_error(owned->message);
-}
-
-bool startsWith(std::string_view text, std::string_view start)
-{
-    return text.substr(0, start.size()) == start;
-}
-
-std::string toUtf8(std::string_view bytes)
-{
-    if (startsWith(bytes, "\xff\xfe") || startsWith(bytes, "\xfe\xff")) {
-        GError *error = nullptr;
-        gsize size = 0;
-        const Chars text(g_convert(bytes.data(), static_cast<gssize>(bytes.size()), "UTF-8",
-                                   "UTF-16", nullptr, &size, &error),
-                         g_free);
-        if (!text)
-            raise(error);
-        return {text.get(), size};
-    }
-    if (startsWith(bytes, "\xef\xbb\xbf"))
-        bytes.remove_prefix(3);
-    if (bytes.find('\0') != std::string_view::npos)
-        throw std::runtime_error("it is not a text file");
-    return Chars(g_utf8_make_valid(bytes.data(), static_cast<gssize>(bytes.size())), g_free).get();
-}
-
-std::string withLineFeeds(std::string_view text)
-{
-    std::string result;
-    result.reserve(text.size());
-    char previous = 0;
-    for (const char letter : text) {
-        if (letter != '\n' || previous != '\r')
-            result += letter == '\r' ? '\n' : letter;
-        previous = letter;
-    }
-    return result;
-}
-
-} // namespace
 
 size_t requireRegularFile(const std::string &path)
 {
@@ -85,10 +36,12 @@ std::string readText(const std::string &path)
     gchar *contents = nullptr;
     gsize size = 0;
     GError *error = nullptr;
-    if (!g_file_get_contents(path.c_str(), &contents, &size, &error))
-        raise(error);
-    const Chars bytes(contents, g_free);
-    return withLineFeeds(toUtf8({bytes.get(), size}));
+    if (!g_file_get_contents(path.c_str(), &contents, &size, &error)) {
+        const std::unique_ptr<GError, decltype(&g_error_free)> owned(error, g_error_free);
+        throw std::runtime_error(owned->message);
+    }
+    const std::unique_ptr<gchar, decltype(&g_free)> bytes(contents, g_free);
+    return {bytes.get(), size};
 }
 
 } // namespace clvideo::files

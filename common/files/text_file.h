@@ -12,10 +12,8 @@ inline constexpr size_t kMaxTextBytes = size_t{16} << 20;
 // bytes. Opening a FIFO or reading a device can block for ever.
 size_t requireRegularFile(const std::string &path);
 
-// Returns a file's text as UTF-8 with LF line ends and no byte order mark. The file is UTF-8, or
-// UTF-16 with a byte order mark. Any other byte, such as a Latin-1 letter in a comment, becomes
-// U+FFFD. Throws std::runtime_error with the cause, such as "it is empty". The caller names the
-// file.
+// Returns a file's bytes, which its parser decodes. Throws std::runtime_error with the cause, such
+// as "it is empty". The caller names the file.
 std::string readText(const std::string &path);
 
 } // namespace clvideo::files

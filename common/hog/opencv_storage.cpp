@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "hog/opencv_storage.h"
 
+#include "files/excerpt.h"
+
 #include <glib.h>
 
 #include <algorithm>
@@ -12,7 +14,10 @@ namespace {
 
 using files::Node;
 
-constexpr const char *kSpaces = " \t\n";
+constexpr const char *kSpaces = " \t\r\n";
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+// Older versions of GLib put all of an element's attributes on the stack.
+constexpr int kMaxAttributes = 10000;
 
 // An element with elements in it becomes a mapping. One with several words becomes a sequence, and
 // any other a scalar.
@@ -20,6 +25,9 @@ class XmlParser {
 public:
     Node parse(std::string_view text)
     {
+        if (std::count(text.begin(), text.end(), '=') > kMaxAttributes)
+            throw std::runtime_error("it has more than " + std::to_string(kMaxAttributes) +
+                                     " attributes");
         static constexpr GMarkupParser kCallbacks = {onStart, onEnd, onText, nullptr, nullptr};
         const std::unique_ptr<GMarkupParseContext, decltype(&g_markup_parse_context_free)> context(
             g_markup_parse_context_new(&kCallbacks, GMarkupParseFlags{}, this, nullptr),
@@ -31,7 +39,8 @@ public:
             const std::unique_ptr<GError, decltype(&g_error_free)> owned(error, g_error_free);
             if (failure_)
                 std::rethrow_exception(failure_);
-            throw std::runtime_error(std::string("it is not valid XML: ") + owned->message);
+            throw std::runtime_error("it is not valid XML: " +
+                                     files::excerpt(owned->message, files::kLongestSentence));
         }
         std::vector<Node> &roots = open_.front().children;
         return roots.empty() ? Node() : std::move(roots.front());
@@ -133,6 +142,10 @@ private:
 
 Node parseOpenCvStorage(std::string_view text)
 {
+    if (!g_utf8_validate(text.data(), static_cast<gssize>(text.size()), nullptr))
+        throw std::runtime_error("it is not plain text in UTF-8, as OpenCV saves it");
+    if (text.substr(0, kByteOrderMark.size()) == kByteOrderMark)
+        text.remove_prefix(kByteOrderMark.size());
     const size_t start = std::min(text.find_first_not_of(kSpaces), text.size());
     if (text.substr(start, 1) == "<")
         return XmlParser().parse(text);

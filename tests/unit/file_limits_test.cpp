@@ -3,10 +3,14 @@
 #include "elements/tensor_caps.h"
 #include "files/document.h"
 #include "files/excerpt.h"
+#include "hog/opencv_storage.h"
+#include "support/folder.h"
 #include "support/random.h"
 #include "tuning/tuning_file.h"
 
 #include <glib.h>
+
+#include <fstream>
 
 namespace clvideo::test {
 namespace {
@@ -20,11 +24,11 @@ std::string repeated(const std::string &piece, size_t count)
 }
 
 // The text must be ASCII.
-std::string asUtf16(const std::string &text)
+std::string asUtf16(const std::string &text, bool bigEndian = false)
 {
-    std::string wide = "\xff\xfe";
+    std::string wide = bigEndian ? "\xfe\xff" : "\xff\xfe";
     for (const char letter : text)
-        wide += {letter, '\0'};
+        wide += bigEndian ? std::string{'\0', letter} : std::string{letter, '\0'};
     return wide;
 }
 
@@ -68,6 +72,35 @@ TEST(FileLimits, OrdinaryDirectivesAndCommentsAreRead)
     const std::string text = "%YAML 1.1\n%TAG ! tag:example.org,2024:\n---\n" +
                              repeated("# ------\n\n", 10'000) + "a: &unused !number 7\n";
     EXPECT_EQ(files::parseYaml(text).at("a").number(), 7);
+}
+
+TEST(FileLimits, ATuningFileMayBeUtf8OrUtf16WithAnyLineEnds)
+{
+    const Folder folder;
+    const auto load = [&](const std::string &bytes) {
+        std::ofstream(folder / "file", std::ios::binary) << bytes;
+        return tuning::loadTuning(folder / "file");
+    };
+    for (const char *end : {"\n", "\r\n", "\r"}) {
+        std::string text;
+        for (const char *line : {"# A comment", "%YAML 1.1", "---",
+                                 "algorithms:", "  - BlackLevel:", "      blackLevel: 4096"})
+            text += line + std::string(end);
+        for (const std::string &saved :
+             {text, "\xef\xbb\xbf" + text, asUtf16(text), asUtf16(text, true)})
+            EXPECT_EQ(load(saved).blackLevel, 4096);
+        EXPECT_TRUE(refuses(load, asUtf16(text + "      - ["), "line 7"));
+    }
+}
+
+TEST(FileLimits, XmlIsLimitedAndQuotedInPieces)
+{
+    const std::string name = repeated("a", 100'000);
+    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<" + name + "></b>", "not valid XML"));
+    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<a>&" + name + ";</a>", "not valid XML"));
+    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, repeated("<" + name + ">", 65), "levels deep"));
+    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<a" + repeated(" b=''", 20'000) + "/>",
+                        "10000 attributes"));
 }
 
 TEST(FileLimits, AnErrorQuotesOnlyAPieceOfAValue)

@@ -46,9 +46,11 @@ TEST_F(HogModel, LoadsAsOpenCvAndEditorsSaveIt)
         for (const char letter : windows)
             utf16 += {letter, '\0'};
         // Early versions of OpenCV 3 write no "---".
-        for (const std::string &saved : {text, windows, "\xef\xbb\xbf" + windows, utf16,
-                                         "\n" + text + "\n\n", replaced(text, "---\n", "")})
+        for (const std::string &saved :
+             {text, windows, "\xef\xbb\xbf" + windows, replaced(text, "\n", "\r"), "\r\n" + windows,
+              "\n" + text + "\n\n", replaced(text, "---\n", "")})
             EXPECT_EQ(modelText(*load(saved)), modelText(model));
+        expectRefusal(utf16, "UTF-8");
 
         const auto withoutBias = load(modelText(model, xml, false));
         EXPECT_EQ(withoutBias->weights, model.weights);
