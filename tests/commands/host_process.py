@@ -170,6 +170,10 @@ class Shortage(HostTest):
                 self.assertRegex(text, "Too many open files.*file descriptors")
             self.assertEqual((short["backend"], later["backend"]), ("cpu", "opencl"))
 
+    def test_ten_free_descriptors_are_enough(self):
+        short, _ = self.host("play_with_few_descriptors", "10")
+        self.assertEqual((short["backend"], short["messages"]), ("opencl", []))
+
     def test_that_keeps_the_driver_from_loading_is_named(self):
         wrapper = self.folder / "limited"
         # The loader needs a descriptor for its folder and one for a file. LLVM alone has 100 MB.

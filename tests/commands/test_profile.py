@@ -113,6 +113,7 @@ class Profile(CommandTest):
             f"{LIVE} ! videoflip method=clockwise ! {stuck} ! fakesink async=false": True,
             f"videotestsrc ! tee name=t ! queue ! fakesink t. ! queue ! {stuck} ! fakesink": True,
             f"videotestsrc ! queue ! filesink {self.fifo('unread', True)}": True,
+            f"{LIVE} ! fakesink filesrc {self.fifo('silent', True)} ! fakesink async=false": False,
             f"videotestsrc ! ( filesink {self.fifo('no-reader')} )": False,
             f"{LIVE} ! fakesink filesrc {self.fifo('no-writer')} ! fakesink": False}
         # Each run takes twelve seconds, nearly all of it asleep, so they run side by side.

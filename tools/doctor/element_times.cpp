@@ -200,6 +200,16 @@ std::string chargeStalledCall()
     return stalled->element->name;
 }
 
+bool isSilent(const std::string &element, Duration time)
+{
+    const auto lock = settle();
+    return std::any_of(ledger().callers.begin(), ledger().callers.end(), [&](const Thread *thread) {
+        return thread->element && thread->element->name == element &&
+               thread->calls + thread->waits == 0 &&
+               readClock(CLOCK_MONOTONIC) - thread->wallTime > time;
+    });
+}
+
 Call::Call(ElementTimes *element, Buffers buffers)
 {
     const auto lock = settle();

@@ -59,6 +59,8 @@ std::vector<ElementTimes> allElementTimes();
 // Finds the call that holds up a pipeline that does not end, and charges its time so far. Returns
 // the name of its element, or an empty string if there is none.
 std::string chargeStalledCall();
+// Returns whether a thread of this element has neither called nor waited for this long.
+bool isSilent(const std::string &element, trace::Duration time);
 
 // The buffers that a call pushes into an element, and those that it pulls out.
 struct Buffers {

@@ -2,6 +2,7 @@
 #include "pipeline_run.h"
 
 #include "base/process.h"
+#include "element_times.h"
 #include "output.h"
 
 #include <glib-unix.h>
@@ -181,6 +182,35 @@ bool isChangingState(GstElement *element)
     return GST_STATE_NEXT(element) != GST_STATE_VOID_PENDING;
 }
 
+bool isSilentSource(GstElement *element)
+{
+    const auto hasEnded = [](GstElement *, GstPad *pad, gpointer) -> gboolean {
+        const ObjectLock lock(pad);
+        return GST_PAD_IS_EOS(pad);
+    };
+    return GST_OBJECT_FLAG_IS_SET(element, GST_ELEMENT_FLAG_SOURCE) && !GST_IS_BIN(element) &&
+           !gst_element_foreach_src_pad(element, hasEnded, nullptr) &&
+           isSilent(GST_OBJECT_NAME(element), std::chrono::milliseconds(kEndMilliseconds / 2));
+}
+
+// A bin comes before its children, so the last element that is found is the innermost.
+template <bool (*Wanted)(GstElement *)>
+std::string nameOfLast(GstElement *pipeline)
+{
+    std::string name;
+    const Ref<GstIterator> elements(gst_bin_iterate_recurse(GST_BIN(pipeline)));
+    gst_iterator_foreach(
+        elements.get(),
+        [](const GValue *value, gpointer found) noexcept {
+            auto *element = GST_ELEMENT(g_value_get_object(value));
+            if (Wanted(element))
+                *static_cast<std::string *>(found) =
+                    Ref<gchar>(gst_element_get_name(element)).get();
+        },
+        &name);
+    return name;
+}
+
 } // namespace
 
 Ref<GstElement> parsePipeline(const std::vector<std::string> &words)
@@ -213,19 +243,12 @@ RunResult playPipeline(GstElement *pipeline, double seconds)
 
 std::string elementChangingState(GstElement *pipeline)
 {
-    std::string name;
-    const Ref<GstIterator> elements(gst_bin_iterate_recurse(GST_BIN(pipeline)));
-    // A bin comes before its children, so the last one is the innermost.
-    gst_iterator_foreach(
-        elements.get(),
-        [](const GValue *value, gpointer found) noexcept {
-            auto *element = GST_ELEMENT(g_value_get_object(value));
-            if (isChangingState(element))
-                *static_cast<std::string *>(found) =
-                    Ref<gchar>(gst_element_get_name(element)).get();
-        },
-        &name);
-    return name;
+    return nameOfLast<isChangingState>(pipeline);
+}
+
+std::string silentSource(GstElement *pipeline)
+{
+    return nameOfLast<isSilentSource>(pipeline);
 }
 
 } // namespace clvideo::doctor

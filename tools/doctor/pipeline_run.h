@@ -25,7 +25,9 @@ struct RunResult {
 // It returns within ten seconds of that, whatever the elements do.
 RunResult playPipeline(GstElement *pipeline, double seconds);
 
-// Returns the name of an element that is inside a change of state, or an empty string.
+// These return the name of an element, or an empty string. The first finds one that is inside a
+// change of state, and the second a source that has long given neither data nor an end.
 std::string elementChangingState(GstElement *pipeline);
+std::string silentSource(GstElement *pipeline);
 
 } // namespace clvideo::doctor

@@ -90,10 +90,13 @@ Trouble troubleOf(GstElement *pipeline, const RunResult &run)
 {
     using Unfinished = RunResult::Unfinished;
     std::string stalled;
-    std::string activity = "a buffer or an event";
+    std::string activity = "busy with a buffer or an event";
     // Until the start has returned, the sinks that have a buffer wait in their calls.
     if (run.unfinished == Unfinished::Ending || run.unfinished == Unfinished::Stopping)
         stalled = chargeStalledCall();
+    // A source's own loop is no call.
+    if (stalled.empty() && run.unfinished == Unfinished::Ending)
+        stalled = silentSource(pipeline);
     if (stalled.empty() && run.unfinished != Unfinished::Nothing) {
         stalled = elementChangingState(pipeline);
         activity = run.unfinished == Unfinished::Starting ? "starting" : "stopping";
@@ -101,7 +104,7 @@ Trouble troubleOf(GstElement *pipeline, const RunResult &run)
     if (stalled.empty())
         return {run.error.empty() && run.endedEarly ? whyItDidNotPlay() : run.error, ""};
     return {(run.error.empty() ? "" : run.error + "\n") + "The pipeline stalled in " + stalled +
-                ", which was still busy with " + activity + " when the run ended",
+                ", which was still " + activity + " when the run ended",
             stalled};
 }
 

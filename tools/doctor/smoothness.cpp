@@ -164,7 +164,7 @@ void requireSmoothWall(const RawFrame &flat, double black)
     // A height that is too small cuts the hill off, and leaves the rest as further frames.
     if (flat.hasMoreFrames() && down.back() > 1.25 * down.front() &&
         down.back() > 0.95 * *std::max_element(down.begin(), down.end()))
-        refuse("it seems to be the top of a higher frame");
+        refuse("it seems to be the top of a taller frame");
 }
 
 void requireSmoothPatches(const RawFrame &chart, const std::vector<Rect> &areas, double black)
