@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "core/waiting_boxes.h"
 
+#include "convert/framing.h"
 #include "core/ref.h"
 
 #include <gst/video/video.h>
@@ -84,7 +85,12 @@ try {
         const auto &scale = *static_cast<const GstVideoMetaTransform *>(data);
         const Rect from = frameOf(scale.in_info);
         const Rect to = frameOf(scale.out_info);
-        moveWaitingBoxes(meta, from, {from, to}, output, to);
+        // The transform does not tell of borders, but videoscale adds them by default.
+        convert::Framing framing;
+        framing.fit = convert::Fit::Borders;
+        framing.inAspect = {scale.in_info->par_n, scale.in_info->par_d};
+        framing.outAspect = {scale.out_info->par_n, scale.out_info->par_d};
+        moveWaitingBoxes(meta, from, framing.transform(from, to.width, to.height), output, to);
         return TRUE;
     }
 #if GST_CHECK_VERSION(1, 28, 0)

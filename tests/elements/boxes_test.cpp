@@ -115,6 +115,19 @@ TEST_P(Boxes, SpoilNothingAcrossOtherElements)
     }
 }
 
+#if GST_CHECK_VERSION(1, 22, 0)
+// These borders only shift the picture, so both scalers give the same pixels.
+TEST_P(Boxes, FollowThePictureBetweenTheBordersOfVideoscale)
+{
+    const std::string wide = videoCaps("RGB", 104, 80, ",pixel-aspect-ratio=1/1");
+    const auto output = [&](const std::string &scaler) {
+        return bytesOf(
+            process(matcher("name=it") + " ! " + scaler + " ! " + wide + " ! " + detector(), wide));
+    };
+    EXPECT_TRUE(output("videoscale") == output("clconvertscale backend=cpu"));
+}
+#endif
+
 TEST_P(Boxes, OfEveryAnalyzerReachTheSink)
 {
     const std::string large = videoCaps("RGB", 128, 160);
