@@ -63,13 +63,15 @@ inline std::string badRectText(const std::string &property, const GValue *array)
            std::to_string(gst_value_array_get_size(array)) + " values are ignored";
 }
 
-// Returns the warning for a crop that lies outside the picture.
+// Returns the warning for a crop that shares no pixel with the picture.
 inline std::string missedCropText(const Rect &crop, const Rect &picture)
 {
     using std::to_string;
+    const std::string fault = crop.empty() ? "has no area"
+                                           : "misses the frame of " + to_string(picture.width) +
+                                                 "x" + to_string(picture.height);
     return "The crop <" + to_string(crop.x) + "," + to_string(crop.y) + "," +
-           to_string(crop.width) + "," + to_string(crop.height) + "> misses the frame of " +
-           to_string(picture.width) + "x" + to_string(picture.height) +
+           to_string(crop.width) + "," + to_string(crop.height) + "> " + fault +
            ", so the output shows only the background";
 }
 

@@ -180,7 +180,7 @@ void Stream::end()
     if (sawWholeFrame_ || badInARow_ == 0 || badInARow_ >= kMaxBadInARow)
         return;
     const std::string text =
-        "The stream ended without one whole frame. Of the last buffer: " + lastDefect_;
+        "The stream ended without one whole frame. The last buffer was dropped: " + lastDefect_;
     postError(element_, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, text.c_str());
 }
 

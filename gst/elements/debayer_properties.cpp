@@ -125,11 +125,15 @@ std::string setSensorCrop(Settings &settings, const GValue *value)
         settings.sensorCrop.reset();
         return {};
     }
-    if (count != 6 || at.size() != 6 || at[2] == 0 || at[3] == 0 || at[0] + at[2] > at[4] ||
-        at[1] + at[3] > at[5]) {
+    if (count != 6 || at.size() != 6 || at[2] == 0 || at[3] == 0) {
         return "sensor-crop takes six numbers, <x,y,width,height,sensor-width,sensor-height>, of "
                "an area inside the sensor, or none for the whole sensor. These " +
                std::to_string(count) + " values are ignored";
+    }
+    if (at[0] + at[2] > at[4] || at[1] + at[3] > at[5]) {
+        return "sensor-crop ends at " + std::to_string(at[0] + at[2]) + "," +
+               std::to_string(at[1] + at[3]) + ", outside its sensor of " + std::to_string(at[4]) +
+               "x" + std::to_string(at[5]) + ", and is ignored";
     }
     settings.sensorCrop = {{at[0], at[1], at[2], at[3]}, at[4], at[5]};
     return {};

@@ -60,7 +60,7 @@ TEST_P(ClDebayerCamera, ACropThatMissesIsBlackAndKeepsTheSize)
         set(harness, "crop", crop);
         EXPECT_EQ(error(harness, raw, Rgb{0, 0, 0}), "") << crop;
         EXPECT_EQ(outputSize(harness), std::pair(20, 6)) << crop;
-        EXPECT_TRUE(oneMessage(harness.warnings(), {crop, "misses"}));
+        EXPECT_TRUE(oneMessage(harness.warnings(), {crop, "background"}));
     }
     EXPECT_EQ(gst_buffer_get_video_region_of_interest_meta_id(demosaic(harness, raw).get(), 0),
               nullptr);

@@ -228,11 +228,12 @@ TEST_P(ClDebayerTuning, ShadingFollowsTheSensorCrop)
     set(harness, "sensor-crop", "<680,692,1920,1080,3280,2464>");
     EXPECT_NEAR(cornerGain(), 1.99, 0.01);
 
-    for (const char *bad :
-         {"<0,0,1920,1080>", "<0,0,0,8,8,8>", "<1,0,8,8,8,8>", "<-1,0,8,8,8,8>", "<x>"}) {
+    for (const char *bad : {"<0,0,1920,1080>", "<0,0,0,8,8,8>", "<-1,0,8,8,8,8>", "<x>"}) {
         set(harness, "sensor-crop", bad);
         EXPECT_TRUE(oneMessage(harness.warnings(), {"sensor-crop", "six numbers"})) << bad;
     }
+    set(harness, "sensor-crop", "<1,0,8,8,8,8>");
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"sensor-crop", "9,8", "8x8"}));
     EXPECT_NEAR(cornerGain(), 1.99, 0.01);
     set(harness, "sensor-crop", "<1640,1232,1640,1232,3280,2464>");
     EXPECT_NEAR(cornerGain(), 1.625, 0.01);

@@ -32,15 +32,15 @@ cv::Mat planeOf(const HostImage &image, int plane, int type)
 }
 
 // Returns the largest difference between the reference and the peer's floats. It leaves out
-// `margin` samples at each edge.
+// `margin` samples at each edge. NaN stays NaN.
 double largestError(const reference::ScaledFrame &ours, int component, const cv::Mat &theirs,
                     int margin = 0)
 {
     double largest = 0;
     for (int y = margin; y < theirs.rows - margin; y++) {
         for (int x = margin; x < theirs.cols - margin; x++) {
-            largest =
-                std::max(largest, std::abs(ours.at(component, x, y) - theirs.at<float>(y, x)));
+            const double error = std::abs(ours.at(component, x, y) - theirs.at<float>(y, x));
+            largest = std::isnan(error) ? error : std::max(largest, error);
         }
     }
     return largest;
