@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Without this, ccache passes over everything that uses a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+# And without this, it runs the preprocessor a second time for each file that it has not seen.
+export CCACHE_DEPEND=1
 
 build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
     libgstreamer-plugins-base1.0-dev libgdk-pixbuf-2.0-dev libhwy-dev ocl-icd-opencl-dev

@@ -8,14 +8,16 @@ fuzz() {
     if [[ -n ${CLVIDEO_FUZZ_SECONDS:-} ]]; then
         length=(-max_total_time="$CLVIDEO_FUZZ_SECONDS")
     else
-        # What an earlier run has learnt would change this one's inputs.
+        # Each run gets the same inputs. So it learns nothing from earlier runs, or from the values
+        # that the code compares, since those include addresses.
+        length+=(-use_cmp=0)
         corpus=$folder/corpus/$name-short
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus"
     G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1 \
         "$folder/tests/fuzz/fuzz-$name" "${length[@]}" -seed="$(cksum <<<"$CLVIDEO_TEST_SEED" | cut -d' ' -f1)" -max_len=4096 \
-        -reload=0 -detect_leaks=0 -timeout=60 -print_final_stats=1 -artifact_prefix="$folder/$name-" \
+        -reload=0 -timeout=60 -print_final_stats=1 -artifact_prefix="$folder/$name-" \
         "$corpus" "$root/tests/fuzz/seeds/$name" >"$log" 2>&1 || status=$?
     if ((status == 0)); then
         echo "$name: $(grep '^Done' "$log")"
