@@ -95,6 +95,7 @@ engine_sources = [
   'pose/aligner.cpp',
   'pose/cpu_backend.cpp',
   'pose/model.cpp',
+  'pose/peaks.cpp',
   'pose/rows.cpp',
   'pose/search.cpp',
   'pose/stencils.cpp',

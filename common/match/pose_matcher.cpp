@@ -143,6 +143,8 @@ double PoseMatcher::load() const
     for (const Part &part : *query_.parts) {
         for (const pose::Stencils &stencils : part.model->stencils)
             taps += std::ldexp(static_cast<double>(stencils.taps.size()), -2 * stencils.level);
+        const pose::Stencils &upright = part.model->upright;
+        taps += std::ldexp(static_cast<double>(upright.taps.size()), -2 * upright.level);
     }
     return 1 + taps * query_.area.width * query_.area.height;
 }

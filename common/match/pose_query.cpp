@@ -19,17 +19,18 @@ Findings PoseQuery::answer(pose::Backend &backend) const
     if (parts->empty())
         return findings;
     const HitLimits limits(settings, parts->size());
-    pose::Wanted wanted{0, limits.wanted(), settings.maxOverlap};
+    pose::Wanted wanted{limits.wanted(), settings.maxOverlap};
     // An outline may cross the picture's edge, but not an edge of the region inside the picture.
     wanted.least = {area.x > 0 ? 0 : -HUGE_VAL, area.y > 0 ? 0 : -HUGE_VAL};
     wanted.most = {area.x + area.width < picture.width ? area.width : HUGE_VAL,
                    area.y + area.height < picture.height ? area.height : HUGE_VAL};
 
     for (const Part &part : *parts) {
-        const double threshold = settings.thresholdOf(part.index);
-        wanted.threshold =
-            threshold == kNoThreshold ? kDefaultThreshold : std::clamp(threshold, -1.0, 2.0);
+        const double asked = settings.thresholdOf(part.index);
+        const double threshold = asked == kNoThreshold ? kDefaultThreshold : asked;
         pose::Candidates hits = pose::search(backend, *part.model, wanted);
+        while (!hits.empty() && hits.back().score < threshold)
+            hits.pop_back();
         findings.truncated |= hits.size() > limits.share();
         hits.resize(std::min(hits.size(), limits.share()));
         for (const pose::Candidate &hit : hits) {

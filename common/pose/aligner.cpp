@@ -15,6 +15,39 @@ constexpr double kLongestStep = 1;
 constexpr double kDamping = 1e-3;
 // A step that removes less than this fraction of the difference is lost in the noise.
 constexpr double kLeastGain = 1e-3;
+// A step that removes this fraction shows that the pose is still on its way.
+constexpr double kQuickGain = 0.02;
+
+template <typename Vector>
+double dot(const Vector &a, const Vector &b)
+{
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+template <typename Vector>
+Vector times(Vector vector, double factor)
+{
+    for (double &entry : vector)
+        entry *= factor;
+    return vector;
+}
+
+// A move falls short if the frame lacks some of the template's detail, as when a part is blurred or
+// covered. The move before it shows by how much, so this applies the secant method along that one.
+template <typename Vector>
+Vector lengthened(Vector move, const Vector &proposedBefore, const Vector &takenBefore)
+{
+    constexpr double kMostFactor = 8;
+    const double left = dot(move, takenBefore);
+    if (left <= 0)
+        return move;
+    const double squared = dot(takenBefore, takenBefore);
+    const double done =
+        std::clamp(dot(proposedBefore, takenBefore) - left, squared / kMostFactor, squared);
+    for (size_t index = 0; index < move.size(); index++)
+        move[index] += (left / done - left / squared) * takenBefore[index];
+    return move;
+}
 
 // Gauss-Jordan elimination needs no pivoting, because the matrix is positive definite.
 template <typename Matrix>
@@ -132,8 +165,12 @@ void Aligner::makeInverses()
     spread_ = covariance[kGain][kGain];
     if (spread_ <= 0)
         return;
-    const double damping =
-        kDamping * (covariance[kAcross][kAcross] + covariance[kDown][kDown]) / 2 + 1e-9 * spread_;
+    // The determinant over the squared trace is about the weakest axis's share of the slopes.
+    const double trace = covariance[kAcross][kAcross] + covariance[kDown][kDown];
+    slides_ = covariance[kAcross][kAcross] * covariance[kDown][kDown] -
+                  covariance[kAcross][kDown] * covariance[kAcross][kDown] <
+              0.03 * trace * trace;
+    const double damping = kDamping * trace / 2 + 1e-9 * spread_;
     for (int unknown = kAcross; unknown < kUnknowns; unknown++)
         covariance[unknown][unknown] += damping;
 
@@ -173,37 +210,37 @@ void Aligner::addWarps(const Pose &pose, std::vector<Warp> &warps) const
 }
 
 // Fits the samples by least squares, as an offset plus a multiple of each plane of weights.
-Aligner::Step Aligner::solve(const Pose &pose, const Totals &totals, bool turns, bool scales) const
+Aligner::Step Aligner::solve(const Totals &totals, bool turns, bool scales) const
 {
     const double count = points_.count;
     const double spread = count * totals[1] - totals[0] * totals[0];
     if (spread <= 0 || spread_ <= 0)
-        return {pose};
+        return {};
     Vector covariances;
     for (int unknown = 0; unknown < kUnknowns; unknown++)
         covariances[unknown] =
             (count * totals[2 + unknown] - totals[0] * sums_[unknown]) / gains_[unknown];
-    const auto dot = [&](const Vector &row) {
-        return std::inner_product(row.begin(), row.end(), covariances.begin(), 0.0);
-    };
     const SquareMatrix &inverse = inverses_[(turns ? 1 : 0) + (scales ? 2 : 0)];
     Vector fit;
-    std::transform(inverse.begin(), inverse.end(), fit.begin(), dot);
+    std::transform(inverse.begin(), inverse.end(), fit.begin(),
+                   [&](const Vector &row) { return dot(row, covariances); });
 
     const double score = std::clamp(covariances[kGain] / std::sqrt(spread * spread_), -1.0, 1.0);
     if (score <= 0 || fit[kGain] <= 0)
-        return {pose, 0, score, score};
-    const double length =
-        std::sqrt(std::inner_product(fit.begin() + 1, fit.end(), fit.begin() + 1, 0.0)) /
-        fit[kGain];
-    const double part = kLongestStep / std::max(length, kLongestStep);
-    const double factor = part / fit[kGain];
-    const double pixels = factor * (1 << level_);
-    const Pose moved{{pixels * fit[kAcross], pixels * fit[kDown]},
-                     factor * fit[kTurn] / radius_,
-                     std::exp(factor * fit[kGrowth] / radius_)};
-    const double best = std::sqrt(std::clamp(dot(fit) / spread, 0.0, 1.0));
-    return {pose.after(moved.inverse()), length, score, score + part * (best - score)};
+        return {{}, score};
+    const double best = std::sqrt(std::clamp(dot(fit, covariances) / spread, 0.0, 1.0));
+    Step step{times(fit, 1 / fit[kGain]), score, best - score};
+    step.move[kGain] = 0;
+    return step;
+}
+
+Pose Aligner::moved(const Pose &pose, const Vector &move) const
+{
+    const double pixel = 1 << level_;
+    const Pose change{{pixel * move[kAcross], pixel * move[kDown]},
+                      move[kTurn] / radius_,
+                      std::exp(move[kGrowth] / radius_)};
+    return pose.after(change.inverse());
 }
 
 // By summation by parts, the products with the last plane are the sum of the frame's slopes times
@@ -220,45 +257,56 @@ double Aligner::edgeScoreOf(const Totals &totals) const
 }
 
 // An angle or a scale that would leave its range stays at the limit, and the rest is fitted alone.
-Aligner::Step Aligner::stepFrom(const Pose &pose, const Totals &totals, const Plan &plan) const
+Aligner::Step Aligner::stepFrom(const Track &track, const Totals &totals, const Plan &plan) const
 {
+    if (track.candidate->upright)
+        return solve(totals, false, false);
+    const Pose &pose = track.tried;
     const Ranges &ranges = plan.ranges;
     const bool turns = ranges.angle > 0 && !plan.keepsAngles;
     const bool scales = ranges.scale > 0 && !plan.keepsScales;
-    const Step step = solve(pose, totals, turns, scales);
-    const bool angleStuck =
-        turns && std::abs(pose.angle) >= ranges.angle && std::abs(step.pose.angle) > ranges.angle;
-    const bool scaleStuck = scales && (std::min(pose.scale, step.pose.scale) >= 1 + ranges.scale ||
-                                       std::max(pose.scale, step.pose.scale) <= 1 - ranges.scale);
+    const Step step = solve(totals, turns, scales);
+    // The pose moves by the inverse of the step.
+    const bool angleStuck = turns && !ranges.allAngles() && std::abs(pose.angle) >= ranges.angle &&
+                            pose.angle * step.move[kTurn] < 0;
+    const bool scaleStuck = scales && (step.move[kGrowth] < 0 ? pose.scale >= 1 + ranges.scale
+                                                              : pose.scale <= 1 - ranges.scale);
     if (!angleStuck && !scaleStuck)
         return step;
-    return solve(pose, totals, turns && !angleStuck, scales && !scaleStuck);
+    return solve(totals, turns && !angleStuck, scales && !scaleStuck);
 }
 
 // The derivatives are only estimates, so a step can make the score worse. Half of it is then tried.
 bool Aligner::advance(Track &track, const Totals &totals, const Plan &plan, int round) const
 {
-    const bool lastRound = round == plan.rounds;
     Candidate &candidate = *track.candidate;
-    const Step step = stepFrom(track.tried, totals, plan);
+    const Step step = stepFrom(track, totals, plan);
     if (step.score < track.bestScore) {
         track.tried = halfway(candidate.pose, track.tried);
-        return !lastRound && distance(candidate.pose, track.tried) > plan.tolerance / 2;
+        track.taken = times(track.taken, 0.5);
+        return round < plan.rounds && distance(candidate.pose, track.tried) > plan.tolerance / 2;
     }
+    const bool gainsQuickly = step.score - track.bestScore > kQuickGain * (1 - step.score);
     candidate.pose = track.tried;
     candidate.score = track.bestScore = step.score;
-    if (plan.scoresEdges)
-        candidate.edgeScore = edgeScoreOf(totals);
-    track.tried = step.pose;
+    candidate.edgeScore = edgeScoreOf(totals);
 
-    const bool arrived = step.length <= plan.tolerance ||
-                         step.expectedScore - step.score < kLeastGain * (1 - step.score);
+    const Vector move = lengthened(step.move, track.proposed, track.taken);
+    const double length = std::sqrt(dot(move, move));
+    const double part = kLongestStep / std::max(length, kLongestStep);
+    track.proposed = step.move;
+    track.taken = times(move, part);
+    track.tried = moved(candidate.pose, track.taken);
+
+    const double expectedScore = step.score + part * step.gain;
+    const bool arrived =
+        length <= plan.tolerance || part * step.gain < kLeastGain * (1 - step.score);
     if (!plan.exactScores && (arrived || plan.rounds == 1)) {
-        candidate.pose = step.pose;
-        candidate.score = step.expectedScore;
+        candidate.pose = track.tried;
+        candidate.score = expectedScore;
     }
-    return !lastRound && !arrived &&
-           (round <= plan.patience || step.expectedScore >= plan.hopeless);
+    return !arrived && round < plan.rounds + (gainsQuickly ? plan.overtime : 0) &&
+           (round <= plan.patience || expectedScore >= plan.hopeless);
 }
 
 void Aligner::refine(Backend &backend, const Plan &plan, Candidates &candidates) const

@@ -15,6 +15,8 @@ struct Candidate {
     double score = 0; // This is a correlation coefficient.
     // Candidates of one family are rival poses for the same part.
     int family = 0;
+    // While this is true, only the position is refined.
+    bool upright = false;
     // This is the score, with the frame's contrast measured only at the template's edges. Clutter
     // whose shading resembles the template can have a high score, but this stays low.
     double edgeScore = 1;
@@ -39,16 +41,20 @@ public:
         bool exactScores = false;
         bool keepsAngles = false;
         bool keepsScales = false;
-        bool scoresEdges = false;
         int patience = 0; // No candidate is given up in this many first rounds.
+        int overtime = 0; // A candidate that still gains quickly may take this many more rounds.
     };
 
     // All candidates share each call of the backend.
     void refine(Backend &backend, const Plan &plan, Candidates &candidates) const;
 
     int level() const { return level_; }
+    int pixels() const { return points_.count; }
     // Returns the mean square of the slopes, divided by the variance. White noise has 4.
     double roughness() const { return spread_ > 0 ? edgeCovariance_ / spread_ : 0; }
+    double variance() const { return spread_ / pixels() / pixels(); }
+    // Returns whether nearly all slopes lie along one axis, as for an edge or for stripes.
+    bool slides() const { return slides_; }
     // Returns about how far two poses put a typical pixel apart, in pixels of the level.
     double distance(const Pose &a, const Pose &b) const;
     // Returns the fraction of the pixels that a pose puts outside the frame.
@@ -63,10 +69,9 @@ private:
     using Totals = std::array<double, std::tuple_size_v<WarpSums>>;
 
     struct Step {
-        Pose pose;
-        double length = 0;
+        Vector move{}; // This is in pixels of the level. Its first entry is 0.
         double score = 0;
-        double expectedScore = 0;
+        double gain = 0; // The whole move is expected to add this to the score.
     };
 
     // This is a candidate while it is refined. The candidate itself holds the best pose so far.
@@ -74,16 +79,19 @@ private:
         Candidate *candidate;
         Pose tried;
         double bestScore = -1;
+        Vector proposed{}; // This is the move that was solved for at the best pose.
+        Vector taken{};    // This one leads from there to the pose that is tried.
     };
 
     void makePoints(const TemplateLevel &source);
     void makeInverses();
     void addWarps(const Pose &pose, std::vector<Warp> &warps) const;
-    Step solve(const Pose &pose, const Totals &totals, bool turns, bool scales) const;
+    Step solve(const Totals &totals, bool turns, bool scales) const;
     double edgeScoreOf(const Totals &totals) const;
+    Pose moved(const Pose &pose, const Vector &move) const;
     // Takes the sums for the pose that was tried. Returns whether there is another to try.
     bool advance(Track &track, const Totals &totals, const Plan &plan, int round) const;
-    Step stepFrom(const Pose &pose, const Totals &totals, const Plan &plan) const;
+    Step stepFrom(const Track &track, const Totals &totals, const Plan &plan) const;
 
     int level_;
     double radius_;
@@ -94,6 +102,7 @@ private:
     double edgeCovariance_ =
         0;              // This is that of the values with the last plane, scaled like spread_.
     double spread_ = 0; // This is the count squared, times the variance of the values.
+    bool slides_ = false;
     // These are the inverses of the weights' covariance. The index has bit 0 set if the angle may
     // change, and bit 1 if the scale may.
     std::array<SquareMatrix, 4> inverses_{};

@@ -80,7 +80,8 @@ struct KeyMap {
     int height = 0;
     int pitch = 0;
 
-    int32_t at(int x, int y) const { return keys[ptrdiff_t{y} * pitch + x]; }
+    const int32_t *row(int y) const { return keys + ptrdiff_t{y} * pitch; }
+    int32_t at(int x, int y) const { return row(y)[x]; }
 };
 
 // These are the compared pixels of one level of a template, as planes of numbers. The first two

@@ -142,6 +142,14 @@ bool sameEverywhere(const TemplateLevel &level, Pose pose)
     return largest < 0.2F * (high - low);
 }
 
+// An edge or a stripe also looks the same when it slides along itself, but that is another place.
+bool turnsAboutTheMiddle(const Pose &pose, const Model &model)
+{
+    const double farthestPivot = std::min(model.width, model.height) / 4.0;
+    return std::hypot(pose.center.x, pose.center.y) <=
+           2 * std::abs(std::sin(pose.angle / 2)) * farthestPivot;
+}
+
 uint8_t meanOf(const Picture &picture)
 {
     const int64_t sum = std::inner_product(picture.luma.begin(), picture.luma.end(),
@@ -205,7 +213,7 @@ void findTurnedLookalikes(Canvas &canvas, const std::vector<TemplateLevel> &leve
     for (const Candidate &candidate : distinct)
         model.lookalikes.push_back(Pose{{-center.x, -center.y}}.after(candidate.pose));
     for (const Pose &pose : symmetric(distinct, false)) {
-        if (aligner.distance(pose, {}) >= 0.3)
+        if (aligner.distance(pose, {}) >= 0.3 && turnsAboutTheMiddle(pose, model))
             model.symmetries.push_back(pose);
     }
 }
@@ -250,6 +258,8 @@ Model::Model(const Picture &picture, Ranges searched)
         findScaledLookalikes(canvas, levels[start.level], *this);
     stencils = StencilMaker(levels[start.level])
                    .cover({round ? 0 : ranges.angle, ranges.scale}, start.step);
+    upright.level = std::max(start.level - 1, 0);
+    StencilMaker(levels[upright.level]).add(0, 1, upright);
 }
 
 } // namespace clvideo::pose

@@ -26,6 +26,8 @@ struct Model {
     Ranges ranges;
     std::vector<Aligner> aligners; // There is one for each level, from 0 on.
     std::vector<Stencils> stencils;
+    // This is one stencil, at angle 0 and scale 1, for the level below the coarsest.
+    Stencils upright;
     // This is the coarse score of an exact copy that lies badly between the pixels and the angles.
     double worstCoarseScore = 0;
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "pose/search.h"
 
+#include "pose/peaks.h"
+
 #include <set>
 
 namespace clvideo::pose {
@@ -8,6 +10,13 @@ namespace {
 
 // A part that touches the frame's edge may have the corners of its template beyond it.
 constexpr double kMostOutside = 0.1;
+// A candidate that cannot expect this score in the end is scored at each level, but hardly refined.
+constexpr double kFairScore = 0.7;
+// Noise alone comes near this score at a coarse level. Only a few candidates under it go on.
+constexpr double kPoorScore = 0.5;
+constexpr size_t kMostPoor = 16;
+// Only a copy of the part, or something much like one, scores this well.
+constexpr double kCopyScore = 0.85;
 
 template <typename Test>
 void dropIf(Candidates &candidates, const Test &test)
@@ -27,38 +36,40 @@ void sortByScore(Candidates &candidates)
                      [](const Candidate &a, const Candidate &b) { return a.score > b.score; });
 }
 
-// Of equal neighbours, the first in raster order is the peak.
-bool isPeak(const KeyMap &map, int x, int y)
+// A larger coarse search has more false peaks, which a part must not be lost among. Returns how
+// many times more candidates to follow. They then take about the same share of the time.
+double breadthOf(const Model &model, const Backend &backend)
 {
-    const int32_t value = map.at(x, y);
-    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, map.height - 1); row++) {
-        for (int column = std::max(x - 1, 0); column <= std::min(x + 1, map.width - 1); column++) {
-            const int32_t other = map.at(column, row);
-            if (other > value || (other == value && std::pair(row, column) < std::pair(y, x)))
-                return false;
-        }
-    }
-    return true;
+    constexpr double kUsualScores = 1e6;
+    double scores = 0;
+    for (const Stencils &stencils : model.stencils)
+        scores += std::ldexp(stencils.count(), -2 * stencils.level);
+    return std::clamp(scores * backend.width() * backend.height() / kUsualScores, 1.0, 8.0);
 }
 
 class Search {
 public:
     Search(Backend &backend, const Model &model, const Wanted &wanted)
-        : backend_(backend), model_(model), wanted_(wanted), coarsest_(model.coarsest())
+        : backend_(backend), model_(model), wanted_(wanted), coarsest_(model.coarsest()),
+          breadth_(breadthOf(model, backend))
     {
     }
 
     Candidates run() &&
     {
-        for (const Stencils &stencils : model_.stencils)
-            addPeaks(stencils);
-        sortByScore(candidates_);
-        candidates_.resize(std::min(candidates_.size(), beamAt(coarsest_ + 1)));
+        addTurnedPeaks();
+        // A thin line that is a pixel off sees only its background, and the coarsest level may fail
+        // to refine it. So its best peaks get a second chance.
+        Candidates spares = thinLines() ? candidates_ : Candidates();
+        spares.resize(std::min({spares.size(), 4 + wanted_.count, kMostPoor}));
         if (coarsest_ == 0)
             track(0, {model_.ranges, 3, 0.15, -1, false, model_.round});
         for (int level = coarsest_; level >= 0; level--) {
-            if (level == std::max(coarsest_ - 1, 0))
+            if (level == model_.upright.level) {
+                restore(spares);
                 addLookalikes(level);
+                addUprightPeaks();
+            }
             track(level, planAt(level));
         }
         chooseHits();
@@ -66,14 +77,12 @@ public:
     }
 
 private:
-    // Returns the lowest score that a hit can have at a level.
-    double leastScoreAt(int level) const
+    // Returns the fraction of its score that a part keeps at a level, even if it lies badly.
+    double keptAt(int level) const
     {
         if (level == 0)
-            return wanted_.threshold;
-        const double kept =
-            level == coarsest_ ? std::min(0.85, model_.worstCoarseScore + 0.1) : 0.9;
-        return wanted_.threshold - (1 - kept) * std::abs(wanted_.threshold);
+            return 1;
+        return level == coarsest_ ? std::min(0.85, model_.worstCoarseScore + 0.1) : 0.9;
     }
 
     // Returns how many parts may enter the level below this one. A finer level costs four times as
@@ -81,10 +90,16 @@ private:
     size_t beamAt(int level) const
     {
         if (level > coarsest_)
-            return 192 + 12 * wanted_.count;
+            return static_cast<size_t>(192 * breadth_) + 12 * wanted_.count;
         if (level == coarsest_)
-            return 32 + 6 * wanted_.count;
+            return static_cast<size_t>(32 * breadth_) + 6 * wanted_.count;
         return level > 1 ? 8 + 3 * wanted_.count : 3 + wanted_.count + wanted_.count / 2;
+    }
+
+    // Returns how many candidates cost next to nothing at a level, because it has so few pixels.
+    size_t cheapAt(int level) const
+    {
+        return std::min(96, (1 << 16) / model_.aligners[level].pixels());
     }
 
     // Thin lines score little until they are nearly in place, and get there in short steps.
@@ -94,13 +109,13 @@ private:
     Aligner::Plan planAt(int level) const
     {
         Aligner::Plan plan{model_.ranges, level == coarsest_ ? 2 : 3, 0.25,
-                           leastScoreAt(level) - 0.1};
+                           kFairScore * keptAt(level) - 0.1};
         // A small template has fewer levels in which to settle.
         if (thinLines() || coarsest_ < 3)
             plan.rounds += 2;
         plan.patience = thinLines() && level < coarsest_ ? 2 : 0;
         plan.keepsAngles = model_.round;
-        plan.scoresEdges = level == model_.detailLevel();
+        plan.overtime = level < coarsest_ || level == 0 ? 8 : 0;
         if (level == 0) {
             plan.tolerance = 0.02;
             plan.exactScores = true;
@@ -108,35 +123,58 @@ private:
         return plan;
     }
 
-    void addPeaks(const Stencils &stencils)
+    // Makes each peak a family of its own.
+    void follow(const Candidates &peaks)
     {
-        const KeyMap map = backend_.rank(stencils);
-        if (backend_.cancelled())
-            return;
-        const int32_t least =
-            key::lowestWith(0.9 * wanted_.threshold * std::min(model_.worstCoarseScore, 0.85));
-        const double pixel = 1 << stencils.level;
-        std::vector<int32_t> highest(map.width + 2);
-        for (int y = 0; y < map.height; y++) {
-            // This test has no branches, and passes few positions besides the peaks.
-            const int above = std::max(y - 1, 0);
-            const int below = std::min(y + 1, map.height - 1);
-            for (int x = 0, width = map.width; x < width; x++)
-                highest[x + 1] =
-                    std::max({least, map.at(x, above), map.at(x, y), map.at(x, below)});
-            for (int x = 0; x < map.width; x++) {
-                const int32_t value = map.at(x, y);
-                if (value < std::max({highest[x], highest[x + 1], highest[x + 2]}))
-                    continue;
-                // A faulty driver may name a stencil that does not exist.
-                if (!isPeak(map, x, y) || key::stencilOf(value) >= stencils.count())
-                    continue;
-                Pose pose = stencils.poses[key::stencilOf(value)];
-                pose.center = {(x + 0.5) * pixel, (y + 0.5) * pixel};
-                candidates_.push_back(
-                    {pose, key::scoreOf(value), static_cast<int>(candidates_.size())});
-            }
+        for (const Candidate &peak : peaks)
+            candidates_.emplace_back(peak).family = families_++;
+    }
+
+    void addTurnedPeaks()
+    {
+        const size_t beam = beamAt(coarsest_ + 1);
+        // The frame has room for this many copies, and each may have two peaks.
+        const auto room = static_cast<size_t>(2.0 * backend_.width() * backend_.height() /
+                                              model_.width / model_.height);
+        const double copyScore = 0.95 * model_.worstCoarseScore;
+        PeakLimits limits{0.9 * kPoorScore * std::min(model_.worstCoarseScore, 0.85),
+                          std::max(beam, room)};
+        if (model_.aligners.back().slides())
+            limits.leastRidgeScore = std::max(copyScore, kCopyScore);
+        Candidates peaks;
+        for (const Stencils &stencils : model_.stencils)
+            addPeaks(backend_, stencils, limits, peaks);
+        sortByScore(peaks);
+        // Beyond the beam, a peak must score about as well as an exact copy.
+        while (peaks.size() > beam && peaks.back().score < copyScore)
+            peaks.pop_back();
+        follow(peaks);
+    }
+
+    // Puts back the peaks whose families were dropped.
+    void restore(const Candidates &peaks)
+    {
+        for (const Candidate &peak : peaks) {
+            const auto kin = [&](const Candidate &each) { return each.family == peak.family; };
+            if (std::none_of(candidates_.begin(), candidates_.end(), kin))
+                candidates_.push_back(peak);
         }
+        sortByScore(candidates_);
+    }
+
+    // What covers a part can make another angle fit best at the coarsest level. Most parts are
+    // upright, so that pose gets a search of its own, unless clear copies have taken every place.
+    void addUprightPeaks()
+    {
+        if (model_.upright.count() == 0 || lastPlace_ >= kCopyScore + 0.05)
+            return;
+        const size_t beam = std::max(static_cast<size_t>(24 * breadth_) + 2 * wanted_.count,
+                                     cheapAt(model_.upright.level));
+        Candidates peaks;
+        addPeaks(backend_, model_.upright, {0.9 * kPoorScore, beam}, peaks);
+        for (Candidate &peak : peaks)
+            peak.upright = model_.upright.level > 0;
+        follow(peaks);
     }
 
     bool inRange(const Pose &pose, double slack) const
@@ -153,7 +191,7 @@ private:
         // This bounds the memory of a search for all hits.
         constexpr size_t kBatch = 256;
         const double hopeless = thinLines() ? 0 : planAt(level).hopeless;
-        const size_t parents = std::min(candidates_.size(), 4 + 2 * wanted_.count);
+        const size_t parents = countParents();
         for (size_t first = 0; first < parents && !backend_.cancelled(); first += kBatch) {
             Candidates rivals = lookalikesOf(first, std::min(first + kBatch, parents));
             model_.aligners[level].refine(
@@ -166,6 +204,17 @@ private:
                     candidates_.push_back(rival);
             }
         }
+    }
+
+    // Returns how many of the best candidates are worth trying at other angles.
+    size_t countParents() const
+    {
+        const double fair = kFairScore * keptAt(coarsest_);
+        size_t count = std::min<size_t>(candidates_.size(), 1);
+        while (count < candidates_.size() &&
+               candidates_[count].score >= (count < 4 + 2 * wanted_.count ? fair : tiedScore_))
+            count++;
+        return count;
     }
 
     Candidates lookalikesOf(size_t first, size_t end) const
@@ -182,30 +231,44 @@ private:
         return rivals;
     }
 
-    // A smooth template correlates well with much clutter, such as any border between light and
-    // dark. So a modest score counts only if the edges agree too. A high one needs no more proof,
-    // which keeps parts that are out of focus. Those lose more if the template is rough.
-    bool onlyShading(const Candidate &candidate) const
-    {
-        const double roughness = model_.aligners[model_.detailLevel()].roughness();
-        return candidate.score < std::min(0.93, 1 - roughness / 2) &&
-               candidate.edgeScore <
-                   std::max(0.5, 1.05 - 1.5 * roughness) * std::min(wanted_.threshold, 0.7);
-    }
-
     void track(int level, const Aligner::Plan &plan)
     {
         const Aligner &aligner = model_.aligners[level];
         aligner.refine(backend_, plan, candidates_);
-        // Scores that are only expected are not reliable enough for the threshold itself.
-        const double least = leastScoreAt(level) - (level == 0 && !plan.exactScores ? 0.1 : 0);
-        dropIf(candidates_,
-               [&](const Candidate &each) { return each.score < least || onlyShading(each); });
         sortByScore(candidates_);
         if (plan.exactScores)
             return;
+        // At the finer levels, noise lowers the score of a real part too.
+        if (level >= coarsest_ - 1)
+            dropPoor(level);
+        for (Candidate &each : candidates_) {
+            each.score = forecast(each, aligner);
+            each.upright = false;
+        }
+        sortByScore(candidates_);
         dropRepeats(aligner);
         narrow(level);
+    }
+
+    void dropPoor(int level)
+    {
+        const size_t fewest = std::min(wanted_.count, kMostPoor);
+        while (candidates_.size() > fewest && candidates_.back().score < kPoorScore * keptAt(level))
+            candidates_.pop_back();
+    }
+
+    // Returns the score that a candidate can expect at level 0. Clutter that has only the
+    // template's shading scores well at a coarse level, and would crowd out a part that is partly
+    // covered. The detail that is still to come will fit no better than the edges do now.
+    double forecast(const Candidate &candidate, const Aligner &aligner) const
+    {
+        // The edges of an exact copy lose this much to interpolation.
+        constexpr double kUsualLoss = 0.1;
+        const double toCome = 1 - aligner.variance() / model_.aligners.front().variance();
+        // Clutter fits finer edges worse still, so that share counts twice.
+        return candidate.score -
+               std::clamp(2 * toCome, 0.0, 1.0) *
+                   std::max(0.0, candidate.score - candidate.edgeScore - kUsualLoss);
     }
 
     // Several peaks often lead to one pose.
@@ -227,12 +290,42 @@ private:
         });
     }
 
+    // Returns the score of the last hit, if the search ended at this level. It is -1 if there would
+    // be too few hits. A candidate counts only if it is sure to be allowed.
+    double lastPlaceAt(int level) const
+    {
+        if (candidates_.size() <= wanted_.count)
+            return -1;
+        detection::OverlapFilter placed(std::max(wanted_.maxOverlap - 0.1, 0.0));
+        std::set<int> families;
+        for (const Candidate &each : candidates_) {
+            const detection::Outline outline = model_.outlineAt(each.pose);
+            if (placed.overlaps(outline))
+                continue;
+            placed.keep(outline);
+            if (fits(each.pose, -(1 << level)))
+                families.insert(each.family);
+            if (families.size() == wanted_.count)
+                return each.score;
+        }
+        return -1;
+    }
+
     // Keeps the best families. Below the coarsest level, it also drops candidates that a clearly
     // better one will drop in the end. Otherwise one part's echoes could crowd out another part.
     void narrow(int level)
     {
         constexpr double kClearLead = 0.05;
+        constexpr double kSafeLead = 0.15;
         const double rivalsLead = level > 1 ? 0.02 : 0.002;
+        const size_t beam = std::max(beamAt(level), cheapAt(std::max(level - 1, 0)));
+        lastPlace_ = lastPlaceAt(level);
+        const double outrun = level < coarsest_ ? lastPlace_ - kSafeLead : -1;
+        // Near copies differ by less than their scores vary between the pixels, which is more for a
+        // rough template. Only a finer level can rank them, so all of them go on.
+        tiedScore_ =
+            std::max(kCopyScore, lastPlace_ - 0.002 - 0.04 * model_.aligners[level].roughness());
+
         detection::OverlapFilter better(wanted_.maxOverlap + 0.1);
         std::map<int, double> families;
         Candidates kept;
@@ -242,9 +335,9 @@ private:
                  leaders++)
                 better.keep(model_.outlineAt(kept[leaders].pose));
             const auto family = families.find(each.family);
-            const bool wanted = family == families.end()
-                                    ? families.size() < beamAt(level)
-                                    : each.score >= family->second - rivalsLead;
+            const bool wanted = family != families.end()
+                                    ? each.score >= family->second - rivalsLead
+                                    : each.score >= (families.size() < beam ? outrun : tiedScore_);
             if (!wanted || (level < coarsest_ && (better.overlaps(model_.outlineAt(each.pose)) ||
                                                   !fits(each.pose, 2 << level))))
                 continue;
@@ -299,7 +392,7 @@ private:
         model_.aligners.front().refine(backend_, planAt(0), turned);
         for (const Candidate &each : turned) {
             Candidate &hit = candidates_[each.family];
-            if (each.score >= std::max(hit.score - kLargestLoss, wanted_.threshold))
+            if (each.score >= hit.score - kLargestLoss)
                 hit = {each.pose, each.score, hit.family};
         }
         sortByScore(candidates_);
@@ -328,6 +421,11 @@ private:
     const Model &model_;
     const Wanted &wanted_;
     const int coarsest_;
+    const double breadth_;
+    int families_ = 0;
+    // These describe the level that was narrowed last.
+    double lastPlace_ = -1;
+    double tiedScore_ = kCopyScore;
     Candidates candidates_;
 };
 

@@ -9,7 +9,6 @@
 namespace clvideo::pose {
 
 struct Wanted {
-    double threshold = 0;
     size_t count = 1;
     double maxOverlap = 1;
     // Every corner of a hit's outline lies between these two points.
@@ -17,8 +16,9 @@ struct Wanted {
     Point most{HUGE_VAL, HUGE_VAL};
 };
 
-// Returns the hits from best to worst. The backend must hold the frame up to the model's coarsest
-// level.
+// Returns the best poses, from best to worst, however poor they are. The search knows no threshold,
+// so a threshold can only cut off the end of this list. The backend must hold the frame up to the
+// model's coarsest level.
 Candidates search(Backend &backend, const Model &model, const Wanted &wanted);
 
 } // namespace clvideo::pose

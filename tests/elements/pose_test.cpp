@@ -14,6 +14,10 @@ using reference::Pose;
 
 constexpr int kWidth = 320;
 constexpr int kHeight = 200;
+// The manual promises a tenth of a pixel, which is five times the step at which the search stops.
+constexpr double kPixels = 0.1;
+// This turn moves a typical pixel of these parts, 26 pixels from the centre, by as much.
+constexpr double kDegrees = kPixels / 26 * 180 / M_PI;
 
 Grey sceneOf(const std::vector<Grey> &parts, const std::vector<Pose> &poses)
 {
@@ -49,8 +53,8 @@ TEST_P(Poses, ThreeTaughtPartsHaveTheirOutlinesInEveryFrame)
         const Grey drawn{kWidth, kHeight, Mapping(out.get()).bytes()};
         for (size_t index = 0; index < hits.size(); index++) {
             Pose &pose = poses[index];
-            EXPECT_LT(std::hypot(hits[index].x - pose.x, hits[index].y - pose.y), 0.1);
-            EXPECT_NEAR(hits[index].angle, std::remainder(pose.angle, 360), 0.2);
+            EXPECT_LT(std::hypot(hits[index].x - pose.x, hits[index].y - pose.y), kPixels);
+            EXPECT_NEAR(hits[index].angle, std::remainder(pose.angle, 360), kDegrees);
             EXPECT_EQ(hits[index].scale, 1);
             const auto isDrawn = [&](double x, double y) {
                 const double cosine = std::cos(pose.angle * M_PI / 180);
@@ -93,7 +97,8 @@ TEST_F(PoseElement, TheBoxIsUprightAndClippedToTheFrame)
         gst_buffer_get_video_region_of_interest_meta_id(out.get(), 0);
     ASSERT_TRUE(region);
     EXPECT_EQ(region->w, 88U);
-    EXPECT_NEAR(Report(static_cast<GstStructure *>(region->params->data)).real("angle"), 45, 0.1);
+    EXPECT_NEAR(Report(static_cast<GstStructure *>(region->params->data)).real("angle"), 45,
+                kDegrees);
 }
 
 #if CLVIDEO_ANALYTICS && GST_CHECK_VERSION(1, 26, 0)
@@ -111,7 +116,7 @@ TEST_F(PoseElement, ADetectionHasTheUnturnedBoxAndAnAngleOfZeroToTwoPi)
         gst_analytics_od_mtd_get_oriented_location(&object, &box.x, &box.y, &box.width, &box.height,
                                                    &angle, nullptr);
         EXPECT_EQ(box, (Rect{28, 76, 64, 48}));
-        EXPECT_NEAR(angle, radians, 0.01);
+        EXPECT_NEAR(angle, radians, kDegrees * M_PI / 180);
     }
 }
 #endif
@@ -131,7 +136,8 @@ TEST_F(PoseElement, RangesAndMethodsChangeFromTheNextFrame)
     harness.set("method", "ccoeff-normed");
     EXPECT_FALSE(search(poses).entries().at(0).has("angle"));
     harness.set("method", "pose");
-    EXPECT_NEAR(search(poses).poses().at(0).x, 50, 0.01);
+    // This copy is exact, so only the search's last step is left.
+    EXPECT_NEAR(search(poses).poses().at(0).x, 50, 0.02);
 }
 
 TEST_F(PoseElement, TheBestTemplateTakesAPartAtAnyAngle)

@@ -68,6 +68,40 @@ double interpolate(const Grey &picture, Place place, double (*weight)(double))
     return sum;
 }
 
+// The first of each pair is the part's, and the second the frame's.
+struct Moments {
+    std::array<double, 2> variances{};
+    double covariance = 0;
+};
+
+Moments momentsAt(const Grey &frame, const Grey &part, Pose pose)
+{
+    double count = 0;
+    double products = 0;
+    std::array<double, 2> sums{};
+    std::array<double, 2> squares{};
+    for (int y = 0; y < part.height; y++) {
+        for (int x = 0; x < part.width; x++) {
+            if (!part.shows(x, y))
+                continue;
+            const Place offset(x + 0.5 - part.width / 2.0, y + 0.5 - part.height / 2.0);
+            const std::array pair = {
+                part.at(x, y),
+                interpolate(frame, Place(pose.x, pose.y) + turnOf(pose) * offset, triangle)};
+            count++;
+            products += pair[0] * pair[1];
+            for (size_t side = 0; side < pair.size(); side++) {
+                sums[side] += pair[side];
+                squares[side] += pair[side] * pair[side];
+            }
+        }
+    }
+    const auto central = [&](double sum, int a, int b) {
+        return (sum - sums[a] * sums[b] / count) / count;
+    };
+    return {{central(squares[0], 0, 0), central(squares[1], 1, 1)}, central(products, 0, 1)};
+}
+
 } // namespace
 
 double Grey::at(int x, int y) const
@@ -222,6 +256,23 @@ void addNoise(Grey &frame, double deviation, std::mt19937 &random)
     }
 }
 
+Grey blurred(const Grey &picture, int radius)
+{
+    Grey result = picture;
+    for (const auto &[across, down] : {std::pair(1, 0), {0, 1}}) {
+        const Grey source = result;
+        for (int y = 0; y < source.height; y++) {
+            for (int x = 0; x < source.width; x++) {
+                double sum = 0;
+                for (int step = -radius; step <= radius; step++)
+                    sum += source.at(x + step * across, y + step * down);
+                result.pixels[y * source.width + x] = byteOf(sum / (2 * radius + 1));
+            }
+        }
+    }
+    return result;
+}
+
 std::vector<Pose> scatter(Grey &frame, const Grey &part, int count, double scaleRange,
                           std::mt19937 &random)
 {
@@ -249,29 +300,13 @@ std::vector<Pose> scatter(Grey &frame, const Grey &part, int count, double scale
 
 double scoreAt(const Grey &frame, const Grey &part, Pose pose)
 {
-    double count = 0;
-    double products = 0;
-    std::array<double, 2> sums{};
-    std::array<double, 2> squares{};
-    for (int y = 0; y < part.height; y++) {
-        for (int x = 0; x < part.width; x++) {
-            if (!part.shows(x, y))
-                continue;
-            const Place offset(x + 0.5 - part.width / 2.0, y + 0.5 - part.height / 2.0);
-            const std::array pair = {
-                part.at(x, y),
-                interpolate(frame, Place(pose.x, pose.y) + turnOf(pose) * offset, triangle)};
-            count++;
-            products += pair[0] * pair[1];
-            for (size_t side = 0; side < pair.size(); side++) {
-                sums[side] += pair[side];
-                squares[side] += pair[side] * pair[side];
-            }
-        }
-    }
-    return (count * products - sums[0] * sums[1]) /
-           std::sqrt((count * squares[0] - sums[0] * sums[0]) *
-                     (count * squares[1] - sums[1] * sums[1]));
+    const Moments moments = momentsAt(frame, part, pose);
+    return moments.covariance / std::sqrt(moments.variances[0] * moments.variances[1]);
+}
+
+double contrastAt(const Grey &frame, const Grey &part, Pose pose)
+{
+    return std::sqrt(momentsAt(frame, part, pose).variances[1]);
 }
 
 void PoseErrors::add(const std::vector<Pose> &truths, const std::vector<Pose> &hits)

@@ -47,6 +47,8 @@ Grey trimmed(Grey part, int margin);
 // gain * value + offset.
 void paste(Grey &frame, const Grey &part, Pose pose, double gain = 1, double offset = 0);
 void addNoise(Grey &frame, double deviation, std::mt19937 &random);
+// Each pixel becomes the mean of those within `radius` across and down.
+Grey blurred(const Grey &picture, int radius);
 
 // Pastes `count` copies of a part at random poses that do not overlap, each in its own light, and
 // then adds noise with a standard deviation of 3. Returns the poses.
@@ -55,6 +57,8 @@ std::vector<Pose> scatter(Grey &frame, const Grey &part, int count, double scale
 
 // Returns the correlation coefficient of the part with bilinear samples of the frame.
 double scoreAt(const Grey &frame, const Grey &part, Pose pose);
+// Returns the standard deviation of those samples.
+double contrastAt(const Grey &frame, const Grey &part, Pose pose);
 
 // Compares hits with the true poses. A hit finds a part if it is within 2 pixels and 2 degrees.
 class PoseErrors {

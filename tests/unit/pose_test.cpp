@@ -12,6 +12,13 @@ using reference::Grey;
 using reference::Pose;
 using Poses = std::vector<Pose>;
 
+// The search stops at a step of 0.02 pixels. Noise of 3 moves a pose by 3 over the root of the sum
+// of the squared slopes, which is 0.01 pixels for the weakest feature here, a washer's notch. A
+// tenth of a pixel is the stop and eight such deviations.
+constexpr double kPixels = 0.1;
+// A hit that is this near is on the right part.
+constexpr double kSamePart = 2;
+
 class PoseSearch : public testing::Test {
 protected:
     PoseSearch() { settings.maxMatches = 10; }
@@ -66,6 +73,7 @@ protected:
         }
         Poses poses;
         results.clear();
+        radius = std::hypot(part.width, part.height) / std::sqrt(12.0);
         startLevel = matcher.query().lastLevel();
         for (const match::Hit &hit : matcher.findings().hits) {
             const detection::Outline outline = hit.outline.value_or(detection::Outline());
@@ -76,22 +84,36 @@ protected:
         return poses;
     }
 
-    static void expectPoses(const Poses &hits, const Poses &truths, double precision = 2)
-    {
-        EXPECT_EQ(countMisses(hits, truths, precision), 0);
-    }
-
-    // Every hit must be precise, except that a missed part may have one in the wrong place.
-    static int countMisses(const Poses &hits, const Poses &truths, double precision)
+    // An error of angle or of scale counts by how far it moves a typical pixel of the part.
+    void expectPoses(const Poses &hits, const Poses &truths, double pixels = kPixels) const
     {
         reference::PoseErrors errors;
         errors.add(truths, hits);
-        const int misses = errors.parts() - errors.found();
-        EXPECT_LE(errors.falseHits(), misses);
-        EXPECT_LT(errors.pixels(), precision);
-        EXPECT_LT(errors.degrees(), precision);
-        EXPECT_LT(errors.scale(), precision / 20);
-        return misses;
+        ASSERT_EQ(errors.found(), errors.parts());
+        EXPECT_EQ(errors.falseHits(), 0);
+        EXPECT_LT(errors.pixels(), pixels);
+        EXPECT_LT(errors.degrees() * M_PI / 180 * radius, pixels);
+        EXPECT_LT(errors.scale() * radius, pixels);
+    }
+
+    Pose anyPoseNear(double x, double y)
+    {
+        const auto shift = [&] { return random.between(-100, 100) / 100.0; };
+        return {x + shift(), y + shift(), 1.0 * random.between(-179, 179)};
+    }
+
+    // Most of this part's contrast is smooth shading. Its only edges are those of a faint print.
+    static Grey shadedPart(int side, double printShare)
+    {
+        Grey part = reference::lettering(side);
+        for (int y = 0; y < side; y++) {
+            for (int x = 0; x < side; x++) {
+                uint8_t &pixel = part.pixels[y * side + x];
+                const double shade = 50 * std::sin(6.0 * x / side) * std::cos(4.0 * y / side);
+                pixel = static_cast<uint8_t>(90 + shade + printShare * pixel);
+            }
+        }
+        return part;
     }
 
     Grey clutter(int width, int height) { return reference::clutter(width, height, engine); }
@@ -109,13 +131,14 @@ protected:
     std::mt19937 engine{static_cast<unsigned>(random.between(0, 1 << 30))};
     match::Settings settings;
     std::vector<double> results;
+    double radius =
+        0; // This is the root mean square distance of the part's pixels from its centre.
     int startLevel = 0;
     std::vector<std::string> warnings;
 };
 
-TEST_F(PoseSearch, FindsPartsOnClutterToATenthOfAPixelAndOfADegree)
+TEST_F(PoseSearch, FindsEveryPartOnClutterToATenthOfAPixel)
 {
-    int misses = 0;
     for (const Grey &part : {clutter(128, 128), masked(clutter(128, 128)),
                              reference::washer(128, true), reference::bracket(128),
                              trimmed(reference::bracket(128), 6), reference::lettering(128)}) {
@@ -123,12 +146,90 @@ TEST_F(PoseSearch, FindsPartsOnClutterToATenthOfAPixelAndOfADegree)
         Grey frame = clutter(560, 420);
         const Poses truths = scatter(frame, part, 3, settings.scaleRange, engine);
         const Poses hits = find(frame, part);
-        misses += countMisses(hits, truths, 0.1);
+        expectPoses(hits, truths);
+        // Rounding adds a variance of 1/12 to samples whose own is over 200. That changes a score
+        // by 1 / 12 / 200 / 2, which is 0.0002, and by chance by 0.0002 more over 3,000 samples.
         for (size_t index = 0; index < hits.size(); index++)
             EXPECT_NEAR(results[index], scoreAt(frame, part, hits[index]), 0.001);
     }
-    // The search is not exhaustive. About one seed in 200 loses or misplaces one of the 18 parts.
-    EXPECT_LE(misses, 1);
+}
+
+TEST_F(PoseSearch, AThresholdOnlyCutsOffTheEndOfTheList)
+{
+    // A smooth part has hits of all qualities in clutter.
+    const Grey part = blurred(clutter(48, 48), 4);
+    const Grey frame = clutter(240, 200);
+    settings.maxMatches = random.pick(std::array{0, 1, 10});
+    settings.threshold = 0;
+    const Poses all = find(frame, part);
+    const std::vector<double> scores = results;
+    ASSERT_FALSE(all.empty());
+    for (const size_t last : {size_t{0}, all.size() / 2, all.size() - 1}) {
+        settings.threshold = scores[last];
+        const Poses hits = find(frame, part);
+        ASSERT_EQ(hits.size(), last + 1);
+        for (size_t index = 0; index <= last; index++) {
+            EXPECT_EQ(results[index], scores[index]);
+            EXPECT_EQ(hits[index].angle, all[index].angle);
+        }
+    }
+}
+
+TEST_F(PoseSearch, FindsASmoothPartThatIsOutOfFocus)
+{
+    const Grey part = shadedPart(96, 0.25);
+    const Pose truth = anyPoseNear(100, 90);
+    const Grey frame = belt(200, 180, blurred(part, 8), {truth});
+    settings.maxMatches = 1;
+    expectPoses(find(frame, part), {truth}, kSamePart);
+}
+
+TEST_F(PoseSearch, FindsAPartWhosePrintIsCovered)
+{
+    const Grey part = shadedPart(96, 0.12);
+    Grey covered = part;
+    paste(covered, reference::plainGrey(52, 52, 105), {48, 48});
+    const Pose truth = anyPoseNear(100, 90);
+    const Grey frame = belt(200, 180, covered, {truth});
+    settings.maxMatches = 1;
+    expectPoses(find(frame, part), {truth}, kSamePart);
+}
+
+// The flaw is too small for the coarse levels to rank the copies.
+TEST_F(PoseSearch, FindsTheOneGoodPartAmongManyNearCopies)
+{
+    constexpr int kAcross = 11;
+    constexpr int kPitch = 72;
+    const Grey part = blurred(reference::lettering(48), 1);
+    Grey flawed = part;
+    paste(flawed, reference::plainGrey(2, 2, 194), {2, 24});
+    Poses poses;
+    for (int row = 0; row < kAcross; row++) {
+        for (int column = 0; column < kAcross; column++)
+            poses.push_back(anyPoseNear((column + 0.5) * kPitch, (row + 0.5) * kPitch));
+    }
+    Grey frame = belt(kAcross * kPitch, kAcross * kPitch, flawed, poses);
+    const Pose good = poses[random.between(0, kAcross * kAcross - 1)];
+    paste(frame, part, good);
+    settings.maxMatches = 1;
+    expectPoses(find(frame, part), {good});
+}
+
+// Only a faint spot tells the places along the edge apart.
+TEST_F(PoseSearch, FindsThePlaceOfATemplateThatIsLittleMoreThanAnEdge)
+{
+    Grey plank = reference::plainGrey(200, 100, 60);
+    paste(plank, reference::plainGrey(200, 50, 190), {100, 75});
+    paste(plank, reference::plainGrey(10, 10, 80), {104, 36});
+    plank = blurred(plank, 2);
+    settings.maxMatches = 1;
+    // Near an axis, the coarse score varies more with the pixel grid than with the spot.
+    for (const double angle : {-178, -92, -83, -2, 2, 7, 88, 178}) {
+        Pose truth = anyPoseNear(120, 120);
+        truth.angle = angle;
+        expectPoses(find(belt(240, 240, plank, {truth}), plank.cut(68, 22, 64, 56)), {truth},
+                    kSamePart);
+    }
 }
 
 TEST_F(PoseSearch, EverySimdTargetGivesTheSameHits)
@@ -139,7 +240,7 @@ TEST_F(PoseSearch, EverySimdTargetGivesTheSameHits)
         settings.threshold = 0.2;
         Grey frame = clutter(random.between(120, 150), random.between(120, 150));
         const Poses truths = scatter(frame, part, 1, settings.scaleRange, engine);
-        expectPoses({find(frame, part, simdVariants(), format).at(0)}, truths);
+        expectPoses({find(frame, part, simdVariants(), format).at(0)}, truths, kSamePart);
     }
 }
 
@@ -158,7 +259,7 @@ TEST_F(PoseSearch, KernelsGiveTheCpusHits)
         const Pose truth{frame.width / 2.0 + 1.3, frame.height / 2.0 - 0.6,
                          1.0 * random.between(-9, 9)};
         paste(frame, part, truth);
-        expectPoses({find(frame, part, variants, format).at(0)}, {truth});
+        expectPoses({find(frame, part, variants, format).at(0)}, {truth}, kSamePart);
     }
 }
 
@@ -192,9 +293,9 @@ TEST_F(PoseSearch, ASymmetricPartGivesOneHitAtTheAngleNearestToUpright)
         const Pose pose{80.4, 70.7, 1.0 * angle};
         const Grey cross = reference::cross(80);
         expectPoses(find(belt(160, 140, cross, {pose}), cross),
-                    {{pose.x, pose.y, std::remainder(angle, 90)}}, 0.2);
+                    {{pose.x, pose.y, std::remainder(angle, 90)}});
         const Grey ring = masked(reference::washer(80, false));
-        expectPoses(find(belt(160, 140, ring, {pose}), ring), {{pose.x, pose.y, 0}}, 0.2);
+        expectPoses(find(belt(160, 140, ring, {pose}), ring), {{pose.x, pose.y, 0}});
     }
 }
 
@@ -202,8 +303,9 @@ TEST_F(PoseSearch, APartMayTouchTheEdge)
 {
     const Grey part = reference::lettering(64);
     const Poses truths = {{32, 32, 0}, {268, 168, 90}, {150, 42, 45}, {37, 160, -170}};
-    expectPoses(find(belt(300, 200, part, truths), part), truths, 0.2);
-    expectPoses(find(part, part), {{32, 32, 0}}, 0.01);
+    expectPoses(find(belt(300, 200, part, truths), part), truths);
+    // Without noise, only the search's last step is left.
+    expectPoses(find(part, part), {{32, 32, 0}}, 0.02);
 }
 
 TEST_F(PoseSearch, HitsStayInsideTheRangesAndTheRegion)
@@ -214,11 +316,11 @@ TEST_F(PoseSearch, HitsStayInsideTheRangesAndTheRegion)
     settings.angleRange = 20;
     expectPoses(find(frame, part), {all[0]});
     settings.scaleRange = 0.5;
-    expectPoses(find(frame, part), {all[0], all[2], all[3]}, 0.3);
+    expectPoses(find(frame, part), {all[0], all[2], all[3]});
     settings.region = Rect{30, 100, 300, 300};
-    expectPoses(find(frame, part), {all[2], all[3]}, 0.3);
+    expectPoses(find(frame, part), {all[2], all[3]});
     settings.region = Rect{41, 100, 300, 300};
-    expectPoses(find(frame, part), {all[3]}, 0.3);
+    expectPoses(find(frame, part), {all[3]});
     settings.region = Rect{300, 0, 10, 10};
     EXPECT_TRUE(find(frame, part).empty());
 }
@@ -229,7 +331,7 @@ TEST_F(PoseSearch, OverlapIsThatOfTheTurnedRectangles)
     const Grey bar = clutter(150, 30);
     const Poses truths = {{100, 120, 45}, {124, 96, 45}};
     settings.maxOverlap = 0;
-    expectPoses(find(belt(230, 220, bar, truths), bar), truths, 0.2);
+    expectPoses(find(belt(230, 220, bar, truths), bar), truths);
 }
 
 TEST_F(PoseSearch, AFineTextureStartsAtAFinerLevel)
@@ -244,7 +346,7 @@ TEST_F(PoseSearch, AFineTextureStartsAtAFinerLevel)
         }
     }
     const Poses truths = {{90.5, 80.2, 1.0 * random.between(-179, 179)}};
-    expectPoses(find(belt(180, 160, fine, truths), fine), truths, 0.1);
+    expectPoses(find(belt(180, 160, fine, truths), fine), truths);
     EXPECT_LT(startLevel, 3);
     find(fine, reference::washer(96, true));
     EXPECT_EQ(startLevel, 3);
@@ -273,7 +375,11 @@ TEST_F(PoseSearch, EveryResultIsTheScoreAtItsPoseWhateverTheSizes)
         settings.scaleRange = random.pick(std::array{0.0, 0.2});
         const Poses hits = find(frame, part);
         for (size_t index = 0; index < hits.size(); index++) {
-            EXPECT_NEAR(results[index], scoreAt(frame, part, hits[index]), 0.05);
+            // Rounding a place to 1/256 of a pixel moves a sample by at most 0.5 for each axis, and
+            // rounding its value by 0.5 more. A score is the cosine of an angle, which that turns.
+            const double turn =
+                std::asin(std::min(1.0, 1.5 / contrastAt(frame, part, hits[index])));
+            EXPECT_NEAR(results[index], scoreAt(frame, part, hits[index]), turn);
             EXPECT_LE(std::abs(hits[index].angle), settings.angleRange + 1e-9);
             EXPECT_LE(std::abs(hits[index].scale - 1), settings.scaleRange + 1e-9);
         }
@@ -303,7 +409,8 @@ TEST_F(PoseSearch, MemoryOnTheCpuIsWhatTheManualSays)
         matcher.runOnCpu(in->map(), {}, bands);
         EXPECT_EQ(matcher.query().lastLevel(), level);
         const double expected =
-            1280 * 1024 * (1.4 + 8 / std::pow(4, level)) + 26.0 * side * side + 800 * 36;
+            1280 * 1024 * (1.4 + 32 / std::pow(4, level)) + 26.0 * side * side + 800 * 36;
+        // The manual promises 20%, which leaves room for the margins around the levels.
         EXPECT_NEAR((allocated() - before) / expected, 1, 0.2) << side;
     }
 }
