@@ -2,6 +2,7 @@
 #include "device-sim/driver.h"
 #include "support/filter.h"
 #include "support/folder.h"
+#include "support/random.h"
 
 #include <gst/gst.h>
 #include <gtest/gtest.h>
@@ -32,6 +33,7 @@ int main(int argc, char **argv)
     testing::InitGoogleTest(&argc, argv);
     if (!filterIsSound())
         return EXIT_FAILURE;
+    clvideo::test::logRandomTests();
     // A fork alone would inherit OpenCL without its threads.
     testing::FLAGS_gtest_death_test_style = "threadsafe";
     // The processes that tests start cannot remove their own temporary files.

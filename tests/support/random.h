@@ -7,15 +7,19 @@
 
 namespace clvideo::test {
 
-// Returns CLVIDEO_TEST_SEED.
+// Returns CLVIDEO_TEST_SEED. The running test then counts as random.
 std::string testSeed();
+
+// If CLVIDEO_TEST_RANDOM_LOG names a file, each test that uses the seed will append a line to it,
+// with its name and the milliseconds that it took.
+void logRandomTests();
 
 // The seed comes from CLVIDEO_TEST_SEED and the running test's name. A failure prints the seed.
 class Random {
 public:
     Random();
 
-    int between(int low, int high) { return std::uniform_int_distribution(low, high)(engine_); }
+    int between(int low, int high);
     bool coin() { return between(0, 1) != 0; }
     void fill(uint8_t *bytes, size_t count);
 
