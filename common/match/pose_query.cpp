@@ -19,7 +19,7 @@ Findings PoseQuery::answer(pose::Backend &backend) const
     if (parts->empty())
         return findings;
     const HitLimits limits(settings, parts->size());
-    pose::Wanted wanted{limits.wanted(), settings.maxOverlap};
+    pose::Wanted wanted{limits.wanted(), settings.maxOverlap, limits.share()};
     // An outline may cross the picture's edge, but not an edge of the region inside the picture.
     wanted.least = {area.x > 0 ? 0 : -HUGE_VAL, area.y > 0 ? 0 : -HUGE_VAL};
     wanted.most = {area.x + area.width < picture.width ? area.width : HUGE_VAL,

@@ -66,9 +66,11 @@ public:
             track(0, {model_.ranges, 3, 0.15, -1, false, model_.round});
         for (int level = coarsest_; level >= 0; level--) {
             if (level == model_.upright.level) {
+                const bool filled = copiesFillEveryPlace();
                 restore(spares);
                 addLookalikes(level);
-                addUprightPeaks();
+                if (!filled)
+                    addUprightPeaks();
             }
             track(level, planAt(level));
         }
@@ -162,11 +164,17 @@ private:
         sortByScore(candidates_);
     }
 
+    bool copiesFillEveryPlace() const
+    {
+        const size_t places = std::min(wanted_.count, wanted_.reported);
+        return scoreOfPlace(places, coarsest_) >= kCopyScore + 0.05;
+    }
+
     // What covers a part can make another angle fit best at the coarsest level. Most parts are
-    // upright, so that pose gets a search of its own, unless clear copies have taken every place.
+    // upright, so that pose gets a search of its own.
     void addUprightPeaks()
     {
-        if (model_.upright.count() == 0 || lastPlace_ >= kCopyScore + 0.05)
+        if (model_.upright.count() == 0)
             return;
         const size_t beam = std::max(static_cast<size_t>(24 * breadth_) + 2 * wanted_.count,
                                      cheapAt(model_.upright.level));
@@ -290,11 +298,11 @@ private:
         });
     }
 
-    // Returns the score of the last hit, if the search ended at this level. It is -1 if there would
-    // be too few hits. A candidate counts only if it is sure to be allowed.
-    double lastPlaceAt(int level) const
+    // Returns the score of hit number `place`, if the search ended at this level. It is -1 if there
+    // would be too few hits. A candidate counts only if it is sure to be allowed.
+    double scoreOfPlace(size_t place, int level) const
     {
-        if (candidates_.size() <= wanted_.count)
+        if (candidates_.size() < place)
             return -1;
         detection::OverlapFilter placed(std::max(wanted_.maxOverlap - 0.1, 0.0));
         std::set<int> families;
@@ -305,7 +313,7 @@ private:
             placed.keep(outline);
             if (fits(each.pose, -(1 << level)))
                 families.insert(each.family);
-            if (families.size() == wanted_.count)
+            if (families.size() == place)
                 return each.score;
         }
         return -1;
@@ -319,12 +327,12 @@ private:
         constexpr double kSafeLead = 0.15;
         const double rivalsLead = level > 1 ? 0.02 : 0.002;
         const size_t beam = std::max(beamAt(level), cheapAt(std::max(level - 1, 0)));
-        lastPlace_ = lastPlaceAt(level);
-        const double outrun = level < coarsest_ ? lastPlace_ - kSafeLead : -1;
+        const double lastPlace = scoreOfPlace(wanted_.count, level);
+        const double outrun = level < coarsest_ ? lastPlace - kSafeLead : -1;
         // Near copies differ by less than their scores vary between the pixels, which is more for a
         // rough template. Only a finer level can rank them, so all of them go on.
         tiedScore_ =
-            std::max(kCopyScore, lastPlace_ - 0.002 - 0.04 * model_.aligners[level].roughness());
+            std::max(kCopyScore, lastPlace - 0.002 - 0.04 * model_.aligners[level].roughness());
 
         detection::OverlapFilter better(wanted_.maxOverlap + 0.1);
         std::map<int, double> families;
@@ -423,8 +431,7 @@ private:
     const int coarsest_;
     const double breadth_;
     int families_ = 0;
-    // These describe the level that was narrowed last.
-    double lastPlace_ = -1;
+    // At the level that was narrowed last, a near copy with this score may still win.
     double tiedScore_ = kCopyScore;
     Candidates candidates_;
 };

@@ -11,6 +11,8 @@ namespace clvideo::pose {
 struct Wanted {
     size_t count = 1;
     double maxOverlap = 1;
+    // Hits beyond this many only show that there are more, and get less effort.
+    size_t reported = SIZE_MAX;
     // Every corner of a hit's outline lies between these two points.
     Point least{-HUGE_VAL, -HUGE_VAL};
     Point most{HUGE_VAL, HUGE_VAL};
