@@ -4,6 +4,7 @@
 #include "pose/peaks.h"
 
 #include <set>
+#include <utility>
 
 namespace clvideo::pose {
 namespace {
@@ -64,9 +65,10 @@ public:
         spares.resize(std::min({spares.size(), 4 + wanted_.count, kMostPoor}));
         if (coarsest_ == 0)
             track(0, {model_.ranges, 3, 0.15, -1, false, model_.round});
+        bool filled = false;
         for (int level = coarsest_; level >= 0; level--) {
             if (level == model_.upright.level) {
-                const bool filled = copiesFillEveryPlace();
+                filled = copiesFillEveryPlace(coarsest_);
                 restore(spares);
                 addLookalikes(level);
                 if (!filled)
@@ -74,6 +76,9 @@ public:
             }
             track(level, planAt(level));
         }
+        // Clutter can look like a copy at the coarsest level.
+        if (filled && !copiesFillEveryPlace(0))
+            addUprightPoses();
         chooseHits();
         return std::move(candidates_);
     }
@@ -164,10 +169,10 @@ private:
         sortByScore(candidates_);
     }
 
-    bool copiesFillEveryPlace() const
+    bool copiesFillEveryPlace(int level) const
     {
         const size_t places = std::min(wanted_.count, wanted_.reported);
-        return scoreOfPlace(places, coarsest_) >= kCopyScore + 0.05;
+        return scoreOfPlace(places, level) >= kCopyScore + 0.05;
     }
 
     // What covers a part can make another angle fit best at the coarsest level. Most parts are
@@ -176,13 +181,24 @@ private:
     {
         if (model_.upright.count() == 0)
             return;
-        const size_t beam = std::max(static_cast<size_t>(24 * breadth_) + 2 * wanted_.count,
+        const size_t beam = std::max(static_cast<size_t>(72 * breadth_) + 2 * wanted_.count,
                                      cheapAt(model_.upright.level));
         Candidates peaks;
         addPeaks(backend_, model_.upright, {0.9 * kPoorScore, beam}, peaks);
         for (Candidate &peak : peaks)
             peak.upright = model_.upright.level > 0;
         follow(peaks);
+    }
+
+    // Follows the upright peaks alone, and adds them to the finished candidates.
+    void addUprightPoses()
+    {
+        const Candidates finished = std::exchange(candidates_, {});
+        addUprightPeaks();
+        for (int level = model_.upright.level; level >= 0; level--)
+            track(level, planAt(level));
+        candidates_.insert(candidates_.end(), finished.begin(), finished.end());
+        sortByScore(candidates_);
     }
 
     bool inRange(const Pose &pose, double slack) const
