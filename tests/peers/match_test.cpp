@@ -41,10 +41,12 @@ TEST_P(StockMatch, SamePositionAndScoreUnderItsSixMethods)
     }
 }
 
-cv::Mat loadGrey(const char *variable, const std::string &name)
+cv::Mat loadSmallGrey(const std::string &name)
 {
     cv::Mat grey;
-    cv::cvtColor(loadPhoto(std::string(g_getenv(variable)) + "/" + name), grey, cv::COLOR_BGR2GRAY);
+    cv::cvtColor(loadPhoto(std::string(g_getenv("CLVIDEO_TEST_PICTURES")) + "/" + name), grey,
+                 cv::COLOR_BGR2GRAY);
+    cv::resize(grey, grey, {320, 240}, 0, 0, cv::INTER_AREA);
     return grey;
 }
 
@@ -87,18 +89,26 @@ protected:
 };
 ON_EVERY_PATH(PosesInPhotographs);
 
-TEST_P(PosesInPhotographs, FindsAnLedByThePictureOfAnother)
+TEST_P(PosesInPhotographs, FindsACoveredPartThoughClutterLooksLikeACopyWhenSmall)
 {
-    expectAllUprightHits(loadGrey("CLVIDEO_TEST_DATA", "led/frame.png"),
-                         loadGrey("CLVIDEO_TEST_DATA", "led/template.png"));
+    cv::Mat photo = loadSmallGrey("smarties.png");
+    savePng(photo(cv::Rect(200, 0, 72, 60)), folder / "part.png");
+    photo(cv::Rect(200, 0, 24, 30)) = 150;
+    const auto best = [&](const std::string &method) {
+        Harness harness(on("cltemplatematch template=" + folder / "part.png" + " method=" + method),
+                        capsOf(photo), capsOf(photo));
+        harness.process(bufferOf(photo));
+        EXPECT_EQ(harness.stats().text("backend"), onDevice() ? "opencl" : "cpu");
+        return takeReport(harness).entries().at(0).result();
+    };
+    EXPECT_GT(best("pose"), best("ccoeff-normed") - 0.05);
 }
 
 TEST_P(PosesInPhotographs, FindsSharpBlurredAndCoveredPartsAsCcoeffNormedDoes)
 {
     for (const char *name : {"fruits.jpg", "home.jpg", "smarties.png", "messi5.jpg"}) {
         SCOPED_TRACE(name);
-        cv::Mat photo = loadGrey("CLVIDEO_TEST_PICTURES", name);
-        cv::resize(photo, photo, {320, 240}, 0, 0, cv::INTER_AREA);
+        const cv::Mat photo = loadSmallGrey(name);
         const cv::Rect place(140, 100, 72, 60);
         const cv::Mat part = photo(place);
         expectAllUprightHits(photo, part);
