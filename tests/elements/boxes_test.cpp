@@ -104,11 +104,19 @@ TEST_P(Boxes, SpoilNoElementsResultsUnlessTheUserAsksForThem)
 TEST_P(Boxes, SpoilNothingAcrossOtherElements)
 {
     const std::string tensor = on(" ! cltensor name=it width=64 height=80");
-    for (const std::string &between : std::vector<std::string>{
-             "queue", caps, "( identity ! queue )", "videoconvert ! video/x-raw,format=BGR",
-             "clconvertscale backend=cpu video-direction=90r", "videoflip method=horizontal-flip",
-             "tee name=t t. ! fakesink async=false t.", matcher("display=false"),
-             matcher("display=true"), "cltemplatematch backend=cpu"}) {
+    std::vector<std::string> links = {"queue",
+                                      caps,
+                                      "( identity ! queue )",
+                                      "videoconvert ! video/x-raw,format=BGR",
+                                      "clconvertscale backend=cpu video-direction=90r",
+                                      "tee name=t t. ! fakesink async=false t.",
+                                      matcher("display=false"),
+                                      matcher("display=true"),
+                                      "cltemplatematch backend=cpu"};
+    // Some rigs have only the base plugins.
+    if (gst_registry_check_feature_version(gst_registry_get(), "videoflip", 1, 0, 0))
+        links.emplace_back("videoflip method=horizontal-flip");
+    for (const std::string &between : links) {
         const std::string rest = std::string(" ! ").append(between).append(tensor);
         EXPECT_TRUE(resultOf(detector() + rest) == resultOf(detector("display=false") + rest))
             << between;

@@ -14,10 +14,10 @@ using reference::Pose;
 
 constexpr int kWidth = 320;
 constexpr int kHeight = 200;
-// The manual promises a tenth of a pixel, which is five times the step at which the search stops.
+// This is five times the step at which the search stops.
 constexpr double kPixels = 0.1;
-// This turn moves a typical pixel of these parts, 26 pixels from the centre, by as much.
-constexpr double kDegrees = kPixels / 26 * 180 / M_PI;
+// This turn moves a typical pixel of these parts, 26 pixels from the centre, by almost as much.
+constexpr double kDegrees = 0.2;
 
 Grey sceneOf(const std::vector<Grey> &parts, const std::vector<Pose> &poses)
 {
@@ -98,7 +98,7 @@ TEST_F(PoseElement, TheBoxIsUprightAndClippedToTheFrame)
     ASSERT_TRUE(region);
     EXPECT_EQ(region->w, 88U);
     EXPECT_NEAR(Report(static_cast<GstStructure *>(region->params->data)).real("angle"), 45,
-                kDegrees);
+                kDegrees / 2);
 }
 
 #if CLVIDEO_ANALYTICS && GST_CHECK_VERSION(1, 26, 0)
@@ -136,8 +136,8 @@ TEST_F(PoseElement, RangesAndMethodsChangeFromTheNextFrame)
     harness.set("method", "ccoeff-normed");
     EXPECT_FALSE(search(poses).entries().at(0).has("angle"));
     harness.set("method", "pose");
-    // This copy is exact, so only the search's last step is left.
-    EXPECT_NEAR(search(poses).poses().at(0).x, 50, 0.02);
+    // This copy is exact, so what is left is under half of the search's last step.
+    EXPECT_NEAR(search(poses).poses().at(0).x, 50, 0.01);
 }
 
 TEST_F(PoseElement, TheBestTemplateTakesAPartAtAnyAngle)
