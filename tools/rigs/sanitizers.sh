@@ -47,7 +47,7 @@ rig_sanitize() {
 }
 
 prepare_threads() {
-    build_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR
+    build_sanitized "$root/build-threads" thread -DHWY_COMPILE_ONLY_SCALAR tests/unit/unit-tests
 }
 
 rig_threads() {
@@ -56,5 +56,5 @@ rig_threads() {
     tests+=':*PlayingOnDevice.*:*TemplateList.*:*Poses.*:PoseElement.*'
     prepare_threads
     TSAN_OPTIONS="ignore_noninstrumented_modules=1" \
-        run_sanitized "$root/build-threads" "$tests-*Exits*:*CapsChange*"
+        run_sanitized "$root/build-threads" "$tests-*Exits*:*CapsChange*" 'SoleOwner.*:RowBands.*:Cache.*AtOnce*'
 }

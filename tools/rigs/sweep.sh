@@ -23,7 +23,7 @@ rig_sweep() {
     local seeds=${CLVIDEO_SWEEP_SEEDS:-16} base=$CLVIDEO_TEST_SEED round suite filter failing_seeds=()
     # Each seed gives each test this many more milliseconds. So a quick test runs on every seed, and
     # a slow one waits until it has saved up.
-    local share=100
+    local share=${CLVIDEO_SWEEP_MS:-100}
     # An element's test draws the same kind of input on each path, and the CPU compiles nothing.
     local -A filters=([unit]='*' [elements]='-*Shared:*Discrete' [peers]='*')
     local -x CLVIDEO_TEST_SEED
@@ -40,13 +40,14 @@ rig_sweep() {
         for suite in unit elements peers; do
             touch "$root/build/sweep/$suite"
             filter=${filters[$suite]}
-            ((round == 1)) || filter=$(tests_within "$suite" $((round * share)))
+            # Even the slowest random test gets a second seed.
+            ((round == 1)) || filter=$(tests_within "$suite" $((round == 2 ? 1 << 30 : round * share)))
             [[ -z $filter ]] || sweep_suite "$suite" "$filter"
         done
     done
     awk -v seeds="$seeds" '{ runs[$1]++ } END {
-        for (test in runs) { tests++; every += runs[test] == seeds; once += runs[test] == 1 }
-        printf "Of %d random tests, %d ran on all %d seeds, and %d on only one\n", tests, every, seeds, once
+        for (test in runs) { tests++; every += runs[test] == seeds; twice += runs[test] <= 2 }
+        printf "Of %d random tests, %d ran on all %d seeds, and %d on only two\n", tests, every, seeds, twice
     }' "$root"/build/sweep/{unit,elements,peers}
     ((${#failing_seeds[@]} == 0)) || printf '%s\n' "${failing_seeds[@]}"
 }
