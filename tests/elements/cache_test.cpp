@@ -119,6 +119,9 @@ TEST_F(DiskCache, FourProcessesFillItAtOnce)
         return;
     }
     const Variable folder("CLVIDEO_TEST_SHARED_CACHE", cache.path());
+    // A child has only this test, which must not fall to another shard.
+    const Variable shards("GTEST_TOTAL_SHARDS", "1");
+    const Variable shard("GTEST_SHARD_INDEX", "0");
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     const auto child = [&] {
         std::array<const char *, 3> words = {self.c_str(), "--gtest_filter=*FourProcesses*"};
