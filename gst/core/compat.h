@@ -6,6 +6,7 @@
 
 #include <gst/video/video.h>
 
+#include <cstring>
 #include <vector>
 
 namespace clvideo::compat {
@@ -36,6 +37,22 @@ inline std::vector<GstVideoFormat> rawFormats()
 #endif
 }
 
+// Caps, or a newer GStreamer, can put a number outside its range into an enum. C++ may not read
+// that.
+template <typename Enum>
+guint numberOf(const Enum &value)
+{
+    guint number = 0;
+    static_assert(sizeof value == sizeof number);
+    std::memcpy(&number, &value, sizeof number);
+    return number;
+}
+
+inline bool hasFlag(const GstVideoFormatInfo &format, guint anyOf)
+{
+    return (numberOf(format.flags) & anyOf) != 0;
+}
+
 // These came with GStreamer 1.30, and a build against an older one may run on it. So they are given
 // by their numbers.
 constexpr auto kRangeOfFloats = static_cast<GstVideoColorRange>(3);
@@ -43,7 +60,7 @@ constexpr auto kRangeOfFloats = static_cast<GstVideoColorRange>(3);
 inline bool holdsFloats(const GstVideoFormatInfo &format)
 {
     constexpr guint kFloatFlag = 1 << 10;
-    return (format.flags & kFloatFlag) != 0;
+    return hasFlag(format, kFloatFlag);
 }
 
 inline bool isHighDynamicRange([[maybe_unused]] GstVideoTransferFunction transfer)

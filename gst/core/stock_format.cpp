@@ -26,7 +26,7 @@ struct Planes {
             const PlaneShape &shape = image.planes[plane];
             data[plane] = image.row(plane, 0);
             strides[plane] = shape.stride;
-            if (GST_VIDEO_FORMAT_INFO_IS_TILED(&format)) {
+            if (compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_TILED)) {
                 const int across = shape.stride / compat::tileOf(format, plane).bytes;
                 strides[plane] = GST_VIDEO_TILE_MAKE_STRIDE(across, shape.rows);
             }
@@ -49,7 +49,7 @@ struct Planes {
 
 bool hasPlainPixels(const GstVideoFormatInfo &format)
 {
-    return (format.flags & (GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED)) == 0 &&
+    return !compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED) &&
            format.w_sub[1] + format.h_sub[1] == 0;
 }
 
@@ -65,14 +65,14 @@ int depthOf(const GstVideoFormatInfo &format, const GstVideoFormatInfo &unpacked
 ExternalFormat externalFormatOf(const GstVideoFormatInfo &format,
                                 const GstVideoFormatInfo &unpacked)
 {
-    const bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(&format);
+    const bool yuv = compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_YUV);
     return {format.name,
             colorModelOf(format),
             depthOf(format, unpacked),
             static_cast<int>(format.n_planes),
             yuv ? static_cast<int>(format.w_sub[1]) : 0,
             yuv ? static_cast<int>(format.h_sub[1]) : 0,
-            GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&format)};
+            compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_ALPHA)};
 }
 
 // The functions for MediaTek's 10-bit formats leave out a tile that is not whole.
@@ -105,20 +105,21 @@ float toFloat(uint16_t word)
 
 bool isPalette(const GstVideoFormatInfo &format, int plane)
 {
-    return GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format) && plane == kPalettePlane;
+    return compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_PALETTE) && plane == kPalettePlane;
 }
 
 bool StockFormat::canRepresent(const GstVideoFormatInfo &format, const GstVideoFormatInfo &unpacked)
 {
     constexpr guint kModels =
         GST_VIDEO_FORMAT_FLAG_RGB | GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_GRAY;
-    if (!format.unpack_func || (format.flags & kModels) == 0 || unpacked.n_planes != 1 ||
+    if (!format.unpack_func || !compat::hasFlag(format, kModels) || unpacked.n_planes != 1 ||
         unpacked.n_components != kChannels || unpacked.poffset[GST_VIDEO_COMP_A] != 0)
         return false;
     if (!compat::holdsFloats(unpacked))
         return unpacked.bits == 8 || unpacked.bits == 16;
     // GStreamer has not said where the neutral chroma of floats would lie.
-    return unpacked.bits == 32 && hasPlainPixels(format) && !GST_VIDEO_FORMAT_INFO_IS_YUV(&format);
+    return unpacked.bits == 32 && hasPlainPixels(format) &&
+           !compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_YUV);
 }
 
 StockFormat::StockFormat(const GstVideoFormatInfo &format, const GstVideoFormatInfo &unpacked)
@@ -131,7 +132,7 @@ PlaneShape StockFormat::tightPlane(int plane, int width, int height) const
 {
     if (isPalette(format_, plane))
         return kPaletteShape;
-    if (GST_VIDEO_FORMAT_INFO_IS_TILED(&format_)) {
+    if (compat::hasFlag(format_, GST_VIDEO_FORMAT_FLAG_TILED)) {
         const int bytes = GST_VIDEO_TILE_X_TILES(defaultStride(format_, plane, width, 1)) *
                           compat::tileOf(format_, plane).bytes;
         return {bytes, bytes, GST_VIDEO_TILE_Y_TILES(defaultStride(format_, plane, 1, height))};
@@ -163,7 +164,8 @@ void StockFormat::unpack(const HostImage &image, int y, void *row) const
     format_.unpack_func(&format_, GST_VIDEO_PACK_FLAG_NONE, row, planes.data.data(),
                         planes.strides.data(), 0, y, widthOf(format_, image));
     // GStreamer leaves an alpha of two bits at three quarters at most, where it means opaque.
-    if (GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&format_) && format_.depth[GST_VIDEO_COMP_A] == 2) {
+    if (compat::hasFlag(format_, GST_VIDEO_FORMAT_FLAG_ALPHA) &&
+        format_.depth[GST_VIDEO_COMP_A] == 2) {
         auto *pixel = static_cast<uint16_t *>(row);
         for (int x = 0; x < image.width; x++, pixel += kChannels)
             *pixel = static_cast<uint16_t>((*pixel >> 14) * 0x5555);
@@ -180,7 +182,7 @@ void StockFormat::pack(const void *row, int y, const HostImage &image) const
     format_.pack_func(&format_, GST_VIDEO_PACK_FLAG_NONE, const_cast<void *>(row), 0,
                       planes.data.data(), planes.strides.data(), GST_VIDEO_CHROMA_SITE_UNKNOWN, y,
                       widthOf(format_, image));
-    if (y == 0 && GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format_)) {
+    if (y == 0 && compat::hasFlag(format_, GST_VIDEO_FORMAT_FLAG_PALETTE)) {
         gsize size = 0;
         const void *palette = gst_video_format_get_palette(format_.format, &size);
         std::memcpy(planes.data[kPalettePlane], palette, size);

@@ -5,7 +5,6 @@
 #include "core/compat.h"
 #include "image/pixel_format.h"
 
-#include <cstring>
 #include <stdexcept>
 
 namespace clvideo {
@@ -37,20 +36,10 @@ bool storesFieldsApart(const GstStructure *structure)
     return g_strcmp0(mode, "fields") == 0 || g_strcmp0(mode, "alternate") == 0;
 }
 
-// C++ may not read an enum that holds a number outside its range.
-template <typename Enum>
-guint numberOf(const Enum &value)
-{
-    guint number = 0;
-    static_assert(sizeof value == sizeof number);
-    std::memcpy(&number, &value, sizeof number);
-    return number;
-}
-
 // The primaries of SD and HD video differ too little to be told apart by their tags.
 guint gamutOf(const GstVideoColorimetry &colorimetry)
 {
-    const guint primaries = numberOf(colorimetry.primaries);
+    const guint primaries = compat::numberOf(colorimetry.primaries);
     for (const guint usual :
          {GST_VIDEO_COLOR_PRIMARIES_UNKNOWN, GST_VIDEO_COLOR_PRIMARIES_BT470BG,
           GST_VIDEO_COLOR_PRIMARIES_SMPTE170M, GST_VIDEO_COLOR_PRIMARIES_SMPTE240M}) {
@@ -174,8 +163,8 @@ GstVideoColorimetry statedColorimetry(const GstCaps *caps)
     if (text)
         gst_video_colorimetry_from_string(&stated, text);
     // Caps may hold any numbers, and a guess at their meaning would give wrong colours in silence.
-    if (numberOf(stated.range) > compat::kRangeOfFloats ||
-        numberOf(stated.matrix) > GST_VIDEO_COLOR_MATRIX_BT2020) {
+    if (compat::numberOf(stated.range) > compat::kRangeOfFloats ||
+        compat::numberOf(stated.matrix) > GST_VIDEO_COLOR_MATRIX_BT2020) {
         throw std::invalid_argument(std::string("The colorimetry ") + text +
                                     " has a range or a matrix that this element does not know");
     }

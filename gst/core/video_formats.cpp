@@ -48,9 +48,9 @@ const std::deque<Entry> &entries()
 
 ColorModel colorModelOf(const GstVideoFormatInfo &format)
 {
-    if (GST_VIDEO_FORMAT_INFO_IS_RGB(&format))
+    if (compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_RGB))
         return ColorModel::Rgb;
-    return GST_VIDEO_FORMAT_INFO_IS_GRAY(&format) ? ColorModel::Gray : ColorModel::Yuv;
+    return compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_GRAY) ? ColorModel::Gray : ColorModel::Yuv;
 }
 
 const PixelFormat *pixelFormatOf(GstVideoFormat format, Access access)
@@ -90,7 +90,7 @@ void applyStride(const GstVideoFormatInfo &format, int plane, int stride, PlaneS
 {
     if (isPalette(format, plane))
         return;
-    if (!GST_VIDEO_FORMAT_INFO_IS_TILED(&format)) {
+    if (!compat::hasFlag(format, GST_VIDEO_FORMAT_FLAG_TILED)) {
         shape.stride = stride;
         return;
     }

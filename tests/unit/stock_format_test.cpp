@@ -3,6 +3,7 @@
 // they run on every version.
 #include "core/stock_format.h"
 
+#include "core/compat.h"
 #include "reference/pixels.h"
 #include "unit/scale_case.h"
 
@@ -13,6 +14,12 @@ namespace clvideo::test {
 namespace {
 
 constexpr guint kFloatFlag = 1 << 10;
+
+void toggleFlag(GstVideoFormatInfo &format, guint flag)
+{
+    const guint flags = compat::numberOf(format.flags) ^ flag;
+    std::memcpy(&format.flags, &flags, sizeof flags);
+}
 
 float *floatAt(const GstVideoFormatInfo *format, const gpointer *data, const gint *strides,
                int channel, ptrdiff_t x, ptrdiff_t y)
@@ -31,7 +38,7 @@ GstVideoFormatInfo floatFormat(bool planar)
     static constexpr float kTop = std::is_same_v<Unpacked, float> ? 1 : 65535;
     GstVideoFormatInfo format = *gst_video_format_get_info(GST_VIDEO_FORMAT_ARGB64);
     format.name = "floats";
-    format.flags = static_cast<GstVideoFormatFlags>(format.flags | kFloatFlag);
+    toggleFlag(format, kFloatFlag);
     format.bits = 32;
     format.n_planes = planar ? 4 : 1;
     for (int component = 0; component < 4; component++) {
@@ -117,11 +124,11 @@ TEST(StockFormats, OfAnUnknownKindAreLeftOut)
     EXPECT_FALSE(StockFormat::canRepresent(floats, doubles));
 
     GstVideoFormatInfo integers = floats;
-    integers.flags = static_cast<GstVideoFormatFlags>(floats.flags & ~kFloatFlag);
+    toggleFlag(integers, kFloatFlag);
     EXPECT_FALSE(StockFormat::canRepresent(integers, integers));
 
     GstVideoFormatInfo colourless = floats;
-    colourless.flags = static_cast<GstVideoFormatFlags>(floats.flags & ~GST_VIDEO_FORMAT_FLAG_RGB);
+    toggleFlag(colourless, GST_VIDEO_FORMAT_FLAG_RGB);
     EXPECT_FALSE(StockFormat::canRepresent(colourless, floats));
 }
 
