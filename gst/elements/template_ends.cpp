@@ -74,29 +74,6 @@ void readBmp(Reader &reader)
     reader.require(pixels + (rowBits + 31) / 32 * 4 * height);
 }
 
-// Only the first picture is used. Its data, like an extension's, is in blocks that start with their
-// size, and ends with an empty one.
-void readGif(Reader &reader)
-{
-    constexpr int kExtension = 0x21;
-    const auto skipPalette = [&](int flags) { reader.skip(flags & 0x80 ? 6 << (flags & 7) : 0); };
-    const auto skipBlocks = [&] {
-        for (int size = reader.next(); size > 0; size = reader.next())
-            reader.skip(size);
-    };
-    const auto flags = static_cast<int>(reader.little(10, 1));
-    reader.skip(2);
-    skipPalette(flags);
-    while (reader.next() == kExtension) {
-        reader.skip(1);
-        skipBlocks();
-    }
-    reader.skip(8);
-    skipPalette(reader.next());
-    reader.skip(1);
-    skipBlocks();
-}
-
 // Each entry of the directory ends with the size and the offset of a picture. A TGA file may start
 // like a cursor, but then has a count of 0.
 void readIco(Reader &reader)
@@ -133,8 +110,6 @@ bool isCutShort(std::istream &file)
         readBmp(reader);
     else if (start == "\0\0\1\0"s || start == "\0\0\2\0"s)
         readIco(reader);
-    else if (start == "GIF8")
-        readGif(reader);
     else if (start == "RIFF")
         readRiff(reader);
     return reader.failed();

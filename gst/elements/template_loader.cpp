@@ -126,7 +126,8 @@ Pixbuf decode(const std::string &path)
 
     GError *error = nullptr;
     const Pixbuf stored(gdk_pixbuf_new_from_file(path.c_str(), &error));
-    if (!stored)
+    // The GIF loader gives both an error and a picture for a file that is cut short.
+    if (error)
         throw std::runtime_error(Ref<GError>(error)->message);
     return Pixbuf(gdk_pixbuf_apply_embedded_orientation(stored.get()));
 }

@@ -95,7 +95,7 @@ TEST_F(TemplateFiles, NoFileThatIsCutShortGivesAWrongPicture)
             }
         }
     }
-    // gdk-pixbuf takes a GIF that has at least one whole block of data.
+    // gdk-pixbuf makes a picture of a GIF that has at least one whole block of data.
     EXPECT_TRUE(load(copy("noise.gif", "cut.gif", 600)).empty());
     EXPECT_EQ(load(dataFile("noise.gif")).empty(), load(dataFile("plain.gif")).empty());
     set("template", copy("plain.bmp", "cut.bmp", 100));
