@@ -304,8 +304,10 @@ TEST_F(PoseSearch, APartMayTouchTheEdge)
     const Grey part = reference::lettering(64);
     const Poses truths = {{32, 32, 0}, {268, 168, 90}, {150, 42, 45}, {37, 160, -170}};
     expectPoses(find(belt(300, 200, part, truths), part), truths);
-    // Without noise, only the search's last step is left.
-    expectPoses(find(part, part), {{32, 32, 0}}, 0.02);
+    // This copy is exact, so what is left is under half of the search's last step.
+    const Poses whole = find(part, part);
+    expectPoses(whole, {{32, 32, 0}}, 0.01);
+    EXPECT_LT(std::abs(whole.at(0).angle), 0.01);
 }
 
 TEST_F(PoseSearch, HitsStayInsideTheRangesAndTheRegion)
@@ -346,7 +348,11 @@ TEST_F(PoseSearch, AFineTextureStartsAtAFinerLevel)
         }
     }
     const Poses truths = {{90.5, 80.2, 1.0 * random.between(-179, 179)}};
-    expectPoses(find(belt(180, 160, fine, truths), fine), truths);
+    const Poses hits = find(belt(180, 160, fine, truths), fine);
+    expectPoses(hits, truths);
+    reference::PoseErrors errors;
+    errors.add(truths, hits);
+    EXPECT_LT(errors.degrees(), 0.1);
     EXPECT_LT(startLevel, 3);
     find(fine, reference::washer(96, true));
     EXPECT_EQ(startLevel, 3);
