@@ -124,7 +124,10 @@ class Calibrate(CommandTest):
     def test_the_manuals_commands_run(self):
         self.env["PATH"] = os.path.dirname(self.doctor_path) + os.pathsep + self.env["PATH"]
         page = (SOURCE / "docs/tuning.md").read_text()
-        # The manual's capture is replaced by ours.
+        # The manual's capture is replaced by ours. Its camera subtracts the black level.
+        samples = array.array("H", self.frames["chart.raw"])
+        (self.folder / "chart.raw").write_bytes(
+            array.array("H", (max(sample - BLACK, 0) for sample in samples)).tobytes())
         for theirs, ours in (("bggr12le", "grbg10le"), ("1920", WIDTH), ("1080", HEIGHT),
                              ("4147200", 2 * WIDTH * HEIGHT), ("8,8,1904,1064", "8,8,176,112"),
                              ("572,442,1296,448,1280,868,584,854", PATCHES)):
@@ -140,9 +143,11 @@ class Calibrate(CommandTest):
                 ("--chart chart.raw --patches 176,112,16,112,16,16,176,16", "does not descend"),
                 ("--chart chart.raw --patches 16,16,176,112,176,16,16,112", "do not go round"),
                 ("--chart chart.raw --patches 16,16,276,16,276,112,16,112", "not inside"),
-                (f"--chart chart.raw --patches {PATCHES} --format gbrg10le", "are swapped"),
+                (f"--chart chart.raw --patches {PATCHES} --format gbrg10le --black-level 64",
+                 "are swapped"),
+                (f"--chart chart.raw --patches {PATCHES}", "too light for a black level of 0"),
                 ("--dark chart.raw", "too uneven"),
-                ("--flat clipped.raw", "wall is clipped"),
+                ("--flat clipped.raw --black-level 64", "wall is clipped"),
                 ("--flat dark.raw --black-level 64", "too dark"),
                 ("--dark clipped.raw", "too bright"),
                 ("--dark short.raw", "has 1000 bytes"),
@@ -169,7 +174,7 @@ class Calibrate(CommandTest):
                         "--chart chart.raw --patches 10,16,110,16,110,112,10,112 --size 128x192"):
             with self.subTest(options):
                 self.assertIn("not smooth", self.doctor("calibrate", *SENSOR, *options.split(),
-                                                        status=1).stderr)
+                                                        "--black-level", "64", status=1).stderr)
         self.assertFalse((self.folder / "sensor.yaml").exists())
 
     def test_a_dark_frame_needs_the_right_format_but_not_the_right_size(self):
@@ -214,6 +219,7 @@ class Calibrate(CommandTest):
     def test_a_mistake_in_the_command_is_named(self):
         for options, cause in (("", "at least one of"),
                                ("--chart chart.raw", "need each other"),
+                               ("--flat flat.raw", "needs the sensor's black level"),
                                ("--chart chart.raw --patches 1,2,3", "eight numbers"),
                                ("--dark dark.raw --format NV12", "NV12"),
                                ("--dark dark.raw --output dark.raw", "would overwrite")):

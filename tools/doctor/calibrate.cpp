@@ -84,6 +84,11 @@ void checkOptions(const Options &options, const RawDescription &frames)
         throw Misuse("--chart and --patches need each other");
     if (!asked.dark.empty() && !asked.blackLevel.empty())
         throw Misuse("Give either --dark or --black-level");
+    // A wall cannot show the black level, and its gains are wrong without it.
+    if (!asked.flat.empty() && asked.dark.empty() && asked.blackLevel.empty()) {
+        throw Misuse("--flat needs the sensor's black level. Give --dark or --black-level, which "
+                     "is 0 if the camera subtracts it");
+    }
     if (!asked.chart.empty() && frames.format.mono)
         throw Misuse("A mono sensor has no colours for --chart to calibrate");
 
@@ -194,7 +199,8 @@ Results measure(const Options &options)
         results.blackLevel = wholeNumber("--black-level", asked.blackLevel, 0, white - 1, 0);
     if (!asked.dark.empty())
         results.blackLevel = measureBlack(readFrame(asked.dark, frames), white);
-    const SensorLevels levels{results.blackLevel.value_or(0), static_cast<double>(white)};
+    const SensorLevels levels{results.blackLevel.value_or(0), static_cast<double>(white),
+                              results.blackLevel.has_value()};
 
     // The chart is measured through the shading that the element will read from the file.
     std::optional<debayer::ShadingTable> shading;
@@ -250,7 +256,7 @@ void printText(const Results &results, const std::string &path)
     if (results.blackLevel)
         std::cout << "Black level: " << *results.blackLevel << "\n";
     else
-        std::cout << "Black level: taken to be 0, because there is no --dark or --black-level\n";
+        std::cout << "Black level: taken to be 0, which suits the chart's greys\n";
     if (results.shading)
         std::cout << "Lens shading: gains up to " << largestGain(*results.shading) << "\n";
     if (const auto &color = results.color) {

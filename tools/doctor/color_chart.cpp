@@ -140,6 +140,21 @@ void checkGreys(const RawFrame &chart, const Colors &colors)
     }
 }
 
+// A line through the greys meets true black at the sensor's black level. Stray light lifts that
+// point by a few hundredths of white, and the usual black levels by a sixteenth or more.
+void requireNoBlackLevel(const RawFrame &chart, const Colors &colors)
+{
+    constexpr double kMostStrayLight = 0.04;
+    constexpr int kBlack = kPatches - 1;
+    const double white = colors[kWhite][1];
+    const double slope =
+        (white - colors[kBlack][1]) / (trueColor(kWhite)[1] - trueColor(kBlack)[1]);
+    if (white - slope * trueColor(kWhite)[1] > kMostStrayLight * white) {
+        chart.refuse("its black patch is too light for a black level of 0. Give --dark or "
+                     "--black-level");
+    }
+}
+
 // These are the matrix's six entries beside its diagonal, and the logarithm of the exposure.
 using Unknowns = std::array<double, 7>;
 
@@ -203,6 +218,8 @@ ColorCalibration calibrateColor(const RawFrame &chart, const ChartCorners &corne
 {
     Colors colors = measurePatches(chart, corners, levels, shading);
     checkGreys(chart, colors);
+    if (!levels.blackIsKnown)
+        requireNoBlackLevel(chart, colors);
 
     // The white patch is slightly yellow, and the two darkest suffer from stray light.
     Rgb grey{};

@@ -58,6 +58,7 @@ private:
 struct SensorLevels {
     double black;
     double white;
+    bool blackIsKnown; // Otherwise it is 0.
 
     double span() const { return white - black; }
     // Sensors saturate a little below their white level.
