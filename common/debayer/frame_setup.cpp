@@ -75,6 +75,7 @@ void FrameSetup::chooseLight(const Parameters &parameters, const Measurement &me
         return std::min(ratio * settings_.gains[kGreen], kMaxGain);
     };
     inUse_.temperature.reset();
+    balanced_ = !parameters.mono && settings_.autoWhiteBalance;
 
     if (parameters.mono) {
         gains.fill(settings_.gains[kGreen]);
@@ -94,6 +95,7 @@ void FrameSetup::chooseLight(const Parameters &parameters, const Measurement &me
             if (!settings_.chosen.gains[color])
                 gains[color] = relativeToGreen(daylight[color]);
         }
+        balanced_ = !settings_.chosen.gains[kRed] && !settings_.chosen.gains[kBlue];
     }
     if (tuning) {
         inUse_.temperature = parameters.mono ? tuning::kDefaultTemperature
@@ -114,9 +116,24 @@ void FrameSetup::updateShading(const Parameters &parameters)
         shading_ = std::make_shared<ShadingTable>(parameters.tuning->shading, key);
 }
 
+// A clipped sample of a colour with less gain than green could not reach white. So a white balance
+// that the user did not choose raises all three colours alike.
+Gains FrameSetup::raisedGains() const
+{
+    Gains gains = inUse_.gains;
+    const double green = gains[kGreen];
+    const double lowest = std::max(std::min(gains[kRed], gains[kBlue]), green / kMaxGain);
+    if (balanced_ && lowest < green) {
+        for (double &gain : gains)
+            gain = gain / lowest * green;
+    }
+    return gains;
+}
+
 void FrameSetup::expose(const Measurement &measurement)
 {
-    const auto level = [&](Color color) { return measurement.means[color] * inUse_.gains[color]; };
+    const Gains gains = raisedGains();
+    const auto level = [&](Color color) { return measurement.means[color] * gains[color]; };
     inUse_.level = (level(kRed) + 2 * level(kGreen) + level(kBlue)) / 4;
     inUse_.clipped = measurement.clipped;
     inUse_.exposureFactor = inUse_.level > 0
@@ -135,8 +152,9 @@ void FrameSetup::makeCoefficients(const Parameters &parameters)
 {
     const tuning::Tuning *tuning = parameters.tuning.get();
     Settings settings = settings_;
-    for (const Color color : {kRed, kGreen, kBlue})
-        settings.gains[color] = inUse_.gains[color] * inUse_.digitalGain;
+    settings.gains = raisedGains();
+    for (double &gain : settings.gains)
+        gain *= inUse_.digitalGain;
     if (tuning && !tuning->corrections.empty() && !settings.chosen.matrix) {
         const tuning::ColorCorrection correction =
             tuning->correctionAt(inUse_.temperature.value_or(0));
@@ -149,13 +167,10 @@ void FrameSetup::makeCoefficients(const Parameters &parameters)
     if (tuning && !tuning->gamma.empty() && !settings.chosen.gamma)
         coefficients_.gamma = &tuning->gamma[needsExactGamma(parameters, settings) ? 1 : 0];
 
-    // A clipped sample of the colour with the lowest gain cannot reach full scale. The others must
-    // stop at the same value, or highlights get a tint.
-    const bool balanced = settings.autoWhiteBalance ||
-                          (tuning && !tuning->whitePoints.empty() && !settings.chosen.gains[kRed] &&
-                           !settings.chosen.gains[kBlue]);
+    // With a gain below 1, that colour cannot reach full scale. The others must stop at the same
+    // value, or highlights get a tint.
     const double lowest = *std::min_element(settings.gains.begin(), settings.gains.end());
-    if (balanced && lowest < 1)
+    if (balanced_ && lowest < 1)
         coefficients_.ceiling = static_cast<int>(lowest * kFullScale);
 }
 

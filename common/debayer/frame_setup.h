@@ -31,6 +31,7 @@ public:
 private:
     void chooseLight(const Parameters &parameters, const Measurement &measurement);
     void updateShading(const Parameters &parameters);
+    std::array<double, 3> raisedGains() const;
     void expose(const Measurement &measurement);
     void makeCoefficients(const Parameters &parameters);
     void makeBlankCoefficients();
@@ -43,6 +44,7 @@ private:
     std::shared_ptr<const ShadingTable> shading_;
 
     bool complete_ = false;
+    bool balanced_ = false; // The red and blue gains were measured, or come from the tuning.
     InUse inUse_;
     Coefficients coefficients_;
 };

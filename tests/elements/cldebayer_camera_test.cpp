@@ -56,7 +56,7 @@ TEST_P(ClDebayerCamera, ACropThatMissesIsBlackAndKeepsTheSize)
 
     for (const char *crop : {"<0,12,8,8>", "<-8,0,8,8>", "<4,4,0,8>", "<4,4,8,0>"}) {
         set(harness, "crop", "<2,2,20,6>");
-        EXPECT_EQ(error(harness, raw, Rgb{114, 114, 114}), "");
+        EXPECT_EQ(error(harness, raw, Rgb{164, 164, 164}), "");
         set(harness, "crop", crop);
         EXPECT_EQ(error(harness, raw, Rgb{0, 0, 0}), "") << crop;
         EXPECT_EQ(outputSize(harness), std::pair(20, 6)) << crop;
@@ -130,14 +130,24 @@ TEST_P(ClDebayerCamera, StuckPixelsVanishEvenAtTheBorders)
     expectFrames(harness, 1);
 }
 
-TEST_P(ClDebayerCamera, HighlightsStayNeutralUnderAGainBelowOne)
+TEST_P(ClDebayerCamera, HighlightsStayWhiteWhereRedIsStrongerThanGreen)
 {
     Harness harness(on("cldebayer") + " awb=true", "", "video/x-raw");
-    demosaic(harness, flat("rggb", {125, 100, 50}));
+    EXPECT_EQ(error(harness, flat("rggb", {125, 100, 50}), Rgb{125, 125, 125}), "");
+    EXPECT_NEAR(harness.stats().number("gain-red"), 0.8, 1e-9);
+    EXPECT_NEAR(harness.stats().number("level"), 125.0 / 255, 1e-9);
+    EXPECT_EQ(error(harness, flat("rggb", {255, 255, 255}), Rgb{255, 255, 255}), "");
+    EXPECT_EQ(error(harness, flat("rggb", {255, 230, 115}), Rgb{255, 255, 255}), "");
+    expectFrames(harness, 3);
+}
+
+TEST_P(ClDebayerCamera, HighlightsStayNeutralUnderAGainBelowOne)
+{
+    Harness harness(on("cldebayer") + " awb=true gain-green=0.8", "", "video/x-raw");
+    EXPECT_EQ(error(harness, flat("rggb", {125, 100, 50}), Rgb{100, 100, 100}), "");
     EXPECT_EQ(error(harness, flat("rggb", {255, 255, 255}), Rgb{204, 204, 204}), "");
     EXPECT_EQ(error(harness, flat("rggb", {255, 230, 115}), Rgb{204, 204, 204}), "");
-    EXPECT_EQ(error(harness, flat("rggb", {125, 100, 50}), Rgb{100, 100, 100}), "");
-    expectFrames(harness, 4);
+    expectFrames(harness, 3);
 }
 
 TEST_P(ClDebayerCamera, ExposureIsMeasuredAndSettlesWithoutOvershoot)
