@@ -59,10 +59,14 @@ library_args = cpp.get_supported_arguments('-fvisibility-inlines-hidden',
   '-fno-semantic-interposition')
 
 adapter_inc = include_directories('gst')
+adapter_sources = []
 
 subdir('kernels')
 subdir('common')
-subdir('gst/core')
+subdir('gst/base')
+subdir('gst/caps')
+subdir('gst/memory')
+subdir('gst/metas')
 subdir('gst/elements')
 subdir('lib')
 subdir('gst')

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "elements/hog_caps.h"
+#include "elements/clhoggrad/hog_caps.h"
 #include "failure.h"
 #include "gst/clvideo/clvideo.h"
 

@@ -1,7 +1,7 @@
 library_inc = include_directories('.')
 
 adapter_deps = [engine_deps, gst_deps, pixbuf_dep, analytics_dep]
-adapter = static_library('clvideo-adapter', core_sources, element_sources,
+adapter = static_library('clvideo-adapter', adapter_sources,
   include_directories: [adapter_inc, engine_inc],
   dependencies: adapter_deps,
   cpp_args: library_args,

@@ -4,8 +4,8 @@
 #include "gst/clvideo/clvideo.h"
 
 #if CLVIDEO_OPENCL
-#include "core/context.h"
-#include "core/memory.h"
+#include "base/context.h"
+#include "memory/memory.h"
 #include "opencl/device_map.h"
 #include "schedule/lazy_context.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "elements/tensor_meta.h"
+#include "elements/cltensor/tensor_meta.h"
 #include "failure.h"
 #include "gst/clvideo/clvideo.h"
 

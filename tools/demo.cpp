@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]
 // This program runs clconvertscale on each backend, prints the times, and saves one frame.
-#include "core/ref.h"
+#include "base/ref.h"
 
 #include <gst/app/gstappsink.h>
 #include <gst/pbutils/pbutils.h>

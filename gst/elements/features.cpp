@@ -5,8 +5,8 @@
 #include "elements/features.h"
 
 #include "base/exit_guard.h"
-#include "core/messages.h"
-#include "core/tracer.h"
+#include "base/messages.h"
+#include "base/tracer.h"
 #include "elements/elements.h"
 
 // No OpenCL call belongs here: on some boards, starting the platform can end the process.

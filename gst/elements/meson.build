@@ -1,25 +1,10 @@
-element_sources = files(
-  'bayer_format.cpp',
-  'clcontext.cpp',
-  'clconvertscale.cpp',
-  'cldebayer.cpp',
-  'clhogdetect.cpp',
-  'clhoggrad.cpp',
-  'cltemplatematch.cpp',
-  'cltensor.cpp',
-  'clyuv2rgb.cpp',
-  'debayer_caps.cpp',
-  'debayer_properties.cpp',
-  'features.cpp',
-  'hog_caps.cpp',
-  'match_report.cpp',
-  'scale_caps.cpp',
-  'size_fixation.cpp',
-  'template_ends.cpp',
-  'template_list.cpp',
-  'template_loader.cpp',
-  'tensor_caps.cpp',
-  'tensor_meta.cpp',
-  'tensor_properties.cpp',
-  'tensor_shape.cpp',
-)
+adapter_sources += files('features.cpp')
+
+subdir('clcontext')
+subdir('clconvertscale')
+subdir('cldebayer')
+subdir('clhogdetect')
+subdir('clhoggrad')
+subdir('cltemplatematch')
+subdir('cltensor')
+subdir('clyuv2rgb')

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Gives caps to the code that reads them. As in an element, a pad's template limits them first.
-#include "core/caps_forms.h"
-#include "core/video_caps.h"
-#include "core/video_format.h"
-#include "core/video_formats.h"
-#include "elements/debayer_caps.h"
-#include "elements/hog_caps.h"
-#include "elements/size_fixation.h"
-#include "elements/tensor_caps.h"
+#include "caps/caps_forms.h"
+#include "caps/size_fixation.h"
+#include "caps/video_caps.h"
+#include "caps/video_format.h"
+#include "caps/video_formats.h"
+#include "elements/cldebayer/debayer_caps.h"
+#include "elements/clhoggrad/hog_caps.h"
+#include "elements/cltensor/tensor_caps.h"
 #include "fuzz/fuzz.h"
 
 // GStreamer leaks parts of the caps that it cannot parse, and GLib leaks its table of names when

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "support/harness.h"
 
-#include "core/number_array.h"
+#include "base/number_array.h"
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 // This file wraps GstHarness with scoped ownership, and adds helpers for the tests and benchmarks.
 #pragma once
 
-#include "core/ref.h"
+#include "base/ref.h"
 #include "image/image.h"
 
 #include <gst/check/gstharness.h>

@@ -2,7 +2,7 @@
 // This file loads real photographs, for the tests against peers and for the benchmark.
 #pragma once
 
-#include "elements/pixbuf.h"
+#include "elements/cltemplatematch/pixbuf.h"
 #include "support/harness.h"
 
 #include <opencv2/imgproc.hpp>

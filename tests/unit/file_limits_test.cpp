@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // No input may keep a reader busy for long, or fill an error message.
-#include "elements/tensor_caps.h"
+#include "elements/cltensor/tensor_caps.h"
 #include "files/document.h"
 #include "files/excerpt.h"
 #include "hog/opencv_storage.h"

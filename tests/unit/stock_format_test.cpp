@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // GStreamer 1.30 has formats of floats. These tests describe such formats to StockFormat, so that
 // they run on every version.
-#include "core/stock_format.h"
+#include "caps/stock_format.h"
 
-#include "core/compat.h"
+#include "base/compat.h"
 #include "reference/pixels.h"
 #include "unit/scale_case.h"
 

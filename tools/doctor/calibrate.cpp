@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The command calibrate, which writes a tuning file in libcamera's YAML. See docs/tuning.md.
+#include "base/ref.h"
 #include "color_chart.h"
 #include "commands.h"
-#include "core/ref.h"
 #include "flat_field.h"
 #include "output.h"
 #include "smoothness.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "element_harness.h"
 
-#include "core/analyzer.h"
-#include "core/context.h"
+#include "base/analyzer.h"
+#include "base/context.h"
 #include "hog/model.h"
 
 #include <gst/video/video.h>

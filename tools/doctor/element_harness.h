@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/ref.h"
 #include "commands.h"
-#include "core/ref.h"
 #include "schedule/device_config.h"
 #include "schedule/operation.h"
 

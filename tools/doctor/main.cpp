@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clvideo-doctor reports a machine's devices, whether they work, and where the time goes.
+#include "base/ref.h"
 #include "command_line.h"
-#include "core/ref.h"
 #include "elements/features.h"
 #include "gst-clvideo/helper.h"
 #include "output.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "output.h"
 
-#include "core/ref.h"
+#include "base/ref.h"
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "pipeline_hooks.h"
 
-#include "core/ref.h"
+#include "base/ref.h"
 #include "element_times.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "core/ref.h"
+#include "base/ref.h"
 
 #include <string>
 #include <vector>

@@ -1,0 +1,16 @@
+adapter_sources += files(
+  'analyzer.cpp',
+  'context.cpp',
+  'converter.cpp',
+  'filter.cpp',
+  'filter_properties.cpp',
+  'messages.cpp',
+  'orientation.cpp',
+  'passthrough.cpp',
+  'refusal.cpp',
+  'scale_properties.cpp',
+  'scaler.cpp',
+  'scaler_stream.cpp',
+  'stats.cpp',
+  'stream.cpp',
+  'tracer.cpp')

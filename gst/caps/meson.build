@@ -1,0 +1,9 @@
+adapter_sources += files(
+  'caps_difference.cpp',
+  'caps_forms.cpp',
+  'scale_caps.cpp',
+  'size_fixation.cpp',
+  'stock_format.cpp',
+  'video_caps.cpp',
+  'video_format.cpp',
+  'video_formats.cpp')

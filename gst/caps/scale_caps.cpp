@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "caps/scale_caps.h"
+
+#include "base/compat.h"
+#include "caps/caps_forms.h"
+#include "caps/size_fixation.h"
+#include "caps/video_caps.h"
+#include "caps/video_format.h"
+#include "caps/video_formats.h"
+
+namespace clvideo {
+namespace {
+
+constexpr const char *kAspect = "pixel-aspect-ratio";
+constexpr const char *kInterlaceMode = "interlace-mode";
+constexpr const char *kFieldOrder = "field-order";
+constexpr const char *kColorimetry = "colorimetry";
+constexpr const char *kChromaSite = "chroma-site";
+
+GstStructure *first(const GstCaps *caps)
+{
+    return gst_caps_get_structure(caps, 0);
+}
+
+const gchar *stringOf(const GstCaps *caps, const char *field)
+{
+    return gst_structure_get_string(first(caps), field);
+}
+
+Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
+{
+    for (guint index = 0; index < gst_caps_get_size(caps.get()); index++)
+        gst_caps_set_features(caps.get(), index, gst_caps_features_new_any());
+    return caps;
+}
+
+// A single field can only be converted and scaled. An overlay cannot be turned, so upstream is told
+// to draw it.
+bool suitsFeatures(const convert::Framing &framing, const GstCaps *caps, guint index,
+                   GstPadDirection direction)
+{
+    const bool upright = framing.orientation.isIdentity();
+    if (namesFeature(caps, index, kFieldsFeature))
+        return upright && !framing.crop;
+    return upright || direction == GST_PAD_SINK ||
+           !namesFeature(caps, index, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+}
+
+// Narrows the caps to those that allow these fields, unless none does. Returns whether it did.
+template <typename... Fields>
+bool narrow(Ref<GstCaps> &caps, Fields... fields)
+{
+    const Ref<GstCaps> wanted =
+        withAnyFeatures(Ref<GstCaps>(gst_caps_new_simple("video/x-raw", fields..., nullptr)));
+    Ref<GstCaps> narrowed = intersect(caps.get(), wanted.get());
+    if (gst_caps_is_empty(narrowed.get()))
+        return false;
+    caps = std::move(narrowed);
+    return true;
+}
+
+bool prefer(Ref<GstCaps> &caps, const char *field, const char *value)
+{
+    return value && narrow(caps, field, G_TYPE_STRING, value);
+}
+
+// A quarter turn makes a progressive frame from any frame.
+void allowProgressiveOutput(GstStructure *structure, GstPadDirection direction)
+{
+    const GValue *modes = gst_structure_get_value(structure, kInterlaceMode);
+    if (!modes)
+        return;
+    GValue progressive = G_VALUE_INIT;
+    g_value_set_static_string(g_value_init(&progressive, G_TYPE_STRING), "progressive");
+    if (direction == GST_PAD_SINK) {
+        GValue both = G_VALUE_INIT;
+        gst_value_list_merge(&both, &progressive, modes);
+        gst_structure_take_value(structure, kInterlaceMode, &both);
+    } else if (gst_value_intersect(nullptr, modes, &progressive)) {
+        gst_structure_remove_field(structure, kInterlaceMode);
+    }
+    g_value_unset(&progressive);
+}
+
+// The weights are videoconvert's. Each change costs 1, and each loss costs more than all the
+// lesser losses together.
+int lossOf(const GstVideoFormatInfo &in, const GstVideoFormatInfo &out)
+{
+    if (in.format == out.format)
+        return 0;
+    const auto cost = [](guint has, guint gets, int ofLoss) {
+        return has == gets ? 0 : 1 + (gets < has ? ofLoss : 0);
+    };
+    const auto flag = [](const GstVideoFormatInfo &format, guint mask) {
+        return format.flags & mask;
+    };
+    const ColorModel model = colorModelOf(out);
+    const int ofModel = model == colorModelOf(in) ? 0 : model == ColorModel::Gray ? 130 : 2;
+    // For a palette and for subsampling, more is worse.
+    return 1 + ofModel + cost(in.bits, out.bits, 4) +
+           cost(flag(in, GST_VIDEO_FORMAT_FLAG_ALPHA), flag(out, GST_VIDEO_FORMAT_FLAG_ALPHA), 8) +
+           cost(out.w_sub[1], in.w_sub[1], 16) + cost(out.h_sub[1], in.h_sub[1], 32) +
+           cost(flag(out, GST_VIDEO_FORMAT_FLAG_PALETTE), flag(in, GST_VIDEO_FORMAT_FLAG_PALETTE),
+                64);
+}
+
+// Among equals, downstream's first choice wins.
+const gchar *leastLossyFormat(const GstVideoFormatInfo &in, const GstCaps *choices)
+{
+    const GstVideoFormatInfo *best = nullptr;
+    const auto consider = [&](const GValue *name) {
+        const GstVideoFormatInfo *format =
+            gst_video_format_get_info(gst_video_format_from_string(g_value_get_string(name)));
+        if (!best || lossOf(in, *format) < lossOf(in, *best))
+            best = format;
+    };
+    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
+        const GValue *formats =
+            gst_structure_get_value(gst_caps_get_structure(choices, index), "format");
+        if (G_VALUE_HOLDS_STRING(formats))
+            consider(formats);
+        for (guint at = 0; GST_VALUE_HOLDS_LIST(formats) && at < gst_value_list_get_size(formats);
+             at++)
+            consider(gst_value_list_get_value(formats, at));
+    }
+    return best ? best->name : nullptr;
+}
+
+// Narrows the caps to the best shape that `allowed` has, unless they rule it out.
+bool narrowShape(Ref<GstCaps> &caps, const GstStructure *allowed, const PictureShape &shown)
+{
+    const auto [width, height, aspect] = chooseShape(allowed, shown);
+    const bool named = gst_structure_has_field(allowed, kAspect) ||
+                       gst_structure_has_field(first(caps.get()), kAspect) ||
+                       aspect.numerator != aspect.denominator;
+    if (!named)
+        return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height);
+    return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, kAspect,
+                  GST_TYPE_FRACTION, aspect.numerator, aspect.denominator);
+}
+
+bool fixesSize(const GstStructure *structure)
+{
+    return gst_structure_has_field_typed(structure, "width", G_TYPE_INT) &&
+           gst_structure_has_field_typed(structure, "height", G_TYPE_INT);
+}
+
+// Returns whether the output has these caps' format and size already.
+bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
+{
+    if (!request.current || gst_caps_is_empty(request.current) || !fixesSize(first(caps)))
+        return false;
+    const PictureShape now = shapeOf(request.current);
+    const PictureShape next = shapeOf(caps);
+    return formatInfoOf(caps) == formatInfoOf(request.current) && now.width == next.width &&
+           now.height == next.height;
+}
+
+// Returns false if downstream asks for a field order that neither the input nor the output has.
+bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
+{
+    convert::Framing framing = request.framing;
+    if (framing.orientation.transposed && stringOf(request.in, kInterlaceMode) &&
+        prefer(caps, kInterlaceMode, "progressive"))
+        return true;
+    const gchar *order = stringOf(request.in, kFieldOrder);
+    if (!order)
+        return true;
+
+    const PictureShape out = shapeOf(caps.get());
+    framing.outAspect = out.aspect;
+    if (framing.transform(request.picture, out.width, out.height).swapsFields()) {
+        const GstVideoFieldOrder known = gst_video_field_order_from_string(order);
+        if (known != GST_VIDEO_FIELD_ORDER_UNKNOWN &&
+            prefer(caps, kFieldOrder,
+                   known == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST ? "bottom-field-first"
+                                                                  : "top-field-first"))
+            return true;
+    }
+    return prefer(caps, kFieldOrder, order);
+}
+
+// Returns the colorimetry that the output should have. `out` has its format and size.
+Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
+{
+    const ColorModel model = colorModelOf(*formatInfoOf(out));
+    const bool sameModel = model == colorModelOf(*formatInfoOf(in));
+    const gchar *text = stringOf(in, kColorimetry);
+    GstVideoColorimetry colorimetry = statedColorimetry(in);
+    const bool namesMatrix = colorimetry.matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
+                             colorimetry.matrix != GST_VIDEO_COLOR_MATRIX_RGB;
+    const bool floats = compat::holdsFloats(*formatInfoOf(out));
+    const bool rangeSuits = floats == (colorimetry.range == compat::kRangeOfFloats);
+    if (text && sameModel && rangeSuits && (model != ColorModel::Yuv || namesMatrix || !reshaped))
+        return Ref<gchar>(g_strdup(text));
+
+    // YUV keeps what was inferred from the input's size. Other input has no matrix to keep.
+    const Ref<GstCaps> unlabelled(gst_caps_copy_nth(out, 0));
+    gst_structure_remove_field(first(unlabelled.get()), kColorimetry);
+    const Colorimetry inferred = colorimetryOf(sameModel ? in : unlabelled.get());
+    const bool bt709 = model == ColorModel::Yuv && inferred.matrix == Matrix::Bt709;
+    if (!text && !floats)
+        return Ref<gchar>(g_strdup(model == ColorModel::Rgb    ? "sRGB"
+                                   : model == ColorModel::Gray ? "1:4:0:0"
+                                   : bt709                     ? "bt709"
+                                                               : "bt601"));
+
+    // The transfer function and the primaries are never converted.
+    colorimetry.range = floats               ? compat::kRangeOfFloats
+                        : inferred.fullRange ? GST_VIDEO_COLOR_RANGE_0_255
+                                             : GST_VIDEO_COLOR_RANGE_16_235;
+    colorimetry.matrix = model == ColorModel::Rgb ? GST_VIDEO_COLOR_MATRIX_RGB
+                         : bt709                  ? GST_VIDEO_COLOR_MATRIX_BT709
+                                                  : GST_VIDEO_COLOR_MATRIX_BT601;
+    return Ref<gchar>(gst_video_colorimetry_to_string(&colorimetry));
+}
+
+// Defaults depend on the size, so YUV of a new size or direction names what was only inferred.
+void narrowColors(Ref<GstCaps> &caps, const GstCaps *in, bool reshaped)
+{
+    const GstVideoFormatInfo &format = *formatInfoOf(caps.get());
+    const bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(&format);
+    const auto isAsked = [&](const char *field) {
+        return gst_structure_has_field(first(caps.get()), field);
+    };
+    if (stringOf(in, kColorimetry) || isAsked(kColorimetry) || (yuv && reshaped)) {
+        if (!prefer(caps, kColorimetry, colorimetryFor(in, caps.get(), reshaped).get()) && !yuv)
+            prefer(caps, kColorimetry, "sRGB");
+    }
+    if (!yuv)
+        return;
+
+    const bool fromYuv = GST_VIDEO_FORMAT_INFO_IS_YUV(formatInfoOf(in));
+    const bool subsampled = format.w_sub[1] + format.h_sub[1] != 0;
+    if (const gchar *site = stringOf(in, kChromaSite); site && fromYuv)
+        prefer(caps, kChromaSite, site);
+    else if (isAsked(kChromaSite) || (subsampled && reshaped))
+        prefer(caps, kChromaSite,
+               chromaSiteOf(fromYuv ? in : caps.get()).cositedX ? "mpeg2" : "jpeg");
+}
+
+} // namespace
+
+Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,
+                        const convert::Framing &framing)
+{
+    const bool forward = direction == GST_PAD_SINK;
+    const Ref<GstCaps> readable = withAnyFeatures(readableCaps());
+    const Ref<GstCaps> writable = withAnyFeatures(writableCaps());
+    const Ref<GstCaps> own =
+        intersect(wholeFramesOf(caps).get(), forward ? readable.get() : writable.get());
+
+    Ref<GstCaps> loosened(gst_caps_new_empty());
+    for (guint index = 0; index < gst_caps_get_size(own.get()); index++) {
+        if (!suitsFeatures(framing, own.get(), index, direction))
+            continue;
+        GstStructure *structure = gst_structure_copy(gst_caps_get_structure(own.get(), index));
+        gst_structure_remove_fields(structure, "format", kColorimetry, kChromaSite, "width",
+                                    "height", kFieldOrder, nullptr);
+        if (gst_structure_has_field(structure, kAspect)) {
+            gst_structure_set(structure, kAspect, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1,
+                              nullptr);
+        }
+        if (framing.orientation.transposed)
+            allowProgressiveOutput(structure, direction);
+        loosened.reset(gst_caps_merge_structure_full(
+            loosened.release(), structure,
+            gst_caps_features_copy(gst_caps_get_features(own.get(), index))));
+    }
+    return intersect(loosened.get(), forward ? writable.get() : readable.get());
+}
+
+OutputChoice chooseScaledCaps(const OutputRequest &request)
+{
+    OutputChoice none{Ref<GstCaps>(gst_caps_new_empty())};
+    Ref<GstCaps> caps(gst_caps_copy(request.choices));
+    if (!prefer(caps, "format", leastLossyFormat(*formatInfoOf(request.in), caps.get())))
+        return none;
+
+    // Muxers stop at any change of caps, so borders are better than a new pixel aspect ratio.
+    const bool keepsAspect =
+        request.framing.fit == convert::Fit::Borders && staysAsItIs(caps.get(), request);
+    const PictureShape shown = keepsAspect ? shapeOf(request.current) : request.shown;
+
+    // The size of downstream's first choice counts, even if the format comes from a later one.
+    bool sizeIsFixed = fixesSize(first(request.choices));
+    if (!narrowShape(caps, first(request.choices), shown)) {
+        sizeIsFixed = fixesSize(first(caps.get()));
+        if (!narrowShape(caps, first(caps.get()), shown))
+            return none;
+    }
+    if (!narrowFields(caps, request))
+        return none;
+
+    const PictureShape in = shapeOf(request.in);
+    const PictureShape out = shapeOf(caps.get());
+    // For the same reason, the matrix, the range and the chroma site are converted to the old ones.
+    if (staysAsItIs(caps.get(), request) && haveSameColorSpace(request.in, request.current)) {
+        narrowColors(caps, request.current, false);
+    } else {
+        narrowColors(caps, request.in,
+                     in.width != out.width || in.height != out.height ||
+                         !request.framing.orientation.isIdentity());
+    }
+    return {Ref<GstCaps>(gst_caps_fixate(preferDefaults(caps.get()).release())), sizeIsFixed};
+}
+
+bool haveSameBytes(const GstCaps *in, const GstCaps *out)
+{
+    if (promisesDmabuf(in) || promisesDmabuf(out))
+        return gst_caps_is_equal(in, out);
+    const VideoFormat from(in);
+    const VideoFormat to(out);
+    const convert::VideoType a = from.type(Access::Read);
+    const convert::VideoType b = to.type(Access::Read);
+    const PixelFormat &format = *a.format;
+    return a.format == b.format && from.info().width == to.info().width &&
+           from.info().height == to.info().height &&
+           from.info().interlace_mode == to.info().interlace_mode &&
+           a.colorimetry.fullRange == b.colorimetry.fullRange &&
+           (!format.hasChroma() || a.colorimetry.matrix == b.colorimetry.matrix) &&
+           (format.chromaShiftX == 0 || a.site.cositedX == b.site.cositedX) &&
+           (format.chromaShiftY == 0 || a.site.cositedY == b.site.cositedY);
+}
+
+} // namespace clvideo

@@ -1,0 +1,3 @@
+adapter_sources += files(
+  'clhoggrad.cpp',
+  'hog_caps.cpp')

@@ -1,0 +1,6 @@
+adapter_sources += files(
+  'cltensor.cpp',
+  'tensor_caps.cpp',
+  'tensor_meta.cpp',
+  'tensor_properties.cpp',
+  'tensor_shape.cpp')

@@ -1,0 +1,7 @@
+adapter_sources += files(
+  'detection_message.cpp',
+  'detection_metas.cpp',
+  'metas.cpp',
+  'moved_analytics.cpp',
+  'moved_metas.cpp',
+  'waiting_boxes.cpp')

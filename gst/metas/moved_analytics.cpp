@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "metas/moved_analytics.h"
+
+#if CLVIDEO_ANALYTICS
+
+#include "base/ref.h"
+
+#include <gst/analytics/analytics.h>
+
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+namespace clvideo {
+namespace {
+
+// A type is the address of its implementation.
+const GstAnalyticsMtdImpl *implementationOf(GstAnalyticsMtd &entry)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<const GstAnalyticsMtdImpl *>(gst_analytics_mtd_get_mtd_type(&entry));
+}
+
+enum class EntryKind {
+    Detection,
+    Mask,
+    Placeless, // A copy is right wherever the picture goes.
+    Unknown,
+};
+
+EntryKind kindOf(GstAnalyticsMtd &entry)
+{
+    const GstAnalyticsMtdType type = gst_analytics_mtd_get_mtd_type(&entry);
+    if (type == gst_analytics_od_mtd_get_mtd_type())
+        return EntryKind::Detection;
+#if GST_CHECK_VERSION(1, 26, 0)
+    if (type == gst_analytics_segmentation_mtd_get_mtd_type())
+        return EntryKind::Mask;
+#endif
+#if GST_CHECK_VERSION(1, 28, 0)
+    if (type == gst_analytics_tensor_mtd_get_mtd_type())
+        return EntryKind::Placeless;
+#endif
+    // An entry with a place needs a function to transform it.
+    return implementationOf(entry)->mtd_meta_transform ? EntryKind::Unknown : EntryKind::Placeless;
+}
+
+std::vector<GstAnalyticsMtd> entriesOf(GstAnalyticsRelationMeta *meta, EntryKind kind)
+{
+    std::vector<GstAnalyticsMtd> entries;
+    gpointer state = nullptr;
+    GstAnalyticsMtd entry;
+    while (gst_analytics_relation_meta_iterate(meta, &state, GST_ANALYTICS_MTD_TYPE_ANY, &entry)) {
+        if (kindOf(entry) == kind)
+            entries.push_back(entry);
+    }
+    return entries;
+}
+
+// `mask` covers `place` in the frame. Returns the part that covers `part`, turned, at about the
+// same resolution. Its values are names of regions, so they are picked and never mixed. The result
+// is null if the buffer is too short for its video meta.
+[[maybe_unused]] Ref<GstBuffer> cutMask(GstBuffer *mask, const Rect &place, const Rect &part,
+                                        Orientation orientation)
+{
+    const GstVideoMeta &layout = *gst_buffer_get_video_meta(mask);
+    const int bytes = layout.format == GST_VIDEO_FORMAT_GRAY8 ? 1 : 2;
+    const int columns = boundedPixels(layout.width);
+    const int rows = boundedPixels(layout.height);
+    const PlaneShape shape{layout.stride[0], columns * bytes, rows};
+    std::vector<uint8_t> from(gst_buffer_get_size(mask));
+    if (columns == 0 || rows == 0 || shape.stride < shape.rowBytes ||
+        layout.offset[0] + static_cast<guint64>(shape.span()) > from.size())
+        return nullptr;
+    gst_buffer_extract(mask, 0, from.data(), from.size());
+
+    const double scaleX = 1.0 * columns / place.width;
+    const double scaleY = 1.0 * rows / place.height;
+    Rect size{0, 0, std::max(static_cast<int>(std::lround(part.width * scaleX)), 1),
+              std::max(static_cast<int>(std::lround(part.height * scaleY)), 1)};
+    if (orientation.transposed)
+        std::swap(size.width, size.height);
+    const AffineMap toFrame = Transform{part, size, orientation}.toInput();
+
+    Ref<GstBuffer> result(gst_buffer_new());
+    const gsize stride = gst_buffer_add_video_meta(result.get(), layout.flags, layout.format,
+                                                   size.width, size.height)
+                             ->stride[0];
+    auto *to = static_cast<uint8_t *>(g_malloc0_n(size.height, stride));
+    const gsize total = stride * size.height;
+    gst_buffer_append_memory(result.get(),
+                             gst_memory_new_wrapped({}, to, total, 0, total, to, g_free));
+    for (int v = 0; v < size.height; v++, to += stride) {
+        for (int u = 0; u < size.width; u++) {
+            const auto [x, y] = toFrame(u + 0.5, v + 0.5);
+            const gsize column = std::min(static_cast<int>((x - place.x) * scaleX), columns - 1);
+            const gsize row = std::min(static_cast<int>((y - place.y) * scaleY), rows - 1);
+            std::memcpy(to + ptrdiff_t{u} * bytes,
+                        &from[layout.offset[0] + row * shape.stride + column * bytes], bytes);
+        }
+    }
+    return result;
+}
+
+// An analytics meta cannot lose an entry, and has no way to move a box. So this builds a new one.
+class AnalyticsMover {
+public:
+    AnalyticsMover(GstAnalyticsRelationMeta *from, GstBuffer *input, const PictureMove &move)
+        : from_(from), input_(input), move_(move)
+    {
+        gpointer state = nullptr;
+        while (GstMeta *meta = gst_buffer_iterate_meta_filtered(
+                   input, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+            auto &region = *reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta);
+            const GstStructure *match = matchOf(region);
+            if (match && gst_structure_has_field(match, "angle"))
+                poseLabels_.push_back(region.roi_type);
+            else if (match)
+                matches_.push_back(boxOf(region));
+        }
+    }
+
+    void addTo(GstBuffer *output)
+    {
+        to_ = gst_buffer_get_analytics_relation_meta(output);
+        if (!to_)
+            to_ = gst_buffer_add_analytics_relation_meta(output);
+
+        moveEach(EntryKind::Detection, &AnalyticsMover::addMovedDetection);
+#if GST_CHECK_VERSION(1, 26, 0)
+        moveEach(EntryKind::Mask, &AnalyticsMover::addMovedMask);
+#endif
+        placesKept_ = kept_.size();
+        for (GstAnalyticsMtd &entry : entriesOf(from_, EntryKind::Placeless))
+            copyUnlessOrphaned(entry, output);
+
+        for (const Ids &first : kept_) {
+            for (const Ids &second : kept_) {
+                if (const GstAnalyticsRelTypes type = relation(first.from, second.from))
+                    gst_analytics_relation_meta_set_relation(to_, type, first.to, second.to);
+            }
+        }
+    }
+
+private:
+    struct Ids {
+        guint from;
+        guint to;
+    };
+
+    GstAnalyticsRelTypes relation(guint first, guint second) const
+    {
+        return gst_analytics_relation_meta_get_relation(from_, first, second);
+    }
+
+    void moveEach(EntryKind kind, bool (AnalyticsMover::*add)(GstAnalyticsMtd &, GstAnalyticsMtd &))
+    {
+        for (GstAnalyticsMtd &entry : entriesOf(from_, kind)) {
+            if (GstAnalyticsMtd moved; (this->*add)(entry, moved))
+                kept_.push_back({entry.id, moved.id});
+            else
+                dropped_.push_back(entry.id);
+        }
+    }
+
+    bool addMovedDetection(GstAnalyticsMtd &entry, GstAnalyticsMtd &moved)
+    {
+        Rect box;
+        gfloat confidence = 0;
+        gst_analytics_od_mtd_get_location(&entry, &box.x, &box.y, &box.width, &box.height,
+                                          &confidence);
+        const GQuark label = gst_analytics_od_mtd_get_obj_type(&entry);
+        const bool isMatch =
+            std::find(matches_.begin(), matches_.end(), box) != matches_.end() ||
+            std::find(poseLabels_.begin(), poseLabels_.end(), label) != poseLabels_.end();
+        const auto stored = [&](Rect each) { return isMatch ? move_.inStoredFrame(each) : each; };
+        const std::optional<Rect> upright = move_.box(stored(box));
+        if (!upright)
+            return false;
+
+#if GST_CHECK_VERSION(1, 26, 0)
+        gfloat angle = 0;
+        gst_analytics_od_mtd_get_oriented_location(&entry, &box.x, &box.y, &box.width, &box.height,
+                                                   &angle, &confidence);
+        if (angle != 0) {
+            box = stored(box);
+            moveTurnedBox(box, angle);
+            return gst_analytics_relation_meta_add_oriented_od_mtd(
+                to_, label, box.x, box.y, box.width, box.height, angle, confidence, &moved);
+        }
+#endif
+        return gst_analytics_relation_meta_add_od_mtd(to_, label, upright->x, upright->y,
+                                                      upright->width, upright->height, confidence,
+                                                      &moved);
+    }
+
+    // The box is turned about its centre, clockwise and in radians. It is not clipped.
+    void moveTurnedBox(Rect &box, gfloat &angle) const
+    {
+        const AffineMap map = move_.transform.toInput().inverse();
+        const AffineMap linear{map.a, map.b, 0, map.d, map.e, 0};
+        const auto [x, y] = map(box.x + box.width / 2.0, box.y + box.height / 2.0);
+        const auto [alongX, alongY] = linear(std::cos(angle), std::sin(angle));
+        const auto [acrossX, acrossY] = linear(-std::sin(angle), std::cos(angle));
+        const double width = box.width * std::hypot(alongX, alongY);
+        const double height = box.height * std::hypot(acrossX, acrossY);
+        const auto whole = [](double value) { return static_cast<int>(std::lround(value)); };
+        box = {whole(x - width / 2), whole(y - height / 2), whole(width), whole(height)};
+        angle = static_cast<gfloat>(std::fmod(std::atan2(alongY, alongX) + 2 * G_PI, 2 * G_PI));
+    }
+
+#if GST_CHECK_VERSION(1, 26, 0)
+    bool addMovedMask(GstAnalyticsMtd &entry, GstAnalyticsMtd &moved)
+    {
+        Rect place;
+        guint width = 0;
+        guint height = 0;
+        Ref<GstBuffer> mask(
+            gst_analytics_segmentation_mtd_get_mask(&entry, &place.x, &place.y, &width, &height));
+        place.width = boundedPixels(width);
+        place.height = boundedPixels(height);
+        const Transform &transform = move_.transform;
+        const Rect part = intersection(place, transform.source);
+        if (part.empty())
+            return false;
+        if (!(part == place) || !transform.orientation.isIdentity())
+            mask = cutMask(mask.get(), place, part, transform.orientation);
+
+        std::vector<guint> regions(gst_analytics_segmentation_mtd_get_region_count(&entry));
+        for (size_t index = 0; index < regions.size(); index++)
+            regions[index] = gst_analytics_segmentation_mtd_get_region_id(&entry, index);
+        // GStreamer has no function that returns the type. It is the entry's first member.
+        const auto type = *static_cast<const GstSegmentationType *>(
+            gst_analytics_relation_meta_get_mtd_data(from_, entry.id));
+        const Rect to = transform.toOutput(part);
+        return mask && gst_analytics_relation_meta_add_segmentation_mtd(
+                           to_, mask.release(), type, regions.size(), regions.data(), to.x, to.y,
+                           to.width, to.height, &moved);
+    }
+#endif
+
+    // Without its detection or mask, a class would seem to describe the whole frame.
+    void copyUnlessOrphaned(GstAnalyticsMtd &entry, GstBuffer *output)
+    {
+        const auto related = [&](guint id) {
+            return relation(id, entry.id) || relation(entry.id, id);
+        };
+        if (std::any_of(dropped_.begin(), dropped_.end(), related) &&
+            std::none_of(kept_.data(), kept_.data() + placesKept_,
+                         [&](const Ids &ids) { return related(ids.from); }))
+            return;
+
+        const GstAnalyticsMtdImpl *type = implementationOf(entry);
+        const gsize size = gst_analytics_mtd_get_size(&entry);
+        GstAnalyticsMtd copy;
+        void *bytes = gst_analytics_relation_meta_add_mtd(to_, type, size, &copy);
+        if (!bytes)
+            return;
+        std::memcpy(bytes, gst_analytics_relation_meta_get_mtd_data(from_, entry.id), size);
+        // The copy must take its own references to whatever the entry owns.
+        if (type->mtd_meta_transform) {
+            GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
+            type->mtd_meta_transform(output, &copy, input_, g_quark_from_static_string("gst-copy"),
+                                     &whole);
+        }
+        kept_.push_back({entry.id, copy.id});
+    }
+
+    GstAnalyticsRelationMeta *const from_;
+    GstBuffer *const input_;
+    const PictureMove &move_;
+    GstAnalyticsRelationMeta *to_ = nullptr;
+    std::vector<Rect> matches_;
+    // A turned detection has another box than its region, so it is known by its label.
+    std::vector<GQuark> poseLabels_;
+    std::vector<Ids> kept_; // The entries that have a place come first.
+    size_t placesKept_ = 0;
+    std::vector<guint> dropped_;
+};
+
+} // namespace
+
+bool isAnalytics(GType api)
+{
+    return api == GST_ANALYTICS_RELATION_META_API_TYPE;
+}
+
+bool analyticsMoveThemselves(GstMeta *analytics, const PictureMove &move)
+{
+    auto *meta = reinterpret_cast<GstAnalyticsRelationMeta *>(analytics);
+    return move.onlyScales() &&
+           (move.transform.keepsSize() || !entriesOf(meta, EntryKind::Unknown).empty());
+}
+
+void moveAnalytics(GstMeta *analytics, GstBuffer *input, GstBuffer *output, const PictureMove &move)
+{
+    AnalyticsMover(reinterpret_cast<GstAnalyticsRelationMeta *>(analytics), input, move)
+        .addTo(output);
+}
+
+} // namespace clvideo
+
+#else
+
+namespace clvideo {
+
+bool isAnalytics(GType /*api*/)
+{
+    return false;
+}
+
+bool analyticsMoveThemselves(GstMeta * /*analytics*/, const PictureMove & /*move*/)
+{
+    return true;
+}
+
+void moveAnalytics(GstMeta * /*analytics*/, GstBuffer * /*input*/, GstBuffer * /*output*/,
+                   const PictureMove & /*move*/)
+{
+}
+
+} // namespace clvideo
+
+#endif
