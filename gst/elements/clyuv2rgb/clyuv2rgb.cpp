@@ -6,7 +6,6 @@
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
 #include "caps/video_formats.h"
-#include "convert/converter.h"
 #include "convert/scaler.h"
 #include "elements/elements.h"
 
@@ -119,10 +118,6 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
         return self(filter)->resampler;
     }();
 
-    const convert::Parameters direct{yuv.format, rgb.format, yuv.colorimetry,
-                                     resampler,  yuv.site,   !rgb.colorimetry.fullRange};
-    if (direct.supported())
-        return std::make_shared<convert::Converter>(direct);
     convert::ScaleParameters general{yuv, rgb};
     general.resampler = resampler;
     general.sameSize = true;
