@@ -6,8 +6,9 @@
 
 namespace clvideo::convert {
 
-void Converter::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+void Converter::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
+    const HostImage &in = inputs[0];
     pipeline::BandPlan work;
     work.transform = Transform::between(in, out);
     work.footprint = {0, 0, in.planeCount, plan_.parameters.in->chromaShiftY};
@@ -35,10 +36,11 @@ std::vector<SelfCheck> Converter::selfChecks() const
     std::vector<SelfCheck> checks;
     checks.reserve(kSelfCheckWidths.size());
     for (const int width : kSelfCheckWidths) {
-        checks.push_back({snapshot(), tightGeometry(*plan_.parameters.in, width, kHeight),
+        checks.push_back({snapshot(),
+                          {tightGeometry(*plan_.parameters.in, width, kHeight)},
                           tightGeometry(*plan_.parameters.out, width, kHeight)});
     }
-    checks.back().in.interlaced = true;
+    checks.back().inputs[0].interlaced = true;
     return checks;
 }
 

@@ -13,7 +13,7 @@ class Converter final : public Operation {
 public:
     explicit Converter(const Parameters &parameters) : plan_(parameters) {}
 
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;

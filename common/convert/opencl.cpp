@@ -61,9 +61,9 @@ public:
             wide_.emplace(build(builder, "yuv_to_rgb_wide"));
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
+        const opencl::DeviceImage &in = inputs[0];
         const PixelFormat &format = *plan_.parameters.in;
         const ChromaSite site = plan_.parameters.site;
         const int luma = format.y().plane;

@@ -77,9 +77,9 @@ public:
         settings_ = settings;
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
+        const opencl::DeviceImage &in = inputs[0];
         const ScalePlan::Key key(parameters_, *settings_, in, out);
         if (converter_ && key.onlyCrops()) {
             opencl::DeviceImage cropped = in;

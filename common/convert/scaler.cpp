@@ -29,9 +29,9 @@ Scaler::Scaler(const ScaleParameters &parameters, const ScaleSettings &settings)
 
 Scaler::~Scaler() = default;
 
-void Scaler::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+void Scaler::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
-    cpu_->run(settings_, in, out, bands);
+    cpu_->run(settings_, inputs[0], out, bands);
 }
 
 std::unique_ptr<Operation> Scaler::snapshot() const
@@ -61,8 +61,8 @@ std::vector<SelfCheck> Scaler::selfChecks() const
     std::vector<SelfCheck> checks;
     const auto add = [&](int width, int outWidth, int outHeight, const ScaleSettings &settings) {
         checks.push_back({std::make_shared<Scaler>(parameters_, settings),
-                          tightGeometry(*parameters_.in.format, transposed ? kHeight : width,
-                                        transposed ? width : kHeight),
+                          {tightGeometry(*parameters_.in.format, transposed ? kHeight : width,
+                                         transposed ? width : kHeight)},
                           outputGeometry(outWidth, outHeight)});
     };
     ScaleSettings settings;
@@ -78,7 +78,7 @@ std::vector<SelfCheck> Scaler::selfChecks() const
     add(kSelfCheckWidths.front(), 100, 19, settings);
     settings.framing = {Rect{3, 5, 15, 13}, {transposed, true, true}, Fit::Stretch, {}, {}};
     add(kSelfCheckWidths.back(), 41, 30, settings);
-    checks.back().in.interlaced = true;
+    checks.back().inputs[0].interlaced = true;
     return checks;
 }
 

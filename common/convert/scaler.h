@@ -20,7 +20,7 @@ public:
     const ScaleSettings &settings() const { return settings_; }
     const ScaleParameters &parameters() const { return parameters_; }
 
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Operation> snapshot() const override;
     std::string_view whyCpuOnly() const override { return whyCpuOnly_; }
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;

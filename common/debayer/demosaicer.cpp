@@ -53,8 +53,9 @@ Levels Demosaicer::usableLevels(const Settings &settings, const Warn &warn)
     return levels.value_or(Levels{0, (1 << depth) - 1});
 }
 
-bool Demosaicer::beginFrame(Frame &in, const Warn &warn)
+bool Demosaicer::beginFrame(FrameList inputs, const Warn &warn)
 {
+    Frame &in = *inputs[0];
     const Settings settings =
         withTunedLevels(withTunedDefaults(controls_->get(), parameters_.tuning.get()), parameters_);
     setup_ = {in.geometry(), settings, usableLevels(settings, warn), controls_->inUse(), shading_};
@@ -78,8 +79,9 @@ void Demosaicer::adopt(const FrameSetup &complete)
     controls_->setInUse(setup_.inUse());
 }
 
-void Demosaicer::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+void Demosaicer::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
+    const HostImage &in = inputs[0];
     if (!setup_.isComplete())
         measureOnHost(in);
 
@@ -138,7 +140,8 @@ std::vector<SelfCheck> Demosaicer::selfChecks() const
         const int binning = parameters_.binning;
         // Only frames of an even height reach every kernel of a large GPU.
         const int height = width % 2 == 0 ? 14 : 13;
-        checks.push_back({demosaicer, tightGeometry(parameters_.in->rowBytes(width), width, height),
+        checks.push_back({demosaicer,
+                          {tightGeometry(parameters_.in->rowBytes(width), width, height)},
                           tightGeometry(*parameters_.out, width / binning, height / binning)});
     }
     return checks;

@@ -17,8 +17,8 @@ public:
     {
     }
 
-    bool beginFrame(Frame &in, const Warn &warn) override;
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    bool beginFrame(FrameList inputs, const Warn &warn) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;

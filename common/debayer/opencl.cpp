@@ -152,13 +152,12 @@ public:
         measures_ = !setup_.isComplete();
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &raw,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
         if (!setup_.isComplete())
-            setup_.complete(parameters_, gatherer_.gather(queue, raw, setup_.grid()));
+            setup_.complete(parameters_, gatherer_.gather(queue, inputs[0], setup_.grid()));
         coefficients_ = setup_.coefficients();
-        opencl::DeviceImage in = raw;
+        opencl::DeviceImage in = inputs[0];
         corrector_.enqueue(queue, in, coefficients_);
 
         const Rect &picture = in.picture;

@@ -2,7 +2,6 @@
 #include "hog/detector.h"
 
 #include "hog/device_search.h"
-#include "schedule/frame.h"
 
 #include <cfloat>
 #include <cmath>
@@ -30,7 +29,8 @@ std::string searchWarning(const DetectorSettings &settings, const Pyramid &pyram
         return "Nothing can be detected, because max-height is " +
                std::to_string(settings.maxHeight) + " and " + smallest + ". See min-height";
     }
-    if (pyramid.levels().empty() && !Pyramid(settings.model, {}, picture).levels().empty()) {
+    if (pyramid.levels().empty() &&
+        (settings.region || !Pyramid(settings.model, {}, picture).levels().empty())) {
         return "Nothing can be detected, because no window fits. The frame is " +
                std::to_string(picture.width) + "x" + std::to_string(picture.height) + ", and " +
                smallest + ". See region, padding and min-height";
@@ -70,10 +70,10 @@ std::shared_ptr<const Model> noiseModel()
 
 } // namespace
 
-bool Detector::beginFrame(Frame &in, const Warn &warn)
+bool Detector::beginFrame(FrameList inputs, const Warn &warn)
 {
     const DetectorSettings settings = controls_->get();
-    const Rect &picture = in.geometry().picture;
+    const Rect &picture = inputs[0]->geometry().picture;
     if (!query_.pyramid || !query_.pyramid->isFor(*settings.model, settings, picture)) {
         query_.pyramid = std::make_shared<Pyramid>(settings.model, settings, picture);
         const std::string warning = searchWarning(settings, *query_.pyramid, picture);
@@ -86,12 +86,12 @@ bool Detector::beginFrame(Frame &in, const Warn &warn)
     return true;
 }
 
-void Detector::runOnCpu(const HostImage &in, const HostImage & /*out*/, cpu::RowBands &bands)
+void Detector::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::RowBands &bands)
 {
     if (!cpu_ || &cpu_->pyramid() != query_.pyramid.get())
         cpu_.emplace(format_, query_.pyramid);
     candidates_.clear();
-    cpu_->run(in, query_.threshold, bands, candidates_);
+    cpu_->run(inputs[0], query_.threshold, bands, candidates_);
 }
 
 std::unique_ptr<Launcher> Detector::compile(opencl::Builder &builder) const
@@ -112,7 +112,7 @@ std::vector<SelfCheck> Detector::selfChecks() const
     const auto check = [&](int width, double threshold) -> SelfCheck {
         settings.threshold = threshold;
         return {std::make_shared<Detector>(format_, std::make_shared<DetectorControls>(settings)),
-                tightGeometry(format_, width, kHeight),
+                {tightGeometry(format_, width, kHeight)},
                 {}};
     };
     // The second check compares every window. It runs in buffers that the first one has filled, so

@@ -58,7 +58,7 @@ public:
         query_ = query;
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+    void enqueue(opencl::Queue &queue, DeviceImages inputs,
                  const opencl::DeviceImage & /*out*/) override
     {
         found_.clear();
@@ -68,7 +68,7 @@ public:
         for (const Batch &batch : layout_->batches) {
             if (queue.cancelled())
                 return;
-            scoreWindows(queue, in, batch);
+            scoreWindows(queue, inputs[0], batch);
             if (const int count = countCandidates(queue, batch); count > 0)
                 fetchCandidates(queue, batch, count);
         }
@@ -77,6 +77,11 @@ public:
     void collect(Operation &operation) override
     {
         dynamic_cast<Detector &>(operation).candidates().swap(found_);
+    }
+
+    std::string_view plan() const override
+    {
+        return "resample -> blocks -> score_windows -> find_candidates";
     }
 
 private:

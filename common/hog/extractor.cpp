@@ -46,8 +46,9 @@ bool votesAgree(const HostImage &first, const HostImage &second, int y)
 
 } // namespace
 
-void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands)
+void Extractor::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
+    const HostImage &in = inputs[0];
     const bool gradient = plan_.output == Output::Gradient;
     const int cellRows = gradient ? 1 : plan_.cellSize;
     const int rows = plan_.output == Output::Glyphs ? divideUp(out.height, cellRows) : out.height;
@@ -68,6 +69,13 @@ void Extractor::runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBand
         });
 }
 
+std::string_view Extractor::plan() const
+{
+    return plan_.output == Output::Gradient ? "gradient"
+           : plan_.output == Output::Blocks ? "gradient -> cells -> blocks"
+                                            : "gradient -> cells -> glyphs";
+}
+
 std::unique_ptr<Launcher> Extractor::compile(opencl::Builder &builder) const
 {
     if constexpr (kHasOpenCl)
@@ -86,7 +94,7 @@ std::vector<SelfCheck> Extractor::selfChecks() const
                 ? blockGeometry(plan_.blocksIn(width), plan_.blocksIn(height), plan_.bins)
                 : tightGeometry(*plan_.glyphFormat, width, height);
         checks.push_back(
-            {snapshot(), tightGeometry(width * plan_.in.pixelBytes, width, height), out});
+            {snapshot(), {tightGeometry(width * plan_.in.pixelBytes, width, height)}, out});
     }
     return checks;
 }

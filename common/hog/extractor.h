@@ -13,7 +13,8 @@ class Extractor final : public Operation {
 public:
     explicit Extractor(const Parameters &parameters) : plan_(parameters) {}
 
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
+    std::string_view plan() const override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;

@@ -28,12 +28,13 @@ public:
         kernels_.setPlan(plan);
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
         requireAlignedFloats(out);
-        kernels_.enqueue(queue, in, out);
+        kernels_.enqueue(queue, inputs[0], out);
     }
+
+    std::string_view plan() const override { return "gradient -> cells -> blocks"; }
 
 private:
     BlockKernels kernels_;
@@ -65,20 +66,26 @@ public:
         }
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
         if (plan_.output == Output::Gradient) {
             requireAlignedFloats(out);
             uploadOnce(queue, floats_);
-            const bool pairs = kernels_.size() > 1 && out.width % 2 == 0 &&
-                               out.rowsAligned(0, 16) && out.rowsAligned(1, 4);
-            launch(queue, pairs ? 1 : 0, in, out, {0, 0, out.width, out.height},
-                   pairs ? ItemExtent{2, kPairRows} : ItemExtent{});
+            paired_ = kernels_.size() > 1 && out.width % 2 == 0 && out.rowsAligned(0, 16) &&
+                      out.rowsAligned(1, 4);
+            launch(queue, paired_ ? 1 : 0, inputs[0], out, {0, 0, out.width, out.height},
+                   paired_ ? ItemExtent{2, kPairRows} : ItemExtent{});
         } else {
             uploadOnce(queue, plan_.sprites);
-            drawGlyphs(queue, in, out);
+            drawGlyphs(queue, inputs[0], out);
         }
+    }
+
+    std::string_view plan() const override
+    {
+        return plan_.output == Output::Glyphs ? "count_cells -> draw_glyphs"
+               : paired_                      ? "gradient_pairs"
+                                              : "gradient";
     }
 
 private:
@@ -137,6 +144,7 @@ private:
     std::vector<opencl::Kernel> kernels_;
     opencl::GrowingBuffer table_;
     opencl::GrowingBuffer sums_;
+    bool paired_ = false;
 };
 
 } // namespace

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "match/finder.h"
 
-#include "schedule/frame.h"
-
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace clvideo::match {
@@ -20,7 +19,49 @@ Rect within(const Rect &region, int width, int height)
             clip(region.y, region.height, height) - top};
 }
 
+// Returns false only if no window or pose of the template fits in the area.
+bool mayFit(const Template &source, const Rect &area, const Settings &settings, Method method)
+{
+    if (method != Method::Pose)
+        return source.width <= area.width && source.height <= area.height;
+    // A part may be turned and smaller, and a tenth of it may lie beyond the frame's edge.
+    const double turn = std::min(settings.angleRange, 90.0) * M_PI / 180;
+    const auto leastExtent = [&](double along, double across) {
+        return 0.9 * (1 - settings.scaleRange) *
+               std::min(along, along * std::cos(turn) + across * std::sin(turn));
+    };
+    return leastExtent(source.width, source.height) <= area.width &&
+           leastExtent(source.height, source.width) <= area.height;
+}
+
+std::string sizeOf(const Rect &rect)
+{
+    return std::to_string(rect.width) + "x" + std::to_string(rect.height);
+}
+
 } // namespace
+
+void Finder::checkRegion(const Request &request, const Rect &picture, const Warn &warn)
+{
+    bool any = false;
+    bool fits = false;
+    for (const std::shared_ptr<const Template> &source : *request.templates) {
+        any |= source != nullptr;
+        fits |= source && mayFit(*source, request.area, request.settings, parameters_.method);
+    }
+    const RegionFault fault = !request.settings.region ? RegionFault::None
+                              : request.area.empty()   ? RegionFault::Outside
+                              : any && !fits           ? RegionFault::TooSmall
+                                                       : RegionFault::None;
+    if (std::exchange(regionFault_, fault) == fault || fault == RegionFault::None)
+        return;
+    const std::string start = "Nothing can be found, because region ";
+    if (fault == RegionFault::Outside)
+        warn(start + "lies outside the frame of " + sizeOf(picture));
+    else
+        warn(start + "is smaller than every template. It covers " + sizeOf(request.area) +
+             " pixels of the frame of " + sizeOf(picture));
+}
 
 Finder::Request Finder::readControls(Frame &in, const Warn &warn)
 {
@@ -34,6 +75,7 @@ Finder::Request Finder::readControls(Frame &in, const Warn &warn)
     const Rect &picture = in.geometry().picture;
     request.area = within(settings.region.value_or(Rect{0, 0, picture.width, picture.height}),
                           picture.width, picture.height);
+    checkRegion(request, picture, warn);
 
     const bool ignored =
         settings.overlapScope == OverlapScope::All && !isNormed(parameters_.method);
@@ -50,8 +92,9 @@ SelfCheck Finder::selfCheckOf(std::shared_ptr<Finder> finder) const
 {
     constexpr int kWidth = kSelfCheckWidths.back();
     constexpr int kHeight = 37;
-    return {
-        std::move(finder), tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight), {}};
+    return {std::move(finder),
+            {tightGeometry(kWidth * parameters_.in.pixelBytes, kWidth, kHeight)},
+            {}};
 }
 
 std::string Finder::kind() const

@@ -49,10 +49,16 @@ protected:
     SelfCheck selfCheckOf(std::shared_ptr<Finder> finder) const;
 
 private:
+    enum class RegionFault { None, Outside, TooSmall };
+
+    // Warns once if the region leaves nothing to find, and again only after that has changed.
+    void checkRegion(const Request &request, const Rect &picture, const Warn &warn);
+
     const Parameters parameters_;
     const std::shared_ptr<Controls> controls_;
     const Hooks hooks_;
     Findings findings_;
+    RegionFault regionFault_ = RegionFault::None;
     bool scopeIgnored_ = false;
 };
 

@@ -30,9 +30,9 @@ Matcher::Matcher(const Parameters &parameters, std::shared_ptr<Controls> control
     query_.method = parameters.method;
 }
 
-bool Matcher::beginFrame(Frame &in, const Warn &warn)
+bool Matcher::beginFrame(FrameList inputs, const Warn &warn)
 {
-    Request request = readControls(in, warn);
+    Request request = readControls(*inputs[0], warn);
     if (templates_ != request.templates) {
         query_.patterns =
             std::make_shared<Patterns>(makePatterns(*request.templates, parameters()));
@@ -44,12 +44,18 @@ bool Matcher::beginFrame(Frame &in, const Warn &warn)
     return !query_.patterns->empty();
 }
 
-void Matcher::runOnCpu(const HostImage &in, const HostImage & /*out*/, cpu::RowBands &bands)
+void Matcher::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::RowBands &bands)
 {
     findings().clear();
-    planes_.load(in, parameters().in, query_.area, bands);
+    planes_.load(inputs[0], parameters().in, query_.area, bands);
     search_->run(query_, planes_, bands, findings());
     findings().applyOverlapScope(query_.settings);
+}
+
+std::string_view Matcher::plan() const
+{
+    return query_.method == Method::Mismatch ? "planes -> mismatch counts"
+                                             : "planes -> bounds by FFT -> exact sums";
 }
 
 std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const

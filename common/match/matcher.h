@@ -11,8 +11,9 @@ class Matcher final : public Finder {
 public:
     Matcher(const Parameters &parameters, std::shared_ptr<Controls> controls, Hooks hooks = {});
 
-    bool beginFrame(Frame &in, const Warn &warn) override;
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    bool beginFrame(FrameList inputs, const Warn &warn) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
+    std::string_view plan() const override;
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
     std::unique_ptr<Operation> snapshot() const override;

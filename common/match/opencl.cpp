@@ -39,7 +39,7 @@ public:
         query_ = query;
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+    void enqueue(opencl::Queue &queue, DeviceImages inputs,
                  const opencl::DeviceImage & /*out*/) override
     {
         for (PatternState &item : items_) {
@@ -47,7 +47,7 @@ public:
             item.searching = item.selector.positions().area() > 0;
         }
         if (searching())
-            device_.load(queue, query_, in);
+            device_.load(queue, query_, inputs[0]);
         while (searching() && !queue.cancelled()) {
             findBounds(queue);
             for (int request = kept_ ? kFirstResidentRequest : kFirstRequest;
@@ -66,6 +66,12 @@ public:
         for (const PatternState &item : items_)
             report(query_, *item.pattern, item.selector.hits(), findings);
         findings.applyOverlapScope(query_.settings);
+    }
+
+    std::string_view plan() const override
+    {
+        return kept_ ? "sums that stay on the device -> best cells"
+                     : "bounds of cells -> exact sums of the best cells";
     }
 
 private:

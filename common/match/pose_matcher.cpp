@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "match/pose_matcher.h"
 
-#include "schedule/frame.h"
-
 namespace clvideo::match {
 namespace {
 
@@ -23,9 +21,9 @@ std::shared_ptr<const Template> wavyTemplate()
 
 } // namespace
 
-bool PoseMatcher::beginFrame(Frame &in, const Warn &warn)
+bool PoseMatcher::beginFrame(FrameList inputs, const Warn &warn)
 {
-    Request request = readControls(in, warn);
+    Request request = readControls(*inputs[0], warn);
     const ModelCache::Options options{parameters().colorimetry, request.settings.angleRange,
                                       request.settings.scaleRange};
     if (templates_ != request.templates || !(options_ == options)) {
@@ -41,7 +39,7 @@ bool PoseMatcher::beginFrame(Frame &in, const Warn &warn)
             break;
     }
 
-    const Rect &picture = in.geometry().picture;
+    const Rect &picture = inputs[0]->geometry().picture;
     query_.settings = std::move(request.settings);
     query_.picture = {picture.width, picture.height};
     query_.area = request.area;
@@ -100,12 +98,12 @@ bool PoseMatcher::awaitModels()
     return true;
 }
 
-void PoseMatcher::runOnCpu(const HostImage &in, const HostImage & /*out*/, cpu::RowBands &bands)
+void PoseMatcher::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::RowBands &bands)
 {
     findings().clear();
     if (query_.area.empty())
         return;
-    backend_.load(in, parameters().in, parameters().colorimetry.matrix, query_.area,
+    backend_.load(inputs[0], parameters().in, parameters().colorimetry.matrix, query_.area,
                   query_.lastLevel(), bands);
     findings() = query_.answer(backend_);
 }

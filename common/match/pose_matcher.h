@@ -13,8 +13,9 @@ class PoseMatcher final : public Finder {
 public:
     using Finder::Finder;
 
-    bool beginFrame(Frame &in, const Warn &warn) override;
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override;
+    bool beginFrame(FrameList inputs, const Warn &warn) override;
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
+    std::string_view plan() const override { return "pyramid -> coarse search -> alignment"; }
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
     std::unique_ptr<Operation> snapshot() const override;

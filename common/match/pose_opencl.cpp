@@ -17,7 +17,7 @@ public:
         query_ = dynamic_cast<const PoseMatcher &>(operation).query();
     }
 
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+    void enqueue(opencl::Queue &queue, DeviceImages inputs,
                  const opencl::DeviceImage & /*out*/) override
     {
         findings_.clear();
@@ -26,7 +26,7 @@ public:
         if (uploaded_ != query_.parts)
             backend_.forgetModels();
         uploaded_ = query_.parts;
-        backend_.load(queue, in, matrix_, query_.area, query_.lastLevel());
+        backend_.load(queue, inputs[0], matrix_, query_.area, query_.lastLevel());
         findings_ = query_.answer(backend_);
     }
 
@@ -34,6 +34,8 @@ public:
     {
         dynamic_cast<Finder &>(operation).findings() = findings_;
     }
+
+    std::string_view plan() const override { return "pyramid -> coarse search -> alignment"; }
 
 private:
     const Matrix matrix_;

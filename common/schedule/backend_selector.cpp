@@ -67,7 +67,7 @@ Backend BackendSelector::decide(const Constraints &constraints)
     return explained_;
 }
 
-void BackendSelector::record(const FrameTiming &timing)
+void BackendSelector::record(const FrameTiming &timing, Span<Source> sources)
 {
     if (timing.backend != last_.backend) {
         count_ = 0;
@@ -79,6 +79,7 @@ void BackendSelector::record(const FrameTiming &timing)
         mappedBefore_ = output_.mappedOutside;
     }
     last_ = timing;
+    sources_.assign(sources.begin(), sources.end());
     disturbed_ |= timing.disturbed;
     window_[count_++] = timing.time;
     if (count_ == (shortWindow_ ? kShortWindowFrames : window_.size()) ||
@@ -91,6 +92,9 @@ void BackendSelector::closeWindow()
     liveTime_ = medianOf(window_.begin(), window_.begin() + count_);
     mappedPart_ = std::min(1.0, static_cast<double>(output_.mappedOutside - mappedBefore_) /
                                     static_cast<double>(count_ - 1));
+    double uploaded = 1;
+    for (const Source &source : sources_)
+        uploaded -= source.resident ? source.part : 0;
     const auto update = [&](double &known, double seen) {
         if (!disturbed_ || seen < known || seen > kLargestDisturbance * known)
             known = seen;
@@ -100,7 +104,7 @@ void BackendSelector::closeWindow()
     else if (last_.backend == Backend::Cpu)
         update(*cpu_, liveTime_);
     else if (device_)
-        update(device_->kernel, std::max(liveTime_ - (last_.resident ? 0 : device_->upload), 0.0));
+        update(device_->kernel, std::max(liveTime_ - uploaded * device_->upload, 0.0));
     if (device_ && last_.backend == Backend::OpenCl)
         device_->lowerBound = false;
 
@@ -160,7 +164,7 @@ void BackendSelector::publish()
         costs.cpu = PlacementNode::kForbidden;
     else
         costs.device.kernel = PlacementNode::kForbidden;
-    node_.update(costs, last_.producer);
+    node_.update(costs, sources_);
     explain();
 }
 

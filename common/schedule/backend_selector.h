@@ -28,9 +28,7 @@ public:
         Backend backend;
         double time;
         Clock::time_point end;
-        bool disturbed = false;                // A compiler or a trial ran at the same time.
-        bool resident = false;                 // The input was on the device already.
-        const OutputUsage *producer = nullptr; // This identifies our element that made the input.
+        bool disturbed = false; // A compiler or a trial ran at the same time.
     };
 
     BackendSelector(const OutputUsage &output, Statistics &statistics)
@@ -46,7 +44,7 @@ public:
     const std::string &reason() const { return reason_; }
 
     // Takes the time of a real frame.
-    void record(const FrameTiming &timing);
+    void record(const FrameTiming &timing, Span<Source> sources = {});
     // Takes the result of a trial.
     void learn(std::optional<double> cpu, std::optional<DeviceTimes> device, Clock::time_point now);
     void postponeTrials(Clock::time_point now);
@@ -97,6 +95,7 @@ private:
     size_t count_ = 0;
     bool shortWindow_ = true;
     FrameTiming last_{};
+    std::vector<Source> sources_; // These are the last frame's.
     Clock::time_point opened_;
     bool disturbed_ = false;
     uint64_t mappedBefore_ = 0;

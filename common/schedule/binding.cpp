@@ -8,8 +8,8 @@
 
 namespace clvideo {
 
-void Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-                   ElementRun &run)
+void Binding::bind(std::shared_ptr<Frame> frame, bool shared,
+                   const std::shared_ptr<opencl::Context> &context, ElementRun &run)
 {
     frame_ = std::move(frame);
     static_cast<Geometry &>(image_) = frame_->geometry();
@@ -21,7 +21,7 @@ void Binding::bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::C
     route_ = Route::Pool;
     staged_ = false;
     for (int index = 0; index < image_.planeCount && !staged_; index++)
-        staged_ = !lease(index, context, run);
+        staged_ = !lease(index, shared, context, run);
     if (staged_)
         stage();
 }
@@ -68,7 +68,8 @@ void Binding::abandon()
     endLeases();
 }
 
-bool Binding::lease(int index, const std::shared_ptr<opencl::Context> &context, ElementRun &run)
+bool Binding::lease(int index, bool shared, const std::shared_ptr<opencl::Context> &context,
+                    ElementRun &run)
 {
     const Frame::Residence residence = frame_->residence(index);
     opencl::ExternalMemory *external = residence.memory ? nullptr : frame_->external(index);
@@ -92,8 +93,8 @@ bool Binding::lease(int index, const std::shared_ptr<opencl::Context> &context, 
     }
 
     if (external) {
-        const auto &lease = externalLeases_[index].emplace(*external, context, access_,
-                                                           frame_->isShared(), run.jobOptions());
+        const auto &lease =
+            externalLeases_[index].emplace(*external, context, access_, shared, run.jobOptions());
         if (!lease)
             return false;
         run.transfers.imports += lease.madeTheImport() ? 1 : 0;
@@ -103,8 +104,8 @@ bool Binding::lease(int index, const std::shared_ptr<opencl::Context> &context, 
         route_ = plane.import->route;
         return true;
     }
-    const auto &lease = poolLeases_[index].emplace(residence.memory->storage(), context, access_,
-                                                   frame_->isShared());
+    const auto &lease =
+        poolLeases_[index].emplace(residence.memory->storage(), context, access_, shared);
     plane.memory = lease.memory();
     plane.shared = lease.shared();
     plane.upload = lease.needsUpload();
@@ -147,11 +148,10 @@ cl_mem Binding::acquirePlane(opencl::Queue &queue, int index)
     return image_.buffers[plane.holder];
 }
 
-const opencl::DeviceImage &Binding::acquire(opencl::Queue &queue)
+void Binding::acquire(opencl::Queue &queue)
 {
     for (int index = 0; index < image_.planeCount; index++)
         image_.buffers[index] = acquirePlane(queue, index);
-    return image_;
 }
 
 void Binding::release(opencl::Queue &queue)

@@ -15,15 +15,18 @@ class Binding {
 public:
     explicit Binding(Access access) : access_(access) {}
 
-    // Takes leases on the frame's memories. Imports are counted for `run`. Throws DeviceError.
-    void bind(std::shared_ptr<Frame> frame, const std::shared_ptr<opencl::Context> &context,
-              ElementRun &run);
+    // Takes leases on the frame's memories. `shared` says that someone else may read them
+    // meanwhile. Imports are counted for `run`. Throws DeviceError.
+    void bind(std::shared_ptr<Frame> frame, bool shared,
+              const std::shared_ptr<opencl::Context> &context, ElementRun &run);
     bool staged() const { return staged_; }
     // Returns the route of a frame that is not staged.
     Route route() const { return route_; }
+    // The image has its buffers after acquire().
+    const opencl::DeviceImage &image() const { return image_; }
 
     // The job calls these before and after its kernels, or abort() after a failure.
-    const opencl::DeviceImage &acquire(opencl::Queue &queue);
+    void acquire(opencl::Queue &queue);
     void release(opencl::Queue &queue);
     void abort(opencl::Queue &queue) noexcept;
 
@@ -50,7 +53,8 @@ private:
         opencl::GrowingBuffer staging;
     };
 
-    bool lease(int index, const std::shared_ptr<opencl::Context> &context, ElementRun &run);
+    bool lease(int index, bool shared, const std::shared_ptr<opencl::Context> &context,
+               ElementRun &run);
     void endLeases();
     void forgetMemories();
     void stage();

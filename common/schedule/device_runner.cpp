@@ -4,38 +4,21 @@
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
 #include "opencl/imports.h"
-#include "schedule/binding.h"
+#include "schedule/frame_bindings.h"
 
 namespace clvideo {
 
 // The job owns all that it touches, because it may outlive the runner.
 struct DeviceRunner::Launch {
     std::unique_ptr<Launcher> launcher;
-    Binding in{Access::Read};
-    Binding out{Access::Write};
+    FrameBindings frames;
     std::atomic<bool> bound{false}; // This stays true while a cancelled job runs on.
 
-    void run(opencl::Queue &queue)
-    try {
-        queue.enter(&trace::Stages::upload);
-        const opencl::DeviceImage &source = in.acquire(queue);
-        const opencl::DeviceImage &result = out.acquire(queue);
-        queue.enter(&trace::Stages::kernel);
-        launcher->enqueue(queue, source, result);
-        queue.enter(&trace::Stages::upload);
-        in.release(queue);
-        queue.enter(&trace::Stages::download);
-        out.release(queue);
-    } catch (...) {
-        in.abort(queue);
-        out.abort(queue);
-        throw;
-    }
+    void run(opencl::Queue &queue) { frames.enqueue(queue, *launcher); }
 
     void unbind()
     {
-        in.unbind();
-        out.unbind();
+        frames.unbind();
         bound = false;
     }
 
@@ -88,7 +71,7 @@ bool DeviceRunner::awaitCancelledLaunch(const CancelCheck &cancelled) const
 }
 
 // Returns nothing if the job was cancelled and is still running.
-std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &in,
+std::optional<trace::Stages> DeviceRunner::launch(FrameList inputs,
                                                   const std::shared_ptr<Frame> &out,
                                                   ElementRun &element, const CancelCheck &cancelled)
 {
@@ -98,8 +81,7 @@ std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &
     try {
         const auto start = now();
         launch_->bound = true;
-        launch_->in.bind(in, context_, element);
-        launch_->out.bind(out, context_, element);
+        launch_->frames.bind(inputs, out, context_, element);
         const trace::Duration binding = now() - start;
 
         submitted = true;
@@ -107,8 +89,7 @@ std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &
             context_->run(opencl::Job::of<&Launch::run>(launch_), element.jobOptions(), cancelled,
                           [](void *launch) { static_cast<Launch *>(launch)->unbind(); });
         if (stages) {
-            launch_->in.complete();
-            launch_->out.complete();
+            launch_->frames.complete();
             launch_->unbind();
             stages->upload += binding;
         }
@@ -118,9 +99,8 @@ std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &
             launch_->unbind();
             throw;
         }
-        launch_->in.abandon();
-        launch_->out.abandon();
-        launch_.reset(); // The hung job owns it now, with both frames.
+        launch_->frames.abandon();
+        launch_.reset(); // The hung job owns it now, with all the frames.
         throw;
     } catch (...) {
         launch_->unbind();
@@ -128,7 +108,7 @@ std::optional<trace::Stages> DeviceRunner::launch(const std::shared_ptr<Frame> &
     }
 }
 
-FrameReport DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame> &in,
+FrameReport DeviceRunner::run(Operation &operation, FrameList inputs,
                               const std::shared_ptr<Frame> &out, ElementRun &element,
                               const CancelCheck &cancelled)
 {
@@ -136,21 +116,26 @@ FrameReport DeviceRunner::run(Operation &operation, const std::shared_ptr<Frame>
     if (!awaitCancelledLaunch(cancelled))
         return {};
     launch_->launcher->update(operation);
-    const std::optional<trace::Stages> stages = launch(in, out, element, cancelled);
+    const std::optional<trace::Stages> stages = launch(inputs, out, element, cancelled);
     if (!stages)
         return {};
     launch_->launcher->collect(operation);
 
     const bool discrete = context_->device().memory == opencl::MemoryStrategy::Discrete;
     TransferCounters &transfers = element.transfers;
-    FrameReport report{launch_->in.route(), *stages, launch_->out.staged()};
+    FrameReport report{launch_->frames.route(), *stages, launch_->frames.outputStaged()};
     if (report.readBack)
         (discrete ? transfers.downloads : transfers.hostCopies)++;
-    if (launch_->in.staged()) {
-        (discrete ? transfers.uploads : transfers.hostCopies)++;
+    if (const int staged = launch_->frames.stagedInputs(); staged > 0) {
+        (discrete ? transfers.uploads : transfers.hostCopies) += staged;
         report.route = discrete ? Route::Upload : Route::Copy;
     }
     return report;
+}
+
+std::string_view DeviceRunner::plan() const
+{
+    return launch_->launcher->plan();
 }
 
 } // namespace clvideo

@@ -17,17 +17,16 @@ public:
     const opencl::JobExecutor &context() const override { return *context_; }
     uint64_t maxAllocation() const override { return context_->device().maxAllocation; }
     bool takesInPlace(Frame &frame) const override;
-    FrameReport run(Operation &operation, const std::shared_ptr<Frame> &in,
-                    const std::shared_ptr<Frame> &out, ElementRun &element,
-                    const CancelCheck &cancelled = neverCancelled) override;
+    FrameReport run(Operation &operation, FrameList inputs, const std::shared_ptr<Frame> &out,
+                    ElementRun &element, const CancelCheck &cancelled = neverCancelled) override;
+    std::string_view plan() const override;
 
 private:
     struct Launch;
 
     bool awaitCancelledLaunch(const CancelCheck &cancelled) const;
-    std::optional<trace::Stages> launch(const std::shared_ptr<Frame> &in,
-                                        const std::shared_ptr<Frame> &out, ElementRun &element,
-                                        const CancelCheck &cancelled);
+    std::optional<trace::Stages> launch(FrameList inputs, const std::shared_ptr<Frame> &out,
+                                        ElementRun &element, const CancelCheck &cancelled);
 
     std::shared_ptr<opencl::Context> context_;
     std::shared_ptr<Launch> launch_;

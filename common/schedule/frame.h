@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/span.h"
 #include "image/image.h"
 
+#include <algorithm>
+#include <memory>
 #include <stdexcept>
 
 namespace clvideo {
@@ -41,6 +44,24 @@ public:
     virtual const HostImage &map() = 0;
     virtual void unmap() = 0;
 };
+
+// The inputs from which one output is made. Pass a single frame as {frame}.
+using FrameList = Span<std::shared_ptr<Frame>>;
+
+// Returns the first place in the list that has the same frame as `index`.
+inline size_t firstListing(FrameList frames, size_t index)
+{
+    return std::find(frames.begin(), frames.end(), frames[index]) - frames.begin();
+}
+
+// Maps each frame, and returns `images`, which the caller can keep to save an allocation.
+inline const std::vector<HostImage> &mapAll(FrameList frames, std::vector<HostImage> &images)
+{
+    images.clear();
+    for (const std::shared_ptr<Frame> &frame : frames)
+        images.push_back(frame->map());
+    return images;
+}
 
 // This stands for the output of an operation that makes no frame.
 class NoFrame final : public Frame {

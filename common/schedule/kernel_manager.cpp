@@ -61,9 +61,9 @@ void KernelManager::startBuild(const std::shared_ptr<const Operation> &operation
 }
 
 void KernelManager::startTrial(const std::shared_ptr<const Operation> &operation,
-                               const Workload &work, const TaskRequest &request)
+                               const Workload &work, const TaskRequest &request, FrameList pixels)
 {
-    const auto trial = std::make_shared<Trial>(*operation, work, request.pixels, element_->timeout);
+    const auto trial = std::make_shared<Trial>(*operation, work, pixels, element_->timeout);
     task_ = std::make_shared<Task>(
         [factory = factory_, subject = KernelFactory::Request{operation, work, element_}, request,
          trial, shape = compiled_->shape](const CancelCheck &cancelled) -> TaskResult {

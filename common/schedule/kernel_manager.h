@@ -17,7 +17,6 @@ public:
         TaskKind kind;
         double budget; // See Trial.
         unsigned threads;
-        const HostImage *pixels; // This is copied at once. It may be null.
     };
 
     KernelManager(const DeviceConfig &config, std::shared_ptr<ElementRun> element);
@@ -36,11 +35,12 @@ public:
     // Returns null until the kernels are ready.
     const CompiledKernels *compiled() const { return compiled_ ? &*compiled_ : nullptr; }
 
-    // These two start a task, and may only be called while the manager is idle.
+    // These two start a task, and may only be called while the manager is idle. See Trial for
+    // `pixels`.
     void startBuild(const std::shared_ptr<const Operation> &operation, const Workload &work,
                     bool forAuto);
     void startTrial(const std::shared_ptr<const Operation> &operation, const Workload &work,
-                    const TaskRequest &request);
+                    const TaskRequest &request, FrameList pixels);
 
     // Waits for the task to end. Returns false if the wait is cancelled.
     bool await(const CancelCheck &cancelled) const;

@@ -3,7 +3,6 @@
 
 #include "base/log.h"
 #include "cpu/row_bands.h"
-#include "image/transform.h"
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
 #include "schedule/device_runner.h"
@@ -43,7 +42,13 @@ std::string KernelTuner::key(const char *topic, const std::string &detail) const
 
 std::string KernelTuner::shapeKey() const
 {
-    return key("shape", Transform::between(work_.in, work_.out).sizeKey());
+    const auto size = [](int width, int height) {
+        return std::to_string(width) + "x" + std::to_string(height) + " ";
+    };
+    std::string sizes = size(work_.out.geometry.width, work_.out.geometry.height);
+    for (const Workload::Input &input : work_.inputs)
+        sizes += size(input.geometry.picture.width, input.geometry.picture.height);
+    return key("shape", sizes);
 }
 
 bool KernelTuner::agreesWithCpu(Runner &runner) const
@@ -56,16 +61,21 @@ bool KernelTuner::agreesWithCpu(Runner &runner) const
             return false;
         // Each check may be the first to launch some kernel.
         const opencl::FirstLaunch compiling(device().firstLaunchAllowance);
-        const auto in = std::make_shared<ScratchFrame>(check.in, Access::Read, true, run);
+        std::vector<std::shared_ptr<Frame>> inputs;
+        for (const Geometry &geometry : check.inputs) {
+            const auto in = std::make_shared<ScratchFrame>(geometry, Access::Read, true, run);
+            inputs.push_back(in);
+            // Each input has its own noise, so that a kernel cannot pass with the wrong one.
+            in->paint(8, static_cast<unsigned>(inputs.size()));
+        }
         const auto out = std::make_shared<ScratchFrame>(check.out, Access::Read, true, run);
         ScratchFrame expected(check.out, Access::Write, true, run);
-        in->paint(8);
-        check.operation->beginFrame(*in, [](const std::string &) {});
+        check.operation->beginFrame(inputs, [](const std::string &) {});
         const std::unique_ptr<Operation> onCpu = check.operation->snapshot();
-        onCpu->runOnCpu(in->map(), expected.map(), bands);
-        in->unmap();
+        std::vector<HostImage> images;
+        onCpu->runOnCpu(mapAll(inputs, images), expected.map(), bands);
 
-        runner.run(*check.operation, in, out, *run);
+        runner.run(*check.operation, inputs, out, *run);
         if (!check.operation->agrees(out->map(), *onCpu, expected.map()))
             return false;
     }

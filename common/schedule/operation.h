@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// An Operation is what an element does to a frame. The scheduler chooses the backend that runs it.
+// An Operation is what an element does to its frames. The scheduler chooses the backend that runs
+// it.
+//
+// An operation makes one output frame, or none, from a list of inputs. Every method gets that list
+// in the same order. Its length and the frames' sizes may change from one output to the next. It
+// may be empty, and may name a frame twice. An operation that has one input reads inputs[0].
 #pragma once
 
-#include "image/image.h"
+#include "schedule/frame.h"
 
 #include <functional>
 #include <memory>
@@ -21,8 +26,10 @@ class Queue;
 struct DeviceImage;
 } // namespace opencl
 
-class Frame;
 class Operation;
+
+using HostImages = Span<HostImage>;
+using DeviceImages = Span<opencl::DeviceImage>;
 
 // Tells the user of a problem that does not stop the stream.
 using Warn = std::function<void(const std::string &)>;
@@ -41,19 +48,23 @@ public:
     virtual void update(const Operation & /*operation*/) {}
 
     // Enqueues the kernels for one frame. It runs on a QueueThread.
-    virtual void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+    virtual void enqueue(opencl::Queue &queue, DeviceImages inputs,
                          const opencl::DeviceImage &out) = 0;
 
     // Gives the Operation any results that are not pixels. It is called after each frame, on the
     // caller's thread.
     virtual void collect(Operation & /*operation*/) {}
+
+    // Says in one line which kernels the last frame took. It is called after collect(), on the same
+    // thread. The text must stay valid until the next update().
+    virtual std::string_view plan() const { return {}; }
 };
 
-// One case of the self-check: the geometry of a small frame of noise, and an operation that the
-// same launcher can run on it.
+// One case of the self-check: the geometry of small frames of noise, and an operation that the
+// same launcher can run on them.
 struct SelfCheck {
     std::shared_ptr<Operation> operation;
-    Geometry in;
+    std::vector<Geometry> inputs;
     Geometry out;
 };
 
@@ -67,9 +78,12 @@ public:
 
     // This is called once for each frame, however many backends then try it. It returns false if
     // there is nothing to do, which is allowed only for an operation without an output frame.
-    virtual bool beginFrame(Frame & /*in*/, const Warn & /*warn*/) { return true; }
+    virtual bool beginFrame(FrameList /*inputs*/, const Warn & /*warn*/) { return true; }
 
-    virtual void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) = 0;
+    virtual void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) = 0;
+    // Says in one line which loops the last runOnCpu() took. It is called after every frame, so it
+    // should not build the text, which must stay valid until the next frame begins.
+    virtual std::string_view plan() const { return {}; }
 
     // Returns a copy that has begun the same frame, for another thread to run.
     virtual std::unique_ptr<Operation> snapshot() const = 0;
@@ -79,7 +93,7 @@ public:
                         const HostImage &otherOut) const;
 
     // Returns the work in the current frame, in any unit. The backends are timed again if it
-    // doubles or halves.
+    // doubles or halves. An operation whose inputs come and go must count them here.
     virtual double load() const { return 1; }
     // If this is true, trials use a copy of a real frame.
     virtual bool timeDependsOnPixels() const { return false; }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/span.h"
 #include "schedule/statistics.h"
 #include "schedule/times.h"
 
@@ -10,8 +11,16 @@
 
 namespace clvideo {
 
-// One element in a tree of our elements that feed each other. The transfers that a backend costs
-// depend on where the others run, so the whole tree is placed at once, for the least total time.
+// One of a frame's inputs that is in our memory.
+struct Source {
+    const void *producer = nullptr; // This is the id of the element that made it, if that is ours.
+    double part = 1;                // It causes this part of DeviceTimes::upload.
+    bool resident = false;          // Only the device had it.
+};
+
+// One element in a group of our elements that feed each other, in any pattern. The transfers that a
+// backend costs depend on where the others run, so the whole group is placed at once, for the least
+// total time.
 // Any thread may use it. All times are in milliseconds for each frame.
 class PlacementNode {
 public:
@@ -32,9 +41,8 @@ public:
     PlacementNode &operator=(const PlacementNode &) = delete;
     ~PlacementNode();
 
-    // Takes new costs, and places the whole tree again. `producer` is the id of the element that
-    // made the input, or null.
-    void update(const Costs &costs, const void *producer);
+    // Takes new costs and producers, and places the whole group again.
+    void update(const Costs &costs, Span<Source> sources);
 
     Backend choice() const { return choice_; }
     // Returns what a frame would take on the device, if the other elements stay where they are.
@@ -45,32 +53,35 @@ public:
 private:
     struct Graph;
 
-    void follow(const void *producer);
-    double weight(Backend backend, double margin) const;
-    double upload() const;
+    struct Link {
+        PlacementNode *producer;
+        double part; // See Source.
+    };
+
+    void leaveProducers();
+    void follow(Span<Source> sources);
+    const std::vector<PlacementNode *> &findGroup();
+    double upload(const Link &link) const;
     double download() const;
     bool hasChoice() const;
-    bool sharesContextWithProducer() const;
-    void solve(double margin);
-    bool assign(Backend backend);
+    bool sharesContextWith(const PlacementNode &other) const;
+    void addEdges(double margin) const;
+    bool place(const std::vector<PlacementNode *> &group, double margin);
 
     Graph &graph_;
     const void *const id_;
     std::atomic<Backend> choice_{Backend::Cpu};
 
-    // The graph's lock guards all that follows. Elements form trees, since each has one input.
+    // The graph's lock guards all that follows. Each list has an entry for each link.
     Costs costs_;
-    PlacementNode *producer_ = nullptr;
+    std::vector<Link> producers_;
     std::vector<PlacementNode *> consumers_;
-    // A tree's root counts the recent changes of placement, and the updates since the last one.
+    // A group's oldest member counts the recent changes of placement, and the updates since the
+    // last.
+    uint64_t serial_ = 0;
     int switches_ = 0;
     int stableUpdates_ = 0;
-
-    // These are the least times for this element and everything downstream of it.
-    double onCpu_ = 0;
-    double onDevice_ = 0;
-    double uploading_ = 0; // This is onDevice_, with the input on the host.
-    bool keepsOutput_ = false;
+    int vertex_ = 0; // This is the element's vertex in the graph's cut.
 };
 
 } // namespace clvideo

@@ -12,6 +12,7 @@ namespace clvideo {
 
 // How one frame was processed.
 struct FrameReport {
+    // With several inputs, this is the route that costs most. A device without inputs has none.
     Route route = Route::Host;
     trace::Stages stages;  // A device's times are 0 unless they are traced.
     bool readBack = false; // This is true if the output was copied into memory that is not ours.
@@ -30,10 +31,12 @@ public:
 
     // Returns when the kernels have finished, or soon after `cancelled` returns true. The output of
     // a cancelled frame is undefined. Throws opencl::DeviceError. After a cancellation or an
-    // opencl::DeviceTimeout, the driver may keep both frames, and may still write to `out`.
-    virtual FrameReport run(Operation &operation, const std::shared_ptr<Frame> &in,
+    // opencl::DeviceTimeout, the driver may keep all the frames, and may still write to `out`.
+    virtual FrameReport run(Operation &operation, FrameList inputs,
                             const std::shared_ptr<Frame> &out, ElementRun &element,
                             const CancelCheck &cancelled = neverCancelled) = 0;
+    // Returns Launcher::plan(). Call it only after a frame that ran to its end.
+    virtual std::string_view plan() const = 0;
 };
 
 // An operation's kernels in one shape, built and checked.

@@ -27,10 +27,17 @@ bool fits(const Frame &frame, uint64_t maxAllocation)
     return true;
 }
 
-bool onHost(const Frame &frame)
+bool onHost(const std::shared_ptr<Frame> &frame)
 {
-    PoolMemory *memory = frame.residence(0).memory;
+    PoolMemory *memory = frame->residence(0).memory;
     return !memory || memory->storage().onHost();
+}
+
+// An output that has no PTS yet will get that of its first input.
+uint64_t timestampOf(FrameList inputs, const Frame &out)
+{
+    return out.timestamp() != UINT64_MAX || inputs.empty() ? out.timestamp()
+                                                           : inputs[0]->timestamp();
 }
 
 } // namespace
@@ -99,7 +106,7 @@ void Scheduler::apply(const TaskResult &result)
         selector_.learn(result.cpuTime, result.deviceTimes, Clock::now());
 }
 
-void Scheduler::collectResults(Policy policy, const Workload &work)
+void Scheduler::collectResults(Policy policy, FrameList inputs, Frame &out)
 try {
     if (const std::string fault = element_->fault.text(); !fault.empty())
         throw opencl::DeviceError(fault);
@@ -108,7 +115,7 @@ try {
     // The task that is running may be a cancelled one, or one that was started for backend=auto.
     while (policy == Policy::OpenCl && wantsDevice(policy) && !kernels_.compiled()) {
         if (kernels_.idle() && !exiting())
-            kernels_.startBuild(operation_, work, false);
+            kernels_.startBuild(operation_, {inputs, out}, false);
         if (exiting() || !kernels_.await(cancelled_)) {
             frameCancelled_ = true;
             return;
@@ -125,7 +132,7 @@ try {
         selector_.postponeTrials(Clock::now());
 }
 
-std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame &out) const
+std::string_view Scheduler::obstacle(Policy policy, FrameList inputs, const Frame &out) const
 {
     if (policy == Policy::Cpu)
         return "backend=cpu was set";
@@ -136,89 +143,118 @@ std::string_view Scheduler::obstacle(Policy policy, const Frame &in, const Frame
     if (!kernels_.compiled())
         return "OpenCL is starting, and its kernels are being compiled, in the background";
     const uint64_t limit = kernels_.compiled()->runner->maxAllocation();
-    if (!fits(in, limit) || !fits(out, limit))
+    const auto inputFits = [&](const std::shared_ptr<Frame> &in) { return fits(*in, limit); };
+    if (!std::all_of(inputs.begin(), inputs.end(), inputFits) || !fits(out, limit))
         return "The frame is larger than the device's largest allocation";
     return {};
 }
 
-bool Scheduler::wantsTuning(const Workload &work) const
+bool Scheduler::wantsTuning(FrameList inputs) const
 {
+    int64_t pixels = 0;
+    for (const std::shared_ptr<Frame> &in : inputs)
+        pixels += int64_t{in->geometry().picture.width} * in->geometry().picture.height;
     return !tuningStarted_ && !kernels_.compiled()->tuned && selector_.deviceMatters() &&
-           work.in.picture.width * work.in.picture.height >= kPixelsWorthTuning;
+           pixels >= kPixelsWorthTuning;
 }
 
-void Scheduler::startTrialIfDue(const Settings &settings, Workload work, Frame &in, Frame &out)
+void Scheduler::startTrialIfDue(const Settings &settings, FrameList inputs, Frame &out)
 {
     using TaskKind = KernelManager::TaskKind;
     const std::optional<Backend> trial = selector_.dueTrial(Clock::now());
-    const bool tuning = !trial && wantsTuning(work);
+    const bool tuning = !trial && wantsTuning(inputs);
     // A frame is never downloaded only for a trial.
     const bool needsPixels = operation_->timeDependsOnPixels();
-    const bool possible = !needsPixels || onHost(in);
+    const bool possible = !needsPixels || std::all_of(inputs.begin(), inputs.end(), onHost);
     settled_ |= selector_.decided() && !(tuning && possible);
     if (!possible || !(trial || (tuning && frames_ >= kFramesBeforeTuning)) || exiting())
         return;
 
-    const Runner &runner = *kernels_.compiled()->runner;
-    work.inPooled = runner.takesInPlace(in);
-    work.outPooled = runner.takesInPlace(out);
     tuningStarted_ |= tuning;
     lastTrialTunes_ = tuning;
     const TaskKind kind = tuning                  ? TaskKind::Tune
                           : trial == Backend::Cpu ? TaskKind::TimeCpu
                                                   : TaskKind::TimeDevice;
-    kernels_.startTrial(
-        operation_, work,
-        {kind, selector_.budget(), settings.threads, needsPixels ? &in.map() : nullptr});
+    kernels_.startTrial(operation_, {inputs, out, kernels_.compiled()->runner.get()},
+                        {kind, selector_.budget(), settings.threads},
+                        needsPixels ? inputs : FrameList());
 }
 
-void Scheduler::run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+// Only our own memories count, because a device's time already includes the copies of others.
+void Scheduler::noteSources(FrameList inputs)
+{
+    sources_.clear();
+    double bytes = 0;
+    for (const std::shared_ptr<Frame> &in : inputs) {
+        PoolMemory *memory = in->residence(0).memory;
+        const auto same = [&](const std::shared_ptr<Frame> &other) {
+            return other->residence(0).memory == memory;
+        };
+        if (!memory || std::any_of(inputs.begin(), &in, same))
+            continue;
+        sources_.push_back({memory->producer(), static_cast<double>(memory->storage().size()),
+                            !memory->storage().onHost()});
+        bytes += sources_.back().part;
+    }
+    for (Source &source : sources_)
+        source.part /= bytes;
+}
+
+void Scheduler::notePlan(std::string_view plan)
+{
+    if (plan == plan_)
+        return;
+    plan_ = plan;
+    element_->statistics.setPlan(plan_);
+    CLVIDEO_LOG(Backend, "%s: the plan is: %s", element_->name.c_str(), plan_.c_str());
+}
+
+void Scheduler::run(Backend backend, unsigned threads, FrameList inputs,
                     const std::shared_ptr<Frame> &out)
 {
-    BackendSelector::FrameTiming timing{backend, 0, {}, background::busy(), !onHost(*in)};
+    noteSources(inputs); // This comes first, because the CPU's map fetches a frame.
+    BackendSelector::FrameTiming timing{backend, 0, {}, background::busy()};
     if (backend == Backend::Cpu) {
-        const HostImage &source = in->map();
+        mapAll(inputs, images_);
         const HostImage &result = out->map();
         bands_.setThreadLimit(threads);
-        timing.time = timeOf([&] { operation_->runOnCpu(source, result, bands_); });
+        timing.time = timeOf([&] { operation_->runOnCpu(images_, result, bands_); });
         report_ = {};
         report_.stages.kernel = std::chrono::duration_cast<trace::Duration>(
             std::chrono::duration<double, std::milli>(timing.time));
     } else {
         Runner &runner = *kernels_.compiled()->runner;
         timing.time =
-            timeOf([&] { report_ = runner.run(*operation_, in, out, *element_, cancelled_); });
+            timeOf([&] { report_ = runner.run(*operation_, inputs, out, *element_, cancelled_); });
     }
     if (frameCancelled_)
         return;
 
     timing.end = Clock::now();
-    if (const PoolMemory *memory = in->residence(0).memory)
-        timing.producer = memory->producer();
     if (PoolMemory *memory = out->residence(0).memory)
-        memory->markAsOutput(in->timestamp());
-    selector_.record(timing);
+        memory->markAsOutput(timestampOf(inputs, *out));
+    selector_.record(timing, sources_);
+    notePlan(backend == Backend::Cpu ? operation_->plan() : kernels_.compiled()->runner->plan());
     frames_++;
 }
 
-Scheduler::Outcome Scheduler::process(const Settings &settings, const std::shared_ptr<Frame> &in,
+Scheduler::Outcome Scheduler::process(const Settings &settings, FrameList inputs,
                                       const std::shared_ptr<Frame> &out)
 {
     const Policy policy = settings.policy;
-    const Workload work(*operation_, *in, *out);
     frameCancelled_ = false;
-    if (work.load > 2 * load_ || 2 * work.load < load_) {
-        load_ = work.load;
+    if (const double load = operation_->load(); load > 2 * load_ || 2 * load < load_) {
+        load_ = load;
         startOver();
     }
     if (wantsDevice(policy))
-        collectResults(policy, work);
+        collectResults(policy, inputs, *out);
     else
         kernels_.cancelTrial();
     if (frameCancelled_)
         return Outcome::Cancelled;
 
-    const std::string_view hindrance = obstacle(policy, *in, *out);
+    const std::string_view hindrance = obstacle(policy, inputs, *out);
     const bool usable = hindrance.empty();
     if (policy == Policy::OpenCl && !usable) {
         element_->statistics.setReason(hindrance);
@@ -230,7 +266,7 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
     const bool settled = settled_ && selector_.informed();
 
     try {
-        run(backend, settings.threads, in, out);
+        run(backend, settings.threads, inputs, out);
     } catch (const opencl::DeviceError &error) {
         fail(policy, error);
         if (policy == Policy::OpenCl)
@@ -244,9 +280,9 @@ Scheduler::Outcome Scheduler::process(const Settings &settings, const std::share
     const bool starting = wantsDevice(policy) && !kernels_.compiled();
     try {
         if (starting && kernels_.idle() && !exiting())
-            kernels_.startBuild(operation_, work, policy == Policy::Auto);
+            kernels_.startBuild(operation_, {inputs, *out}, policy == Policy::Auto);
         else if (usable && kernels_.idle())
-            startTrialIfDue(settings, work, *in, *out);
+            startTrialIfDue(settings, inputs, *out);
     } catch (const std::system_error &error) {
         fail(policy, std::system_error(error.code(), "No thread can be started to try the device"));
     } catch (const std::bad_alloc &) {

@@ -32,24 +32,27 @@ public:
 
     void setOperation(std::shared_ptr<Operation> operation);
 
-    // Throws LostFrame, and under Policy::OpenCl also opencl::DeviceError.
-    Outcome process(const Settings &settings, const std::shared_ptr<Frame> &in,
-                    const std::shared_ptr<Frame> &out);
+    // Makes `out` from the inputs, with which the caller has called Operation::beginFrame(). A
+    // launch that hangs keeps all of these frames. Throws LostFrame, and under Policy::OpenCl also
+    // opencl::DeviceError.
+    Outcome process(const Settings &settings, FrameList inputs, const std::shared_ptr<Frame> &out);
     // Describes the last frame that was done.
     const FrameReport &report() const { return report_; }
 
 private:
     void startOver();
     bool wantsDevice(Policy policy) const;
-    void collectResults(Policy policy, const Workload &work);
+    void collectResults(Policy policy, FrameList inputs, Frame &out);
     void apply(const TaskResult &result);
     // Says why the device cannot take the frame. The text is empty if it can.
-    std::string_view obstacle(Policy policy, const Frame &in, const Frame &out) const;
+    std::string_view obstacle(Policy policy, FrameList inputs, const Frame &out) const;
     void fail(Policy policy, const std::exception &error);
-    void run(Backend backend, unsigned threads, const std::shared_ptr<Frame> &in,
+    void run(Backend backend, unsigned threads, FrameList inputs,
              const std::shared_ptr<Frame> &out);
-    void startTrialIfDue(const Settings &settings, Workload work, Frame &in, Frame &out);
-    bool wantsTuning(const Workload &work) const;
+    void startTrialIfDue(const Settings &settings, FrameList inputs, Frame &out);
+    bool wantsTuning(FrameList inputs) const;
+    void noteSources(FrameList inputs);
+    void notePlan(std::string_view plan);
 
     const std::shared_ptr<ElementRun> element_;
     const Warn warn_;
@@ -62,7 +65,12 @@ private:
     KernelManager kernels_;
     BackendSelector selector_;
 
+    // These describe the current inputs. They are members so that a frame allocates nothing.
+    std::vector<HostImage> images_;
+    std::vector<Source> sources_;
+
     FrameReport report_;
+    std::string plan_;
     double load_ = 0;
     uint64_t frames_ = 0;
     bool tuningStarted_ = false;

@@ -48,10 +48,10 @@ void ScratchFrame::unmap()
     mapped_.reset();
 }
 
-void ScratchFrame::paint(int noiseBits)
+void ScratchFrame::paint(int noiseBits, unsigned seed)
 {
     mapFor(Access::Write);
-    std::minstd_rand random;
+    std::minstd_rand random(seed);
     for (int plane = 0; plane < image_.planeCount; plane++) {
         for (int y = 0; y < image_.planes[plane].rows; y++) {
             uint8_t *row = image_.row(plane, y);

@@ -20,8 +20,8 @@ public:
     const HostImage &map() override;
     void unmap() override;
 
-    // Paints a slope with so many bits of noise on it. The bytes are the same on every run.
-    void paint(int noiseBits);
+    // Paints a slope with so many bits of noise on it. The same seed always gives the same bytes.
+    void paint(int noiseBits, unsigned seed = 1);
     void copy(const HostImage &source);
     // Maps the frame for writing, as a source does when it fills a buffer.
     void touch();

@@ -19,6 +19,7 @@ public:
         std::string device;
         std::string profile;
         std::string shape;
+        std::string plan; // This names the loops or kernels that the last frame took.
         std::string reason = "No frame has been processed yet";
         bool settled = false;
         double cpuMs = 0; // The two times are 0 until they are measured.
@@ -45,6 +46,12 @@ public:
     {
         const std::lock_guard lock(mutex_);
         frames_.shape = name;
+    }
+
+    void setPlan(const std::string &plan)
+    {
+        const std::lock_guard lock(mutex_);
+        frames_.plan = plan;
     }
 
     void setTimes(double cpuMs, double openClMs)

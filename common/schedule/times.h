@@ -37,7 +37,7 @@ double medianOf(Iterator begin, Iterator end)
 // The time that a frame takes on a device.
 struct DeviceTimes {
     double kernel = 0;   // This includes any copies of memory that is not ours.
-    double upload = 0;   // This is added if our input memory is on the host.
+    double upload = 0;   // This is added if all our input memories are on the host.
     double download = 0; // This is added if someone maps our output memory.
     // If this is true, the trial was cancelled for being too slow, and a frame takes longer.
     bool lowerBound = false;

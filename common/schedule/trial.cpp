@@ -24,9 +24,10 @@ std::unique_lock<std::mutex> awaitTurn(const CancelCheck &cancelled)
     return lockUnlessCancelled(processWide<TrialTurns>().mutex, cancelled);
 }
 
-bool isPooled(const Frame &frame)
+Workload::Buffer describe(Frame &frame, const Runner *runner)
 {
-    return frame.residence(0).memory != nullptr;
+    return {frame.geometry(),
+            runner ? runner->takesInPlace(frame) : frame.residence(0).memory != nullptr};
 }
 
 // Runs at least one round.
@@ -47,33 +48,54 @@ double median(std::vector<double> &times)
 
 } // namespace
 
-Workload::Workload(const Operation &operation, const Frame &input, const Frame &output)
-    : in(input.geometry()), out(output.geometry()), inPooled(isPooled(input)),
-      outPooled(isPooled(output)), load(operation.load())
+Workload::Workload(FrameList frames, Frame &output, const Runner *runner)
+    : out(describe(output, runner))
 {
+    for (size_t index = 0; index < frames.size(); index++)
+        inputs.push_back({describe(*frames[index], runner), firstListing(frames, index)});
 }
 
-Trial::Trial(const Operation &operation, const Workload &work, const HostImage *pixels,
-             opencl::Timeout timeout)
-    : operation_(operation.snapshot()), work_(work), run_(ElementRun::forTrial(timeout))
+Trial::Trial(const Operation &operation, Workload work, FrameList pixels, opencl::Timeout timeout)
+    : operation_(operation.snapshot()), work_(std::move(work)), run_(ElementRun::forTrial(timeout))
 {
-    if (pixels) {
-        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, run_);
-        in_->copy(*pixels);
+    if (!pixels.empty())
+        makeInputs(pixels);
+}
+
+void Trial::makeInputs(FrameList pixels)
+{
+    for (size_t index = inputs_.size(); index < work_.inputs.size(); index++) {
+        const Workload::Input &input = work_.inputs[index];
+        if (input.first != index) {
+            inputs_.push_back(inputs_[input.first]);
+            continue;
+        }
+        auto frame =
+            std::make_shared<ScratchFrame>(input.geometry, Access::Read, input.pooled, run_);
+        if (pixels.empty())
+            frame->paint(3);
+        else
+            frame->copy(pixels[index]->map());
+        inputs_.push_back(frame);
+        distinctInputs_.push_back(frame.get());
     }
 }
 
 void Trial::makeFrames()
 {
-    if (!in_) {
-        in_ = std::make_shared<ScratchFrame>(work_.in, Access::Read, work_.inPooled, run_);
-        in_->paint(3);
-    }
+    makeInputs({});
     // An output in our memory is mapped to be read. Any other is mapped for the runner to write.
     if (!out_) {
-        out_ = std::make_shared<ScratchFrame>(
-            work_.out, work_.outPooled ? Access::Read : Access::Write, work_.outPooled, run_);
+        const auto &[geometry, pooled] = work_.out;
+        out_ = std::make_shared<ScratchFrame>(geometry, pooled ? Access::Read : Access::Write,
+                                              pooled, run_);
     }
+}
+
+void Trial::touchInputs()
+{
+    for (ScratchFrame *frame : distinctInputs_)
+        frame->touch();
 }
 
 std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelCheck &cancelled)
@@ -82,7 +104,7 @@ std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelC
     out_->recycle();
     const Clock::time_point start = Clock::now();
     bool overBudget = false;
-    runner.run(*operation_, in_, out_, *run_, [&] {
+    runner.run(*operation_, inputs_, out_, *run_, [&] {
         overBudget = millisecondsSince(start) > budget;
         return overBudget || cancelled();
     });
@@ -92,7 +114,7 @@ std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelC
 double Trial::time(Runner &runner, const CancelCheck &cancelled)
 {
     out_->recycle();
-    return timeOf([&] { runner.run(*operation_, in_, out_, *run_, cancelled); });
+    return timeOf([&] { runner.run(*operation_, inputs_, out_, *run_, cancelled); });
 }
 
 DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &cancelled)
@@ -102,7 +124,7 @@ DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &ca
         return {};
     if (const std::optional<double> cutShort = warmUp(runner, budget, cancelled))
         return {*cutShort, 0, 0, true};
-    in_->touch();
+    touchInputs();
     out_->map();
 
     std::vector<double> fromHost;
@@ -110,7 +132,7 @@ DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &ca
     std::vector<double> resident;
     repeat(cancelled, [&] {
         fromHost.push_back(timeOf([&] {
-            in_->touch();
+            touchInputs();
             time(runner, cancelled);
         }));
         downloads.push_back(timeOf([&] { out_->map(); }));
@@ -128,7 +150,8 @@ double Trial::onCpu(unsigned threads, const CancelCheck &cancelled)
         return {};
     cpu::RowBands bands(cancelled);
     bands.setThreadLimit(threads);
-    const auto run = [&] { operation_->runOnCpu(in_->map(), out_->map(), bands); };
+    std::vector<HostImage> images;
+    const auto run = [&] { operation_->runOnCpu(mapAll(inputs_, images), out_->map(), bands); };
 
     run();
     std::vector<double> times;

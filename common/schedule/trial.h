@@ -9,22 +9,27 @@ namespace clvideo {
 
 // Describes a stream's frames, so that a trial can make similar ones.
 struct Workload {
-    Workload(const Operation &operation, const Frame &input, const Frame &output);
+    struct Buffer {
+        Geometry geometry;
+        bool pooled; // The frame is in our memory, or in memory that the device can import.
+    };
+    struct Input : Buffer {
+        size_t first; // See firstListing().
+    };
 
-    Geometry in;
-    Geometry out;
-    // Each is true if the frame is in our memory, or in memory that the device can import.
-    bool inPooled;
-    bool outPooled;
-    double load; // See Operation::load().
+    // Without a runner, only our memory counts as pooled.
+    Workload(FrameList frames, Frame &output, const Runner *runner = nullptr);
+
+    std::vector<Input> inputs;
+    Buffer out;
 };
 
 // Times an operation on scratch frames that are like a stream's. The stream does not wait for it.
 class Trial {
 public:
-    // Call this on the streaming thread. `pixels` is the input to copy, or null for made-up pixels.
-    Trial(const Operation &operation, const Workload &work, const HostImage *pixels,
-          opencl::Timeout timeout);
+    // Call this on the streaming thread. `pixels` are the inputs to copy. If the list is empty, the
+    // pixels are made up. Throws LostFrame.
+    Trial(const Operation &operation, Workload work, FrameList pixels, opencl::Timeout timeout);
 
     // The remaining methods run in the background, and may throw opencl::DeviceError. If they are
     // cancelled, their result means nothing. Times and budgets are in milliseconds.
@@ -36,7 +41,9 @@ public:
     bool beats(Runner &candidate, Runner &best, double budget, const CancelCheck &cancelled);
 
 private:
+    void makeInputs(FrameList pixels);
     void makeFrames();
+    void touchInputs();
     // Returns nothing if the frame ended within the budget, or else the time that it had taken.
     std::optional<double> warmUp(Runner &runner, double budget, const CancelCheck &cancelled);
     double time(Runner &runner, const CancelCheck &cancelled);
@@ -44,7 +51,8 @@ private:
     const std::unique_ptr<Operation> operation_;
     const Workload work_;
     const std::shared_ptr<ElementRun> run_;
-    std::shared_ptr<ScratchFrame> in_;
+    std::vector<std::shared_ptr<Frame>> inputs_;
+    std::vector<ScratchFrame *> distinctInputs_;
     std::shared_ptr<ScratchFrame> out_;
 };
 

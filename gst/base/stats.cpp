@@ -22,6 +22,7 @@ Ref<GstStructure> statsStructure(const ElementRun &run)
     text("reason", frames.reason.c_str());
     text("profile", frames.profile.c_str());
     text("kernel-shape", frames.shape.c_str());
+    text("plan", frames.plan.c_str());
     gst_structure_set(stats.get(), "settled", G_TYPE_BOOLEAN, gboolean{frames.settled}, nullptr);
     count("cpu-time", static_cast<guint64>(frames.cpuMs * GST_MSECOND));
     count("opencl-time", static_cast<guint64>(frames.openClMs * GST_MSECOND));

@@ -116,9 +116,10 @@ GstFlowReturn Stream::checkAndProduce(Ref<GstBuffer> input, GstBuffer **output)
     sawWholeFrame_ = true;
     badInARow_ = 0;
 
-    const bool hasWork = config_.operation->beginFrame(frame, [this](const std::string &text) {
-        postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
-    });
+    const bool hasWork =
+        config_.operation->beginFrame({in_.frame()}, [this](const std::string &text) {
+            postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
+        });
     Ref<GstBuffer> result;
     const GstFlowReturn flow = produce(in_, layout, hasWork, result);
     *output = result.release();
@@ -127,7 +128,7 @@ GstFlowReturn Stream::checkAndProduce(Ref<GstBuffer> input, GstBuffer **output)
 
 Scheduler::Outcome Stream::runOperation(const std::shared_ptr<Frame> &out)
 {
-    const Scheduler::Outcome outcome = scheduler_.process(settings_, in_.frame(), out);
+    const Scheduler::Outcome outcome = scheduler_.process(settings_, {in_.frame()}, out);
     if (outcome == Scheduler::Outcome::Done) {
         frameDone_ = true;
         losingFrames_ = false;

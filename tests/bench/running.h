@@ -31,11 +31,10 @@ public:
     explicit Repeated(std::unique_ptr<Launcher> once) : once_(std::move(once)) {}
 
     void update(const Operation &operation) override { once_->update(operation); }
-    void enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
         for (int launch = 0; launch < kBackToBack; launch++)
-            once_->enqueue(queue, in, out);
+            once_->enqueue(queue, inputs, out);
     }
 
 private:
@@ -50,7 +49,7 @@ public:
     // Returns the kernels that an element would choose after tuning.
     CompiledKernels chosen()
     {
-        Trial trial(*task.operation, work_, &task.in->map(), {});
+        Trial trial(*task.operation, work_, {task.in}, {});
         task.in->unmap();
         return checked(tuner_.tune(tuner_.makeFirst().value().shape, trial, 1e4).value());
     }
@@ -59,7 +58,7 @@ public:
     FrameReport run(const CompiledKernels &compiled) const
     {
         task.out->recycle();
-        return compiled.runner->run(*task.operation, task.in, task.out, *task.counters);
+        return compiled.runner->run(*task.operation, {task.in}, task.out, *task.counters);
     }
     // Returns a contender that times the kernels by their profiling events.
     std::function<double()> kernels(const CompiledKernels &compiled) const
@@ -100,7 +99,7 @@ private:
         return compiled;
     }
 
-    const Workload work_{*task.operation, *task.in, *task.out};
+    const Workload work_{{task.in}, *task.out};
     KernelTuner tuner_{device().open(), device().cache(), *task.operation, work_, {}};
 };
 

@@ -40,7 +40,7 @@ Task::Task(std::shared_ptr<Operation> work, const Geometry &inGeometry, const Ge
 Task &Task::withNoise()
 {
     in->paint(6);
-    operation->beginFrame(*in, {});
+    operation->beginFrame({in}, {});
     return *this;
 }
 
@@ -54,7 +54,7 @@ Task &Task::with(const cv::Mat &pixels, const Channels &channels)
     image.planes[1].stride = image.planes[2].stride = 0;
     image.planes[0].stride = static_cast<int>(spread.step);
     in->copy(image);
-    operation->beginFrame(*in, {});
+    operation->beginFrame({in}, {});
     return *this;
 }
 
@@ -111,7 +111,7 @@ Task balancing(const cv::Mat &scene)
     Task task(std::make_shared<debayer::Demosaicer>(parameters, controls),
               tightGeometry(raw.cols, scene.cols, scene.rows), videoGeometry("NV12", scene.size()));
     task.in->copy({task.in->geometry(), {raw.data}});
-    task.operation->beginFrame(*task.in, {});
+    task.operation->beginFrame({task.in}, {});
     return task;
 }
 

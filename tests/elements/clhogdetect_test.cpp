@@ -153,6 +153,18 @@ TEST_P(HogDetect, ARegionThatHoldsNoWindowIsAWarning)
     EXPECT_TRUE(oneMessage(harness.warnings(), {"no window fits", "96x160", "region"}));
 }
 
+TEST_P(HogDetect, ARegionThatMissesTheFrameIsOneWarning)
+{
+    // The lower frame holds a window only because min-height enlarges it.
+    for (const int height : {160, 100}) {
+        const std::string grey = videoCaps("GRAY8", 96, height);
+        Harness harness(on("clhogdetect min-height=80 region=<200,0,96,160>"), grey, grey);
+        for (int count = 0; count < 2; count++)
+            EXPECT_TRUE(detect(harness, noise(grey)).empty());
+        EXPECT_TRUE(oneMessage(harness.warnings(), {"no window fits", "region"})) << height;
+    }
+}
+
 TEST_P(HogDetect, ABadModelWhilePlayingIsAWarningAndTheOldOneStays)
 {
     Harness harness(element(), caps, caps);

@@ -319,6 +319,24 @@ TEST_P(TemplateMatch, RegionAndCropKeepThePicturesCoordinates)
     expectFrames(harness, 3);
 }
 
+TEST_P(TemplateMatch, ARegionInWhichNothingCanBeFoundIsOneWarning)
+{
+    Harness &harness = start("method=sqdiff", "RGB", 80, 60);
+    addTemplate(harness.element(), "wide", *cut({10, 10, 20, 8}));
+    addTemplate(harness.element(), "tall", *cut({10, 10, 8, 20}));
+    const auto hitsIn = [&](const char *region) {
+        harness.set("region", region);
+        return search(harness, frame).size();
+    };
+    EXPECT_EQ(hitsIn("<80,0,30,30>") + hitsIn("<-30,5,30,30>"), 0U);
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"region lies outside", "80x60"}));
+    EXPECT_EQ(hitsIn("<61,41,30,30>") + hitsIn("<0,0,19,19>"), 0U);
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"smaller than every template", "19x19"}));
+    EXPECT_EQ(hitsIn("<10,10,20,8>"), 1U);
+    EXPECT_TRUE(harness.warnings().empty());
+    expectFrames(harness, 5);
+}
+
 TEST_P(TemplateMatch, PixelsAreCopiedOnlyToDrawOnWhatOthersHold)
 {
     Harness &harness = start("display=false", "BGRx", 64, 48);

@@ -71,6 +71,28 @@ TEST_P(Poses, ThreeTaughtPartsHaveTheirOutlinesInEveryFrame)
     expectFrames(harness, kFrames);
 }
 
+class PoseRegion : public ElementTest {};
+
+TEST_F(PoseRegion, OnlyOneThatHoldsNoTurnOfThePartIsAWarning)
+{
+    const std::string caps = videoCaps("GRAY8", kWidth, kHeight);
+    Harness harness("cltemplatematch backend=cpu method=pose display=false", caps, caps);
+    const Grey part = reference::lettering(64);
+    EXPECT_TRUE(teach(harness.element(), "part", {68, 84, 64, 32}));
+    harness.process(bufferOf(sceneOf({part}, {{100, 100}})));
+
+    // The region is narrower than the template, but holds it after a quarter turn.
+    const Grey turned = sceneOf({part}, {{100, 100, 90}});
+    harness.set("region", "<80,60,40,80>");
+    const Ref<GstBuffer> out = harness.process(bufferOf(turned));
+    EXPECT_NE(gst_buffer_get_video_region_of_interest_meta_id(out.get(), 0), nullptr);
+    EXPECT_TRUE(harness.warnings().empty());
+
+    harness.set("angle-range", "10");
+    harness.process(bufferOf(turned));
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"smaller than every template", "40x80"}));
+}
+
 class PoseElement : public ElementTest {
 protected:
     const std::string caps = videoCaps("GRAY8", kWidth, kHeight);

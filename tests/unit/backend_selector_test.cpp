@@ -3,6 +3,8 @@
 #include "schedule/backend_selector.h"
 #include "support/random.h"
 
+#include <deque>
+
 namespace clvideo::test {
 namespace {
 
@@ -114,52 +116,104 @@ TEST(BackendSelector, NewCapsDoNotCountAsFlapping)
     }
 }
 
+// A group of elements, each of which reads up to three others. It may read one of them twice.
+struct Group {
+    explicit Group(Random &random) : costs(random.between(1, 6)), sources(costs.size())
+    {
+        const auto time = [&] { return 1.0 * random.between(1, 30); };
+        for (int index = 0; index < static_cast<int>(costs.size()); index++) {
+            costs[index] = {time(),
+                            {time() / 2, time() / 2, time() / 2},
+                            1.0 * random.coin(),
+                            random.between(0, 9) == 0 ? nullptr : &kContext};
+            if (random.between(0, 9) == 0)
+                (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
+                    PlacementNode::kForbidden;
+            const int inputs = random.between(1, 3);
+            for (int input = 0; input < inputs; input++) {
+                // The first input keeps the group together. Others may come from a camera.
+                const int producer =
+                    index == 0 ? -1 : random.between(input == 0 ? 0 : -1, index - 1);
+                sources[index].push_back({producer < 0 ? nullptr : &costs[producer], 1.0 / inputs});
+            }
+        }
+    }
+
+    // Each bit of `onDevice` is an element.
+    double total(unsigned onDevice) const
+    {
+        const auto on = [&](size_t index) { return (onDevice >> index & 1) != 0; };
+        std::vector<double> fetched;
+        fetched.reserve(costs.size());
+        for (const PlacementNode::Costs &each : costs)
+            fetched.push_back(each.mapped);
+        double sum = 0;
+        for (size_t index = costs.size(); index-- > 0;) {
+            const DeviceTimes &device = costs[index].device;
+            sum += on(index) ? device.kernel + fetched[index] * device.download : costs[index].cpu;
+            for (const Source &source : sources[index]) {
+                const auto *producer = static_cast<const PlacementNode::Costs *>(source.producer);
+                if (on(index) && producer && on(producer - costs.data()) &&
+                    producer->context == costs[index].context)
+                    continue;
+                sum += on(index) ? source.part * device.upload : 0;
+                if (producer)
+                    fetched[producer - costs.data()] = 1;
+            }
+        }
+        return sum;
+    }
+
+    std::vector<PlacementNode::Costs> costs; // An element's id is the address of its costs.
+    std::vector<std::vector<Source>> sources;
+};
+
 TEST(PlacementNodes, ChooseAsWellAsTryingEveryMix)
 {
     Random random;
     for (int round = 0; round < 300; round++) {
-        const int count = random.between(1, 6);
-        std::vector<PlacementNode::Costs> costs(count);
-        std::vector<int> producers(count, -1);
-        std::vector<std::unique_ptr<PlacementNode>> all;
-        const auto time = [&] { return 1.0 * random.between(1, 30); };
-        for (int index = 0; index < count; index++) {
-            costs[index] = {time(), {time() / 2, time() / 2, time() / 2}, 1.0 * random.coin()};
-            if (random.between(0, 9) == 0)
-                (random.coin() ? costs[index].cpu : costs[index].device.kernel) =
-                    PlacementNode::kForbidden;
-            producers[index] = index == 0 ? -1 : random.between(0, index - 1);
-            all.push_back(std::make_unique<PlacementNode>(&costs[index]));
-        }
-        // The tree is known before the times are, as in a pipeline.
-        const auto offer = [&](int index, const PlacementNode::Costs &what) {
-            all[index]->update(what, index == 0 ? nullptr : &costs[producers[index]]);
-        };
-        for (int index = 0; index < count; index++)
-            offer(index, {});
-        for (int index = 0; index < count; index++)
-            offer(index, costs[index]);
+        const Group group(random);
+        const size_t count = group.costs.size();
+        std::deque<PlacementNode> nodes;
+        // The links are known before the times are, as in a pipeline.
+        for (size_t index = 0; index < count; index++)
+            nodes.emplace_back(&group.costs[index]).update({}, group.sources[index]);
+        for (size_t index = 0; index < count; index++)
+            nodes[index].update(group.costs[index], group.sources[index]);
 
-        const auto total = [&](unsigned onDevice) {
-            const auto on = [&](int index) { return index >= 0 && (onDevice >> index & 1) != 0; };
-            double sum = 0;
-            for (int index = 0; index < count; index++) {
-                double fetched = costs[index].mapped;
-                for (int consumer = 0; consumer < count; consumer++)
-                    fetched = producers[consumer] == index && !on(consumer) ? 1 : fetched;
-                const DeviceTimes &device = costs[index].device;
-                sum += !on(index) ? costs[index].cpu
-                                  : device.kernel + (on(producers[index]) ? 0 : device.upload) +
-                                        fetched * device.download;
-            }
-            return sum;
-        };
         unsigned chosen = 0;
-        for (int index = 0; index < count; index++)
-            chosen |= unsigned{all[index]->choice() == Backend::OpenCl} << index;
+        for (size_t index = 0; index < count; index++)
+            chosen |= unsigned{nodes[index].choice() == Backend::OpenCl} << index;
         for (unsigned mix = 0; mix < 1U << count; mix++)
-            ASSERT_LE(total(chosen), 1.1 * total(mix)) << round;
+            ASSERT_LE(group.total(chosen), 1.1 * group.total(mix)) << round;
     }
+}
+
+TEST(PlacementNodes, AMixerAndItsCamerasMoveTogetherAndPartAgain)
+{
+    // Alone, each camera's element would lose 2 ms on the device, and the mixer 1 ms.
+    const PlacementNode::Costs camera{5, {1, 2, 4}, 0, &kContext};
+    const PlacementNode::Costs mixing{10, {1, 8, 2}, 1, &kContext};
+    const std::array<int, 3> ids{};
+    std::optional<PlacementNode> left(&ids[0]);
+    PlacementNode right(&ids[1]);
+    PlacementNode mixer(&ids[2]);
+    // A tee feeds the left camera to two inputs.
+    const std::vector<Source> sources = {{&ids[0], 0.25}, {&ids[1], 0.5}, {&ids[0], 0.25}};
+    mixer.update({}, sources);
+    left->update(camera, {});
+    right.update(camera, {});
+    EXPECT_EQ(right.choice(), Backend::Cpu);
+
+    mixer.update(mixing, sources);
+    for (const PlacementNode *node : {&*left, &right, &mixer})
+        EXPECT_EQ(node->choice(), Backend::OpenCl);
+    EXPECT_EQ(mixer.timeOnDevice(mixing.device), 1 + 2);
+
+    left.reset();
+    EXPECT_EQ(mixer.timeOnDevice(mixing.device), 1 + 4 + 2);
+    mixer.update(mixing, {});
+    EXPECT_EQ(mixer.choice(), Backend::Cpu);
 }
 
 TEST(PlacementNodes, ALoopOfFeedbackIsNoLoopOfChoices)
@@ -168,8 +222,8 @@ TEST(PlacementNodes, ALoopOfFeedbackIsNoLoopOfChoices)
     const int second = 0;
     PlacementNode a(&first);
     PlacementNode b(&second);
-    a.update({9, {1}}, &second);
-    b.update({9, {1}}, &first);
+    a.update({9, {1}}, Source{&second});
+    b.update({9, {1}}, Source{&first});
     EXPECT_EQ(a.choice(), Backend::OpenCl);
     EXPECT_EQ(b.choice(), Backend::OpenCl);
 }

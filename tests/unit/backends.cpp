@@ -69,7 +69,7 @@ std::vector<Variant> kernelVariants()
                 const int before = driver().launches;
                 opencl::Builder builder(*context, shape, nullptr, neverCancelled);
                 ElementRun run;
-                DeviceRunner(context, operation.compile(builder)).run(operation, in, out, run);
+                DeviceRunner(context, operation.compile(builder)).run(operation, {in}, out, run);
                 EXPECT_GT(driver().launches, before);
             }};
     };

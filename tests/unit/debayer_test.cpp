@@ -79,7 +79,7 @@ protected:
         const auto controls = std::make_shared<Controls>();
         controls->edit([&](Settings &target) { target = settings; });
         Demosaicer demosaicer(parameters, controls);
-        demosaicer.beginFrame(*in, [](const std::string &text) { ADD_FAILURE() << text; });
+        demosaicer.beginFrame({in}, [](const std::string &text) { ADD_FAILURE() << text; });
 
         const Rect picture = in->geometry().picture;
         return agreedOutput(variants, demosaicer, in,
@@ -286,7 +286,7 @@ TEST_F(Debayer, StreamingStoresChangeNoByte)
         controls->edit([curve = gamma](Settings &settings) { settings.gamma = curve; });
         const Parameters parameters = parametersFor(0, method, "BGRx");
         Demosaicer demosaicer(parameters, controls);
-        demosaicer.beginFrame(*in, {});
+        demosaicer.beginFrame({in}, {});
         expectStreamingChangesNoByte(simdVariants().front(), demosaicer, in,
                                      tightGeometry(*parameters.out, 1930, 280), random);
     }

@@ -80,7 +80,7 @@ protected:
     {
         auto detector = std::make_unique<hog::Detector>(
             *findFormat(each.format), std::make_shared<hog::DetectorControls>(each.settings));
-        detector->beginFrame(*each.in, [](const std::string &text) { ADD_FAILURE() << text; });
+        detector->beginFrame({each.in}, [](const std::string &text) { ADD_FAILURE() << text; });
         each.in->unmap();
         variant.run(*detector, each.in, std::make_shared<NoFrame>());
         return detector;

@@ -182,7 +182,7 @@ TEST_F(Hog, ProbesHoldNoNearTie)
         for (int size = hog::kMinCellSize; size <= hog::kMaxCellSize; size++) {
             parameters.cellSize = size;
             for (const SelfCheck &check : hog::Extractor(parameters).selfChecks()) {
-                ScratchFrame in(check.in, Access::Read, true, counters);
+                ScratchFrame in(check.inputs[0], Access::Read, true, counters);
                 in.paint(8);
                 EXPECT_GT(reference::Hog(in.map(), format, parameters).smallestLead(),
                           kRoundingError)

@@ -44,16 +44,16 @@ protected:
     void check(Operation &operation, const Geometry &inGeometry, const Geometry &outGeometry)
     {
         SCOPED_TRACE(operation.kind());
-        TestFrame in(inGeometry, {}, random);
+        const auto in = std::make_shared<TestFrame>(inGeometry, TestFrame::Placement(), random);
         TestFrame expected(outGeometry, {}, random);
         TestFrame out(outGeometry, {}, random);
         cpu::RowBands bands;
-        operation.beginFrame(in, {});
-        operation.runOnCpu(in.map(), expected.map(), bands);
+        operation.beginFrame({in}, {});
+        operation.runOnCpu(in->map(), expected.map(), bands);
         const HostImage spread = spreadOut(out.map());
-        operation.runOnCpu(in.map(), spread, bands);
+        operation.runOnCpu(in->map(), spread, bands);
         EXPECT_EQ(reference::mismatch(spread, expected.map()), "");
-        operation.runOnCpu(spreadOut(in.map()), out.map(), bands);
+        operation.runOnCpu(spreadOut(in->map()), out.map(), bands);
         EXPECT_EQ(reference::mismatch(out.map(), expected.map()), "");
     }
 
@@ -82,11 +82,12 @@ TEST_F(Limits, TheWidestRowsReachOverTwoGibibytes)
 TEST_F(Limits, TheMatcherReachesTheFarthestCorner)
 {
     constexpr Rect kCorner{kMaxDimension - 8, kRows - 8, 8, 8};
-    TestFrame in(tightGeometry(*rgb, kMaxDimension, kRows), {}, random);
+    const auto in = std::make_shared<TestFrame>(tightGeometry(*rgb, kMaxDimension, kRows),
+                                                TestFrame::Placement(), random);
     const auto controls = std::make_shared<match::Controls>();
     controls->edit([&](match::ControlValues &values) {
         values.templates = std::make_shared<match::Templates>(
-            match::Templates{reference::cutOut(in.map(), "BGRx", {}, kCorner)});
+            match::Templates{reference::cutOut(in->map(), "BGRx", {}, kCorner)});
     });
 
     for (const match::Method method : {match::Method::Sqdiff, match::Method::Mismatch}) {
@@ -95,8 +96,8 @@ TEST_F(Limits, TheMatcherReachesTheFarthestCorner)
         parameters.method = method;
         match::Matcher matcher(parameters, controls);
         cpu::RowBands bands;
-        ASSERT_TRUE(matcher.beginFrame(in, {}));
-        matcher.runOnCpu(spreadOut(in.map()), {}, bands);
+        ASSERT_TRUE(matcher.beginFrame({in}, {}));
+        matcher.runOnCpu(spreadOut(in->map()), {}, bands);
         ASSERT_FALSE(matcher.findings().hits.empty());
         const match::Hit &best = matcher.findings().hits.front();
         EXPECT_EQ(best.box.x, kCorner.x);

@@ -135,7 +135,7 @@ protected:
     static Matches search(const Variant &variant, match::Matcher &matcher, const Case &made)
     {
         made.in->unmap();
-        EXPECT_TRUE(matcher.beginFrame(*made.in, {}));
+        EXPECT_TRUE(matcher.beginFrame({made.in}, {}));
         const match::Query &query = matcher.query();
         const auto fits = [&](const auto &pattern) { return query.positions(pattern).area() > 0; };
         // If no template fits, no kernel runs.
@@ -343,7 +343,7 @@ TEST_P(MatchMemory, OnTheCpuIsWhatTheManualSays)
             made.templates = {reference::cutOut(made.in->map(), format, made.parameters.colorimetry,
                                                 {30, 20, side, side})};
             load(*controls, made);
-            matcher.beginFrame(*made.in, {});
+            matcher.beginFrame({made.in}, {});
             matcher.runOnCpu(made.in->map(), {}, bands);
             ASSERT_EQ(matcher.findings().hits.at(0).box.x, 30);
 

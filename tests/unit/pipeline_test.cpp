@@ -75,12 +75,12 @@ TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
 
     for (const auto &[gain, writes] : {std::pair{1.5, 1}, {1.5, 0}, {0.5, 1}, {0.5, 0}}) {
         controls->edit([red = gain](debayer::Settings &settings) { settings.gains[0] = red; });
-        demosaicer.beginFrame(*in, {});
+        demosaicer.beginFrame({in}, {});
         demosaicer.runOnCpu(in->map(), expected->map(), bands);
         in->unmap();
         out->unmap();
         const int before = driver().writes;
-        runner.run(demosaicer, in, out, run);
+        runner.run(demosaicer, {in}, out, run);
         EXPECT_EQ(driver().writes - before, writes);
         EXPECT_EQ(reference::mismatch(out->map(), expected->map()), "");
     }

@@ -65,7 +65,7 @@ protected:
         for (const Variant &variant : variants) {
             in->unmap();
             EXPECT_TRUE(matcher.beginFrame(
-                *in, [&](const std::string &text) { warnings.push_back(text); }));
+                {in}, [&](const std::string &text) { warnings.push_back(text); }));
             variant.run(matcher, in, std::make_shared<NoFrame>());
             if (!first)
                 first = matcher.findings().hits;
@@ -268,9 +268,9 @@ TEST_F(PoseSearch, TheSelfCheckHasHitsToCompareAndNeedsThePyramid)
     const match::PoseMatcher matcher({{}, {}, match::Method::Pose},
                                      std::make_shared<match::Controls>());
     const SelfCheck check = matcher.selfChecks().at(0);
-    const auto in = std::make_shared<TestFrame>(check.in, TestFrame::Placement{}, random);
+    const auto in = std::make_shared<TestFrame>(check.inputs[0], TestFrame::Placement{}, random);
     auto &checked = dynamic_cast<match::PoseMatcher &>(*check.operation);
-    checked.beginFrame(*in, {});
+    checked.beginFrame({in}, {});
     simdVariants().front().run(checked, in, std::make_shared<NoFrame>());
     EXPECT_FALSE(checked.findings().hits.empty());
     EXPECT_GT(checked.query().lastLevel(), 0);
@@ -410,7 +410,7 @@ TEST_F(PoseSearch, MemoryOnTheCpuIsWhatTheManualSays)
                 std::make_shared<match::Templates>(1, reference::lettering(side).asTemplate());
         });
         match::PoseMatcher matcher({{}, {}, match::Method::Pose}, controls);
-        matcher.beginFrame(*in, {});
+        matcher.beginFrame({in}, {});
         cpu::RowBands bands;
         matcher.runOnCpu(in->map(), {}, bands);
         EXPECT_EQ(matcher.query().lastLevel(), level);

@@ -19,10 +19,10 @@ class Slowed final : public Operation {
 public:
     explicit Slowed(std::unique_ptr<Operation> inner) : inner_(std::move(inner)) {}
 
-    void runOnCpu(const HostImage &in, const HostImage &out, cpu::RowBands &bands) override
+    void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override
     {
         std::this_thread::sleep_for(std::chrono::milliseconds(kCpuMs));
-        inner_->runOnCpu(in, out, bands);
+        inner_->runOnCpu(inputs, out, bands);
     }
     std::unique_ptr<Operation> snapshot() const override
     {
@@ -48,7 +48,7 @@ struct Stage {
     void run(const std::shared_ptr<ScratchFrame> &in)
     {
         out->recycle();
-        EXPECT_EQ(scheduler.process({}, in, out), Scheduler::Outcome::Done);
+        EXPECT_EQ(scheduler.process({}, {in}, out), Scheduler::Outcome::Done);
         in->unmap();
         out->unmap();
     }

@@ -92,16 +92,16 @@ protected:
     void check(Operation &operation, const Geometry &inGeometry, const Geometry &outGeometry)
     {
         SCOPED_TRACE(operation.kind());
-        TestFrame in(inGeometry, {}, random);
+        const auto in = std::make_shared<TestFrame>(inGeometry, TestFrame::Placement(), random);
         TestFrame expected(outGeometry, {}, random);
         cpu::RowBands bands;
-        operation.beginFrame(in, {});
+        operation.beginFrame({in}, {});
         const std::unique_ptr<Operation> copy = operation.snapshot();
-        copy->runOnCpu(in.map(), expected.map(), bands);
+        copy->runOnCpu(in->map(), expected.map(), bands);
 
         for (const unsigned threads : {3, 1}) {
             TestFrame out(outGeometry, {}, random);
-            WatchedFrame watched(in.map());
+            WatchedFrame watched(in->map());
             if (threads == 1)
                 watched.watch();
             bands.setThreadLimit(threads);

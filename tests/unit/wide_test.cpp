@@ -33,7 +33,7 @@ protected:
     {
         SCOPED_TRACE(operation.kind());
         const Rect &picture = in->geometry().picture;
-        operation.beginFrame(*in, {});
+        operation.beginFrame({in}, {});
         agreedOutput(variants, operation, in, tightGeometry(out, picture.width, picture.height),
                      random);
     }
@@ -97,7 +97,7 @@ TEST_F(WideKernels, DemosaicStripsAsTheCpuDoes)
                                               picture.y + picture.height + random.between(0, 3));
             geometry.picture = picture;
             const auto in = std::make_shared<TestFrame>(geometry, TestFrame::Placement(), random);
-            demosaicer.beginFrame(*in, {});
+            demosaicer.beginFrame({in}, {});
             std::vector<std::shared_ptr<TestFrame>> outs;
             for (const Variant &variant : variants) {
                 outs.push_back(

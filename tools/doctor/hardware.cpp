@@ -153,8 +153,8 @@ void checkShapes(const std::string &selector, const Operation &operation,
                  const std::function<void(const std::string &, const std::string &)> &result)
 {
     static LazyContext &lazy = *new LazyContext({selector, kNoCache});
-    const NoFrame none;
-    const Workload work(operation, none, none);
+    NoFrame none;
+    const Workload work({}, none);
     const std::shared_ptr<opencl::Context> context = lazy.open();
     KernelTuner tuner(context, lazy.cache(), operation, work, std::chrono::seconds(10));
     for (const opencl::DeviceClass deviceClass : context->device().profile->classes) {
