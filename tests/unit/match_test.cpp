@@ -135,11 +135,13 @@ protected:
     static Matches search(const Variant &variant, match::Matcher &matcher, const Case &made)
     {
         made.in->unmap();
-        EXPECT_TRUE(matcher.beginFrame({made.in}, {}));
+        bool warned = false;
+        EXPECT_TRUE(matcher.beginFrame({made.in}, [&](const std::string &) { warned = true; }));
         const match::Query &query = matcher.query();
         const auto fits = [&](const auto &pattern) { return query.positions(pattern).area() > 0; };
         // If no template fits, no kernel runs.
         const bool any = std::any_of(query.patterns->begin(), query.patterns->end(), fits);
+        EXPECT_FALSE(any && warned);
         (any ? variant : simdVariants().front()).run(matcher, made.in, std::make_shared<NoFrame>());
 
         Matches found;

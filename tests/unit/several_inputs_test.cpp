@@ -2,6 +2,8 @@
 // These tests take an operation with any number of inputs through the real scheduler.
 #include "image/pixel_format.h"
 #include "opencl/builder.h"
+#include "opencl/external_memory.h"
+#include "opencl/host_block.h"
 #include "schedule/scheduler.h"
 #include "support/fixture.h"
 
@@ -115,11 +117,33 @@ public:
 
     const Geometry &geometry() const override { return first_->geometry(); }
     Residence residence(int plane) const override { return first_->residence(plane); }
+    opencl::ExternalMemory *external(int plane) override { return first_->external(plane); }
     const HostImage &map() override { return first_->map(); }
     void unmap() override { first_->unmap(); }
 
 private:
     const std::shared_ptr<Frame> first_;
+};
+
+// This frame's memory is not ours, but a device that shares RAM can use it in place.
+class Importable final : public Frame {
+public:
+    explicit Importable(Random &random) : image_{grey(32, 16)}
+    {
+        image_.data[0] = block_.data();
+        random.fill(block_.data(), block_.size());
+    }
+
+    const Geometry &geometry() const override { return image_; }
+    Residence residence(int /*plane*/) const override { return {}; }
+    opencl::ExternalMemory *external(int /*plane*/) override { return &memory_; }
+    const HostImage &map() override { return image_; }
+    void unmap() override {}
+
+private:
+    HostImage image_;
+    opencl::HostBlock block_{opencl::HostBlock::kAlignment};
+    opencl::ExternalMemory memory_{{nullptr, block_.data(), block_.size()}};
 };
 
 void expectMix(const Frames &inputs, Frame &result)
@@ -224,6 +248,24 @@ TEST_P(SeveralInputs, TheirNumberSizesAndMemoriesChangeWithEveryFrame)
 class SeveralInputsOnADevice : public SeveralInputs {};
 INSTANTIATE_TEST_SUITE_P(On, SeveralInputsOnADevice, testing::Values(Path::Shared, Path::Discrete),
                          pathName);
+
+TEST_P(SeveralInputsOnADevice, EachForeignMemoryIsImportedOnceOrCopiedForEachFrame)
+{
+    constexpr unsigned kFrames = 3;
+    const auto first = std::make_shared<Importable>(random);
+    const Frames inputs = {input(true), first, std::make_shared<Importable>(random),
+                           std::make_shared<Twin>(first), first};
+    for (unsigned frame = 0; frame < kFrames; frame++) {
+        const auto out = element.output();
+        element.mix(Policy::OpenCl, inputs, out);
+        expectMix(inputs, *out);
+    }
+    EXPECT_EQ(element.stats().onOpenCl, kFrames);
+    EXPECT_EQ(element.stats().route, discrete() ? Route::Upload : Route::HostPointer);
+    EXPECT_EQ(element.run->transfers.imports, discrete() ? 0U : 2U);
+    EXPECT_EQ(element.run->transfers.uploads, discrete() ? 1 + 3 * kFrames : 0);
+    EXPECT_EQ(element.run->transfers.hostCopies, 0U);
+}
 
 TEST_P(SeveralInputsOnADevice, AFailedLaunchReturnsEveryFrameAndAHungOneKeepsThem)
 {
