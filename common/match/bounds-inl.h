@@ -9,10 +9,19 @@
 #define CLVIDEO_MATCH_BOUNDS_INL_H
 #endif
 
-#include "match/fft-inl.h"
+#include "fft/strips-inl.h"
+#include "match/fft_bounds.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::match::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+namespace strips = fft::HWY_NAMESPACE;
+
+using strips::DReal;
+using strips::kReal;
+using strips::kRealLanes;
+using strips::Real;
 
 using DWord = hn::RebindToUnsigned<DReal>;
 using Word = hn::Vec<DWord>;

@@ -150,7 +150,7 @@ private:
         workers_.resize(std::max<size_t>(workers_.size(), threads));
 
         if (!stage.spectra.data()) {
-            const size_t length = gridLength(group.tile) * frame.count();
+            const size_t length = fft::gridLength(group.tile) * frame.count();
             float *spectra =
                 (stage.keepsSpectra ? stage.spectra : temporarySpectra_).reserve(length * members);
             bands.each(members, threads, [&](int worker, int member) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "match/exact_tiles.h"
 
-#include "match/precise_fft.h"
+#include "fft/precise.h"
 #include "match/score.h"
 
 #include <cmath>
@@ -71,14 +71,15 @@ void ExactTiles::correlate(Rect area)
         if (done_ == 0) {
             fill(grid_, tile_, {pattern_.width, pattern_.height}, channels,
                  [&](int part, int y) { return pattern_.row(first + part, y); });
-            transformPrecisely(grid_.data(), tile_, spectra_.emplace_back(total_.size()).data());
+            fft::transformPrecisely(grid_.data(), tile_,
+                                    spectra_.emplace_back(total_.size()).data());
         }
         fill(grid_, tile_, {area.width, area.height}, channels,
              [&](int part, int y) { return frame_.row(first + part, area.y + y) + area.x; });
-        transformPrecisely(grid_.data(), tile_, spectrum_.data());
-        addCorrelation(spectrum_.data(), spectra_[first / 2].data(), tile_, total_.data());
+        fft::transformPrecisely(grid_.data(), tile_, spectrum_.data());
+        fft::addCorrelation(spectrum_.data(), spectra_[first / 2].data(), tile_, total_.data());
     }
-    invertPrecisely(total_.data(), tile_, grid_.data());
+    fft::invertPrecisely(total_.data(), tile_, grid_.data());
 }
 
 void ExactTiles::scoreTile(Rect area, std::vector<double> &scores) const

@@ -17,15 +17,16 @@ namespace {
 template <typename Float>
 Float *pointAt(Float *grid, Size size, int x, int y)
 {
-    return grid + x / kStripWidth * stripPitch(size.height) + y * kStripRow + x % kStripWidth;
+    return grid + x / fft::kStripWidth * fft::stripPitch(size.height) + y * fft::kStripRow +
+           x % fft::kStripWidth;
 }
 
 void transformOnePattern(const PatternSpectrum &spectrum, Size tile, FftWorkspace &workspace)
 {
     const Pattern &pattern = *spectrum.pattern;
-    float *grid = workspace.grid.reserve(gridLength(tile));
+    float *grid = workspace.grid.reserve(fft::gridLength(tile));
     for (int channel = 0; channel < pattern.channels; channel++) {
-        std::fill_n(grid, gridLength(tile), 0.0F);
+        std::fill_n(grid, fft::gridLength(tile), 0.0F);
         // The mean is subtracted, so that the frame's brightness adds no error. The scale
         // normalises the inverse transform.
         const double mean = pattern.mean(channel);
@@ -36,7 +37,7 @@ void transformOnePattern(const PatternSpectrum &spectrum, Size tile, FftWorkspac
                     (pattern.row(channel, y)[x] - mean) * pattern.mask(y)[x] * scale);
             }
         }
-        forwardGrid(grid, tile, spectrum.grids + channel * gridLength(tile));
+        strips::forwardGrid(grid, tile, spectrum.grids + channel * fft::gridLength(tile));
     }
 }
 
@@ -62,10 +63,10 @@ public:
     void run() const
     {
         FftWorkspace &workspace = job_.workspace;
-        const size_t length = gridLength(tile_);
+        const size_t length = fft::gridLength(tile_);
         float *grid = workspace.grid.reserve(length);
         float *spectra = workspace.spectra.reserve(Channels * length);
-        float *strip = workspace.strip.reserve(stripPitch(tile_.width));
+        float *strip = workspace.strip.reserve(fft::stripPitch(tile_.width));
 
         std::array<const uint32_t *, 2> integrals{};
         for (int part = 0; part < 2; part++)
@@ -73,17 +74,19 @@ public:
         double energy = 0;
         for (int channel = 0; channel < Channels; channel++) {
             for (int part = 0; part < 2; part++)
-                energy += fill(areas_[part], channel, integrals[part], grid + part * kStripWidth);
-            forwardGrid(grid, tile_, spectra + channel * length);
+                energy +=
+                    fill(areas_[part], channel, integrals[part], grid + part * fft::kStripWidth);
+            strips::forwardGrid(grid, tile_, spectra + channel * length);
         }
 
         for (const size_t member : job_.group.members) {
             const PatternSpectrum &spectrum = job_.patternSpectra[member];
-            correlateGrids<Channels>(spectra, spectrum.grids, tile_, job_.group.step.width, strip,
-                                     grid);
+            strips::correlateGrids<Channels>(spectra, spectrum.grids, tile_, job_.group.step.width,
+                                             strip, grid);
             const float error = transformError(energy, *spectrum.pattern);
             for (int part = 0; part < 2; part++)
-                bound(spectrum, areas_[part], grid + part * kStripWidth, error, integrals[part]);
+                bound(spectrum, areas_[part], grid + part * fft::kStripWidth, error,
+                      integrals[part]);
         }
     }
 
@@ -151,7 +154,7 @@ private:
             const int rows = x < area.width ? area.height : 0;
             float *to = pointAt(grid, tile_, x, 0);
             Real squares = hn::Zero(kReal);
-            for (int y = 0; y < rows; y++, to += kStripRow) {
+            for (int y = 0; y < rows; y++, to += fft::kStripRow) {
                 const uint8_t *from = job_.frame.row(channel, area.y + y) + area.x + x;
                 const Real pixels =
                     hn::ConvertTo(kReal, hn::PromoteTo(integers, hn::LoadU(bytes, from)));
@@ -159,7 +162,7 @@ private:
                 squares = hn::MulAdd(centred, centred, squares);
                 hn::Store(centred, kReal, to);
             }
-            for (int y = rows; y < tile_.height; y++, to += kStripRow)
+            for (int y = rows; y < tile_.height; y++, to += fft::kStripRow)
                 hn::Store(hn::Zero(kReal), kReal, to);
             energy += hn::GetLane(hn::SumOfLanes(kReal, squares));
         }
@@ -188,7 +191,8 @@ private:
                     float *to = spectrum.bounds + cell * kCellPositions + x;
                     for (ptrdiff_t y = 0; y < kCell; y++) {
                         const Real score = scoreBounds.bound(
-                            hn::Load(kReal, from + y * kStripRow) + real(error), sums + y * pitch);
+                            hn::Load(kReal, from + y * fft::kStripRow) + real(error),
+                            sums + y * pitch);
                         hn::Store(score, kReal, to + y * kCell);
                         highest = hn::Max(highest, score);
                     }

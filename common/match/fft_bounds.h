@@ -2,27 +2,11 @@
 // These functions compute an upper bound of every position's score, with FFTs in single precision.
 #pragma once
 
+#include "fft/grid.h"
 #include "match/planes.h"
 #include "match/tiling.h"
 
 namespace clvideo::match {
-
-// A grid of complex numbers is stored as strips of kStripWidth columns. Each row of a strip has
-// its real parts and then its imaginary ones, so a transform down the columns shuffles nothing.
-constexpr int kStripWidth = 8;
-constexpr int kStripRow = 2 * kStripWidth;
-
-// One spare row keeps neighbouring strips from competing for the same cache sets.
-constexpr ptrdiff_t stripPitch(int rows)
-{
-    return ptrdiff_t{kStripRow} * (rows + 1);
-}
-
-// Returns the number of floats that hold a grid of this size, or its transpose.
-inline size_t gridLength(Size size)
-{
-    return 2 * (size.area() + std::max(size.width, size.height));
-}
 
 // A tile has an integral image for each channel, then one of the squares, and then one of the
 // squares divided by 256. All of them wrap at 2^32.

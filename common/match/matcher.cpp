@@ -4,6 +4,7 @@
 #include "match/opencl.h"
 
 #include <random>
+#include <utility>
 
 namespace clvideo::match {
 namespace {
@@ -37,7 +38,9 @@ bool Matcher::beginFrame(FrameList inputs, const Warn &warn)
         query_.patterns =
             std::make_shared<Patterns>(makePatterns(*request.templates, parameters()));
         templates_ = request.templates;
-        controls()->models().setOptions(std::nullopt);
+        // Another method's work is freed after the lock, with the result.
+        controls()->edit(
+            [](ControlValues &values) { return std::exchange(values.preparation, {}); });
     }
     query_.settings = std::move(request.settings);
     query_.area = request.area;

@@ -3,6 +3,7 @@
 
 #include "image/channels.h"
 #include "image/colorimetry.h"
+#include "image/size.h"
 
 #include <limits>
 #include <optional>
@@ -14,18 +15,6 @@ constexpr size_t kMaxTemplates = 64;
 constexpr int kMaxTemplateSide = 1024;
 constexpr size_t kMaxHits = 65536;
 constexpr double kNoThreshold = -std::numeric_limits<double>::max();
-
-struct Size {
-    int width = 0;
-    int height = 0;
-
-    size_t area() const { return size_t{1} * width * height; }
-    Size inUnitsOf(int side) const { return {divideUp(width, side), divideUp(height, side)}; }
-    bool operator==(const Size &other) const
-    {
-        return width == other.width && height == other.height;
-    }
-};
 
 // The first six methods have the same numbers as in OpenCV.
 enum class Method {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "match/tiling.h"
 
+#include "fft/grid.h"
+
 #include <cmath>
 
 namespace clvideo::match {
@@ -19,8 +21,8 @@ Size cheapestTile(const Pattern &pattern, Size positions)
 {
     Size best;
     double lowest = HUGE_VAL;
-    for (int height = kMinTransform; height <= kMaxTransform; height *= 2) {
-        for (int width = kMinTransform; width <= kMaxTransform; width *= 2) {
+    for (int height = kMinTransform; height <= fft::kMaxSide; height *= 2) {
+        for (int width = kMinTransform; width <= fft::kMaxSide; width *= 2) {
             const Size step{stepFor(width, pattern.width), stepFor(height, pattern.height)};
             if (step.area() == 0)
                 continue;

@@ -6,8 +6,6 @@
 
 namespace clvideo::match {
 
-constexpr int kMaxTransform = 2048;
-
 // All patterns of a group use the same FFTs of the frame's tiles.
 struct Group {
     Size tile;   // Both sides are powers of two.

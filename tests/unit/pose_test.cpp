@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/pose_matcher.h"
+#include "pose/matcher.h"
 #include "reference/pose.h"
 #include "unit/backends.h"
 
@@ -57,7 +57,7 @@ protected:
             values.settings = settings;
             values.templates = std::make_shared<match::Templates>(1, part.asTemplate());
         });
-        match::PoseMatcher matcher(
+        pose::Matcher matcher(
             {Channels::of(*findFormat(format)), {Matrix::Bt709, true}, match::Method::Pose},
             controls);
         const std::shared_ptr<TestFrame> in = frameOf(picture, format);
@@ -265,11 +265,10 @@ TEST_F(PoseSearch, KernelsGiveTheCpusHits)
 
 TEST_F(PoseSearch, TheSelfCheckHasHitsToCompareAndNeedsThePyramid)
 {
-    const match::PoseMatcher matcher({{}, {}, match::Method::Pose},
-                                     std::make_shared<match::Controls>());
+    const pose::Matcher matcher({{}, {}, match::Method::Pose}, std::make_shared<match::Controls>());
     const SelfCheck check = matcher.selfChecks().at(0);
     const auto in = std::make_shared<TestFrame>(check.inputs[0], TestFrame::Placement{}, random);
-    auto &checked = dynamic_cast<match::PoseMatcher &>(*check.operation);
+    auto &checked = dynamic_cast<pose::Matcher &>(*check.operation);
     checked.beginFrame({in}, {});
     simdVariants().front().run(checked, in, std::make_shared<NoFrame>());
     EXPECT_FALSE(checked.findings().hits.empty());
@@ -409,7 +408,7 @@ TEST_F(PoseSearch, MemoryOnTheCpuIsWhatTheManualSays)
             values.templates =
                 std::make_shared<match::Templates>(1, reference::lettering(side).asTemplate());
         });
-        match::PoseMatcher matcher({{}, {}, match::Method::Pose}, controls);
+        pose::Matcher matcher({{}, {}, match::Method::Pose}, controls);
         matcher.beginFrame({in}, {});
         cpu::RowBands bands;
         matcher.runOnCpu(in->map(), {}, bands);

@@ -10,7 +10,7 @@
 #include "elements/cltemplatematch/template_list.h"
 #include "elements/elements.h"
 #include "match/matcher.h"
-#include "match/pose_matcher.h"
+#include "pose/matcher.h"
 
 #include <cmath>
 
@@ -377,7 +377,7 @@ std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCa
                                      [filter] { return cannotWait(filter->parent.sinkpad); }};
     std::shared_ptr<match::Finder> finder;
     if (parameters.method == Method::Pose)
-        finder = std::make_shared<match::PoseMatcher>(parameters, state.controls, hooks);
+        finder = std::make_shared<pose::Matcher>(parameters, state.controls, hooks);
     else
         finder = std::make_shared<match::Matcher>(parameters, state.controls, hooks);
     state.finder = finder;

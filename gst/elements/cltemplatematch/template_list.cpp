@@ -74,7 +74,7 @@ void replaceTemplates(GstClVideoFilter *element, match::Controls &controls,
             failures[index] = error.what();
         }
     }
-    controls.models().prepare(*templates);
+    controls.prepare(*templates);
     controls.edit([&](Values &values) {
         values.templates = templates;
         values.cuts.clear();
@@ -92,7 +92,7 @@ bool addTemplate(GstClVideoFilter *element, match::Controls &controls, const std
 try {
     const std::shared_ptr<const match::Template> added = templateFromSample(name, sample);
     // A model that is made here delays no frame.
-    controls.models().prepare({added});
+    controls.prepare({added});
     controls.edit([&](Values &values) { append(values, added); });
     return true;
 } catch (const std::exception &error) {

@@ -4,20 +4,20 @@
 #include "match/findings.h"
 #include "pose/model.h"
 
-namespace clvideo::match {
+namespace clvideo::pose {
 
 // A part is a template that is prepared for Method::Pose.
-struct Part : TemplateInfo {
-    std::shared_ptr<const pose::Model> model;
+struct Part : match::TemplateInfo {
+    std::shared_ptr<const Model> model;
 };
 
 using Parts = std::vector<Part>;
 
 // This describes the search of one frame by Method::Pose.
-struct PoseQuery {
+struct Query {
     static constexpr double kDefaultThreshold = 0.7;
 
-    Settings settings;
+    match::Settings settings;
     std::shared_ptr<const Parts> parts = std::make_shared<Parts>();
     Size picture;
     Rect area; // This is the part of the picture to search.
@@ -25,7 +25,7 @@ struct PoseQuery {
     // Returns the last level of the frame's pyramid that the search reads.
     int lastLevel() const;
     // Runs the search. The backend must hold the area, up to lastLevel().
-    Findings answer(pose::Backend &backend) const;
+    match::Findings answer(Backend &backend) const;
 };
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

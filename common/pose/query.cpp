@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/pose_query.h"
+#include "pose/query.h"
 
 #include "pose/search.h"
 
-namespace clvideo::match {
+namespace clvideo::pose {
 
-int PoseQuery::lastLevel() const
+int Query::lastLevel() const
 {
     int level = 0;
     for (const Part &part : *parts)
@@ -13,13 +13,13 @@ int PoseQuery::lastLevel() const
     return level;
 }
 
-Findings PoseQuery::answer(pose::Backend &backend) const
+match::Findings Query::answer(Backend &backend) const
 {
-    Findings findings;
+    match::Findings findings;
     if (parts->empty())
         return findings;
-    const HitLimits limits(settings, parts->size());
-    pose::Wanted wanted{limits.wanted(), settings.maxOverlap, limits.share()};
+    const match::HitLimits limits(settings, parts->size());
+    Wanted wanted{limits.wanted(), settings.maxOverlap, limits.share()};
     // An outline may cross the picture's edge, but not an edge of the region inside the picture.
     wanted.least = {area.x > 0 ? 0 : -HUGE_VAL, area.y > 0 ? 0 : -HUGE_VAL};
     wanted.most = {area.x + area.width < picture.width ? area.width : HUGE_VAL,
@@ -27,13 +27,13 @@ Findings PoseQuery::answer(pose::Backend &backend) const
 
     for (const Part &part : *parts) {
         const double asked = settings.thresholdOf(part.index);
-        const double threshold = asked == kNoThreshold ? kDefaultThreshold : asked;
-        pose::Candidates hits = pose::search(backend, *part.model, wanted);
+        const double threshold = asked == match::kNoThreshold ? kDefaultThreshold : asked;
+        Candidates hits = search(backend, *part.model, wanted);
         while (!hits.empty() && hits.back().score < threshold)
             hits.pop_back();
         findings.truncated |= hits.size() > limits.share();
         hits.resize(std::min(hits.size(), limits.share()));
-        for (const pose::Candidate &hit : hits) {
+        for (const Candidate &hit : hits) {
             detection::Outline outline = part.model->outlineAt(hit.pose);
             outline.center = {area.x + outline.center.x, area.y + outline.center.y};
             findings.hits.push_back({&part, outline.boxWithin(picture.width, picture.height),
@@ -45,4 +45,4 @@ Findings PoseQuery::answer(pose::Backend &backend) const
     return findings;
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

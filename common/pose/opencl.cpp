@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/pose_matcher.h"
 #include "pose/device_backend.h"
+#include "pose/matcher.h"
 
-namespace clvideo::match {
+namespace clvideo::pose {
 namespace {
 
-class PoseLauncher final : public Launcher {
+class SearchLauncher final : public Launcher {
 public:
-    PoseLauncher(const Parameters &parameters, opencl::Builder &builder)
+    SearchLauncher(const match::Parameters &parameters, opencl::Builder &builder)
         : matrix_(parameters.colorimetry.matrix), backend_(parameters.in, builder)
     {
     }
 
     void update(const Operation &operation) override
     {
-        query_ = dynamic_cast<const PoseMatcher &>(operation).query();
+        query_ = dynamic_cast<const Matcher &>(operation).query();
     }
 
     void enqueue(opencl::Queue &queue, DeviceImages inputs,
@@ -32,24 +32,25 @@ public:
 
     void collect(Operation &operation) override
     {
-        dynamic_cast<Finder &>(operation).findings() = findings_;
+        dynamic_cast<match::Finder &>(operation).findings() = findings_;
     }
 
     std::string_view plan() const override { return "pyramid -> coarse search -> alignment"; }
 
 private:
     const Matrix matrix_;
-    pose::DeviceBackend backend_;
-    PoseQuery query_;
+    DeviceBackend backend_;
+    Query query_;
     std::shared_ptr<const Parts> uploaded_; // This keeps alive the models that the backend knows.
-    Findings findings_;
+    match::Findings findings_;
 };
 
 } // namespace
 
-std::unique_ptr<Launcher> makePoseLauncher(const Parameters &parameters, opencl::Builder &builder)
+std::unique_ptr<Launcher> makeLauncher(const match::Parameters &parameters,
+                                       opencl::Builder &builder)
 {
-    return std::make_unique<PoseLauncher>(parameters, builder);
+    return std::make_unique<SearchLauncher>(parameters, builder);
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

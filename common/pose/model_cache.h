@@ -1,21 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "base/cancel.h"
-#include "match/template.h"
+#include "match/controls.h"
+#include "pose/model.h"
 
 #include <map>
-#include <optional>
 
 namespace clvideo::pose {
-struct Model;
-}
-
-namespace clvideo::match {
 
 // Holds the templates that are prepared for Method::Pose. Any thread may use it, and no lock is
 // held while a model is made.
-class ModelCache {
+class ModelCache final : public match::Preparation {
 public:
     // A model depends on these values, and on its template.
     struct Options {
@@ -26,23 +21,25 @@ public:
         bool operator==(const Options &other) const;
     };
     struct Entry {
-        std::shared_ptr<const pose::Model> model; // This is null if none has been made yet.
+        std::shared_ptr<const Model> model; // This is null if none has been made yet.
         Options options;
     };
 
-    // Says which models are wanted from now on. With no options, all models are dropped.
-    void setOptions(std::optional<Options> options);
+    explicit ModelCache(Options options) : options_(options) {}
+
+    // Says which models are wanted from now on.
+    void setOptions(Options options);
     // Makes the models that are missing, or that were made for other options.
-    void prepare(const Templates &templates, const CancelCheck &cancelled = neverCancelled);
+    void prepare(const match::Templates &templates, const CancelCheck &cancelled) override;
     // Returns the template's newest model.
-    Entry find(const std::shared_ptr<const Template> &source);
+    Entry find(const std::shared_ptr<const match::Template> &source);
 
 private:
-    std::optional<Options> options();
+    Options options();
 
     std::mutex mutex_;
-    std::optional<Options> options_;
-    std::map<std::weak_ptr<const Template>, Entry, std::owner_less<>> entries_;
+    Options options_;
+    std::map<std::weak_ptr<const match::Template>, Entry, std::owner_less<>> entries_;
 };
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

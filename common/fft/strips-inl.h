@@ -3,20 +3,20 @@
 // frequencies in a permuted order, and the inverse expects that order. A product of two spectra
 // does not depend on the order.
 // Highway includes this once per target.
-#if defined(CLVIDEO_MATCH_FFT_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef CLVIDEO_MATCH_FFT_INL_H
-#undef CLVIDEO_MATCH_FFT_INL_H
+#if defined(CLVIDEO_FFT_STRIPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_FFT_STRIPS_INL_H
+#undef CLVIDEO_FFT_STRIPS_INL_H
 #else
-#define CLVIDEO_MATCH_FFT_INL_H
+#define CLVIDEO_FFT_STRIPS_INL_H
 #endif
 
 #include "cpu/lanes-inl.h"
-#include "match/fft_bounds.h"
+#include "fft/grid.h"
 
 #include <cmath>
 
 HWY_BEFORE_NAMESPACE();
-namespace clvideo::match::HWY_NAMESPACE {
+namespace clvideo::fft::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -72,14 +72,14 @@ HWY_INLINE Complex timesConjugate(const Complex &a, const Complex &b)
     return {hn::MulAdd(a.im, b.im, a.re * b.re), hn::NegMulAdd(a.re, b.im, a.im * b.re)};
 }
 
-using Roots = std::array<std::array<float, 2>, kMaxTransform>;
+using Roots = std::array<std::array<float, 2>, kMaxSide>;
 
 inline const Roots &rootsOfUnity()
 {
     static const Roots roots = [] {
         Roots values{};
-        for (int index = 0; index < kMaxTransform; index++) {
-            const double angle = -2 * M_PI * index / kMaxTransform;
+        for (int index = 0; index < kMaxSide; index++) {
+            const double angle = -2 * M_PI * index / kMaxSide;
             values[index] = {static_cast<float>(std::cos(angle)),
                              static_cast<float>(std::sin(angle))};
         }
@@ -136,7 +136,7 @@ void passOfFour(float *strip, int rows, int span)
     for (int offset = 0; offset < span / 4; offset++) {
         Twiddles w;
         for (size_t power = 1; power <= w.size(); power++) {
-            const auto &root = roots[power * offset * (kMaxTransform / span)];
+            const auto &root = roots[power * offset * (kMaxSide / span)];
             w[power - 1] = {hn::Set(kReal, root[0]), hn::Set(kReal, root[1])};
         }
         for (float *first = strip; first != end; first += 4 * step) {
@@ -252,7 +252,7 @@ void correlateGrids(const float *frame, const float *pattern, Size size, int col
         inverseStrip(grid, size.height);
 }
 
-} // namespace clvideo::match::HWY_NAMESPACE
+} // namespace clvideo::fft::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

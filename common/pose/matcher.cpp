@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/pose_matcher.h"
+#include "pose/matcher.h"
 
-namespace clvideo::match {
+namespace clvideo::pose {
 namespace {
 
 // This template is smooth, so that its search starts above level 0 and runs every kernel.
-std::shared_ptr<const Template> wavyTemplate()
+std::shared_ptr<const match::Template> wavyTemplate()
 {
-    auto made = std::make_shared<Template>();
+    auto made = std::make_shared<match::Template>();
     made->width = made->height = 22;
     for (int y = 0; y < made->height; y++) {
         for (int x = 0; x < made->width; x++) {
@@ -21,7 +21,7 @@ std::shared_ptr<const Template> wavyTemplate()
 
 } // namespace
 
-bool PoseMatcher::beginFrame(FrameList inputs, const Warn &warn)
+bool Matcher::beginFrame(FrameList inputs, const Warn &warn)
 {
     Request request = readControls(*inputs[0], warn);
     const ModelCache::Options options{parameters().colorimetry, request.settings.angleRange,
@@ -29,7 +29,12 @@ bool PoseMatcher::beginFrame(FrameList inputs, const Warn &warn)
     if (templates_ != request.templates || !(options_ == options)) {
         templates_ = request.templates;
         options_ = options;
-        controls()->models().setOptions(options);
+        models_ = controls()->edit([&](match::ControlValues &values) {
+            if (!std::dynamic_pointer_cast<ModelCache>(values.preparation))
+                values.preparation = std::make_shared<ModelCache>(options);
+            return std::static_pointer_cast<ModelCache>(values.preparation);
+        });
+        models_->setOptions(options);
         prepared_ = false;
     }
     // A preparation that ends may have been for earlier templates or options.
@@ -47,17 +52,17 @@ bool PoseMatcher::beginFrame(FrameList inputs, const Warn &warn)
                        [](const auto &source) { return source != nullptr; });
 }
 
-bool PoseMatcher::takeModels(const Warn &warn)
+bool Matcher::takeModels(const Warn &warn)
 {
     const Parts &before = *query_.parts;
     Parts parts;
     bool complete = true;
     bool changed = false;
     for (unsigned index = 0; index < templates_->size(); index++) {
-        const std::shared_ptr<const Template> &source = (*templates_)[index];
+        const std::shared_ptr<const match::Template> &source = (*templates_)[index];
         if (!source)
             continue;
-        const ModelCache::Entry entry = controls()->models().find(source);
+        const ModelCache::Entry entry = models_->find(source);
         complete &= entry.model && entry.options == options_;
         if (!entry.model)
             continue;
@@ -76,15 +81,15 @@ bool PoseMatcher::takeModels(const Warn &warn)
     return complete;
 }
 
-bool PoseMatcher::awaitModels()
+bool Matcher::awaitModels()
 {
     if (exiting())
         return false;
     const bool starts = !preparation_;
     if (starts) {
         preparation_.emplace(
-            [controls = controls(), templates = templates_](const CancelCheck &cancelled) {
-                controls->models().prepare(*templates, cancelled);
+            [models = models_, templates = templates_](const CancelCheck &cancelled) {
+                models->prepare(*templates, cancelled);
             });
     }
     // Most templates are ready so soon that even a live stream can wait for them.
@@ -98,7 +103,7 @@ bool PoseMatcher::awaitModels()
     return true;
 }
 
-void PoseMatcher::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::RowBands &bands)
+void Matcher::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::RowBands &bands)
 {
     findings().clear();
     if (query_.area.empty())
@@ -108,43 +113,43 @@ void PoseMatcher::runOnCpu(HostImages inputs, const HostImage & /*out*/, cpu::Ro
     findings() = query_.answer(backend_);
 }
 
-std::unique_ptr<Launcher> PoseMatcher::compile(opencl::Builder &builder) const
+std::unique_ptr<Launcher> Matcher::compile(opencl::Builder &builder) const
 {
     if constexpr (kHasOpenCl)
-        return makePoseLauncher(parameters(), builder);
+        return makeLauncher(parameters(), builder);
     return nullptr;
 }
 
-std::vector<SelfCheck> PoseMatcher::selfChecks() const
+std::vector<SelfCheck> Matcher::selfChecks() const
 {
-    const auto own = std::make_shared<Controls>();
-    own->edit([](ControlValues &values) {
+    const auto own = std::make_shared<match::Controls>();
+    own->edit([](match::ControlValues &values) {
         // The frame is noise, so only a low threshold gives hits to compare.
         values.settings.threshold = 0;
         values.settings.maxMatches = 4;
         values.settings.scaleRange = 0.05;
-        values.templates = std::make_shared<Templates>(Templates{wavyTemplate()});
+        values.templates = std::make_shared<match::Templates>(match::Templates{wavyTemplate()});
     });
-    return {selfCheckOf(std::make_shared<PoseMatcher>(parameters(), own))};
+    return {selfCheckOf(std::make_shared<Matcher>(parameters(), own))};
 }
 
-std::unique_ptr<Operation> PoseMatcher::snapshot() const
+std::unique_ptr<Operation> Matcher::snapshot() const
 {
-    auto copy = std::make_unique<PoseMatcher>(parameters(), controls());
+    auto copy = std::make_unique<Matcher>(parameters(), controls());
     copy->query_ = query_;
     return copy;
 }
 
-double PoseMatcher::load() const
+double Matcher::load() const
 {
     double taps = 1;
     for (const Part &part : *query_.parts) {
-        for (const pose::Stencils &stencils : part.model->stencils)
+        for (const Stencils &stencils : part.model->stencils)
             taps += std::ldexp(static_cast<double>(stencils.taps.size()), -2 * stencils.level);
-        const pose::Stencils &upright = part.model->upright;
+        const Stencils &upright = part.model->upright;
         taps += std::ldexp(static_cast<double>(upright.taps.size()), -2 * upright.level);
     }
     return 1 + taps * query_.area.width * query_.area.height;
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

@@ -1,31 +1,31 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/precise_fft.h"
+#include "fft/precise.h"
 
 #include "cpu/simd.h"
-#include "match/tiling.h"
 
 #include <complex>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "match/precise_fft.cpp"
+#define HWY_TARGET_INCLUDE "fft/precise.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // These are plain loops that the compiler vectorises for each target, because 32-bit NEON has no
 // doubles.
 HWY_BEFORE_NAMESPACE();
-namespace clvideo::match::HWY_NAMESPACE {
+namespace clvideo::fft::HWY_NAMESPACE {
 namespace {
 
 std::complex<double> twiddle(int index, int length)
 {
     static const std::vector<std::complex<double>> table = [] {
-        std::vector<std::complex<double>> roots(kMaxTransform / 2);
+        std::vector<std::complex<double>> roots(kMaxSide / 2);
         for (size_t at = 0; at < roots.size(); at++)
-            roots[at] = std::polar(1.0, -2 * M_PI * static_cast<double>(at) / kMaxTransform);
+            roots[at] = std::polar(1.0, -2 * M_PI * static_cast<double>(at) / kMaxSide);
         return roots;
     }();
-    return table[size_t{1} * index * (kMaxTransform / length)];
+    return table[size_t{1} * index * (kMaxSide / length)];
 }
 
 template <bool Forward>
@@ -92,11 +92,11 @@ void transformOnTarget(double *from, Size size, double *to, bool forward)
 }
 
 } // namespace
-} // namespace clvideo::match::HWY_NAMESPACE
+} // namespace clvideo::fft::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace clvideo::match {
+namespace clvideo::fft {
 
 HWY_EXPORT(transformOnTarget);
 
@@ -121,5 +121,5 @@ void invertPrecisely(double *spectrum, Size size, double *grid)
     HWY_DYNAMIC_DISPATCH(transformOnTarget)(spectrum, size, grid, false);
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::fft
 #endif

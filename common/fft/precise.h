@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// These functions correlate in double precision. With byte samples, the largest tile and the
-// largest pattern, the worst error is below 0.02. So rounding gives the exact sums.
+// These functions correlate in double precision. With byte samples, the largest grid and a
+// pattern of 1024x1024, the worst error is below 0.02. So rounding gives the exact sums.
 //
-// A grid's sides are powers of two. Each row holds its real parts and then its imaginary parts. A
-// spectrum has the same size as its grid, in a permuted order.
+// Each row of a grid holds its real parts and then its imaginary parts. A spectrum has the same
+// size as its grid, in a permuted order.
 #pragma once
 
-#include "match/parameters.h"
+#include "fft/grid.h"
 
-namespace clvideo::match {
+namespace clvideo::fft {
 
 // Writes the grid's spectrum, and overwrites the grid.
 void transformPrecisely(double *grid, Size size, double *spectrum);
@@ -18,4 +18,4 @@ void addCorrelation(const double *frame, const double *pattern, Size size, doubl
 // large.
 void invertPrecisely(double *spectrum, Size size, double *grid);
 
-} // namespace clvideo::match
+} // namespace clvideo::fft

@@ -1,23 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "match/model_cache.h"
+#include "pose/model_cache.h"
 
-#include "pose/model.h"
-
-namespace clvideo::match {
+namespace clvideo::pose {
 namespace {
 
-std::shared_ptr<const pose::Model> makeModel(const Template &source,
-                                             const ModelCache::Options &options)
+std::shared_ptr<const Model> makeModel(const match::Template &source,
+                                       const ModelCache::Options &options)
 {
     const size_t pixels = size_t{1} * source.width * source.height;
-    pose::Picture picture{source.width, source.height, std::vector<uint8_t>(pixels),
-                          std::vector<uint8_t>(pixels)};
+    Picture picture{source.width, source.height, std::vector<uint8_t>(pixels),
+                    std::vector<uint8_t>(pixels)};
     for (size_t pixel = 0; pixel < pixels; pixel++) {
         picture.luma[pixel] = source.lumaIn(options.colorimetry, pixel);
         picture.mask[pixel] = source.shows(pixel) ? 1 : 0;
     }
-    return std::make_shared<pose::Model>(
-        picture, pose::Ranges{options.angleRange / 180 * pose::kPi, options.scaleRange});
+    return std::make_shared<Model>(picture,
+                                   Ranges{options.angleRange / 180 * kPi, options.scaleRange});
 }
 
 template <typename Entries>
@@ -36,32 +34,30 @@ bool ModelCache::Options::operator==(const Options &other) const
            scaleRange == other.scaleRange;
 }
 
-void ModelCache::setOptions(std::optional<Options> options)
+void ModelCache::setOptions(Options options)
 {
     const std::lock_guard lock(mutex_);
     options_ = options;
-    if (!options)
-        entries_.clear();
     dropExpired(entries_);
 }
 
-std::optional<ModelCache::Options> ModelCache::options()
+ModelCache::Options ModelCache::options()
 {
     const std::lock_guard lock(mutex_);
     return options_;
 }
 
-void ModelCache::prepare(const Templates &templates, const CancelCheck &cancelled)
+void ModelCache::prepare(const match::Templates &templates, const CancelCheck &cancelled)
 {
-    for (const std::shared_ptr<const Template> &source : templates) {
-        const std::optional<Options> wanted = options();
-        if (!wanted || cancelled())
+    for (const std::shared_ptr<const match::Template> &source : templates) {
+        const Options wanted = options();
+        if (cancelled())
             return;
         if (!source)
             continue;
-        if (const Entry entry = find(source); entry.model && entry.options == *wanted)
+        if (const Entry entry = find(source); entry.model && entry.options == wanted)
             continue;
-        Entry made{makeModel(*source, *wanted), *wanted};
+        Entry made{makeModel(*source, wanted), wanted};
         // Another thread may have made a model for newer options meanwhile.
         const std::lock_guard lock(mutex_);
         if (Entry &entry = entries_[source]; !entry.model || options_ == wanted)
@@ -71,11 +67,11 @@ void ModelCache::prepare(const Templates &templates, const CancelCheck &cancelle
     }
 }
 
-ModelCache::Entry ModelCache::find(const std::shared_ptr<const Template> &source)
+ModelCache::Entry ModelCache::find(const std::shared_ptr<const match::Template> &source)
 {
     const std::lock_guard lock(mutex_);
     const auto entry = entries_.find(source);
     return entry == entries_.end() ? Entry{} : entry->second;
 }
 
-} // namespace clvideo::match
+} // namespace clvideo::pose

@@ -3,13 +3,14 @@
 
 #include "base/background.h"
 #include "match/finder.h"
-#include "match/pose_query.h"
 #include "pose/cpu_backend.h"
+#include "pose/model_cache.h"
+#include "pose/query.h"
 
-namespace clvideo::match {
+namespace clvideo::pose {
 
 // Runs Method::Pose. Templates that have no model yet are prepared in the background.
-class PoseMatcher final : public Finder {
+class Matcher final : public match::Finder {
 public:
     using Finder::Finder;
 
@@ -21,7 +22,7 @@ public:
     std::unique_ptr<Operation> snapshot() const override;
     double load() const override;
 
-    const PoseQuery &query() const { return query_; }
+    const Query &query() const { return query_; }
 
 private:
     // Takes each template's newest model. Returns whether all are there, and fit the options.
@@ -29,16 +30,18 @@ private:
     // Returns whether the preparation has ended.
     bool awaitModels();
 
-    std::shared_ptr<const Templates> templates_;
+    std::shared_ptr<const match::Templates> templates_;
+    std::shared_ptr<ModelCache> models_;
     ModelCache::Options options_;
     bool prepared_ = false;
     std::optional<background::Task<void>> preparation_;
 
-    PoseQuery query_;
-    pose::CpuBackend backend_;
+    Query query_;
+    CpuBackend backend_;
 };
 
-// Builds the kernels for a PoseMatcher with these parameters. Throws opencl::DeviceError.
-std::unique_ptr<Launcher> makePoseLauncher(const Parameters &parameters, opencl::Builder &builder);
+// Builds the kernels for a Matcher with these parameters. Throws opencl::DeviceError.
+std::unique_ptr<Launcher> makeLauncher(const match::Parameters &parameters,
+                                       opencl::Builder &builder);
 
-} // namespace clvideo::match
+} // namespace clvideo::pose
