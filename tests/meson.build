@@ -37,6 +37,11 @@ if check_dep.found()
     link_with: rig,
     include_directories: [tests_inc, adapter_inc, engine_inc],
     dependencies: [gst_deps, check_dep])
+  # Programs that load the plugin take the table of elements from here, and others from the adapter.
+  element_table_dep = declare_dependency(
+    link_with: static_library('element-table', '../gst/elements/elements.cpp',
+      cpp_args: '-DCLVIDEO_TABLE_ONLY',
+      dependencies: rig_dep))
   subdir('device-sim')
 endif
 

@@ -1,4 +1,4 @@
-adapter_sources += files('features.cpp')
+adapter_sources += files('elements.cpp', 'features.cpp')
 
 subdir('clcontext')
 subdir('clconvertscale')

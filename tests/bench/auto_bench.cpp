@@ -28,7 +28,7 @@ public:
     Runner(const ElementCase &tested, const std::string &properties)
         : harness_(tested.start(properties, kWidth, kHeight)), input_(harness_->pooledBuffer())
     {
-        if (g_str_equal(tested.name, "cltemplatematch") || g_str_equal(tested.name, "clhogdetect"))
+        if (tested.detects)
             harness_->set("display", "false");
         if (g_str_equal(tested.name, "clhogdetect")) {
             harness_->set("region", "<>");

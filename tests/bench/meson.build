@@ -48,7 +48,7 @@ executable('clvideo-bench',
   'tensor_bench.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
-  dependencies: [rig_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep])
+  dependencies: [rig_dep, element_table_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep])
 
 # This is a separate program, so that no simulated device can affect a real measurement.
 executable('clvideo-auto-bench',

@@ -22,10 +22,10 @@ Gst = importlib.import_module("gi.repository.Gst")
 Gst.init(None)
 
 SIZE = "width=128,height=64,framerate=30/1"
-INPUTS = {"clconvertscale": "video/x-raw,format=NV12", "cltensor": "video/x-raw,format=NV12",
-          "clyuv2rgb": "video/x-raw,format=NV12", "cldebayer": "video/x-bayer,format=rggb",
-          "clhoggrad": "video/x-raw,format=GRAY8", "clhogdetect": "video/x-raw,format=GRAY8",
-          "cltemplatematch": "video/x-raw,format=GRAY8"}
+NV12 = "video/x-raw,format=NV12"
+OTHER_INPUTS = {"cldebayer": "video/x-bayer,format=rggb", "clhoggrad": "video/x-raw,format=GRAY8",
+                "clhogdetect": "video/x-raw,format=GRAY8",
+                "cltemplatematch": "video/x-raw,format=GRAY8"}
 # Without a setting, these elements would have nothing to do.
 SETTINGS = {"clconvertscale": "video-direction=horiz", "clhogdetect": "min-height=64"}
 LIBC = ctypes.CDLL(None)
@@ -33,8 +33,8 @@ LIBC = ctypes.CDLL(None)
 
 class Player:
     def __init__(self, properties="", element="clyuv2rgb"):
-        self.pipeline = Gst.parse_launch(f"videotestsrc ! {INPUTS[element]},{SIZE} ! "
-                                         f"{element} name=it {SETTINGS.get(element, '')} "
+        self.pipeline = Gst.parse_launch(f"videotestsrc ! {OTHER_INPUTS.get(element, NV12)},"
+                                         f"{SIZE} ! {element} name=it {SETTINGS.get(element, '')} "
                                          f"{properties} ! fakesink sync=true")
         self.element = self.pipeline.get_by_name("it")
         self.messages = []
@@ -130,7 +130,8 @@ def cycle(rounds):
     template = Gst.Sample.new(Gst.Buffer.new_wrapped(bytes(range(64))), Gst.Caps.from_string(
         "video/x-raw,format=GRAY8,width=8,height=8"), None, None)
     frames = {}
-    for element in INPUTS:
+    features = Gst.Registry.get().get_feature_list_by_plugin("clvideo")
+    for element in sorted({feature.get_name() for feature in features} - {"clcontext", "clvideo"}):
         for backend in ("auto", "offload", "opencl", "cpu"):
             player = Player(f"backend={backend}", element)
             if element == "cltemplatematch":
@@ -178,7 +179,7 @@ def convert_by_hand(backend):
     segment = Gst.Segment()
     segment.init(Gst.Format.TIME)
     pad.send_event(Gst.Event.new_stream_start("test"))
-    pad.send_event(Gst.Event.new_caps(Gst.Caps.from_string(f"{INPUTS['clyuv2rgb']},{SIZE}")))
+    pad.send_event(Gst.Event.new_caps(Gst.Caps.from_string(f"{NV12},{SIZE}")))
     pad.send_event(Gst.Event.new_segment(segment))
     flow = pad.chain(Gst.Buffer.new_wrapped(bytes(128 * 96)))
     stats = element.get_property("stats")

@@ -45,7 +45,7 @@ class Imports(HostTest):
 
     def test_every_element_plays_seeks_and_stops_after_cv2(self):
         frames = self.host("cycle", "100", IMPORT_FIRST="cv2")
-        self.assertEqual(len(frames), 28)
+        self.assertEqual(len(frames), 4 * len(list(SOURCE.glob("docs/cl*.md"))))
         for name, counts in frames.items():
             backend = name.split()[1]
             self.assertGreaterEqual(sum(counts.values()), 100, name)

@@ -7,9 +7,8 @@ import re
 from support import SOURCE, CommandTest
 
 # The boards' pages are left out, because their pipelines need the boards' own elements.
-PAGES = ["README.md"] + [f"docs/{name}.md" for name in (
-    "clconvertscale", "cltensor", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch",
-    "clhogdetect", "poses", "backends", "measuring", "moving")]
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in SOURCE.glob("docs/cl*.md")),
+         *(f"docs/{name}.md" for name in ("poses", "backends", "measuring", "moving"))]
 
 
 def pipelines(page):

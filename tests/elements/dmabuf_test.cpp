@@ -384,9 +384,9 @@ TEST_F(DmabufCaps, StayOnWhatPassesThrough)
 
 TEST_F(DmabufCaps, AreKeptByACopyToDrawOn)
 {
-    const ElementCase &matcher = kElementCases.back();
+    const ElementCase matcher(*findElement("cltemplatematch"));
     Harness harness("cltemplatematch backend=cpu", withDmabufFeature(matcher.caps(64, 48)), "ANY");
-    matcher.addTemplateIfNeeded(harness.element());
+    addTemplateIfNeeded(harness.element());
     const Ref<GstBuffer> plain = noise(matcher.frameSize(64, 48));
     const Ref<GstBuffer> in = dmabufCopy(plain);
     const Ref<GstBuffer> out = harness.process(again(in));

@@ -151,7 +151,7 @@ TEST_P(Endurance, ABranchThatDrawsComesAndGoes)
                                                         TRUE, nullptr);
     gst_element_set_locked_state(branch, TRUE);
     gst_bin_add(GST_BIN(pipeline.get()), branch);
-    kElementCases.back().addTemplateIfNeeded(pipeline.element("matcher").get());
+    addTemplateIfNeeded(pipeline.element("matcher").get());
     pipeline.watch("boxes", [&](GstBuffer *frame) { drawn += Mapping(frame).bytes() != clean; });
 
     const Ref<GstElement> tee = pipeline.element("tee");
@@ -178,7 +178,7 @@ TEST_P(Endurance, HitsInOneBranchAllocateNoFramesOnceWarm)
                             " ! tee name=tee ! " +
                             on("cltemplatematch name=matcher display=false") +
                             " ! fakesink async=false tee. ! fakesink name=sink async=false");
-    kElementCases.back().addTemplateIfNeeded(pipeline.element("matcher").get());
+    addTemplateIfNeeded(pipeline.element("matcher").get());
     int fresh = 0;
     pipeline.watch("sink", [&](GstBuffer *frame) {
         GstMiniObject *memory = GST_MINI_OBJECT(gst_buffer_peek_memory(frame, 0));

@@ -133,14 +133,12 @@ TEST_P(EveryElement, StatsAccountForTheBytesThatMove)
         check(*harness);
 
     const auto since = [&](const char *name) { return harness->stats()[name] - before[name]; };
-    const bool looks =
-        g_str_equal(tested().name, "cltemplatematch") || g_str_equal(tested().name, "clhogdetect");
     EXPECT_EQ(since("uploads"), discrete() ? kFrames : 0);
-    EXPECT_EQ(since("downloads"), discrete() && !looks ? kFrames : 0);
+    EXPECT_EQ(since("downloads"), discrete() && !tested().detects ? kFrames : 0);
     EXPECT_EQ(since("host-copies"), 0U);
     // An analyzer also sends short lists, and reads what it has found.
     EXPECT_EQ(driver().bytesToDevice / size_, since("uploads"));
-    if (!looks) {
+    if (!tested().detects) {
         EXPECT_EQ(driver().bytesToHost, since("downloads") * 4 * kWidth * kHeight);
     }
 }

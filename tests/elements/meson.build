@@ -39,7 +39,7 @@ element_tests = executable('element-tests',
   'template_files_test.cpp',
   'template_list_test.cpp',
   'tensor_caps_test.cpp',
-  dependencies: [library_dep, engine_dep, support_dep, analytics_dep,
+  dependencies: [library_dep, engine_dep, support_dep, element_table_dep, analytics_dep,
     dependency('gstreamer-controller-1.0', include_type: 'system')],
   cpp_pch: '../pch/headers.h',
   # These tests take far longer to optimise than to run.

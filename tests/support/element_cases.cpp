@@ -7,18 +7,13 @@
 
 namespace clvideo::test {
 
-const std::array<ElementCase, 7> kElementCases = {{
-    {"clconvertscale", "video-direction=180", "UYVY",
-     "video/x-raw,format=BGRx,width=256,height=32"},
-    {"cltensor", "width=256 height=32 channels=gray", "UYVY", "other/tensors"},
-    {"clyuv2rgb", "", "UYVY", "video/x-raw"},
-    {"cldebayer", "", "grbg", "video/x-raw"},
-    {"clhoggrad", "", "GRAY8", "video/x-raw"},
-    // Backends may rank close scores differently, so this case keeps all of its few windows.
-    {"clhogdetect", "min-height=64 max-height=64 region=<0,0,40,64> threshold=-100 max-overlap=1",
-     "GRAY8", "video/x-raw"},
-    {"cltemplatematch", "method=sqdiff max-matches=3", "GRAY8", "video/x-raw"},
-}};
+const std::vector<ElementCase> kElementCases(elements().begin(), elements().end());
+
+ElementCase::ElementCase(const ElementInfo &element)
+    : TestCase(element.test), name(element.name),
+      detects(element.output == ElementInfo::Output::Detections)
+{
+}
 
 std::string ElementCase::caps(int width, int height) const
 {
@@ -31,9 +26,9 @@ size_t ElementCase::frameSize(int width, int height) const
     return videoInfo(videoCaps(g_ascii_islower(*format) ? "GRAY8" : format, width, height)).size;
 }
 
-void ElementCase::addTemplateIfNeeded(GstElement *element) const
+void addTemplateIfNeeded(GstElement *element)
 {
-    if (!g_str_equal(name, "cltemplatematch"))
+    if (g_signal_lookup("add-template", G_OBJECT_TYPE(element)) == 0)
         return;
     const Ref<GstBuffer> ramp(gst_buffer_new_allocate(nullptr, 64, nullptr));
     {

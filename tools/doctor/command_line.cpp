@@ -153,7 +153,7 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
     options.trace = trace.get();
     if (seconds.value)
         options.seconds = parseSeconds(seconds.value);
-    options.wanted = {element.get(), format.get(), output.get(), settings.get()};
+    options.wanted = {{format.get(), output.get(), settings.get()}, element.get()};
     if (size.value)
         parseSize("--size", size.get(), options.wanted.width, options.wanted.height);
     if (outputSize.value) {

@@ -3,22 +3,15 @@
 // message for the user.
 #pragma once
 
+#include "elements/elements.h"
+
 #include <stdexcept>
-#include <string>
-#include <vector>
 
 namespace clvideo::doctor {
 
-// A Case is an element with its formats and settings. An empty field selects the default.
-struct Case {
+// A Case is an element with its work. An empty name selects every element.
+struct Case : ElementWork {
     std::string element;
-    std::string format;
-    std::string output;
-    std::vector<std::string> settings; // Each has the form NAME=VALUE.
-    int width = 1920;
-    int height = 1080;
-    int outputWidth = 0;
-    int outputHeight = 0;
 };
 
 // The options of calibrate, as they were typed. One that was left out is empty.

@@ -12,36 +12,6 @@
 namespace clvideo::doctor {
 namespace {
 
-// Together, these cases cover every kernel and method, and each kind of input and output.
-std::vector<Case> catalogue()
-{
-    std::vector<Case> cases = {
-        {"clconvertscale", "YUY2", "BGRx", {}, 0, 0, 40, 24},
-        {"clconvertscale", "BGRx", "NV12", {}},
-        {"clconvertscale", "NV12", "I420", {"method=lanczos", "video-direction=90r"}, 0, 0, 24, 40},
-        {"cltensor", "NV12", "float32", {}, 0, 0, 40, 24},
-        {"cltensor", "YUY2", "int8", {"layout=nhwc"}, 0, 0, 40, 24},
-        {"clyuv2rgb", "UYVY", "BGRx", {}},
-        {"clyuv2rgb", "NV12", "RGB", {"chroma-resampler=linear"}},
-        {"clyuv2rgb", "I420", "RGB16", {}},
-        {"clyuv2rgb", "P010_10LE", "xRGB", {}},
-        {"cldebayer", "rggb", "BGRx", {}},
-        {"cldebayer", "grbg10m", "NV12", {"method=malvar"}},
-        {"cldebayer", "bggr12le", "ARGB64", {"method=directional"}},
-        {"cldebayer", "rggb12p", "NV12", {"defect-correction=true", "binning=2"}},
-        {"clhoggrad", "GRAY8", "gradient", {}},
-        {"clhoggrad", "BGRx", "blocks", {}},
-        {"clhoggrad", "UYVY", "RGB", {}},
-        {"clhogdetect", "NV12", "", {}},
-        {"clhogdetect", "BGRx", "", {}},
-    };
-    for (const std::string method : {"sqdiff", "sqdiff-normed", "ccorr", "ccorr-normed", "ccoeff",
-                                     "ccoeff-normed", "mismatch", "pose"})
-        cases.push_back(
-            {"cltemplatematch", cases.size() % 2 ? "GRAY8" : "BGR", "", {"method=" + method}});
-    return cases;
-}
-
 std::vector<Case> casesToCheck(const Case &wanted)
 {
     std::vector<Case> cases = casesFor(wanted);
@@ -49,11 +19,13 @@ std::vector<Case> casesToCheck(const Case &wanted)
         wanted.outputWidth != 0)
         return cases;
     cases.clear();
-    for (Case work : catalogue()) {
-        // The size does not matter, because the kernels are checked on their own test frames.
-        work.width = work.height = 64;
-        if (wanted.element.empty() || wanted.element == work.element)
-            cases.push_back(work);
+    for (const ElementInfo &element : elements()) {
+        for (ElementWork work : element.checks) {
+            // The size does not matter, because the kernels are checked on their own test frames.
+            work.width = work.height = 64;
+            if (wanted.element.empty() || wanted.element == element.name)
+                cases.push_back({work, element.name});
+        }
     }
     return cases;
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "element_harness.h"
 
-#include "base/analyzer.h"
 #include "base/context.h"
-#include "hog/model.h"
+#include "base/filter.h"
 
 #include <gst/video/video.h>
 
@@ -14,19 +13,22 @@
 namespace clvideo::doctor {
 namespace {
 
-constexpr std::array<std::pair<const char *, const char *>, 7> kUsualFormats = {
-    {{"clconvertscale", "UYVY"},
-     {"cltensor", "NV12"},
-     {"clyuv2rgb", "UYVY"},
-     {"cldebayer", "rggb"},
-     {"clhoggrad", "GRAY8"},
-     {"clhogdetect", "GRAY8"},
-     {"cltemplatematch", "GRAY8"}}};
+using Output = ElementInfo::Output;
+
 constexpr int kTemplateSide = 32;
+
+bool gives(const Case &work, Output output)
+{
+    return findElement(work.element)->output == output;
+}
 
 Ref<GstCaps> inputCaps(const Case &work)
 {
-    const bool bayer = work.element == "cldebayer" && work.format.rfind("GRAY", 0) != 0;
+    // GStreamer spells Bayer formats in lower case. A few video formats, such as v210, begin so
+    // too.
+    const bool bayer =
+        g_ascii_islower(work.format[0]) &&
+        gst_video_format_from_string(work.format.c_str()) == GST_VIDEO_FORMAT_UNKNOWN;
     return Ref<GstCaps>(gst_caps_new_simple(bayer ? "video/x-bayer" : "video/x-raw", "format",
                                             G_TYPE_STRING, work.format.c_str(), "width", G_TYPE_INT,
                                             work.width, "height", G_TYPE_INT, work.height,
@@ -37,7 +39,7 @@ Ref<GstCaps> outputFormatCaps(const Case &work)
 {
     if (work.output.empty())
         return Ref<GstCaps>(gst_caps_new_any());
-    if (work.element == "cltensor")
+    if (gives(work, Output::Tensors))
         return Ref<GstCaps>(gst_caps_new_simple("other/tensors", "types", G_TYPE_STRING,
                                                 work.output.c_str(), nullptr));
     if (work.output == "gradient" || work.output == "blocks")
@@ -50,7 +52,7 @@ Ref<GstCaps> outputFormatCaps(const Case &work)
 Ref<GstCaps> outputCaps(const Case &work)
 {
     Ref<GstCaps> caps = outputFormatCaps(work);
-    if (work.outputWidth == 0 || work.element == "cltensor")
+    if (work.outputWidth == 0 || gives(work, Output::Tensors))
         return caps;
     if (gst_caps_is_any(caps.get()))
         caps.reset(gst_caps_new_empty_simple("video/x-raw"));
@@ -64,11 +66,6 @@ Ref<GstPad> padOf(GstElement *element, const char *name)
     return Ref<GstPad>(gst_element_get_static_pad(element, name));
 }
 
-bool isAnalyzer(GstElement *element)
-{
-    return G_TYPE_CHECK_INSTANCE_TYPE(element, gst_clvideo_analyzer_get_type());
-}
-
 GstElement *newElement(const std::string &name)
 {
     return GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), name.c_str())));
@@ -76,16 +73,17 @@ GstElement *newElement(const std::string &name)
 
 bool takes(const Case &work)
 {
-    // clyuv2rgb passes RGB through, so there is no work to measure.
-    const auto *format =
-        gst_video_format_get_info(gst_video_format_from_string(work.format.c_str()));
-    if (work.element == "clyuv2rgb" && GST_VIDEO_FORMAT_INFO_IS_RGB(format))
-        return false;
-    // clconvertscale passes any name through, even one that is no format.
-    if (work.element == "clconvertscale" && !format->unpack_func)
-        return false;
     const Ref<GstElement> element(newElement(work.element));
     return gst_pad_query_accept_caps(padOf(element.get(), "sink").get(), inputCaps(work).get());
+}
+
+// Returns a list such as "a, b or c".
+std::string elementNames()
+{
+    std::string names = elements().front().name;
+    for (size_t index = 1; index < elements().size(); index++)
+        names.append(index + 1 < elements().size() ? ", " : " or ").append(elements()[index].name);
+    return names;
 }
 
 // Draws smooth waves with noise, because the time of a search depends on the picture.
@@ -106,38 +104,24 @@ void paint(const GstMapInfo &frame, int rows)
 
 std::vector<Case> casesFor(const Case &wanted)
 {
+    const bool named = !wanted.element.empty();
+    if (named && !findElement(wanted.element))
+        throw std::invalid_argument("There is no element \"" + wanted.element + "\". Name " +
+                                    elementNames());
     std::vector<Case> cases;
-    bool known = false;
-    for (const auto &[element, format] : kUsualFormats) {
-        if (!wanted.element.empty() && wanted.element != element)
+    for (const ElementInfo &element : elements()) {
+        if (named && wanted.element != element.name)
             continue;
-        known = true;
         Case work = wanted;
-        work.element = element;
-        work.format = wanted.format.empty() ? format : wanted.format;
-        // Left alone, clconvertscale would pass the frames through. It makes a preview instead.
-        if (work.element == "clconvertscale" && work.output.empty() && work.outputWidth == 0) {
-            work.output = "BGRx";
-            work.outputWidth = divideUp(2 * work.width, 3);
-            work.outputHeight = divideUp(2 * work.height, 3);
-        }
-        // From 1920x1080, this is YOLO's 640x640.
-        if (work.element == "cltensor" && work.outputWidth == 0)
-            work.outputWidth = work.outputHeight = divideUp(work.width, 3);
-        // The people detector has nothing to do in a frame that is smaller than its window.
-        const bool idle = work.element == "clhogdetect" && wanted.element.empty() &&
-                          (work.width < hog::Model().width || work.height < hog::Model().height);
-        if (!idle && takes(work))
+        work.element = element.name;
+        work.format = wanted.format.empty() ? element.usualFormat : wanted.format;
+        if ((!element.prepare || element.prepare(work, named)) && takes(work))
             cases.push_back(work);
     }
-    if (!known)
-        throw std::invalid_argument("There is no element \"" + wanted.element +
-                                    "\". Name clconvertscale, cltensor, clyuv2rgb, cldebayer, "
-                                    "clhoggrad, clhogdetect or cltemplatematch");
     if (cases.empty()) {
         throw std::invalid_argument(
-            (wanted.element.empty() ? "No element works" : wanted.element + " does not work") +
-            " on " + std::to_string(wanted.width) + "x" + std::to_string(wanted.height) + " \"" +
+            (named ? wanted.element + " does not work" : "No element works") + " on " +
+            std::to_string(wanted.width) + "x" + std::to_string(wanted.height) + " \"" +
             wanted.format + "\". gst-inspect-1.0 lists the formats, in their exact spelling");
     }
     return cases;
@@ -160,14 +144,13 @@ ElementHarness::ElementHarness(const Case &work, const char *backend, const Devi
     : work_(work), inCaps_(inputCaps(work)), outCaps_(outputCaps(work)), bus_(gst_bus_new()),
       element_(newElement(work.element))
 {
-    const bool matches = work.element == "cltemplatematch";
     gst_element_set_bus(element_.get(), bus_.get());
     gst_element_set_context(element_.get(), newContext(place).get());
     set("timeout=60000");
-    if (isAnalyzer(element_.get()))
+    if (gives(work_, Output::Detections))
         set("display=false");
     // A tensor's caps cannot give its size without its layout.
-    if (work.element == "cltensor") {
+    if (gives(work, Output::Tensors)) {
         set("width=" + std::to_string(work.outputWidth));
         set("height=" + std::to_string(work.outputHeight));
     }
@@ -185,7 +168,7 @@ ElementHarness::ElementHarness(const Case &work, const char *backend, const Devi
     throwAnyComplaint();
     negotiate();
     nextInput(); // This paints the input now, so that painting is not timed.
-    if (matches)
+    if (g_signal_lookup("add-template", G_OBJECT_TYPE(element_.get())) != 0)
         giveTemplate();
 }
 
@@ -244,7 +227,7 @@ void ElementHarness::negotiate()
     gst_pad_push_event(source_.get(), gst_event_new_caps(inCaps_.get()));
     gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
 
-    if (!isAnalyzer(element_.get()) &&
+    if (!gives(work_, Output::Detections) &&
         gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(element_.get())))
         throw std::invalid_argument(work_.element + " has nothing to do: name another output");
 
@@ -320,7 +303,7 @@ void ElementHarness::processFrame()
     GstMapInfo result{};
     if (!output || !gst_buffer_map(output.get(), &result, GST_MAP_READ))
         throw std::runtime_error("The frame was lost on the device");
-    bytesMoved_ += isAnalyzer(element_.get()) ? 0 : result.size;
+    bytesMoved_ += gives(work_, Output::Detections) ? 0 : result.size;
     gst_buffer_unmap(output.get(), &result);
 }
 
@@ -336,7 +319,7 @@ std::string ElementHarness::title() const
                                                           std::to_string(work_.outputHeight) + " ";
     if (const gchar *dimensions = gst_structure_get_string(out, "dimensions"))
         text += std::string(" to ") + dimensions + " " + gst_structure_get_string(out, "types");
-    else if (!isAnalyzer(element_.get()))
+    else if (!gives(work_, Output::Detections))
         text +=
             " to " + size + (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
     for (const std::string &setting : work_.settings)

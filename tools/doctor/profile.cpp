@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <iomanip>
 #include <iostream>
-#include <map>
 
 namespace clvideo::doctor {
 namespace {
@@ -29,16 +28,12 @@ struct Row {
     // Returns our element that does the same job, or null.
     const char *replacement() const
     {
-        static const std::map<std::string, const char *> replacements = {
-            {"bayer2rgb", "cldebayer"},
-            {"templatematch", "cltemplatematch"},
-            {"tensor_converter", "cltensor"},
-            {"videoconvert", "clconvertscale"},
-            {"videoconvertscale", "clconvertscale"},
-            {"videoflip", "clconvertscale"},
-            {"videoscale", "clconvertscale"}};
-        const auto found = replacements.find(times.factory);
-        return found == replacements.end() ? nullptr : found->second;
+        for (const ElementInfo &element : elements()) {
+            const std::vector<const char *> &stock = element.replaces;
+            if (std::find(stock.begin(), stock.end(), times.factory) != stock.end())
+                return element.name;
+        }
+        return nullptr;
     }
 
     std::string title() const { return times.name + " (" + times.factory + ")"; }

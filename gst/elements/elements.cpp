@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "elements/elements.h"
+
+#include "hog/model.h"
+
+#include <gst/video/video.h>
+
+#include <algorithm>
+
+// Tests that load the plugin build this table too, and cannot link with the elements' code.
+#ifdef CLVIDEO_TABLE_ONLY
+#define TYPE(function) nullptr
+#else
+#define TYPE(function) function
+#endif
+
+GType gst_cl_convert_scale_get_type();
+GType gst_cl_debayer_get_type();
+GType gst_cl_hog_detect_get_type();
+GType gst_cl_hog_grad_get_type();
+GType gst_cl_template_match_get_type();
+GType gst_cl_tensor_get_type();
+GType gst_cl_yuv2rgb_get_type();
+
+namespace clvideo {
+namespace {
+
+const GstVideoFormatInfo *inputOf(const ElementWork &work)
+{
+    return gst_video_format_get_info(gst_video_format_from_string(work.format.c_str()));
+}
+
+// Left alone, clconvertscale would pass the frames through, even under a name that is no format.
+bool preparePreview(ElementWork &work, bool /*named*/)
+{
+    if (work.output.empty() && work.outputWidth == 0) {
+        work.output = "BGRx";
+        work.outputWidth = divideUp(2 * work.width, 3);
+        work.outputHeight = divideUp(2 * work.height, 3);
+    }
+    return inputOf(work)->unpack_func != nullptr;
+}
+
+// From 1920x1080, this gives YOLO's 640x640.
+bool prepareSquare(ElementWork &work, bool /*named*/)
+{
+    if (work.outputWidth == 0)
+        work.outputWidth = work.outputHeight = divideUp(work.width, 3);
+    return true;
+}
+
+// clyuv2rgb passes RGB through.
+bool isNotRgb(ElementWork &work, bool /*named*/)
+{
+    return !GST_VIDEO_FORMAT_INFO_IS_RGB(inputOf(work));
+}
+
+// A user who names clhogdetect may also give it a smaller window.
+bool holdsAPerson(ElementWork &work, bool named)
+{
+    return named || (work.width >= hog::Model().width && work.height >= hog::Model().height);
+}
+
+} // namespace
+
+const std::vector<ElementInfo> &elements()
+{
+    using Output = ElementInfo::Output;
+    // clang-format off
+    static const std::vector<ElementInfo> table = {
+        {"clconvertscale", TYPE(gst_cl_convert_scale_get_type), Output::Frames,
+         {"videoconvert", "videoconvertscale", "videoflip", "videoscale"},
+         "UYVY", preparePreview,
+         {{"YUY2", "BGRx", {}, 40, 24},
+          {"BGRx", "NV12"},
+          {"NV12", "I420", {"method=lanczos", "video-direction=90r"}, 24, 40}},
+         {"video-direction=180", "UYVY", "video/x-raw,format=BGRx,width=256,height=32"}},
+
+        {"cltensor", TYPE(gst_cl_tensor_get_type), Output::Tensors,
+         {"tensor_converter"},
+         "NV12", prepareSquare,
+         {{"NV12", "float32", {}, 40, 24},
+          {"YUY2", "int8", {"layout=nhwc"}, 40, 24}},
+         {"width=256 height=32 channels=gray", "UYVY", "other/tensors"}},
+
+        {"clyuv2rgb", TYPE(gst_cl_yuv2rgb_get_type), Output::Frames,
+         {},
+         "UYVY", isNotRgb,
+         {{"UYVY", "BGRx"},
+          {"NV12", "RGB", {"chroma-resampler=linear"}},
+          {"I420", "RGB16"},
+          {"P010_10LE", "xRGB"}},
+         {"", "UYVY", "video/x-raw"}},
+
+        {"cldebayer", TYPE(gst_cl_debayer_get_type), Output::Frames,
+         {"bayer2rgb"},
+         "rggb", nullptr,
+         {{"rggb", "BGRx"},
+          {"grbg10m", "NV12", {"method=malvar"}},
+          {"bggr12le", "ARGB64", {"method=directional"}},
+          {"rggb12p", "NV12", {"defect-correction=true", "binning=2"}}},
+         {"", "grbg", "video/x-raw"}},
+
+        {"clhoggrad", TYPE(gst_cl_hog_grad_get_type), Output::Frames,
+         {},
+         "GRAY8", nullptr,
+         {{"GRAY8", "gradient"}, {"BGRx", "blocks"}, {"UYVY", "RGB"}},
+         {"", "GRAY8", "video/x-raw"}},
+
+        {"clhogdetect", TYPE(gst_cl_hog_detect_get_type), Output::Detections,
+         {},
+         "GRAY8", holdsAPerson,
+         {{"NV12"}, {"BGRx"}},
+         // Backends may rank close scores differently, so the test keeps all of its few windows.
+         {"min-height=64 max-height=64 region=<0,0,40,64> threshold=-100 max-overlap=1",
+          "GRAY8", "video/x-raw"}},
+
+        {"cltemplatematch", TYPE(gst_cl_template_match_get_type), Output::Detections,
+         {"templatematch"},
+         "GRAY8", nullptr,
+         {{"BGR", "", {"method=sqdiff"}}, {"GRAY8", "", {"method=sqdiff-normed"}},
+          {"BGR", "", {"method=ccorr"}}, {"GRAY8", "", {"method=ccorr-normed"}},
+          {"BGR", "", {"method=ccoeff"}}, {"GRAY8", "", {"method=ccoeff-normed"}},
+          {"BGR", "", {"method=mismatch"}}, {"GRAY8", "", {"method=pose"}}},
+         {"method=sqdiff max-matches=3", "GRAY8", "video/x-raw"}},
+    };
+    // clang-format on
+    return table;
+}
+
+const ElementInfo *findElement(const std::string &name)
+{
+    const auto found = std::find_if(elements().begin(), elements().end(),
+                                    [&](const ElementInfo &each) { return each.name == name; });
+    return found == elements().end() ? nullptr : &*found;
+}
+
+} // namespace clvideo
