@@ -156,7 +156,7 @@ TEST_P(HogDetect, ARegionThatHoldsNoWindowIsAWarning)
 TEST_P(HogDetect, ARegionThatMissesTheFrameIsOneWarning)
 {
     // The lower frame holds a window only because min-height enlarges it.
-    for (const int height : {160, 100}) {
+    for (const int height : {160, 80}) {
         const std::string grey = videoCaps("GRAY8", 96, height);
         Harness harness(on("clhogdetect min-height=80 region=<200,0,96,160>"), grey, grey);
         for (int count = 0; count < 2; count++)
