@@ -38,7 +38,7 @@ gboolean gst_clvideo_hog_map(GstBuffer *buffer, const GstCaps *caps, GstClVideoH
         if (!gst_caps_is_fixed(caps) || !gst_caps_is_subset(caps, hogSourceCaps().get()) ||
             hogOutputOf(caps) == hog::Output::Glyphs)
             throw std::invalid_argument("The caps are not those of HOG gradients or blocks");
-        const BufferLayout layout = HogFormat(caps).layoutOf(buffer);
+        const BufferLayout layout = hogFormatOf(caps).layoutOf(buffer);
         if (gst_buffer_get_size(buffer) < layout.minimumSize) {
             throw std::invalid_argument(
                 "The buffer has " + std::to_string(gst_buffer_get_size(buffer)) +

@@ -25,7 +25,8 @@ Rect movedBox(const Rect &box, const AffineMap &map)
     return {left, top, std::max(whole(most.x) - left, 1), std::max(whole(most.y) - top, 1)};
 }
 
-// The top edge stays the top edge, also in a mirror.
+} // namespace
+
 Outline movedOutline(const Outline &outline, const AffineMap &map)
 {
     const AffineMap linear{map.a, map.b, 0, map.d, map.e, 0};
@@ -37,8 +38,6 @@ Outline movedOutline(const Outline &outline, const AffineMap &map)
             outline.height * std::hypot(upX, upY),
             std::atan2(upX, -upY)};
 }
-
-} // namespace
 
 Detections moved(const Detections &detections, const AffineMap &map, const Rect &bounds)
 {

@@ -24,6 +24,9 @@ struct Detection {
 
 using Detections = std::vector<Detection>;
 
+// The top edge stays the top edge, also in a mirror.
+Outline movedOutline(const Outline &outline, const AffineMap &map);
+
 // Returns the detections at the places to which the map takes them. Their boxes are clipped to
 // `bounds`, and those that lie wholly outside are left out.
 Detections moved(const Detections &detections, const AffineMap &map, const Rect &bounds);

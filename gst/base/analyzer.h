@@ -1,39 +1,42 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The base of elements that pass their input on, with what they have found in it. Their Operation
-// has no output frame. This class has the property `display`.
 #pragma once
 
 #include "base/filter.h"
-#include "caps/video_format.h"
 #include "detection/detection.h"
 
-#include <vector>
+namespace clvideo {
 
-struct GstClVideoAnalyzer {
+// A filter that passes its input on, with what it has found in it. Its operation has no output
+// frame, and its configuration's input is a VideoFormat.
+class Analyzer : public Filter {
+public:
+    explicit Analyzer(GstElement *element) : Filter(element, Purpose::Analysis) {}
+
+    // Adds the pads, and the property `display`.
+    static void initClass(GstElementClass *klass);
+
+    Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const final;
+    Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) final;
+
+protected:
+    // Returns the buffer or a copy, with the detections as metas: see metas/detection_metas.h. It
+    // also draws the boxes that are due, which may be those of earlier analyzers. So finish() must
+    // call it even if nothing was found. Throws LostFrame.
+    Ref<GstBuffer> mark(const FinishedFrame &frame, Ref<GstBuffer> buffer,
+                        const detection::Detections &detections = {},
+                        const std::vector<Ref<GstStructure>> &parameters = {});
+
+private:
     // Without a word from the user, boxes are drawn where they spoil no other element's results.
     enum class Display { Unset, Always, Never };
 
-    GstClVideoFilter parent;
-    Display display; // The object lock guards this.
-    // These belong to the streaming thread.
-    bool warnedOfCopy;
-    bool warnedOfAnalytics;
+    Ref<GstBuffer> show(const FinishedFrame &frame, Ref<GstBuffer> buffer,
+                        const detection::Detections &own);
+    bool makeDrawable(Ref<GstBuffer> &buffer);
+
+    Latched<Display> display_{core().latch()};
+    bool warnedOfCopy_ = false;
+    bool warnedOfAnalytics_ = false;
 };
 
-struct GstClVideoAnalyzerClass {
-    GstClVideoFilterClass parent;
-
-    // This is called after the Operation has run on the buffer. It must pass the buffer through
-    // gst_clvideo_analyzer_mark(), even if nothing was found, and return the result. It may throw.
-    clvideo::Ref<GstBuffer> (*annotate)(GstClVideoAnalyzer *analyzer,
-                                        clvideo::Ref<GstBuffer> buffer);
-};
-
-GType gst_clvideo_analyzer_get_type();
-
-// Returns the buffer or a copy, with the detections as metas: see metas/detection_metas.h. It also
-// draws the boxes that are due, which may be those of earlier analyzers. Throws LostFrame.
-clvideo::Ref<GstBuffer>
-gst_clvideo_analyzer_mark(GstClVideoAnalyzer *analyzer, clvideo::Ref<GstBuffer> buffer,
-                          const clvideo::detection::Detections &detections,
-                          const std::vector<clvideo::Ref<GstStructure>> &parameters);
+} // namespace clvideo

@@ -3,31 +3,27 @@
 
 #include "base/exit_guard.h"
 #include "base/filter_state.h"
-#include "base/log.h"
-#include "base/property.h"
 #include "caps/caps_forms.h"
-#include "memory/allocation.h"
+#include "caps/video_format.h"
 #include "memory/memory.h"
-#include "metas/waiting_boxes.h"
-
-#include <utility>
-#include <vector>
+#include "metas/metas.h"
+#include "metas/moved_metas.h"
 
 using namespace clvideo;
+
+struct GstClVideoFilter {
+    GstBaseTransform parent;
+    FilterState *state;
+};
+using GstClVideoFilterClass = GstBaseTransformClass;
 
 G_DEFINE_ABSTRACT_TYPE(GstClVideoFilter, gst_clvideo_filter, GST_TYPE_BASE_TRANSFORM)
 
 namespace {
 
-GstBaseTransformClass &parentClass()
-{
-    return *GST_BASE_TRANSFORM_CLASS(gst_clvideo_filter_parent_class);
-}
-
 void finalize(GObject *object)
 {
-    guardExitOnMainThread();
-    delete filterOf(object)->state;
+    delete &stateOf(object);
     G_OBJECT_CLASS(gst_clvideo_filter_parent_class)->finalize(object);
 }
 
@@ -35,204 +31,81 @@ GstStateChangeReturn changeState(GstElement *element, GstStateChange transition)
 {
     // An autoplugger makes its elements on a streaming thread, but the main thread stops them.
     guardExitOnMainThread();
-    return GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->change_state(element, transition);
+    return baseTransformClass().parent_class.change_state(element, transition);
 }
 
 void setContext(GstElement *element, GstContext *context)
 {
-    stateOf(element).contexts.note(element, context);
-    GST_ELEMENT_CLASS(gst_clvideo_filter_parent_class)->set_context(element, context);
+    stateOf(element).core.setContext(context);
+    baseTransformClass().parent_class.set_context(element, context);
 }
 
 gboolean start(GstBaseTransform *transform)
 {
-    return guarded(transform, FALSE, [&] {
-        FilterState &state = stateOf(transform);
-        std::vector<std::string> warnings;
-        {
-            const ObjectLock lock(transform);
-            state.run = std::make_shared<ElementRun>();
-            state.run->name = GST_OBJECT_NAME(transform);
-            state.run->timeout = state.timeout;
-            state.allocator = newAllocator(state.run);
-            warnings.swap(state.earlyWarnings);
-        }
-        for (const std::string &text : warnings)
-            postWarning(transform, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
-        return TRUE;
+    return guarded(transform, false, [&] {
+        if (!stateOf(transform).filter->start())
+            return false;
+        stateOf(transform).core.start();
+        return true;
     });
 }
 
 gboolean stop(GstBaseTransform *transform)
 {
     FilterState &state = stateOf(transform);
-    state.stream.reset();
-    stopRecycling(state.allocator.get());
-    state.inCaps.reset();
-    state.outCaps.reset();
-    state.agreed = {};
-    state.offered = {};
-    state.refusals.forget(filterOf(transform));
+    guarded(transform, [&] { state.filter->stop(); });
+    state.configuration.reset();
+    state.core.stop();
+    state.noteMove({});
+    state.refusals.forget();
     return TRUE;
 }
 
-// While one of these lives, changes of properties do not reach the element's caps.
-class Negotiation {
-public:
-    explicit Negotiation(GstBaseTransform *transform)
-        : transform_(transform), update_(classOf(transform).update_caps_settings)
-    {
-        if (!update_)
-            return;
-        const ObjectLock lock(transform_);
-        if (stateOf(transform_).negotiations++ == 0)
-            update_(filterOf(transform_));
-    }
-    Negotiation(const Negotiation &) = delete;
-    Negotiation &operator=(const Negotiation &) = delete;
-    ~Negotiation()
-    {
-        // This negotiation may have used up the request that came with a change.
-        if (update_ && endsWithChanges())
-            gst_base_transform_reconfigure_src(transform_);
-    }
-
-private:
-    bool endsWithChanges() const
-    {
-        const ObjectLock lock(transform_);
-        return --stateOf(transform_).negotiations == 0 && update_(filterOf(transform_));
-    }
-
-    GstBaseTransform *const transform_;
-    bool (*const update_)(GstClVideoFilter *);
-};
-
-GstCaps *transformCaps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
-                       GstCaps *filter)
-{
-    return guarded(transform, static_cast<GstCaps *>(nullptr), [&] {
-        Ref<GstCaps> other = classOf(transform).caps_across(filterOf(transform), direction, caps);
-        return (filter ? applyFilter(other.get(), filter, direction) : std::move(other)).release();
-    });
-}
-
-std::unique_ptr<BufferFormat> describeInput(GstClVideoFilter *filter, const GstCaps *caps)
-{
-    const GstClVideoFilterClass &klass = classOf(filter);
-    return (klass.describe_input ? klass.describe_input : klass.describe)(filter, caps);
-}
-
-void configure(GstBaseTransform *transform)
+bool takeCaps(GstBaseTransform *transform, const Ref<GstEvent> &event)
 {
     FilterState &state = stateOf(transform);
-    const GstClVideoFilterClass &klass = classOf(transform);
-    GstClVideoFilter *filter = filterOf(transform);
-    state.needsNewOperation = false;
-    state.stream->configure(
-        {describeInput(filter, state.inCaps.get()), klass.describe(filter, state.outCaps.get()),
-         klass.create_operation(filter, state.inCaps.get(), state.outCaps.get())});
-}
-
-std::string deviceProperty(GstBaseTransform *transform)
-{
-    const ObjectLock lock(transform);
-    return stateOf(transform).device;
-}
-
-bool applyCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
-{
-    FilterState &state = stateOf(transform);
-    const GstClVideoFilterClass &klass = classOf(transform);
-    return guarded(transform, false, [&] {
-        if (!state.stream) {
-            const DeviceConfig device =
-                state.contexts.chooseDevice(GST_ELEMENT(transform), deviceProperty(transform));
-            state.stream = klass.create_stream(filterOf(transform), device, state.run);
-        }
-        state.inCaps = plainForm(in);
-        state.outCaps = plainForm(out);
-        state.passesThrough = klass.begin_caps
-                                  ? klass.begin_caps(filterOf(transform), in, out)
-                                  : klass.passes_equal_caps && gst_caps_is_equal(in, out);
-        state.needsNewOperation = true;
-        CLVIDEO_LOG(Negotiation, "%s: %s %s to %s", state.run->name.c_str(),
-                    state.passesThrough ? "passing through" : "processing", textOf(in).c_str(),
-                    textOf(out).c_str());
-        // An element that makes no frames has no pool to negotiate, which passthrough also means.
-        gst_base_transform_set_passthrough(transform,
-                                           state.passesThrough || !state.stream->makesFrames());
-        if (!state.passesThrough)
-            configure(transform);
+    const SettingsLatch::Hold hold(state.core.latch(), SettingsLatch::Hold::ForStream);
+    if (baseTransformClass().sink_event(transform, gst_event_ref(event.get())))
         return true;
+    state.returnToPadCaps();
+    GstCaps *caps = nullptr;
+    gst_event_parse_caps(event.get(), &caps);
+    state.refusals.report(caps);
+    return false;
+}
+
+gboolean sinkEvent(GstBaseTransform *transform, GstEvent *taken)
+{
+    FilterState &state = stateOf(transform);
+    Ref<GstEvent> event(taken);
+    return guarded(transform, false, [&]() -> bool {
+        state.filter->noteEvent(event);
+        if (GST_EVENT_TYPE(event.get()) == GST_EVENT_CAPS)
+            return takeCaps(transform, event);
+        if (GST_EVENT_TYPE(event.get()) == GST_EVENT_EOS && state.core.hasStream())
+            state.core.stream().end();
+        return baseTransformClass().sink_event(transform, event.release());
     });
 }
 
-gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+gboolean srcEvent(GstBaseTransform *transform, GstEvent *event)
 {
-    FilterState &state = stateOf(transform);
-    state.offered = {Ref<GstCaps>(gst_caps_ref(in)), Ref<GstCaps>(gst_caps_ref(out))};
-    const bool accepted = applyCaps(transform, in, out);
-    if (accepted)
-        state.refusals.forget(filterOf(transform));
-    else
-        state.refusals.noteExplained(filterOf(transform), in);
-    return accepted;
-}
-
-// GstBaseTransform does not set caps that its pads already have. A negotiation that fails before
-// the new caps reach the source pad leaves both pads as they were. The stream may return to those
-// caps, so the element must go back to them now.
-void settleCaps(GstBaseTransform *transform, bool negotiated)
-{
-    FilterState &state = stateOf(transform);
-    if (!state.offered.in)
-        return;
-    if (negotiated) {
-        state.agreed = std::exchange(state.offered, {});
-        return;
+    const std::optional<AffineMap> map = [&] {
+        const ObjectLock lock(transform);
+        return stateOf(transform).toUpstream;
+    }();
+    const GstStructure *fields = gst_event_get_structure(event);
+    double u = 0;
+    double v = 0;
+    if (map && GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && fields &&
+        gst_structure_get_double(fields, "pointer_x", &u) &&
+        gst_structure_get_double(fields, "pointer_y", &v)) {
+        const auto [x, y] = (*map)(u, v);
+        event = gst_event_make_writable(event);
+        gst_structure_set(gst_event_writable_structure(event), "pointer_x", G_TYPE_DOUBLE, x,
+                          "pointer_y", G_TYPE_DOUBLE, y, nullptr);
     }
-    const Ref<GstCaps> out(gst_pad_get_current_caps(transform->srcpad));
-    if (out && state.agreed.out && gst_caps_is_equal(out.get(), state.agreed.out.get())) {
-        state.offered = {};
-        applyCaps(transform, state.agreed.in.get(), state.agreed.out.get());
-    }
-}
-
-gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
-{
-    if (classOf(transform).needs_clean_frames && isCleanFramesQuery(query))
-        return TRUE;
-    const GstQueryType type = GST_QUERY_TYPE(query);
-    if (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS && type != GST_QUERY_ALLOCATION) {
-        return answerContextQuery(GST_ELEMENT(transform), query) ||
-               parentClass().query(transform, direction, query);
-    }
-    const Negotiation negotiation(transform);
-    const gboolean answered = parentClass().query(transform, direction, query);
-    if (answered)
-        stateOf(transform).refusals.reviewAnswer(filterOf(transform), direction, query);
-    return answered;
-}
-
-gboolean sinkEvent(GstBaseTransform *transform, GstEvent *event)
-{
-    FilterState &state = stateOf(transform);
-    if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && state.stream)
-        guarded(transform, [&] { state.stream->end(); });
-    if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
-        return parentClass().sink_event(transform, event);
-
-    const Negotiation negotiation(transform);
-    const Ref<GstEvent> kept(gst_event_ref(event));
-    const bool negotiated = parentClass().sink_event(transform, event);
-    settleCaps(transform, negotiated);
-    if (negotiated)
-        return TRUE;
-    GstCaps *caps = nullptr;
-    gst_event_parse_caps(kept.get(), &caps);
-    state.refusals.report(filterOf(transform), caps);
-    return FALSE;
+    return baseTransformClass().src_event(transform, event);
 }
 
 void applyControlSources(GstBaseTransform *transform, GstBuffer *input)
@@ -245,56 +118,138 @@ void applyControlSources(GstBaseTransform *transform, GstBuffer *input)
         gst_object_sync_values(GST_OBJECT(transform), time);
 }
 
-GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *input)
+GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuffer *taken)
 {
-    applyControlSources(transform, input);
-    const Negotiation negotiation(transform);
-    if (const auto prepare = classOf(transform).prepare_input) {
-        const bool prepared = guarded(transform, false, [&] {
-            prepare(filterOf(transform), input);
-            return true;
-        });
-        if (!prepared) {
-            gst_buffer_unref(input);
-            return GST_FLOW_ERROR;
+    FilterState &state = stateOf(transform);
+    Ref<GstBuffer> input(taken);
+    applyControlSources(transform, taken);
+    return guarded(transform, GST_FLOW_ERROR, [&] {
+        const SettingsLatch::Hold hold(state.core.latch(), SettingsLatch::Hold::ForStream);
+        if (state.configuration) {
+            const Filter::Renewal renewal = state.filter->inspect(*state.configuration, taken);
+            if (renewal.caps)
+                gst_base_transform_reconfigure_src(transform);
+            if (renewal.configuration)
+                state.reconfigure();
         }
+        // The parent class renegotiates here, if anybody has asked for that.
+        const GstFlowReturn flow =
+            baseTransformClass().submit_input_buffer(transform, discont, input.release());
+        if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
+            state.core.run().statistics.countDrop();
+        else if (flow != GST_FLOW_OK)
+            state.returnToPadCaps();
+        if (flow == GST_FLOW_NOT_NEGOTIATED) {
+            if (const Ref<GstCaps> caps{gst_pad_get_current_caps(transform->sinkpad)})
+                state.refusals.report(caps.get());
+        }
+        return flow;
+    });
+}
+
+GstFlowReturn acquireOutput(FilterState &state, bool keepCropMeta)
+{
+    GstBaseTransform *transform = state.filter->transform();
+    const BufferFormat &format = *state.configuration->out;
+    GstBuffer *input = state.input.frame()->buffer();
+    BufferFrame &frame = state.output.renew();
+    GstBuffer *acquired = nullptr;
+    const GstFlowReturn flow =
+        baseTransformClass().prepare_output_buffer(transform, input, &acquired);
+    if (flow == GST_FLOW_ERROR) {
+        const std::string text =
+            "There is not enough memory for an output frame of " + std::to_string(format.size()) +
+            " bytes, or its pool has failed. Try smaller frames or shorter queues. The caps are " +
+            textOf(state.outCaps.get());
+        postError(transform, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT, text.c_str());
     }
-    // The parent class renegotiates here, if anybody has asked for that.
-    const GstFlowReturn flow = parentClass().submit_input_buffer(transform, discont, input);
-    settleCaps(transform, flow == GST_FLOW_OK || flow == GST_BASE_TRANSFORM_FLOW_DROPPED);
-    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) // QoS says that the frame is too late.
-        stateOf(transform).run->statistics.countDrop();
-    if (flow == GST_FLOW_NOT_NEGOTIATED) {
-        if (const Ref<GstCaps> caps{gst_pad_get_current_caps(transform->sinkpad)})
-            stateOf(transform).refusals.report(filterOf(transform), caps.get());
+    if (flow != GST_FLOW_OK)
+        return flow;
+    Ref<GstBuffer> buffer(acquired);
+    discardContents(acquired); // A stock pool that holds our memory does not call this.
+
+    const BufferLayout layout = format.outputLayoutOf(acquired);
+    if (const std::string defect = frame.tryAssign(std::move(buffer), layout); !defect.empty())
+        throw std::runtime_error("Downstream's buffer is unusable: " + defect);
+
+    // A crop to another size than the caps' is for someone downstream to apply.
+    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(input);
+    if (crop && keepCropMeta) {
+        GstVideoCropMeta *copy = gst_buffer_add_video_crop_meta(acquired);
+        copy->x = crop->x;
+        copy->y = crop->y;
+        copy->width = crop->width;
+        copy->height = crop->height;
     }
-    return flow;
+    return GST_FLOW_OK;
+}
+
+GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **result)
+{
+    // However the frame ends, the camera gets its buffer back at once.
+    const FrameSlot::Scope releaseInput(&state.input);
+    const FrameSlot::Scope releaseOutput(&state.output);
+    const Configuration &configuration = *state.configuration;
+    Stream &stream = state.core.stream();
+    GstBuffer *input = buffer.get();
+    const BufferLayout layout = configuration.in->layoutOf(input);
+    GstFlowReturn flow = stream.admit(state.input, std::move(buffer), layout);
+    if (flow != GST_FLOW_OK)
+        return flow;
+
+    state.noteMove(configuration.moveOf(layout.geometry));
+    const bool hasWork = stream.begin({state.input.frame()});
+    if (hasWork) {
+        flow = stream.run({state.input.frame()}, configuration.out ? &state.output : nullptr,
+                          [&] { return acquireOutput(state, !layout.cropped); });
+    }
+    if (flow != GST_FLOW_OK)
+        return flow;
+
+    if (configuration.out) {
+        buffer = state.output.frame()->release();
+        if (state.move)
+            moveMetas(input, buffer.get(), *state.move);
+    } else {
+        // A launch that has hung keeps its own reference to the buffer.
+        buffer.reset(gst_buffer_ref(std::exchange(input, nullptr)));
+        state.input.release();
+    }
+    *result =
+        state.filter->finish({configuration, layout, input, state.move, hasWork}, std::move(buffer))
+            .release();
+    return GST_FLOW_OK;
 }
 
 GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
 {
-    if (!transform->queued_buf)
-        return GST_FLOW_OK;
-
     FilterState &state = stateOf(transform);
     Ref<GstBuffer> input(std::exchange(transform->queued_buf, nullptr));
-    if (!state.stream)
-        return GST_FLOW_NOT_NEGOTIATED;
-    if (state.passesThrough) {
-        state.stream->notePassthrough();
-        *output = input.release();
+    if (!input)
         return GST_FLOW_OK;
-    }
+    if (!state.configuration)
+        return GST_FLOW_NOT_NEGOTIATED;
 
     return guarded(transform, GST_FLOW_ERROR, [&] {
-        if (state.needsNewOperation)
-            configure(transform);
-        const Scheduler::Settings settings = [&] {
-            const ObjectLock lock(transform);
-            return state.settings;
-        }();
-        return state.stream->process(settings, std::move(input), output);
+        if (state.settings != state.core.latch().streaming())
+            state.reconfigure();
+        Stream &stream = state.core.stream();
+        if (state.configuration->passesThrough) {
+            stream.notePassthrough();
+            *output = input.release();
+            return GST_FLOW_OK;
+        }
+        const auto body = [&] { return process(state, std::move(input), output); };
+        return stream.makeFrame(*state.core.settings(), GST_BUFFER_PTS(input.get()),
+                                std::cref(body));
     });
+}
+
+gboolean transformMeta(GstBaseTransform *transform, GstBuffer * /*out*/, GstMeta *meta,
+                       GstBuffer * /*in*/)
+{
+    const GType api = meta->info->api;
+    return metaPassesThrough(api) && !(stateOf(transform).move && metaDependsOnGeometry(api));
 }
 
 // Without this method, GstBaseTransform would assume that the element works in place.
@@ -308,97 +263,72 @@ GstFlowReturn unusedTransform(GstBaseTransform * /*transform*/, GstBuffer * /*in
 
 static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
 {
-    GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->finalize = finalize;
-    installFilterProperties(object);
-
-    GST_ELEMENT_CLASS(klass)->set_context = setContext;
-    GST_ELEMENT_CLASS(klass)->change_state = changeState;
-
-    GstBaseTransformClass &transform = klass->parent;
-    transform.start = start;
-    transform.stop = stop;
-    transform.transform_caps = transformCaps;
-    transform.set_caps = setCaps;
-    transform.query = query;
-    transform.sink_event = sinkEvent;
-    transform.submit_input_buffer = submitInput;
-    transform.generate_output = generateOutput;
-    transform.transform = unusedTransform;
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    ElementCore::installProperties(&klass->parent_class);
+    klass->parent_class.set_context = setContext;
+    klass->parent_class.change_state = changeState;
+    klass->start = start;
+    klass->stop = stop;
+    klass->sink_event = sinkEvent;
+    klass->src_event = srcEvent;
+    klass->submit_input_buffer = submitInput;
+    klass->generate_output = generateOutput;
+    klass->transform_meta = transformMeta;
+    klass->transform = unusedTransform;
+    installNegotiation(klass);
 }
 
 static void gst_clvideo_filter_init(GstClVideoFilter *self)
 {
-    guardExitOnMainThread();
-    self->state = new FilterState();
     gst_base_transform_set_gap_aware(&self->parent, TRUE);
 }
 
-void gst_clvideo_filter_class_add_pads(GstClVideoFilterClass *klass, GstCaps *sink, GstCaps *source)
+namespace clvideo {
+
+Filter::Filter(GstElement *element, Purpose purpose)
+    : element_(element), purpose_(purpose),
+      core_(element, [this](GstStructure *stats) { addStats(stats); })
 {
-    const auto add = [&](const char *name, GstPadDirection direction, const GstCaps *plain) {
-        const Ref<GstCaps> caps = everyForm(plain);
-        GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-        gst_element_class_add_pad_template(
-            GST_ELEMENT_CLASS(klass),
-            gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
-    };
-    add("sink", GST_PAD_SINK, sink);
-    add("src", GST_PAD_SRC, source);
+    gst_base_transform_set_qos_enabled(transform(), purpose == Purpose::Viewing);
 }
 
-void gst_clvideo_filter_reconfigure(GstClVideoFilter *filter)
+std::unique_ptr<BufferFormat> Filter::describeInput(const GstCaps *caps) const
 {
-    filter->state->needsNewOperation = true;
+    return std::make_unique<VideoFormat>(caps);
 }
 
-GstAllocator *gst_clvideo_filter_get_allocator(GstClVideoFilter *filter)
+void FilterState::noteMove(const std::optional<PictureMove> &latest)
 {
-    return filter->state->allocator.get();
+    move = latest;
+    const ObjectLock lock(filter->element());
+    toUpstream = move ? std::optional(move->toInput(move->capsPicture)) : std::nullopt;
 }
 
-Stream &gst_clvideo_filter_get_stream(GstClVideoFilter *filter)
+FilterState &stateOf(gpointer element)
 {
-    return *filter->state->stream;
+    return *static_cast<GstClVideoFilter *>(element)->state;
 }
 
-void gst_clvideo_filter_set_passthrough(GstClVideoFilter *filter, bool passes)
+GstBaseTransformClass &baseTransformClass()
 {
-    GstBaseTransform *transform = &filter->parent;
-    if (!passes && filter->state->needsNewOperation)
-        configure(transform);
-    filter->state->passesThrough = passes;
-    gst_base_transform_set_passthrough(transform, passes);
-    gst_base_transform_reconfigure_src(transform);
-    gst_base_transform_reconfigure_sink(transform);
+    return *static_cast<GstBaseTransformClass *>(gst_clvideo_filter_parent_class);
 }
 
-void gst_clvideo_filter_refuse(GstClVideoFilter *filter, GstCaps *in, const std::string &cause)
+GType registerFilterType(const char *name, GClassInitFunc initClass, GInstanceInitFunc init)
 {
-    filter->state->refusals.reportCause(filter, in, cause);
+    return g_type_register_static_simple(gst_clvideo_filter_get_type(), name,
+                                         sizeof(GstClVideoFilterClass), initClass,
+                                         sizeof(GstClVideoFilter), init, {});
 }
 
-bool gst_clvideo_filter_propose_memory(GstClVideoFilter *filter, GstQuery *query)
-try {
-    GstCaps *caps = nullptr;
-    gst_query_parse_allocation(query, &caps, nullptr);
-    return caps && gst_caps_is_fixed(caps) &&
-           proposeMemory(GST_ELEMENT(filter), query, filter->state->allocator.get(),
-                         describeInput(filter, plainForm(caps).get())->size());
-} catch (const std::exception &error) {
-    CLVIDEO_LOG(Allocation, "%s: offering no pool: %s", GST_OBJECT_NAME(filter), error.what());
-    return false;
+void attachFilter(GTypeInstance *element, std::unique_ptr<Filter> filter)
+{
+    reinterpret_cast<GstClVideoFilter *>(element)->state = new FilterState(std::move(filter));
 }
 
-void gst_clvideo_filter_warn(GstClVideoFilter *filter, const std::string &text)
+Filter &attachedFilter(gpointer element)
 {
-    {
-        // A stopped pipeline has a bus, but may be flushing it.
-        const ObjectLock lock(filter);
-        if (GST_STATE(filter) == GST_STATE_NULL || !GST_ELEMENT_BUS(filter)) {
-            filter->state->earlyWarnings.push_back(text);
-            return;
-        }
-    }
-    postWarning(filter, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
+    return *stateOf(element).filter;
 }
+
+} // namespace clvideo

@@ -1,57 +1,47 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The private part of GstClVideoFilter, which its two source files share.
+// The GstBaseTransform that drives a Filter. filter.cpp has its life and its buffers, and
+// filter_caps.cpp has its negotiation.
 #pragma once
 
-#include "base/context.h"
 #include "base/filter.h"
 #include "base/refusal.h"
 
-#include <vector>
-
 namespace clvideo {
 
-// The caps of both pads, in the forms that the pads have.
-struct CapsPair {
-    Ref<GstCaps> in;
-    Ref<GstCaps> out;
-};
-
 struct FilterState {
-    // The object lock guards this group. `run` and `allocator` are replaced when the element
-    // starts.
-    Scheduler::Settings settings;
-    std::string device;
-    opencl::Timeout timeout = opencl::kDefaultTimeout;
-    std::vector<std::string> earlyWarnings;
-    int negotiations = 0; // This counts the negotiations in progress.
-    std::shared_ptr<ElementRun> run = std::make_shared<ElementRun>();
-    Ref<GstAllocator> allocator;
+    explicit FilterState(std::unique_ptr<Filter> owned) : filter(std::move(owned)) {}
 
-    ContextTracker contexts;
-    RefusalReporter refusals;
-    std::atomic<bool> needsNewOperation{false};
+    const std::unique_ptr<Filter> filter;
+    ElementCore &core = filter->core();
+    RefusalReporter refusals{*filter};
+    std::optional<AffineMap> toUpstream; // The object lock guards this map for navigation events.
 
-    // This group belongs to the streaming thread. The caps are plain.
-    std::unique_ptr<Stream> stream;
+    // The rest belongs to the streaming thread.
+
+    // These four change together. The caps have the forms that the pads have.
+    std::unique_ptr<const Configuration> configuration;
     Ref<GstCaps> inCaps;
     Ref<GstCaps> outCaps;
-    bool passesThrough = false;
-    // These are the caps of the last negotiation that succeeded, and of any later one.
-    CapsPair agreed;
-    CapsPair offered;
+    SettingsLatch::Snapshot settings;
+
+    FrameSlot input{Access::Read};
+    FrameSlot output{Access::Write};
+    std::optional<PictureMove> move; // This is the latest frame's.
+
+    // Makes a configuration for these caps and the latched settings, and puts it to use. If it
+    // throws, nothing has changed.
+    void configure(GstCaps *in, GstCaps *out, const Configuration *previous);
+    // Does the same for the caps that are in use.
+    void reconfigure() { configure(inCaps.get(), outCaps.get(), configuration.get()); }
+    // Follows a negotiation that has failed.
+    void returnToPadCaps();
+    void noteMove(const std::optional<PictureMove> &latest);
 };
 
-inline GstClVideoFilter *filterOf(gpointer object)
-{
-    return static_cast<GstClVideoFilter *>(object);
-}
+FilterState &stateOf(gpointer element);
+GstBaseTransformClass &baseTransformClass();
 
-inline FilterState &stateOf(gpointer object)
-{
-    return *filterOf(object)->state;
-}
-
-// Gives the class the properties that every element has, with their setter and getter.
-void installFilterProperties(GObjectClass *klass);
+// Sets the class's functions for caps, queries and allocation.
+void installNegotiation(GstBaseTransformClass *klass);
 
 } // namespace clvideo

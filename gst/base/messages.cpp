@@ -55,6 +55,11 @@ void postError(gpointer element, GQuark domain, gint code, const char *text)
     post(element, GST_MESSAGE_ERROR, domain, code, text);
 }
 
+void postBadSetting(gpointer element, const std::string &text)
+{
+    postWarning(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
+}
+
 const char *describeError(const std::exception &error)
 {
     return isOutOfMemory(error) ? "there is not enough memory" : error.what();
@@ -67,7 +72,7 @@ void postException(gpointer element, const std::exception &error)
         return;
     }
     const Ref<GstPad> pad(gst_element_get_static_pad(GST_ELEMENT(element), "sink"));
-    const Ref<GstCaps> caps(gst_pad_get_current_caps(pad.get()));
+    const Ref<GstCaps> caps(pad ? gst_pad_get_current_caps(pad.get()) : nullptr);
     const Ref<gchar> input(caps ? gst_caps_to_string(caps.get()) : g_strdup("the stream"));
     const Ref<gchar> text(g_strdup_printf(
         "There is not enough memory to process %s. Try smaller frames, or fewer threads",

@@ -15,6 +15,8 @@ namespace clvideo {
 // The text is the message itself, not its debug string, since that is what applications show.
 void postWarning(gpointer element, GQuark domain, gint code, const std::string &text);
 void postError(gpointer element, GQuark domain, gint code, const char *text);
+// Warns that a setting cannot be followed.
+void postBadSetting(gpointer element, const std::string &text);
 
 // Returns the exception's text for the user. It is valid for as long as the exception is.
 const char *describeError(const std::exception &error);

@@ -1,21 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The elements use these helpers to define their properties.
+// Each property is described once, with its specification, its getter and its setter together.
 #pragma once
 
-#include "base/messages.h"
-#include "base/ref.h"
+#include "base/settings.h"
+#include "base/values.h"
 
-#include <utility>
+#include <functional>
+#include <mutex>
+#include <stdexcept>
 
 namespace clvideo {
-
-// Sets the field and returns whether it changed. Applications often set the same value repeatedly.
-template <typename Field, typename Value>
-bool change(Field &field, Value value)
-{
-    const auto next = static_cast<Field>(value);
-    return std::exchange(field, next) != next;
-}
 
 constexpr GParamFlags paramFlags(unsigned flags)
 {
@@ -23,36 +17,105 @@ constexpr GParamFlags paramFlags(unsigned flags)
 }
 
 constexpr GParamFlags kAnyState = paramFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING);
+constexpr GParamFlags kControllable = paramFlags(kAnyState | GST_PARAM_CONTROLLABLE);
+// In a later state, such a property keeps its value and posts a warning.
 constexpr GParamFlags kUpToReady = paramFlags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY);
 
-// Returns the GType for a C++ enum. `values` must have static storage and end in a row of zeros.
-template <typename Enum>
-GType enumType(const char *name, const GEnumValue *values)
-{
-    static const GType type = g_enum_register_static(name, values);
-    return type;
-}
+// A setter throws this to refuse a value. The text becomes a warning.
+struct BadSetting : std::invalid_argument {
+    using invalid_argument::invalid_argument;
+};
 
-template <typename Enum>
-constexpr GEnumValue enumValue(Enum value, const char *nick, const char *description)
-{
-    return {static_cast<gint>(value), description, nick};
-}
+// Returns a refusal that states the rule, and that the array's values are ignored.
+BadSetting badArray(const std::string &rule, const GValue *array);
 
-// Sets a kUpToReady string property, or posts a warning if the element is past READY.
-inline void setWhileStopped(gpointer element, std::string &field, const GValue *value,
-                            const GParamSpec *spec)
-{
+// Reads <x,y,width,height>. No numbers, or four zeros, mean no rectangle. Throws BadSetting.
+std::optional<Rect> rectIn(const GValue *array, const std::string &property);
+
+struct EnumValue : GEnumValue {
+    template <typename Enum>
+    EnumValue(Enum number, const char *nick, const char *description)
+        : GEnumValue{static_cast<gint>(number), description, nick}
     {
-        const ObjectLock lock(element);
-        if (GST_STATE(element) <= GST_STATE_READY && GST_STATE_NEXT(element) <= GST_STATE_READY) {
-            const gchar *text = g_value_get_string(value);
-            field = text ? text : "";
-            return;
-        }
     }
-    postWarning(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-                std::string("The ") + spec->name + " property changes only in NULL or READY");
+};
+
+// Registers the type, unless another class has done so. The strings must have static storage.
+GType enumType(const char *name, const std::vector<EnumValue> &values);
+
+// These return the specification of a property that may change in any state.
+template <typename Enum>
+GParamSpec *enumSpec(const char *name, const char *nick, const char *blurb, Enum initial,
+                     GType type)
+{
+    return g_param_spec_enum(name, nick, blurb, type, static_cast<gint>(initial), kAnyState);
 }
+GParamSpec *numbersSpec(const char *name, const char *nick, const char *blurb);
+
+// Installs a property whose functions do their own locking. They may throw.
+void installProperty(gpointer klass, GParamSpec *spec, std::function<void(GObject *, GValue *)> get,
+                     std::function<void(GObject *, const GValue *)> set = {});
+
+// Installs the properties whose values are in one group of latched settings.
+template <typename Values>
+class Properties {
+public:
+    using Find = std::function<Latched<Values> &(GObject *element)>;
+
+    Properties(gpointer klass, Find find) : klass_(klass), find_(std::move(find)) {}
+
+    // get(const Values &) returns the value. set(Values &, const GValue *) runs under the lock.
+    template <typename Get, typename Set>
+    void add(GParamSpec *spec, Get get, Set set) const
+    {
+        installProperty(
+            klass_, spec,
+            [find = find_, get](GObject *element, GValue *value) {
+                setValue(value, std::invoke(get, find(element).latest()));
+            },
+            [find = find_, set](GObject *element, const GValue *value) {
+                find(element).edit([&](Values &values) { set(values, value); });
+            });
+    }
+
+    // Adds a property that is simply a member, of Values or of one of its bases.
+    template <typename Field, typename Base>
+    void add(GParamSpec *spec, Field Base::*field) const
+    {
+        add(spec, field, [=](Values &values, const GValue *value) {
+            if constexpr (std::is_same_v<Field, std::optional<Rect>>)
+                values.*field = rectIn(value, spec->name);
+            else
+                values.*field = valueAs<Field>(value);
+        });
+    }
+
+private:
+    gpointer klass_;
+    Find find_;
+};
+
+// A property that names a file. A stopped element reads the file when it starts, and a running one
+// reads it at once. Any thread may use it, and no frame waits for it.
+class FileProperty {
+public:
+    // Puts the file to use, or returns the reason why it cannot.
+    using Load = std::function<std::string(const std::string &path)>;
+
+    explicit FileProperty(Load load) : load_(std::move(load)) {}
+
+    std::string path() const;
+    // Returns the reason if the file cannot be used. The old path then stays.
+    std::string set(const std::string &path);
+    // Posts an error and returns false if the file cannot be used.
+    bool start(GstElement *element);
+    void stop();
+
+private:
+    const Load load_;
+    mutable std::mutex mutex_;
+    std::string path_;
+    bool started_ = false;
+};
 
 } // namespace clvideo

@@ -35,9 +35,9 @@ std::string limitsText(const GstCaps *in, const GstCaps *out)
     return ". A frame may be up to " + side + "x" + side + ", and must be under 2 GiB";
 }
 
-std::string explainInput(GstClVideoFilter *filter, GstCaps *in)
+std::string explainInput(const Filter &filter, GstCaps *in)
 {
-    const GstBaseTransform &pads = filter->parent;
+    const GstBaseTransform &pads = *filter.transform();
     const Ref<GstCaps> takes(gst_pad_get_pad_template_caps(pads.sinkpad));
     if (!gst_caps_can_intersect(in, takes.get())) {
         const CapsDifference difference = differenceOf(in, takes.get());
@@ -46,17 +46,17 @@ std::string explainInput(GstClVideoFilter *filter, GstCaps *in)
     }
 
     const Ref<GstCaps> wanted(gst_pad_peer_query_caps(pads.srcpad, nullptr));
-    const Ref<GstCaps> made = classOf(filter).caps_across(filter, GST_PAD_SINK, in);
+    const Ref<GstCaps> made = capsAcross(filter, GST_PAD_SINK, in);
     const CapsDifference difference = differenceOf(wanted.get(), made.get());
     return "Downstream asks for " + difference.first + ", but the element can make " +
            difference.second + ". Its input is " + outlineOf(in) + limitsText(in, wanted.get());
 }
 
-std::string explainOutput(GstClVideoFilter *filter, GstCaps *out)
+std::string explainOutput(const Filter &filter, GstCaps *out)
 {
-    const Ref<GstCaps> in(gst_pad_peer_query_caps(filter->parent.sinkpad, nullptr));
+    const Ref<GstCaps> in(gst_pad_peer_query_caps(filter.transform()->sinkpad, nullptr));
     const CapsDifference difference =
-        differenceOf(out, classOf(filter).caps_across(filter, GST_PAD_SINK, in.get()).get());
+        differenceOf(out, capsAcross(filter, GST_PAD_SINK, in.get()).get());
     return "Cannot make " + difference.first +
            ". From what upstream offers, the element can make " + difference.second +
            limitsText(in.get(), out);
@@ -93,57 +93,58 @@ bool upstreamIsSending(GstPad *sinkpad, GstCaps *caps)
 
 } // namespace
 
-void RefusalReporter::reviewAnswer(GstClVideoFilter *filter, GstPadDirection direction,
-                                   GstQuery *query)
+void RefusalReporter::reviewAnswer(GstPadDirection direction, GstQuery *query)
 {
     const Ref<GstCaps> refused = refusedBy(query);
     if (!refused)
         return;
-    if (direction == GST_PAD_SINK && upstreamIsSending(filter->parent.sinkpad, refused.get())) {
-        report(filter, refused.get());
+    if (direction == GST_PAD_SINK &&
+        upstreamIsSending(filter_.transform()->sinkpad, refused.get())) {
+        report(refused.get());
         return;
     }
-    guarded(filter, [&] {
+    guarded(filter_.element(), [&] {
         GST_WARNING_OBJECT(
-            filter, "%s",
-            (direction == GST_PAD_SINK ? explainInput : explainOutput)(filter, refused.get())
+            filter_.element(), "%s",
+            (direction == GST_PAD_SINK ? explainInput : explainOutput)(filter_, refused.get())
                 .c_str());
     });
 }
 
-void RefusalReporter::report(GstClVideoFilter *filter, GstCaps *in)
+void RefusalReporter::report(GstCaps *in)
 {
     // Every negotiation fails while the pipeline stops.
-    if (isFlushing(filter->parent.srcpad) || !remember(filter, in))
+    if (isFlushing(filter_.transform()->srcpad) || !remember(in))
         return;
-    guarded(filter, [&] {
-        postWarning(filter, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, explainInput(filter, in));
+    guarded(filter_.element(), [&] {
+        postWarning(filter_.element(), GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+                    explainInput(filter_, in));
     });
 }
 
-void RefusalReporter::reportCause(GstClVideoFilter *filter, GstCaps *in, const std::string &cause)
+void RefusalReporter::reportCause(GstCaps *in, const std::string &cause)
 {
     const bool newCause = std::exchange(lastCause_, cause) != cause;
-    if (remember(filter, in) || newCause)
-        postError(filter, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, cause.c_str());
+    if (remember(in) || newCause)
+        postError(filter_.element(), GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, cause.c_str());
 }
 
-void RefusalReporter::noteExplained(GstClVideoFilter *filter, GstCaps *in)
+void RefusalReporter::noteExplained(GstCaps *in)
 {
-    remember(filter, in);
+    remember(in);
 }
 
-bool RefusalReporter::remember(GstClVideoFilter *filter, GstCaps *in)
+bool RefusalReporter::remember(GstCaps *in)
 {
-    const ObjectLock lock(filter);
+    const ObjectLock lock(filter_.element());
     const bool isNew = !lastRefused_ || !gst_caps_is_equal(lastRefused_.get(), in);
     lastRefused_.reset(gst_caps_ref(in));
     return isNew;
 }
 
-void RefusalReporter::forget(GstClVideoFilter *filter)
+void RefusalReporter::forget()
 {
-    const ObjectLock lock(filter);
+    const ObjectLock lock(filter_.element());
     lastRefused_.reset();
 }
 

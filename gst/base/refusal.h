@@ -10,22 +10,25 @@ namespace clvideo {
 // stream is also a warning on the bus. Any thread may use it.
 class RefusalReporter {
 public:
+    explicit RefusalReporter(const Filter &filter) : filter_(filter) {}
+
     // Looks at the element's answer to a query on the pad of this direction.
-    void reviewAnswer(GstClVideoFilter *filter, GstPadDirection direction, GstQuery *query);
+    void reviewAnswer(GstPadDirection direction, GstQuery *query);
 
     // Says that upstream is sending these caps, and that the element has refused them. GStreamer
     // tries again with each buffer, so the same caps are reported only once.
-    void report(GstClVideoFilter *filter, GstCaps *in);
+    void report(GstCaps *in);
     // Does the same with a cause that the element knows, and as an error.
-    void reportCause(GstClVideoFilter *filter, GstCaps *in, const std::string &cause);
+    void reportCause(GstCaps *in, const std::string &cause);
     // Says that the element has already posted an error about these caps.
-    void noteExplained(GstClVideoFilter *filter, GstCaps *in);
-    void forget(GstClVideoFilter *filter);
+    void noteExplained(GstCaps *in);
+    void forget();
 
 private:
     // Returns false if these caps were the last to be refused.
-    bool remember(GstClVideoFilter *filter, GstCaps *in);
+    bool remember(GstCaps *in);
 
+    const Filter &filter_;
     Ref<GstCaps> lastRefused_; // The element's object lock guards this.
     std::string lastCause_;    // This belongs to the streaming thread.
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/scale_properties.h"
 
+#include "base/messages.h"
 #include "base/property.h"
 #include "convert/parameters.h"
 #include "pipeline/scale_method.h"
@@ -12,35 +13,50 @@ using pipeline::ScaleMethod;
 
 GParamSpec *newScaleMethodSpec()
 {
-    static constexpr GEnumValue kValues[] = {
-        enumValue(ScaleMethod::Nearest, "nearest-neighbour", "The pixel under the centre"),
-        enumValue(ScaleMethod::Bilinear, "bilinear", "Two taps along each axis"),
-        enumValue(ScaleMethod::FourTap, "4-tap", "A sinc with four taps"),
-        enumValue(ScaleMethod::Lanczos, "lanczos", "Lanczos with three lobes"),
-        enumValue(ScaleMethod::Bilinear2, "bilinear2", "A triangle that widens with the reduction"),
-        enumValue(ScaleMethod::Sinc, "sinc", "A sinc that widens with the reduction"),
-        enumValue(ScaleMethod::Hermite, "hermite", "The Hermite cubic"),
-        enumValue(ScaleMethod::Spline, "spline", "The cubic B-spline"),
-        enumValue(ScaleMethod::CatmullRom, "catrom", "The Catmull-Rom cubic"),
-        enumValue(ScaleMethod::Mitchell, "mitchell", "The Mitchell cubic"),
-        {},
-    };
-    return g_param_spec_enum("method", "Method", "The filter that scales the picture",
-                             enumType<ScaleMethod>("GstClVideoScaleMethod", kValues),
-                             static_cast<gint>(ScaleMethod::Bilinear), kAnyState);
+    const GType type = enumType(
+        "GstClVideoScaleMethod",
+        {{ScaleMethod::Nearest, "nearest-neighbour", "The pixel under the centre"},
+         {ScaleMethod::Bilinear, "bilinear", "Two taps along each axis"},
+         {ScaleMethod::FourTap, "4-tap", "A sinc with four taps"},
+         {ScaleMethod::Lanczos, "lanczos", "Lanczos with three lobes"},
+         {ScaleMethod::Bilinear2, "bilinear2", "A triangle that widens with the reduction"},
+         {ScaleMethod::Sinc, "sinc", "A sinc that widens with the reduction"},
+         {ScaleMethod::Hermite, "hermite", "The Hermite cubic"},
+         {ScaleMethod::Spline, "spline", "The cubic B-spline"},
+         {ScaleMethod::CatmullRom, "catrom", "The Catmull-Rom cubic"},
+         {ScaleMethod::Mitchell, "mitchell", "The Mitchell cubic"}});
+    return enumSpec("method", "Method", "The filter that scales the picture", ScaleMethod::Bilinear,
+                    type);
 }
 
 GParamSpec *newResamplerSpec()
 {
-    static constexpr GEnumValue kValues[] = {
-        enumValue(Resampler::Nearest, "nearest", "Repeat each chroma sample"),
-        enumValue(Resampler::Linear, "linear", "Interpolate, following the caps' chroma-site"),
-        {},
-    };
-    return g_param_spec_enum("chroma-resampler", "Chroma resampler",
-                             "How subsampled chroma is brought to full size",
-                             enumType<Resampler>("GstClVideoChromaResampler", kValues),
-                             static_cast<gint>(Resampler::Nearest), kAnyState);
+    const GType type =
+        enumType("GstClVideoChromaResampler",
+                 {{Resampler::Nearest, "nearest", "Repeat each chroma sample"},
+                  {Resampler::Linear, "linear", "Interpolate, following the caps' chroma-site"}});
+    return enumSpec("chroma-resampler", "Chroma resampler",
+                    "How subsampled chroma is brought to full size", Resampler::Nearest, type);
+}
+
+GParamSpec *newCropSpec()
+{
+    return numbersSpec("crop", "Crop",
+                       "<x,y,width,height> of the input to use (empty = the whole frame)");
+}
+
+void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &missed,
+                               const Rect &picture)
+{
+    if (std::exchange(last_, missed) == missed || !missed)
+        return;
+    using std::to_string;
+    const std::string fault = missed->empty() ? "has no area"
+                                              : "misses the frame of " + to_string(picture.width) +
+                                                    "x" + to_string(picture.height);
+    postBadSetting(element, "The crop <" + to_string(missed->x) + "," + to_string(missed->y) + "," +
+                                to_string(missed->width) + "," + to_string(missed->height) + "> " +
+                                fault + ", so the output shows only the background");
 }
 
 } // namespace clvideo

@@ -1,13 +1,28 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The types of the properties that the converting and scaling elements share.
+// The properties that the converting and scaling elements share.
 #pragma once
 
-#include <glib-object.h>
+#include "image/image.h"
+
+#include <gst/gst.h>
+
+#include <optional>
 
 namespace clvideo {
 
-// These return new specifications for `method` and `chroma-resampler`.
+// These return new specifications for `method`, `chroma-resampler` and `crop`.
 GParamSpec *newScaleMethodSpec();
 GParamSpec *newResamplerSpec();
+GParamSpec *newCropSpec();
+
+// Warns once of each crop that leaves nothing of the picture.
+class MissedCropWarning {
+public:
+    // `missed` is empty if the crop hits the picture, or if there is none.
+    void update(GstElement *element, const std::optional<Rect> &missed, const Rect &picture);
+
+private:
+    std::optional<Rect> last_;
+};
 
 } // namespace clvideo

@@ -6,6 +6,8 @@
 #include "base/pads.h"
 #include "base/sole_owner.h"
 
+#include <gst/base/gstbasetransform.h>
+
 #include <utility>
 
 namespace clvideo {
@@ -13,13 +15,13 @@ namespace {
 
 constexpr int kMaxBadInARow = 30;
 
-// Returns the milliseconds between the pad's frames, or 0 if their source is not live. Returns
+// Returns the milliseconds between a source pad's frames, or 0 if they are not live. Returns
 // nothing if upstream does not say.
 std::optional<double> livePeriod(GstPad *pad)
 {
     const Ref<GstQuery> query(gst_query_new_latency());
     gboolean live = FALSE;
-    if (!gst_pad_peer_query(pad, query.get()))
+    if (!gst_pad_query(pad, query.get()))
         return std::nullopt;
     gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
     const Ref<GstCaps> caps(gst_pad_get_current_caps(pad));
@@ -59,12 +61,12 @@ Ref<GstBuffer> FrameSlot::release()
     return nullptr;
 }
 
-Stream::Stream(GstBaseTransform *element, const DeviceConfig &device,
+Stream::Stream(GstElement *element, const DeviceConfig &device,
                const std::shared_ptr<ElementRun> &run)
-    : element_(element), run_(run),
+    : element_(element), source_(gst_element_get_static_pad(element, "src")), run_(run),
       scheduler_(
           device, run, [this](const std::string &fault) { warnOfFault(fault); },
-          [element] { return isFlushing(element->sinkpad); })
+          [pad = source_.get()] { return isFlushing(pad); })
 {
 }
 
@@ -76,29 +78,29 @@ void Stream::warnOfFault(const std::string &fault)
                 fault + ". Going on with the CPU");
 }
 
-void Stream::configure(StreamConfig config)
+void Stream::setOperation(const std::shared_ptr<Operation> &operation)
 {
-    config_ = std::move(config);
+    if (operation == operation_)
+        return;
+    scheduler_.setOperation(operation);
+    operation_ = operation;
     period_.reset();
-    scheduler_.setOperation(config_.operation);
 }
 
-GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input,
-                              GstBuffer **output)
+GstFlowReturn Stream::makeFrame(const Scheduler::Settings &settings, GstClockTime timestamp,
+                                const std::function<GstFlowReturn()> &body)
 {
     if (settings.policy == Policy::Offload && !period_)
-        period_ = livePeriod(element_->sinkpad);
+        period_ = livePeriod(source_.get());
     settings_ = settings;
     settings_.period = settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) : 0;
 
     const auto listener = trace::listener();
-    const trace::Label label{run_->name.c_str(), GST_BUFFER_PTS(input.get()),
+    const trace::Label label{run_->name.c_str(), timestamp,
                              listener ? Clock::now() : Clock::time_point()};
     frameDone_ = false;
-    // However the frame ends, the camera gets its buffer back at once.
-    const FrameSlot::Scope releaseInput(&in_);
     try {
-        const GstFlowReturn flow = checkAndProduce(std::move(input), output);
+        const GstFlowReturn flow = body();
         if (listener && frameDone_)
             traceFrame(*listener, label, scheduler_.report());
         return flow;
@@ -107,49 +109,58 @@ GstFlowReturn Stream::process(Scheduler::Settings settings, Ref<GstBuffer> input
     }
 }
 
-GstFlowReturn Stream::checkAndProduce(Ref<GstBuffer> input, GstBuffer **output)
+GstFlowReturn Stream::admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout)
 {
-    const BufferLayout layout = config_.in->layoutOf(input.get());
-    BufferFrame &frame = in_.renew();
-    if (const std::string defect = frame.tryAssign(std::move(input), layout); !defect.empty())
+    if (const std::string defect = slot.renew().tryAssign(std::move(buffer), layout);
+        !defect.empty())
         return dropBadBuffer(defect);
     sawWholeFrame_ = true;
     badInARow_ = 0;
-
-    const bool hasWork =
-        config_.operation->beginFrame({in_.frame()}, [this](const std::string &text) {
-            postWarning(element_, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text);
-        });
-    Ref<GstBuffer> result;
-    const GstFlowReturn flow = produce(in_, layout, hasWork, result);
-    *output = result.release();
-    return flow;
+    return GST_FLOW_OK;
 }
 
-Scheduler::Outcome Stream::runOperation(const std::shared_ptr<Frame> &out)
+bool Stream::begin(FrameList inputs)
 {
-    const Scheduler::Outcome outcome = scheduler_.process(settings_, {in_.frame()}, out);
-    if (outcome == Scheduler::Outcome::Done) {
-        frameDone_ = true;
-        losingFrames_ = false;
-        run_->transfers.hostCopies += in_.frame()->joined() ? 1 : 0;
-        logBackend();
-    }
-    return outcome;
+    return operation_->beginFrame(
+        inputs, [this](const std::string &text) { postBadSetting(element_, text); });
 }
 
-void Stream::logBackend()
+GstFlowReturn Stream::run(FrameList inputs, const FrameSlot *output,
+                          const std::function<GstFlowReturn()> &acquire)
+{
+    Scheduler::Outcome outcome{};
+    do {
+        if (const GstFlowReturn flow = output ? acquire() : GST_FLOW_OK; flow != GST_FLOW_OK)
+            return flow;
+        outcome = scheduler_.process(settings_, inputs, output ? output->frame() : noOutput_);
+    } while (outcome == Scheduler::Outcome::NeedsNewOutput);
+    if (outcome == Scheduler::Outcome::Cancelled)
+        return GST_FLOW_FLUSHING;
+
+    frameDone_ = true;
+    losingFrames_ = false;
+    for (const std::shared_ptr<Frame> &input : inputs)
+        run_->transfers.hostCopies += static_cast<BufferFrame &>(*input).joined() ? 1 : 0;
+    run_->transfers.hostCopies += output && output->frame()->joined() ? 1 : 0;
+    logChanges();
+    return GST_FLOW_OK;
+}
+
+void Stream::logChanges()
 {
     if (gst_debug_category_get_threshold(GST_CAT_DEFAULT) < GST_LEVEL_INFO &&
         !log::enabled(log::Category::Backend))
         return;
+    const auto say = [&](const char *topic, const std::string &text) {
+        GST_INFO_OBJECT(element_, "%s: %s", topic, text.c_str());
+        CLVIDEO_LOG(Backend, "%s: %s: %s", run_->name.c_str(), topic, text.c_str());
+    };
     const Statistics::Frames now = run_->statistics.frames();
-    const std::pair state(now.backend, now.settled);
-    if (std::exchange(logged_, state) == state)
-        return;
-    const char *backend = now.backend == Backend::Cpu ? "the CPU" : "OpenCL";
-    GST_INFO_OBJECT(element_, "on %s: %s", backend, now.reason.c_str());
-    CLVIDEO_LOG(Backend, "%s: on %s: %s", run_->name.c_str(), backend, now.reason.c_str());
+    if (const std::pair state(now.backend, now.settled);
+        std::exchange(loggedBackend_, state) != state)
+        say(now.backend == Backend::Cpu ? "on the CPU" : "on OpenCL", now.reason);
+    if (std::exchange(loggedPlan_, now.plan) != now.plan)
+        say("plan", now.plan);
 }
 
 GstFlowReturn Stream::dropBadBuffer(const std::string &why)

@@ -4,16 +4,7 @@
 #include "memory/buffer_frame.h"
 #include "schedule/scheduler.h"
 
-#include <gst/base/gstbasetransform.h>
-
 namespace clvideo {
-
-// The objects that an element creates from its caps and properties.
-struct StreamConfig {
-    std::unique_ptr<BufferFormat> in;
-    std::unique_ptr<BufferFormat> out;
-    std::shared_ptr<Operation> operation;
-};
 
 // Holds the frame that is being processed. The frame object is reused, unless a launch that is
 // still running holds it: that launch then keeps the frame, with its buffer and mapping.
@@ -38,56 +29,52 @@ private:
     std::shared_ptr<BufferFrame> frame_;
 };
 
-// Takes an element's buffers through its Scheduler, from its first caps until it stops. It checks
-// the input, and a subclass makes the output. It belongs to the streaming thread.
+// Takes an element's frames through its Scheduler, from its first caps until it stops, and deals
+// with those that are bad or get lost. The element's source pad must be called "src". The object
+// belongs to the streaming thread.
 class Stream {
 public:
-    Stream(GstBaseTransform *element, const DeviceConfig &device,
-           const std::shared_ptr<ElementRun> &run);
+    Stream(GstElement *element, const DeviceConfig &device, const std::shared_ptr<ElementRun> &run);
     Stream(const Stream &) = delete;
     Stream &operator=(const Stream &) = delete;
-    virtual ~Stream() = default;
 
-    // Returns false if the input buffer goes on as the output.
-    virtual bool makesFrames() const = 0;
+    void setOperation(const std::shared_ptr<Operation> &operation);
 
-    void configure(StreamConfig config);
-    const StreamConfig &config() const { return config_; }
-    ElementRun &run() const { return *run_; }
+    // Calls `body`, which makes one output with the next three functions. Throws if the stream
+    // cannot go on, unless it has posted the error itself.
+    GstFlowReturn makeFrame(const Scheduler::Settings &settings, GstClockTime timestamp,
+                            const std::function<GstFlowReturn()> &body);
+    // Puts an input buffer into the slot. The result is not GST_FLOW_OK if it has been dropped.
+    GstFlowReturn admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout);
+    // Returns the result of Operation::beginFrame().
+    bool begin(FrameList inputs);
+    // Runs the operation on frames from admit(), into the frame that `acquire` puts into `output`.
+    // A launch that hangs keeps that frame, and `acquire` is called again. Without a slot, there is
+    // no output frame.
+    GstFlowReturn run(FrameList inputs, const FrameSlot *output = nullptr,
+                      const std::function<GstFlowReturn()> &acquire = {});
 
-    // Throws if the stream cannot go on, unless it has posted the error itself.
-    GstFlowReturn process(Scheduler::Settings settings, Ref<GstBuffer> input, GstBuffer **output);
     void notePassthrough() { sawWholeFrame_ = true; }
-
     // Posts an error if buffers came and none of them was whole.
     void end();
 
-protected:
-    // Makes the output for the frame in `input`, which has this layout. `hasWork` is the result of
-    // Operation::beginFrame(). Throws LostFrame.
-    virtual GstFlowReturn produce(FrameSlot &input, const BufferLayout &layout, bool hasWork,
-                                  Ref<GstBuffer> &output) = 0;
-
-    // Runs the operation on the input.
-    Scheduler::Outcome runOperation(const std::shared_ptr<Frame> &out);
-    GstBaseTransform *element() const { return element_; }
-
 private:
-    GstFlowReturn checkAndProduce(Ref<GstBuffer> input, GstBuffer **output);
     void warnOfFault(const std::string &fault);
-    void logBackend();
+    void logChanges();
     GstFlowReturn dropBadBuffer(const std::string &why);
     GstFlowReturn dropLostFrame(const std::string &why);
 
-    GstBaseTransform *const element_;
+    GstElement *const element_;
+    const Ref<GstPad> source_;
     const std::shared_ptr<ElementRun> run_;
-    StreamConfig config_;
-    FrameSlot in_{Access::Read};
+    const std::shared_ptr<Frame> noOutput_ = std::make_shared<NoFrame>();
+    std::shared_ptr<Operation> operation_;
     Scheduler scheduler_;
     Scheduler::Settings settings_;
 
     std::optional<double> period_; // See Scheduler::Settings.
-    std::optional<std::pair<Backend, bool>> logged_;
+    std::optional<std::pair<Backend, bool>> loggedBackend_;
+    std::string loggedPlan_;
     bool frameDone_ = false;
     bool sawWholeFrame_ = false;
     int badInARow_ = 0;

@@ -151,9 +151,10 @@ Ref<GstCaps> mappableOf(const GstCaps *caps)
     return kept;
 }
 
-Ref<GstCaps> intersect(GstCaps *first, GstCaps *second)
+Ref<GstCaps> intersect(const GstCaps *first, const GstCaps *second)
 {
-    return Ref<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));
+    return Ref<GstCaps>(gst_caps_intersect_full(
+        const_cast<GstCaps *>(first), const_cast<GstCaps *>(second), GST_CAPS_INTERSECT_FIRST));
 }
 
 Ref<GstCaps> possibleOn(GstPad *pad, GstCaps *caps)

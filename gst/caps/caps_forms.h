@@ -33,7 +33,7 @@ Ref<GstCaps> withoutDmabuf(const GstCaps *caps);
 Ref<GstCaps> mappableOf(const GstCaps *caps);
 
 // Returns what both caps allow, in the order of the first.
-Ref<GstCaps> intersect(GstCaps *first, GstCaps *second);
+Ref<GstCaps> intersect(const GstCaps *first, const GstCaps *second);
 // Returns the part of the caps that the pad's template allows.
 Ref<GstCaps> possibleOn(GstPad *pad, GstCaps *caps);
 // Applies the filter of a caps query to the answer. `direction` is as in transform_caps().

@@ -3,7 +3,6 @@
 
 #include "base/compat.h"
 #include "caps/caps_forms.h"
-#include "caps/size_fixation.h"
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
 #include "caps/video_formats.h"

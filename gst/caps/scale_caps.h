@@ -2,9 +2,25 @@
 // clconvertscale's caps. It negotiates as videoconvertscale does.
 #pragma once
 
-#include "base/scaler.h"
+#include "caps/size_fixation.h"
 
 namespace clvideo {
+
+// What a scaling element chooses its output caps from. The caps are plain.
+struct OutputRequest {
+    const GstCaps *in;
+    const GstCaps *choices;   // Downstream allows these.
+    const GstCaps *current;   // The frames so far have had these caps. Null at first.
+    PictureShape shown;       // This is the input after the crop and the turn.
+    Rect picture;             // This is the latest picture's place in its stored frame.
+    convert::Framing framing; // Its output aspect is not known yet.
+};
+
+struct OutputChoice {
+    Ref<GstCaps> caps; // These are fixed, or empty if none of the choices will do.
+    // If the size does not follow the input's, a new crop renegotiates nothing.
+    bool sizeIsFixed = false;
+};
 
 // Returns the plain caps that the other pad can have, if the pad of this direction has `caps`.
 Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,

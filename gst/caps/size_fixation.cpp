@@ -59,6 +59,20 @@ int scaled(int length, int64_t above, int64_t below)
 
 } // namespace
 
+PictureShape shapeOf(const GstCaps *caps)
+{
+    const GstStructure *structure = gst_caps_get_structure(caps, 0);
+    PictureShape shape;
+    gst_structure_get_int(structure, "width", &shape.width);
+    gst_structure_get_int(structure, "height", &shape.height);
+    gst_structure_get_fraction(structure, "pixel-aspect-ratio", &shape.aspect.numerator,
+                               &shape.aspect.denominator);
+    // A source that knows no ratio, such as multifilesrc, takes the lowest one that we offer.
+    if (shape.aspect.numerator <= 0 || shape.aspect.denominator == G_MAXINT)
+        shape.aspect = {};
+    return shape;
+}
+
 PictureShape chooseShape(const GstStructure *allowed, const PictureShape &shown)
 {
     const int width = nearestLength(allowed, "width", shown.width);

@@ -1,9 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "base/scaler.h"
+#include "base/ref.h"
+#include "convert/framing.h"
 
 namespace clvideo {
+
+struct PictureShape {
+    int width = 0;
+    int height = 0;
+    convert::PixelAspect aspect{};
+
+    Rect whole() const { return {0, 0, width, height}; }
+};
+
+// Returns the shape that fixed video caps give. Pixels are square unless the caps say otherwise.
+PictureShape shapeOf(const GstCaps *caps);
 
 // Chooses a size and a pixel aspect ratio that the structure allows, as videoscale does. The shape
 // on the screen matters most, then the height, and then the width.

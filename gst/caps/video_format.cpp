@@ -2,6 +2,7 @@
 #include "caps/video_format.h"
 
 #include "base/compat.h"
+#include "caps/caps_forms.h"
 #include "caps/video_caps.h"
 #include "caps/video_formats.h"
 
@@ -139,6 +140,14 @@ BufferLayout VideoFormat::outputLayoutOf(GstBuffer *buffer) const
             geometry.planes[plane].rows++;
     }
     return layout;
+}
+
+void requireUnder2GiB(const BufferFormat &format, const GstCaps *caps)
+{
+    if (format.size() >= kFrameByteLimit) {
+        throw std::invalid_argument("A frame must be under 2 GiB, and these caps need more: " +
+                                    textOf(caps));
+    }
 }
 
 } // namespace clvideo

@@ -42,4 +42,7 @@ private:
     CropSizes crops_;
 };
 
+// Throws std::invalid_argument, with the caps, if their frames are too large.
+void requireUnder2GiB(const BufferFormat &format, const GstCaps *caps);
+
 } // namespace clvideo

@@ -33,4 +33,23 @@ public:
     virtual BufferLayout outputLayoutOf(GstBuffer *buffer) const { return layoutOf(buffer); }
 };
 
+// Describes buffers whose planes follow each other without padding, whatever their metas say.
+class TightFormat final : public BufferFormat {
+public:
+    explicit TightFormat(const Geometry &geometry)
+    {
+        layout_.geometry = geometry;
+        for (int plane = 0; plane < geometry.planeCount; plane++) {
+            layout_.offsets[plane] = layout_.minimumSize;
+            layout_.minimumSize += static_cast<gsize>(geometry.planes[plane].span());
+        }
+    }
+
+    gsize size() const override { return layout_.minimumSize; }
+    BufferLayout layoutOf(GstBuffer * /*buffer*/) const override { return layout_; }
+
+private:
+    BufferLayout layout_;
+};
+
 } // namespace clvideo

@@ -4,6 +4,7 @@
 #if CLVIDEO_ANALYTICS
 
 #include "base/ref.h"
+#include "detection/detection.h"
 
 #include <gst/analytics/analytics.h>
 
@@ -197,16 +198,14 @@ private:
     // The box is turned about its centre, clockwise and in radians. It is not clipped.
     void moveTurnedBox(Rect &box, gfloat &angle) const
     {
-        const AffineMap map = move_.transform.toInput().inverse();
-        const AffineMap linear{map.a, map.b, 0, map.d, map.e, 0};
-        const auto [x, y] = map(box.x + box.width / 2.0, box.y + box.height / 2.0);
-        const auto [alongX, alongY] = linear(std::cos(angle), std::sin(angle));
-        const auto [acrossX, acrossY] = linear(-std::sin(angle), std::cos(angle));
-        const double width = box.width * std::hypot(alongX, alongY);
-        const double height = box.height * std::hypot(acrossX, acrossY);
+        // The angle is that of the box's x axis, which is "up" after a quarter turn.
+        const detection::Outline moved = detection::movedOutline(
+            {detection::Outline::of(box).center, 1.0 * box.height, 1.0 * box.width, angle + G_PI_2},
+            move_.transform.toInput().inverse());
         const auto whole = [](double value) { return static_cast<int>(std::lround(value)); };
-        box = {whole(x - width / 2), whole(y - height / 2), whole(width), whole(height)};
-        angle = static_cast<gfloat>(std::fmod(std::atan2(alongY, alongX) + 2 * G_PI, 2 * G_PI));
+        box = {whole(moved.center.x - moved.height / 2), whole(moved.center.y - moved.width / 2),
+               whole(moved.height), whole(moved.width)};
+        angle = static_cast<gfloat>(std::fmod(moved.angle + 3 * G_PI_2, 2 * G_PI));
     }
 
 #if GST_CHECK_VERSION(1, 26, 0)

@@ -21,6 +21,15 @@ struct PictureMove {
 
     bool onlyScales() const { return transform == Transform{inFrame, outFrame}; }
 
+    // Returns the map from the output to the input, counted from the corner of a part of it.
+    AffineMap toInput(const Rect &part) const
+    {
+        AffineMap map = transform.toInput();
+        map.c -= part.x;
+        map.f -= part.y;
+        return map;
+    }
+
     Rect inStoredFrame(const Rect &match) const
     {
         return {match.x + capsPicture.x, match.y + capsPicture.y, match.width, match.height};

@@ -70,6 +70,59 @@ TEST_P(Playing, AControlSourceMovesAGainByStreamTime)
 
 ON_EVERY_PATH(Playing);
 
+// A queue on either side lets a caps query run beside the frames, for as long as it likes.
+TEST_P(Playing, ACapsQueryOnAnotherThreadDelaysNoSetting)
+{
+    const std::string video = videoCaps("GRAY8", 64, 48);
+    const std::array<std::array<std::string, 4>, 6> cases = {{
+        {"clconvertscale", "video/x-raw,format=RGB", "crop", "<8,8,32,16>"},
+        {"clconvertscale", "video/x-raw", "video-direction", "horiz"},
+        {"cltensor", "other/tensors", "width", "20"},
+        {"cltensor", "other/tensors", "channels", "gray"},
+        {"cldebayer", "video/x-raw", "crop", "<8,8,32,16>"},
+        {"clhoggrad", "application/x-hog-blocks", "bins", "6"},
+    }};
+    for (const auto &[element, out, property, value] : cases) {
+        SCOPED_TRACE(element + " " + property);
+        const Ref<GstBuffer> frame = noise(video);
+        Harness fresh(on(element), "", out);
+        fresh.set(property.c_str(), value);
+        fresh.setInput(video);
+        const Bytes expected = Mapping(fresh.process(again(frame)).get()).bytes();
+
+        Harness harness(on(element), video, out);
+        harness.process(again(frame));
+        struct Gate {
+            std::promise<void> reached;
+            std::promise<void> opened;
+            std::atomic<bool> used{false};
+        } gate;
+        const Ref<GstPad> source(gst_element_get_static_pad(harness.element(), "src"));
+        const gulong probe = gst_pad_add_probe(
+            source.get(), GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+            [](GstPad *, GstPadProbeInfo *, gpointer data) {
+                if (auto &held = *static_cast<Gate *>(data); !held.used.exchange(true)) {
+                    held.reached.set_value();
+                    held.opened.get_future().wait();
+                }
+                return GST_PAD_PROBE_OK;
+            },
+            &gate, nullptr);
+        auto asking = std::async(std::launch::async, [&] {
+            return Ref<GstCaps>(gst_pad_peer_query_caps(harness.get()->srcpad, nullptr));
+        });
+        gate.reached.get_future().wait();
+
+        harness.set(property.c_str(), value);
+        EXPECT_EQ(harness.push(again(frame)), GST_FLOW_OK);
+        gate.opened.set_value();
+        EXPECT_FALSE(gst_caps_is_empty(asking.get().get()));
+        gst_pad_remove_probe(source.get(), probe);
+        EXPECT_TRUE(Mapping(harness.pull().get()).bytes() == expected);
+        expectFrames(fresh, 1);
+    }
+}
+
 using PlayingOnDevice = Playing;
 
 // The launch stays blocked until the test releases it, so any wait for it would never end.

@@ -43,5 +43,36 @@ TEST_P(RefusedCaps, FramesAreConvertedAgain)
     expectFrames(harness, 2);
 }
 
+// The element has accepted these caps by the time that its source pad refuses them.
+TEST_P(RefusedCaps, CapsThatNeverReachDownstreamAreForgotten)
+{
+    const std::string in = videoCaps("NV12", 128, 96);
+    Harness harness(on("clyuv2rgb"), in, "video/x-raw");
+    const Ref<GstBuffer> frame = noise(in);
+    const std::vector<uint8_t> before = Mapping(harness.process(again(frame)).get()).bytes();
+
+    const Ref<GstPad> source(gst_element_get_static_pad(harness.element(), "src"));
+    const Ref<GstPad> sink(gst_element_get_static_pad(harness.element(), "sink"));
+    const auto send = [&](const std::string &caps) {
+        const Ref<GstCaps> parsed(gst_caps_from_string(caps.c_str()));
+        return gst_pad_send_event(sink.get(), gst_event_new_caps(parsed.get()));
+    };
+    // The pad starts to flush in the middle of the negotiation.
+    const gulong probe = gst_pad_add_probe(
+        harness.get()->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+        [](GstPad *, GstPadProbeInfo *, gpointer pad) {
+            GST_PAD_SET_FLUSHING(pad);
+            return GST_PAD_PROBE_OK;
+        },
+        source.get(), nullptr);
+    EXPECT_FALSE(send(videoCaps("UYVY", 32, 16)));
+    gst_pad_remove_probe(harness.get()->sinkpad, probe);
+    GST_PAD_UNSET_FLUSHING(source.get());
+
+    EXPECT_TRUE(send(in));
+    EXPECT_TRUE(Mapping(harness.process(again(frame)).get()).bytes() == before);
+    expectFrames(harness, 2);
+}
+
 } // namespace
 } // namespace clvideo::test

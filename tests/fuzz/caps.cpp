@@ -49,7 +49,7 @@ void readTensor(const Ref<GstCaps> &caps)
     for (const TensorRequest &request : {TensorRequest{}, planarBgr}) {
         const TensorChoice choice = chooseTensorCaps(caps.get(), request, {64, 48});
         const TensorShape shape = tensorShapeOf(choice.caps.get(), request);
-        const TensorFormat format(shape);
+        const TightFormat format(shape.geometry());
         checkLayout(format);
         g_assert_true(format.size() == shape.bytes() && shape.bytes() < kFrameByteLimit);
     }
@@ -71,7 +71,7 @@ void readHog(const Ref<GstCaps> &caps)
     const Ref<GstCaps> one = fixed(caps);
     hogSettingsOf(one.get(), {});
     if (hogOutputOf(one.get()) != hog::Output::Glyphs)
-        checkLayout(HogFormat(one.get()));
+        checkLayout(hogFormatOf(one.get()));
 }
 
 void readVideo(const Ref<GstCaps> &caps)

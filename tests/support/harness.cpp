@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "support/harness.h"
 
-#include "base/number_array.h"
+#include "base/values.h"
 
 #include <algorithm>
 #include <cstring>
@@ -101,7 +101,7 @@ std::vector<double> Stats::numbers(const char *name) const
     const GValue *value = gst_structure_get_value(structure_.get(), name);
     if (!value || !GST_VALUE_HOLDS_ARRAY(value))
         throw std::out_of_range(name);
-    return numbersIn(value).value();
+    return numbersIn(value);
 }
 
 std::string Stats::text(const char *name) const

@@ -330,9 +330,9 @@ std::string ElementHarness::title() const
 std::shared_ptr<Operation> ElementHarness::newOperation() const
 {
     const Ref<GstCaps> out(gst_pad_get_current_caps(sink_.get()));
-    return classOf(element_.get())
-        .create_operation(reinterpret_cast<GstClVideoFilter *>(element_.get()), inCaps_.get(),
-                          out.get());
+    return Filter::of(element_.get())
+        .configure({inCaps_.get(), out.get(), inCaps_.get(), out.get(), nullptr})
+        ->operation;
 }
 
 Ref<GstStructure> ElementHarness::stats() const

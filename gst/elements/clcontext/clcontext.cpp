@@ -26,27 +26,24 @@ G_DEFINE_TYPE_WITH_CODE(GstClContext, gst_cl_context, GST_TYPE_BASE_TRANSFORM,
 
 namespace {
 
-enum Property : guint { kDevice = 1, kCacheDirectory };
-
 GstClContext *self(gpointer object)
 {
     return static_cast<GstClContext *>(object);
 }
 
-std::string &field(GObject *object, guint id)
+void installText(GstClContextClass *klass, std::string GstClContext::*field, const char *name,
+                 const char *nick, const char *blurb)
 {
-    return id == kDevice ? self(object)->device : self(object)->cacheDirectory;
-}
-
-void setProperty(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    guarded(object, [&] { setWhileStopped(object, field(object, id), value, spec); });
-}
-
-void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/)
-{
-    const ObjectLock lock(object);
-    g_value_set_string(value, field(object, id).c_str());
+    installProperty(
+        klass, g_param_spec_string(name, nick, blurb, "", kUpToReady),
+        [field](GObject *element, GValue *value) {
+            const ObjectLock lock(element);
+            setValue(value, self(element)->*field);
+        },
+        [field](GObject *element, const GValue *value) {
+            const ObjectLock lock(element);
+            self(element)->*field = valueAs<std::string>(value);
+        });
 }
 
 void finalize(GObject *object)
@@ -78,23 +75,13 @@ static void initChooser(GstClVideoChooserInterface *iface, gpointer /*data*/)
 
 static void gst_cl_context_class_init(GstClContextClass *klass)
 {
-    GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->set_property = setProperty;
-    object->get_property = getProperty;
-    object->finalize = finalize;
-    g_object_class_install_property(
-        object, kDevice,
-        g_param_spec_string("device", "Device",
-                            "The OpenCL device: gpu, accelerator, cpu, PLATFORM:DEVICE or part of "
-                            "its name (empty = GST_CLVIDEO_DEVICE, else the first GPU, accelerator "
-                            "or CPU)",
-                            "", kUpToReady));
-    g_object_class_install_property(
-        object, kCacheDirectory,
-        g_param_spec_string("cache-dir", "Cache directory",
-                            "Where compiled kernels are kept (empty = GST_CLVIDEO_CACHE_DIR, else "
-                            "gst-clvideo in the user's cache directory)",
-                            "", kUpToReady));
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    installText(klass, &GstClContext::device, "device", "Device",
+                "The OpenCL device: gpu, accelerator, cpu, PLATFORM:DEVICE or part of its name "
+                "(empty = GST_CLVIDEO_DEVICE, else the first GPU, accelerator or CPU)");
+    installText(klass, &GstClContext::cacheDirectory, "cache-dir", "Cache directory",
+                "Where compiled kernels are kept (empty = GST_CLVIDEO_CACHE_DIR, else gst-clvideo "
+                "in the user's cache directory)");
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
     gst_element_class_set_static_metadata(

@@ -38,9 +38,6 @@ public:
     const debayer::NamedFormat &label() const { return label_; }
     Rect whole() const { return {0, 0, width_, height_}; }
 
-    // The output's size must stay the same, and the crop must not miss.
-    void moveCrop(const std::optional<Rect> &crop) { options_.crop = crop; }
-
     gsize size() const override;
     BufferLayout layoutOf(GstBuffer *buffer) const override;
 

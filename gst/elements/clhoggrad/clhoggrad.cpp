@@ -1,157 +1,110 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clhoggrad: histograms of oriented gradients. See docs/clhoggrad.md.
-#include "base/converter.h"
-#include "base/property.h"
+#include "base/filter.h"
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
 #include "elements/clhoggrad/hog_caps.h"
 #include "elements/elements.h"
 #include "hog/extractor.h"
 
-using namespace clvideo;
-
-struct GstClHogGrad {
-    GstClVideoConverter parent;
-    // The object lock guards both copies. Negotiation reads capsSettings: see update_caps_settings.
-    hog::Settings settings;
-    hog::Settings capsSettings;
-};
-
-struct GstClHogGradClass {
-    GstClVideoConverterClass parent;
-};
-
-G_DEFINE_TYPE(GstClHogGrad, gst_cl_hog_grad, gst_clvideo_converter_get_type())
-
+namespace clvideo {
 namespace {
 
-enum Property : guint { kBins = 1, kSigned, kGamma, kCellSize };
+using hog::Settings;
 
-GstClHogGrad *self(gpointer object)
+bool needSameCaps(const Settings &first, const Settings &second)
 {
-    return static_cast<GstClHogGrad *>(object);
+    return first.bins == second.bins && first.isSigned == second.isSigned &&
+           first.cellSize == second.cellSize;
 }
 
-hog::Settings settingsOf(gpointer object)
-{
-    const ObjectLock lock(object);
-    return self(object)->settings;
-}
+struct Extraction final : Configuration {
+    Settings settings;
+};
 
-void setProperty(GObject *object, guint id, const GValue *value, GParamSpec * /*spec*/)
-{
+class HogGrad final : public Filter {
+public:
+    explicit HogGrad(GstElement *element) : Filter(element, Purpose::Analysis) {}
+
+    static void initClass(GstElementClass *klass)
     {
-        const ObjectLock lock(object);
-        hog::Settings &settings = self(object)->settings;
-        const bool changed =
-            id == kBins || id == kCellSize
-                ? change(id == kBins ? settings.bins : settings.cellSize, g_value_get_uint(value))
-                : change(id == kSigned ? settings.isSigned : settings.gamma,
-                         g_value_get_boolean(value));
-        if (!changed)
-            return;
+        gst_element_class_set_static_metadata(
+            klass, "HOG extractor", "Filter/Analyzer/Video",
+            "Computes OpenCV's HOG gradients or blocks, or draws them, with OpenCL or SIMD",
+            kElementAuthor);
+        addPads(klass, analysisCaps(), hogSourceCaps());
+
+        const Settings defaults;
+        const auto properties = propertiesOf(klass, &HogGrad::settings_);
+        properties.add(g_param_spec_uint("bins", "Bins", "The number of orientations",
+                                         hog::kMinBins, hog::kMaxBins, defaults.bins, kAnyState),
+                       &Settings::bins);
+        properties.add(g_param_spec_boolean("signed", "Signed",
+                                            "Spread the bins over 360 degrees instead of 180",
+                                            defaults.isSigned, kAnyState),
+                       &Settings::isSigned);
+        properties.add(g_param_spec_boolean("gamma-correction", "Gamma correction",
+                                            "Take each sample's square root first", defaults.gamma,
+                                            kAnyState),
+                       &Settings::gamma);
+        properties.add(g_param_spec_uint("cell-size", "Cell size",
+                                         "A cell's side in pixels; a block is 2x2 cells",
+                                         hog::kMinCellSize, hog::kMaxCellSize, defaults.cellSize,
+                                         kAnyState),
+                       &Settings::cellSize);
     }
-    gst_clvideo_filter_reconfigure(&self(object)->parent.parent);
-    if (id != kGamma)
-        gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(object));
-}
 
-void getProperty(GObject *object, guint id, GValue *value, GParamSpec * /*spec*/)
-{
-    const hog::Settings settings = settingsOf(object);
-    if (id == kBins || id == kCellSize)
-        g_value_set_uint(value, id == kBins ? settings.bins : settings.cellSize);
-    else
-        g_value_set_boolean(value, id == kSigned ? settings.isSigned : settings.gamma);
-}
+    Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const override
+    {
+        return mapEveryForm(direction, caps, [&](const GstCaps *plain) {
+            return (direction == GST_PAD_SINK ? hogOutputsFor : hogInputsFor)(plain,
+                                                                              settings_.held());
+        });
+    }
 
-void installProperties(GObjectClass *klass)
-{
-    const hog::Settings defaults;
-    g_object_class_install_property(klass, kBins,
-                                    g_param_spec_uint("bins", "Bins", "The number of orientations",
-                                                      hog::kMinBins, hog::kMaxBins, defaults.bins,
-                                                      kAnyState));
-    g_object_class_install_property(
-        klass, kSigned,
-        g_param_spec_boolean("signed", "Signed", "Spread the bins over 360 degrees instead of 180",
-                             defaults.isSigned, kAnyState));
-    g_object_class_install_property(klass, kGamma,
-                                    g_param_spec_boolean("gamma-correction", "Gamma correction",
-                                                         "Take each sample's square root first",
-                                                         defaults.gamma, kAnyState));
-    g_object_class_install_property(
-        klass, kCellSize,
-        g_param_spec_uint("cell-size", "Cell size", "A cell's side in pixels; a block is 2x2 cells",
-                          hog::kMinCellSize, hog::kMaxCellSize, defaults.cellSize, kAnyState));
-}
+    Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) override
+    {
+        return chooseAmongForms(in, choices, [](const GstCaps *, const GstCaps *plain) {
+            Ref<GstCaps> usual = preferDefaults(plain);
+            if (hogOutputOf(plain) == hog::Output::Glyphs)
+                return fixatePreferringRgb(usual.get());
+            return Ref<GstCaps>(gst_caps_fixate(usual.release()));
+        });
+    }
 
-Ref<GstCaps> otherCaps(GstClVideoFilter *filter, GstPadDirection direction, const GstCaps *caps)
-{
-    const hog::Settings settings = [&] {
-        const ObjectLock lock(filter);
-        return self(filter)->capsSettings;
-    }();
-    return (direction == GST_PAD_SINK ? hogOutputsFor : hogInputsFor)(caps, settings);
-}
+    Renewal inspect(const Configuration &current, GstBuffer * /*input*/) override
+    {
+        return {!needSameCaps(static_cast<const Extraction &>(current).settings, *settings_)};
+    }
 
-bool updateCapsSettings(GstClVideoFilter *filter)
-{
-    const hog::Settings &now = self(filter)->settings;
-    const hog::Settings before = std::exchange(self(filter)->capsSettings, now);
-    return now.bins != before.bins || now.isSigned != before.isSigned ||
-           now.cellSize != before.cellSize;
-}
+    std::unique_ptr<Configuration> configure(const Link &link) const override
+    {
+        auto next = std::make_unique<Extraction>();
+        next->settings = hogSettingsOf(link.out, *settings_);
+        next->in = describeInput(link.in);
+        hog::Parameters parameters{next->settings, VideoFormat(link.in).channels(),
+                                   hogOutputOf(link.out)};
+        if (parameters.output == hog::Output::Glyphs) {
+            parameters.glyphFormat = &VideoFormat(link.out).pixels();
+            next->out = std::make_unique<VideoFormat>(link.out);
+        } else {
+            next->out = std::make_unique<TightFormat>(hogFormatOf(link.out));
+        }
+        const auto *previous = static_cast<const Extraction *>(link.previous);
+        const bool same = previous && needSameCaps(previous->settings, next->settings) &&
+                          previous->settings.gamma == next->settings.gamma;
+        next->operation = same ? previous->operation : std::make_shared<hog::Extractor>(parameters);
+        return next;
+    }
 
-Ref<GstCaps> chooseOutput(const GstCaps * /*in*/, const GstCaps *choices)
-{
-    if (hogOutputOf(choices) == hog::Output::Glyphs)
-        return fixatePreferringRgb(choices);
-    return Ref<GstCaps>(gst_caps_fixate(gst_caps_copy(choices)));
-}
-
-std::unique_ptr<BufferFormat> describe(GstClVideoFilter * /*filter*/, const GstCaps *caps)
-{
-    if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw"))
-        return std::make_unique<VideoFormat>(caps);
-    return std::make_unique<HogFormat>(caps);
-}
-
-std::shared_ptr<Operation> createOperation(GstClVideoFilter *filter, const GstCaps *in,
-                                           const GstCaps *out)
-{
-    hog::Parameters parameters{hogSettingsOf(out, settingsOf(filter)), VideoFormat(in).channels(),
-                               hogOutputOf(out)};
-    if (parameters.output == hog::Output::Glyphs)
-        parameters.glyphFormat = &VideoFormat(out).pixels();
-    return std::make_shared<hog::Extractor>(parameters);
-}
+private:
+    Latched<Settings> settings_{core().latch()};
+};
 
 } // namespace
+} // namespace clvideo
 
-static void gst_cl_hog_grad_class_init(GstClHogGradClass *klass)
+GType gst_cl_hog_grad_get_type()
 {
-    GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->set_property = setProperty;
-    object->get_property = getProperty;
-    installProperties(object);
-
-    gst_element_class_set_static_metadata(
-        GST_ELEMENT_CLASS(klass), "HOG extractor", "Filter/Analyzer/Video",
-        "Computes OpenCV's HOG gradients or blocks, or draws them, with OpenCL or SIMD",
-        kElementAuthor);
-
-    GstClVideoFilterClass &filter = klass->parent.parent;
-    gst_clvideo_filter_class_add_pads(&filter, analysisCaps().get(), hogSourceCaps().get());
-    filter.update_caps_settings = updateCapsSettings;
-    filter.describe = describe;
-    filter.create_operation = createOperation;
-    filter.needs_clean_frames = true;
-    klass->parent.other_caps = otherCaps;
-    klass->parent.choose_output = chooseOutput;
-}
-
-static void gst_cl_hog_grad_init(GstClHogGrad *self)
-{
-    self->settings = self->capsSettings = {};
+    return clvideo::filterType<clvideo::HogGrad>("GstClHogGrad");
 }

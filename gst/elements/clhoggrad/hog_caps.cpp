@@ -211,15 +211,12 @@ hog::Settings hogSettingsOf(const GstCaps *caps, hog::Settings settings)
     return settings;
 }
 
-HogFormat::HogFormat(const GstCaps *caps)
+TightFormat hogFormatOf(const GstCaps *caps)
 {
-    layout_.geometry = geometryOf(gst_caps_get_structure(caps, 0));
-    if (layout_.geometry.planeCount == 0 || !withinByteLimit(layout_.geometry))
+    const Geometry geometry = geometryOf(gst_caps_get_structure(caps, 0));
+    if (geometry.planeCount == 0 || !withinByteLimit(geometry))
         throw std::invalid_argument("HOG caps need a size and bins, and a frame under 2 GiB");
-    for (int plane = 0; plane < layout_.geometry.planeCount; plane++) {
-        layout_.offsets[plane] = layout_.minimumSize;
-        layout_.minimumSize += static_cast<gsize>(layout_.geometry.planes[plane].span());
-    }
+    return TightFormat(geometry);
 }
 
 } // namespace clvideo

@@ -21,16 +21,8 @@ hog::Output hogOutputOf(const GstCaps *caps);
 // its caps.
 hog::Settings hogSettingsOf(const GstCaps *caps, hog::Settings settings);
 
-class HogFormat final : public BufferFormat {
-public:
-    // Throws std::invalid_argument if the caps have no valid size.
-    explicit HogFormat(const GstCaps *caps);
-
-    gsize size() const override { return layout_.minimumSize; }
-    BufferLayout layoutOf(GstBuffer * /*buffer*/) const override { return layout_; }
-
-private:
-    BufferLayout layout_;
-};
+// Describes buffers of gradients or blocks. Throws std::invalid_argument if the caps have no valid
+// size.
+TightFormat hogFormatOf(const GstCaps *caps);
 
 } // namespace clvideo

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/cltemplatematch/template_list.h"
 
+#include "base/element_core.h"
+#include "base/messages.h"
+#include "base/property.h"
 #include "elements/cltemplatematch/template_loader.h"
 
 #include <algorithm>
@@ -11,17 +14,16 @@ namespace {
 
 using Values = match::ControlValues;
 
-void refuse(GstClVideoFilter *element, const std::string &name, const std::string &why)
+void refuse(GstElement *element, const std::string &name, const std::string &why)
 {
-    gst_clvideo_filter_warn(element, "The template \"" + name + "\" is left out: " + why);
+    ElementCore::of(element).warn("The template \"" + name + "\" is left out: " + why);
 }
 
-void postTaught(GstClVideoFilter *element, const std::string &name)
+void postTaught(GstElement *element, const std::string &name)
 {
     GstStructure *fields = gst_structure_new("template_taught", "name", G_TYPE_STRING, name.c_str(),
                                              "template", G_TYPE_STRING, name.c_str(), nullptr);
-    gst_element_post_message(GST_ELEMENT(element),
-                             gst_message_new_element(GST_OBJECT(element), fields));
+    gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), fields));
 }
 
 std::string limitText()
@@ -55,14 +57,97 @@ void dropEmptyTail(match::Templates &list, std::vector<std::string> &files)
     }
 }
 
+// The value is a string, or an array of them.
+std::vector<std::string> filesIn(const GValue *value)
+{
+    std::vector<std::string> files;
+    const bool isArray = GST_VALUE_HOLDS_ARRAY(value);
+    for (guint index = 0; index < (isArray ? gst_value_array_get_size(value) : 1); index++) {
+        auto name = valueAs<std::string>(isArray ? gst_value_array_get_value(value, index) : value);
+        if (!name.empty())
+            files.push_back(std::move(name));
+    }
+    return files;
+}
+
+// The types are those of the result, and then of the handler's arguments after the element.
+template <typename Handler, typename... Types>
+void addAction(GstElementClass *klass, const char *name, Handler handler, GType result,
+               Types... arguments)
+{
+    g_signal_new_class_handler(name, G_TYPE_FROM_CLASS(klass),
+                               static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION),
+                               G_CALLBACK(+handler), nullptr, nullptr, nullptr, result,
+                               sizeof...(arguments), arguments...);
+}
+
 } // namespace
 
-void replaceTemplates(GstClVideoFilter *element, match::Controls &controls,
-                      const std::vector<std::string> &files)
+void TemplateList::install(GstElementClass *klass, Find find)
+{
+    // A signal's handler can capture nothing.
+    static const Find listOf = find;
+    const auto setFiles = [](GObject *element, const GValue *value) {
+        listOf(element).replace(filesIn(value));
+    };
+    installProperty(
+        klass,
+        g_param_spec_string("template", "Template",
+                            "An image file to look for, in place of all other templates", nullptr,
+                            kAnyState),
+        [](GObject *element, GValue *value) {
+            const std::vector<std::string> files = listOf(element).files();
+            g_value_set_string(value, files.empty() ? nullptr : files.front().c_str());
+        },
+        setFiles);
+    installProperty(
+        klass,
+        gst_param_spec_array(
+            "templates", "Templates", "Image files to look for: <a.png,b.png>",
+            g_param_spec_string("file", "File", "An image file", nullptr, kAnyState), kAnyState),
+        [](GObject *element, GValue *value) { setValue(value, listOf(element).files()); },
+        setFiles);
+
+    const auto add = [](GObject *element, const gchar *name, GstSample *sample) -> gboolean {
+        return guarded(element, false,
+                       [&] { return listOf(element).add(name ? name : "", sample); });
+    };
+    const auto clear = [](GObject *element) {
+        guarded(element, [&] { listOf(element).replace({}); });
+    };
+    const auto teach = [](GObject *element, const gchar *name, guint x, guint y, guint width,
+                          guint height) -> gboolean {
+        return guarded(element, false, [&] {
+            return listOf(element).requestCut(name ? name : "", x, y, width, height);
+        });
+    };
+    const auto remove = [](GObject *element, const gchar *name) -> gboolean {
+        return guarded(element, false, [&] { return listOf(element).remove(name ? name : ""); });
+    };
+    const auto get = [](GObject *element, const gchar *name) {
+        return guarded<GstSample *>(
+            element, nullptr, [&] { return listOf(element).fetch(name ? name : "").release(); });
+    };
+    addAction(klass, "add-template", add, G_TYPE_BOOLEAN, G_TYPE_STRING, GST_TYPE_SAMPLE);
+    addAction(klass, "clear-templates", clear, G_TYPE_NONE);
+    addAction(klass, "teach-template", teach, G_TYPE_BOOLEAN, G_TYPE_STRING, G_TYPE_UINT,
+              G_TYPE_UINT, G_TYPE_UINT, G_TYPE_UINT);
+    addAction(klass, "remove-template", remove, G_TYPE_BOOLEAN, G_TYPE_STRING);
+    addAction(klass, "get-template", get, GST_TYPE_SAMPLE, G_TYPE_STRING);
+}
+
+std::vector<std::string> TemplateList::files() const
+{
+    auto files = controls_->edit([](const Values &values) { return values.files; });
+    files.erase(std::remove(files.begin(), files.end(), ""), files.end());
+    return files;
+}
+
+void TemplateList::replace(const std::vector<std::string> &files)
 {
     if (files.size() > match::kMaxTemplates) {
-        gst_clvideo_filter_warn(element, "A list of " + std::to_string(files.size()) +
-                                             " files is ignored: " + limitText());
+        ElementCore::of(element_).warn("A list of " + std::to_string(files.size()) +
+                                       " files is ignored: " + limitText());
         return;
     }
     const auto templates = std::make_shared<match::Templates>(files.size());
@@ -74,8 +159,8 @@ void replaceTemplates(GstClVideoFilter *element, match::Controls &controls,
             failures[index] = error.what();
         }
     }
-    controls.prepare(*templates);
-    controls.edit([&](Values &values) {
+    controls_->prepare(*templates);
+    controls_->edit([&](Values &values) {
         values.templates = templates;
         values.cuts.clear();
         values.files = files;
@@ -83,30 +168,28 @@ void replaceTemplates(GstClVideoFilter *element, match::Controls &controls,
     // The warnings come last, because a bus handler may react by setting other templates at once.
     for (size_t index = 0; index < files.size(); index++) {
         if (!(*templates)[index])
-            refuse(element, files[index], failures[index]);
+            refuse(element_, files[index], failures[index]);
     }
 }
 
-bool addTemplate(GstClVideoFilter *element, match::Controls &controls, const std::string &name,
-                 GstSample *sample)
+bool TemplateList::add(const std::string &name, GstSample *sample)
 try {
     const std::shared_ptr<const match::Template> added = templateFromSample(name, sample);
     // A model that is made here delays no frame.
-    controls.prepare({added});
-    controls.edit([&](Values &values) { append(values, added); });
+    controls_->prepare({added});
+    controls_->edit([&](Values &values) { append(values, added); });
     return true;
 } catch (const std::exception &error) {
-    refuse(element, name, error.what());
+    refuse(element_, name, error.what());
     return false;
 }
 
-bool requestCut(GstClVideoFilter *element, match::Controls &controls, const std::string &name,
-                guint x, guint y, guint width, guint height)
+bool TemplateList::requestCut(const std::string &name, guint x, guint y, guint width, guint height)
 try {
     checkTemplateSize(width, height);
     if (std::max(x, y) >= kMaxDimension)
         throw std::runtime_error("its corner lies outside the largest frame");
-    controls.edit([&](Values &values) {
+    controls_->edit([&](Values &values) {
         const match::Templates &list = *values.templates;
         const size_t used = list.size() - std::count(list.begin(), list.end(), nullptr);
         if (used + values.cuts.size() >= match::kMaxTemplates)
@@ -117,14 +200,13 @@ try {
     });
     return true;
 } catch (const std::exception &error) {
-    refuse(element, name, error.what());
+    refuse(element_, name, error.what());
     return false;
 }
 
-void cutTemplates(GstClVideoFilter *element, match::Controls &controls, Frame &frame,
-                  const VideoFormat &format)
+void TemplateList::cut(Frame &frame, const VideoFormat &format) const
 {
-    if (controls.edit([](const Values &values) { return values.cuts.empty(); }))
+    if (controls_->edit([](const Values &values) { return values.cuts.empty(); }))
         return;
     const HostImage &image = frame.map();
     struct Outcome {
@@ -133,7 +215,7 @@ void cutTemplates(GstClVideoFilter *element, match::Controls &controls, Frame &f
     };
     std::vector<Outcome> outcomes;
     // A removal must find either the request or its template, so one lock covers the change.
-    controls.edit([&](Values &values) {
+    controls_->edit([&](Values &values) {
         for (const match::CutRequest &request : std::exchange(values.cuts, {})) {
             try {
                 append(values, templateFromFrame(request.name, image, format, request.area));
@@ -147,16 +229,16 @@ void cutTemplates(GstClVideoFilter *element, match::Controls &controls, Frame &f
     frame.unmap();
     for (const auto &[name, failure] : outcomes) {
         if (failure)
-            refuse(element, name, *failure);
+            refuse(element_, name, *failure);
         else
-            postTaught(element, name);
+            postTaught(element_, name);
     }
 }
 
-bool removeTemplates(match::Controls &controls, const std::string &name)
+bool TemplateList::remove(const std::string &name)
 {
     const std::string wanted = templateName(name);
-    return controls.edit([&](Values &values) {
+    return controls_->edit([&](Values &values) {
         std::vector<match::CutRequest> &cuts = values.cuts;
         const auto end =
             std::remove_if(cuts.begin(), cuts.end(),
@@ -180,10 +262,10 @@ bool removeTemplates(match::Controls &controls, const std::string &name)
     });
 }
 
-Ref<GstSample> fetchTemplate(match::Controls &controls, const std::string &name)
+Ref<GstSample> TemplateList::fetch(const std::string &name) const
 {
     const std::string wanted = templateName(name);
-    const auto list = controls.edit([](const Values &values) { return values.templates; });
+    const auto list = controls_->edit([](const Values &values) { return values.templates; });
     const auto found = std::find_if(list->rbegin(), list->rend(),
                                     [&](const auto &each) { return each && each->name == wanted; });
     return found == list->rend() ? nullptr : sampleOf(**found);

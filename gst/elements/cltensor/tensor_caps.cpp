@@ -140,13 +140,4 @@ TensorShape tensorShapeOf(const GstCaps *caps, const TensorRequest &request)
     return shape;
 }
 
-TensorFormat::TensorFormat(const TensorShape &shape)
-{
-    layout_.geometry = shape.geometry();
-    for (int plane = 0; plane < layout_.geometry.planeCount; plane++) {
-        layout_.offsets[plane] = layout_.minimumSize;
-        layout_.minimumSize += static_cast<gsize>(layout_.geometry.planes[plane].span());
-    }
-}
-
 } // namespace clvideo

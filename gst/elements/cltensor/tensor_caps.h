@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// This file defines cltensor's output caps, which are NNStreamer's, and the layout of its buffers.
+// This file defines cltensor's output caps, which are NNStreamer's.
 #pragma once
 
 #include "base/ref.h"
 #include "elements/cltensor/tensor_shape.h"
-#include "memory/buffer_format.h"
 
 namespace clvideo {
 
@@ -29,16 +28,5 @@ TensorChoice chooseTensorCaps(const GstCaps *choices, const TensorRequest &reque
 // Returns the shape of fixed caps. The request decides only what caps cannot say, so a buffer
 // always agrees with its caps. Throws std::invalid_argument if the caps are not supported.
 TensorShape tensorShapeOf(const GstCaps *caps, const TensorRequest &request);
-
-class TensorFormat final : public BufferFormat {
-public:
-    explicit TensorFormat(const TensorShape &shape);
-
-    gsize size() const override { return layout_.minimumSize; }
-    BufferLayout layoutOf(GstBuffer * /*buffer*/) const override { return layout_; }
-
-private:
-    BufferLayout layout_;
-};
 
 } // namespace clvideo

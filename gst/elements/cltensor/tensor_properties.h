@@ -1,31 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// This file defines the properties that cltensor adds to its base class.
+// The properties that cltensor adds to those of a ScalingFilter.
 #pragma once
 
-#include "convert/framing.h"
+#include "base/scaling_filter.h"
 #include "elements/cltensor/tensor_shape.h"
-
-#include <gst/gst.h>
 
 namespace clvideo {
 
-struct TensorProperties {
-    TensorRequest request;
-    convert::Fit fit = convert::Fit::Letterbox;
+struct TensorSettings : TensorRequest, pipeline::Normalization {
+    bool zeroPointIsSet = false;
+    // This is the type in the caps, which counts unless the property is set.
+    pipeline::TensorType negotiated = TensorShape().type;
 
-    static void install(GObjectClass *klass);
-    static bool has(guint id);
-
-    // Throws std::invalid_argument, and changes nothing, if the value makes no sense.
-    void set(guint id, const GValue *value);
-    // `negotiated` is the type in the caps, which counts unless the property is set.
-    void get(guint id, GValue *value, pipeline::TensorType negotiated) const;
-
-    pipeline::Normalization normalizationFor(pipeline::TensorType type) const;
-
-private:
-    pipeline::Normalization normalization_;
-    bool zeroPointIsSet_ = false;
+    pipeline::Normalization normalizationFor(pipeline::TensorType made) const;
 };
+
+void addTensorProperties(const Properties<TensorSettings> &properties,
+                         const Properties<ScalingSettings> &scaling);
 
 } // namespace clvideo

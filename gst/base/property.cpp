@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/property.h"
+
+#include "base/element_core.h"
+#include "base/messages.h"
+
+#include <algorithm>
+
+namespace clvideo {
+namespace {
+
+struct Accessors {
+    std::function<void(GObject *, GValue *)> get;
+    std::function<void(GObject *, const GValue *)> set;
+};
+
+GQuark accessorsKey()
+{
+    static const GQuark key = g_quark_from_static_string("clvideo-accessors");
+    return key;
+}
+
+const Accessors &accessorsOf(GParamSpec *spec)
+{
+    return *static_cast<Accessors *>(g_param_spec_get_qdata(spec, accessorsKey()));
+}
+
+bool isPastReady(GObject *element)
+{
+    const ObjectLock lock(element);
+    return GST_STATE(element) > GST_STATE_READY || GST_STATE_NEXT(element) > GST_STATE_READY;
+}
+
+void getProperty(GObject *element, guint /*id*/, GValue *value, GParamSpec *spec)
+{
+    guarded(element, [&] { accessorsOf(spec).get(element, value); });
+}
+
+void setProperty(GObject *element, guint /*id*/, const GValue *value, GParamSpec *spec)
+{
+    guarded(element, [&] {
+        if ((spec->flags & GST_PARAM_MUTABLE_READY) && isPastReady(element)) {
+            postBadSetting(element, std::string("The ") + spec->name +
+                                        " property changes only in NULL or READY");
+            return;
+        }
+        try {
+            accessorsOf(spec).set(element, value);
+        } catch (const BadSetting &refusal) {
+            ElementCore::of(element).warn(refusal.what());
+        }
+    });
+}
+
+} // namespace
+
+BadSetting badArray(const std::string &rule, const GValue *array)
+{
+    return BadSetting(rule + ". These " + std::to_string(gst_value_array_get_size(array)) +
+                      " values are ignored");
+}
+
+std::optional<Rect> rectIn(const GValue *array, const std::string &property)
+{
+    const std::vector<double> numbers = numbersIn(array);
+    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
+    if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
+                             !std::all_of(numbers.begin(), numbers.end(), usable))) {
+        throw badArray(property + " takes four numbers, <x,y,width,height>, with no negative size, "
+                                  "or none for the whole frame",
+                       array);
+    }
+    if (std::all_of(numbers.begin(), numbers.end(), [](double number) { return number == 0; }))
+        return std::nullopt;
+    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
+    return Rect{at(0), at(1), at(2), at(3)};
+}
+
+GType enumType(const char *name, const std::vector<EnumValue> &values)
+{
+    if (const GType known = g_type_from_name(name))
+        return known;
+    // The type keeps this table, which ends in a row of zeros.
+    auto *table = g_new0(GEnumValue, values.size() + 1);
+    std::copy(values.begin(), values.end(), table);
+    return g_enum_register_static(name, table);
+}
+
+GParamSpec *numbersSpec(const char *name, const char *nick, const char *blurb)
+{
+    // There is no element spec, because GStreamer 1.14 would then refuse integers.
+    return gst_param_spec_array(name, nick, blurb, nullptr, kAnyState);
+}
+
+void installProperty(gpointer klass, GParamSpec *spec, std::function<void(GObject *, GValue *)> get,
+                     std::function<void(GObject *, const GValue *)> set)
+{
+    // GLib initializes one class at a time. It needs ids, though we never look at them.
+    static guint lastId = 0;
+    G_OBJECT_CLASS(klass)->get_property = getProperty;
+    G_OBJECT_CLASS(klass)->set_property = setProperty;
+    g_param_spec_set_qdata(spec, accessorsKey(), new Accessors{std::move(get), std::move(set)});
+    g_object_class_install_property(G_OBJECT_CLASS(klass), ++lastId, spec);
+}
+
+std::string FileProperty::path() const
+{
+    const std::lock_guard lock(mutex_);
+    return path_;
+}
+
+std::string FileProperty::set(const std::string &path)
+{
+    const std::lock_guard lock(mutex_);
+    std::string failure = started_ ? load_(path) : "";
+    if (failure.empty())
+        path_ = path;
+    return failure;
+}
+
+bool FileProperty::start(GstElement *element)
+{
+    std::unique_lock lock(mutex_);
+    const std::string failure = load_(path_);
+    started_ = failure.empty();
+    // A bus handler may react by setting another file at once.
+    lock.unlock();
+    if (!failure.empty())
+        postError(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, failure.c_str());
+    return failure.empty();
+}
+
+void FileProperty::stop()
+{
+    const std::lock_guard lock(mutex_);
+    started_ = false;
+}
+
+} // namespace clvideo

@@ -1,0 +1,327 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/scaling_filter.h"
+
+#include "base/compat.h"
+#include "caps/caps_forms.h"
+#include "caps/video_caps.h"
+#include "caps/video_formats.h"
+#include "convert/scaler.h"
+
+namespace clvideo {
+namespace {
+
+bool sameSize(const PictureShape &first, const PictureShape &second)
+{
+    return first.whole() == second.whole();
+}
+
+// Crop meta plays no part in this, because the caps are chosen before there is a buffer.
+PictureShape shownShape(const PictureShape &in, const convert::Framing &framing)
+{
+    const Rect part = framing.cropped(in.whole());
+    if (framing.orientation.transposed)
+        return {part.height, part.width, {in.aspect.denominator, in.aspect.numerator}};
+    return {part.width, part.height, in.aspect};
+}
+
+void setFieldFlags(GstBuffer *output, const GstVideoInfo &in, const Transform &transform)
+{
+    if (transform.orientation.transposed) {
+        GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
+                                          GST_VIDEO_BUFFER_FLAG_RFF |
+                                          GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+    } else if (transform.swapsFields()) {
+        if (GST_BUFFER_FLAG_IS_SET(output, GST_VIDEO_BUFFER_FLAG_TFF) ||
+            GST_VIDEO_INFO_FIELD_ORDER(&in) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
+            GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+        else
+            GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+    }
+}
+
+// Returns whether frames under these fixed caps can be read, and not only passed through.
+bool canProcess(const GstCaps *caps)
+{
+    const Ref<GstCaps> plain = wholeFramesOf(plainForm(mappableOf(caps).get()).get());
+    return !gst_caps_is_empty(plain.get()) &&
+           pixelFormatOf(formatInfoOf(plain.get())->format, Access::Read);
+}
+
+// Under the same caps, nothing else can differ.
+bool needSameKernels(const convert::ScaleParameters &first, const convert::ScaleParameters &second)
+{
+    const auto fields = [](const convert::ScaleParameters &each) {
+        return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor);
+    };
+    return fields(first) == fields(second);
+}
+
+// The interface's own specification is shared with other classes, so this is a copy of it.
+GParamSpec *newDirectionSpec()
+{
+    GParamSpec *shared = g_object_interface_find_property(
+        g_type_default_interface_ref(GST_TYPE_VIDEO_DIRECTION), "video-direction");
+    return g_param_spec_enum(shared->name, g_param_spec_get_nick(shared),
+                             g_param_spec_get_blurb(shared), shared->value_type,
+                             GST_VIDEO_ORIENTATION_IDENTITY, shared->flags);
+}
+
+} // namespace
+
+// `in` is null if frames under the caps can only pass through.
+struct ScalingFilter::Scaling final : Configuration {
+    PictureShape inShape;
+    PictureShape outShape;
+    convert::Framing framing;
+    convert::ScaleParameters parameters;
+    bool capsKeepBytes = false;
+    // The configurations for one pair of caps share what they have learnt of downstream.
+    std::shared_ptr<PassthroughGate> gate;
+
+    const VideoFormat &input() const { return static_cast<const VideoFormat &>(*in); }
+
+    std::optional<PictureMove> moveOf(const Geometry &geometry) const override
+    {
+        // Metas count the rows of the frame, even if a buffer holds only one field.
+        const Rect whole = inShape.whole();
+        const Rect picture = compat::holdsOneField(input().info()) ? whole : geometry.picture;
+        // Crop meta of the caps' size is what the caps describe. With any other, they describe it
+        // all.
+        const bool described = picture.width == whole.width && picture.height == whole.height;
+        return PictureMove{framing.transform(picture, outShape.width, outShape.height),
+                           {0, 0, geometry.width, std::max(geometry.height, whole.height)},
+                           outShape.whole(),
+                           described ? picture : whole};
+    }
+};
+
+Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass, guint32 background)
+{
+    const auto properties = propertiesOf(klass, &ScalingFilter::settings_);
+    properties.add(newScaleMethodSpec(), &ScalingSettings::method);
+    properties.add(newCropSpec(), &ScalingSettings::crop);
+    properties.add(newDirectionSpec(), &ScalingSettings::direction,
+                   [](ScalingSettings &settings, const GValue *value) {
+                       if (g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM) {
+                           throw BadSetting("video-direction=custom has no meaning for this "
+                                            "element, and is ignored");
+                       }
+                       settings.direction = valueAs<GstVideoOrientationMethod>(value);
+                   });
+    properties.add(g_param_spec_uint("background-color", "Background colour",
+                                     "The colour of the borders, as ARGB", 0, G_MAXUINT32,
+                                     background, paramFlags(kControllable | G_PARAM_CONSTRUCT)),
+                   &ScalingSettings::background);
+    return properties;
+}
+
+// The orientation tag comes after the caps, so `auto` needs frames that it could turn.
+bool ScalingFilter::mayPassAnything(const ScalingSettings &settings) const
+{
+    return purpose() == Purpose::Viewing && settings.leavePictureAlone() && !settings.followsTags();
+}
+
+Ref<GstCaps> ScalingFilter::otherCaps(GstPadDirection direction, GstCaps *caps) const
+{
+    const ScalingSettings settings = settings_.held();
+    Ref<GstCaps> other = mapEveryForm(direction, mappableOf(caps).get(), [&](const GstCaps *plain) {
+        return otherPlainCaps(direction, plain, settings.framing());
+    });
+    if (!mayPassAnything(settings))
+        return other;
+    return Ref<GstCaps>(gst_caps_merge(other.release(), gst_caps_ref(caps)));
+}
+
+Ref<GstCaps> ScalingFilter::chooseOutput(GstCaps *in, GstCaps *choices)
+{
+    if ((promisesDmabuf(in) || !canProcess(in)) && mayPassAnything(*settings_) &&
+        gst_caps_can_intersect(in, choices)) {
+        seen_.keepsCaps = false;
+        seen_.basis = {shapeOf(in)};
+        return Ref<GstCaps>(gst_caps_ref(in));
+    }
+    return chooseAmongForms(in, choices, [this](const GstCaps *plainIn, const GstCaps *plain) {
+        return chooseScaledOutput(plainIn, plain);
+    });
+}
+
+Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps *choices)
+{
+    Ref<GstCaps> current(gst_pad_get_current_caps(transform()->srcpad));
+    if (current)
+        current = plainForm(current.get());
+    if (std::exchange(seen_.keepsCaps, false) && current &&
+        gst_caps_can_intersect(current.get(), choices))
+        return current;
+
+    const PictureShape inShape = shapeOf(in);
+    const Rect picture = seen_.picture.value_or(inShape.whole());
+    convert::Framing framing = settings_->framing(inShape);
+    // A crop that misses has no size of its own, so the output keeps the one that it had.
+    if (framing.cropMisses(picture))
+        framing.crop = seen_.basis.crop;
+    const PictureShape shown = shownShape(inShape, framing);
+    OutputChoice choice = choosePlainOutput(
+        {in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown, picture, framing});
+    if (!gst_caps_is_empty(choice.caps.get())) {
+        const PictureShape out = describeOutput(choice.caps.get()).shape;
+        framing.outAspect = out.aspect;
+        seen_.basis = {shown, framing.crop, framing.orientation.transposed,
+                       framing.transform(picture, out.width, out.height).swapsFields(),
+                       choice.sizeIsFixed};
+    }
+    return std::move(choice.caps);
+}
+
+std::unique_ptr<BufferFormat> ScalingFilter::describeInput(const GstCaps *caps) const
+{
+    auto format = std::make_unique<VideoFormat>(caps, CropSizes::Any);
+    requireUnder2GiB(*format, caps);
+    return format;
+}
+
+std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
+{
+    const auto *previous = static_cast<const Scaling *>(link.previous);
+    auto next = std::make_unique<Scaling>();
+    next->framing = settings_->framing();
+    next->passesThrough = !canProcess(link.padIn);
+    if (next->passesThrough)
+        return next;
+
+    ScaledOutput output = describeOutput(link.out);
+    next->in = std::make_unique<VideoFormat>(link.in, CropSizes::Any);
+    next->out = std::move(output.format);
+    next->inShape = shapeOf(link.in);
+    next->outShape = output.shape;
+    next->framing = settings_->framing(next->inShape, output.shape);
+    next->capsKeepBytes = purpose() == Purpose::Viewing && haveSameBytes(link.padIn, link.padOut);
+    next->gate = previous ? previous->gate : std::make_shared<PassthroughGate>();
+    // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
+    next->passesThrough = previous ? seen_.passes : seen_.frameIsPlain && changesNothing(*next);
+
+    convert::ScaleParameters &parameters = next->parameters;
+    parameters = {next->input().type(Access::Read), output.type};
+    parameters.method = settings_->method;
+    parameters.resampler = settings_->resampler;
+    parameters.transposed = next->framing.orientation.transposed;
+    parameters.sameSize = sameSize(next->inShape, output.shape) ||
+                          sameSize(shownShape(next->inShape, next->framing), output.shape);
+    parameters.tensor = output.tensor;
+    if (previous && needSameKernels(previous->parameters, parameters))
+        next->operation = previous->operation;
+    if (next->passesThrough)
+        return next;
+
+    requireUnder2GiB(*next->in, link.in);
+    requireUnder2GiB(*next->out, link.out);
+    const convert::ScaleSettings settings{next->framing, settings_->background,
+                                          output.normalization};
+    if (!next->operation)
+        next->operation = std::make_shared<convert::Scaler>(parameters, settings);
+    next->activate = [scaler = static_cast<convert::Scaler *>(next->operation.get()), settings] {
+        scaler->setSettings(settings);
+    };
+    return next;
+}
+
+Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *input)
+{
+    const auto &scaling = static_cast<const Scaling &>(current);
+    GstPad *source = transform()->srcpad;
+    const convert::Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
+    seen_.tags.updateDownstream(source, settings_->followsTags());
+    // Upstream must draw its overlays itself while the picture is turned.
+    if (framing.orientation.isIdentity() != scaling.framing.orientation.isIdentity())
+        gst_base_transform_reconfigure_sink(transform());
+    if (!scaling.in) // That negotiation fails, and says why.
+        return {!settings_->leavePictureAlone()};
+
+    const VideoFormat &format = scaling.input();
+    const BufferLayout layout = format.layoutOf(input);
+    const bool oneField = compat::holdsOneField(format.info());
+    if (layout.defect.empty() && !oneField)
+        seen_.picture = layout.geometry.picture;
+    seen_.frameIsPlain = isPlainFrame(layout, format, input);
+    const Rect picture = seen_.picture.value_or(scaling.inShape.whole());
+    seen_.missedCrop.update(element(), framing.cropMisses(picture) ? framing.crop : std::nullopt,
+                            picture);
+
+    const bool newCaps =
+        needsNewCaps(scaling, framing, picture) || (oneField && !settings_->leavePictureAlone());
+    seen_.hasSentFrames = seen_.hasSentFrames || !newCaps;
+    seen_.passes = changesNothing(scaling) &&
+                   scaling.gate->admits(source, layout, format, input, scaling.passesThrough);
+    const bool switches = seen_.passes != scaling.passesThrough;
+    if (switches)
+        seen_.keepsCaps = !newCaps && !gst_pad_needs_reconfigure(source);
+    return {newCaps, switches};
+}
+
+// Crop meta is left out of this, because downstream may want to apply it.
+bool ScalingFilter::changesNothing(const Scaling &scaling) const
+{
+    const convert::Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
+    const Rect whole = scaling.inShape.whole();
+    const Rect picture = seen_.picture.value_or(whole);
+    return scaling.capsKeepBytes && !framing.cropMisses(picture) &&
+           framing.cropped(picture) == picture &&
+           framing.transform(whole, whole.width, whole.height) == Transform{whole, whole};
+}
+
+bool ScalingFilter::needsNewCaps(const Scaling &scaling, const convert::Framing &framing,
+                                 const Rect &picture) const
+{
+    const Basis &basis = seen_.basis;
+    if (framing.orientation.transposed != basis.transposed)
+        return true;
+    const Transform now =
+        framing.transform(picture, scaling.outShape.width, scaling.outShape.height);
+    if (now.destination.empty())
+        return false;
+    const bool namesFieldOrder =
+        GST_VIDEO_INFO_FIELD_ORDER(&scaling.input().info()) != GST_VIDEO_FIELD_ORDER_UNKNOWN;
+    return (namesFieldOrder && now.swapsFields() != basis.swapsFields) ||
+           (!basis.sizeIsFixed && !sameSize(shownShape(scaling.inShape, framing), basis.shown));
+}
+
+Ref<GstBuffer> ScalingFilter::finish(const FinishedFrame &frame, Ref<GstBuffer> output)
+{
+    if (frame.layout.geometry.interlaced) {
+        setFieldFlags(output.get(),
+                      static_cast<const Scaling &>(frame.configuration).input().info(),
+                      frame.move->transform);
+    }
+    return output;
+}
+
+void ScalingFilter::noteEvent(Ref<GstEvent> &event)
+{
+    const GstEventType type = GST_EVENT_TYPE(event.get());
+    if (type == GST_EVENT_TAG) {
+        event = seen_.tags.noteTags(std::move(event), settings_.latest().followsTags());
+        followTags();
+    } else if (type == GST_EVENT_STREAM_START) {
+        seen_.tags.noteStreamStart(event.get());
+        followTags();
+    } else if (type == GST_EVENT_CAPS) {
+        // The last buffer says nothing about the next.
+        seen_.picture.reset();
+        seen_.frameIsPlain = true;
+        seen_.keepsCaps = false;
+    }
+}
+
+void ScalingFilter::followTags()
+{
+    if (const Orientation now = seen_.tags.orientation(); !(now == settings_.latest().tagged))
+        settings_.edit([&](ScalingSettings &settings) { settings.tagged = now; });
+}
+
+void ScalingFilter::stop()
+{
+    seen_ = {};
+    followTags();
+}
+
+} // namespace clvideo

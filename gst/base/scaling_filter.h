@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "base/filter.h"
+#include "base/orientation.h"
+#include "base/passthrough.h"
+#include "base/scale_properties.h"
+#include "caps/scale_caps.h"
+
+namespace clvideo {
+
+struct ScalingSettings {
+    pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear;
+    convert::Resampler resampler = convert::Resampler::Nearest;
+    convert::Fit fit = convert::Fit::Borders;
+    guint32 background = 0;
+    std::optional<Rect> crop;
+    GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
+    Orientation tagged; // This is what the stream's tags ask for.
+
+    bool followsTags() const { return direction == GST_VIDEO_ORIENTATION_AUTO; }
+    Orientation orientation() const { return followsTags() ? tagged : orientationOf(direction); }
+    bool leavePictureAlone() const { return !crop && orientation().isIdentity(); }
+    convert::Framing framing(const PictureShape &in = {}, const PictureShape &out = {}) const
+    {
+        return {crop, orientation(), fit, in.aspect, out.aspect};
+    }
+};
+
+// What a convert::Scaler makes under some caps.
+struct ScaledOutput {
+    std::unique_ptr<BufferFormat> format;
+    convert::VideoType type;
+    PictureShape shape;
+    std::optional<pipeline::TensorType> tensor{};
+    pipeline::Normalization normalization{};
+};
+
+// A filter that converts, crops, turns and scales video of any format, with a convert::Scaler. Its
+// input is readableCaps(). A subclass says what the output is, which need not be video.
+class ScalingFilter : public Filter {
+public:
+    // For viewing, buffers pass through while nothing would change their bytes.
+    ScalingFilter(GstElement *element, Purpose purpose) : Filter(element, purpose) {}
+
+    // Adds `method`, `crop`, `video-direction`, and `background-color` with this default. Returns
+    // the means to add properties for the other settings.
+    static Properties<ScalingSettings> initClass(GstElementClass *klass, guint32 background);
+
+    Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const final;
+    Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) final;
+    std::unique_ptr<Configuration> configure(const Link &link) const final;
+    std::unique_ptr<BufferFormat> describeInput(const GstCaps *caps) const final;
+    Renewal inspect(const Configuration &current, GstBuffer *input) override;
+    Ref<GstBuffer> finish(const FinishedFrame &frame, Ref<GstBuffer> output) override;
+    void noteEvent(Ref<GstEvent> &event) final;
+    void stop() final;
+
+protected:
+    // The first two are otherCaps() and chooseOutput() for plain caps that can be processed.
+    virtual Ref<GstCaps> otherPlainCaps(GstPadDirection direction, const GstCaps *caps,
+                                        const convert::Framing &framing) const = 0;
+    virtual OutputChoice choosePlainOutput(const OutputRequest &request) = 0;
+    virtual ScaledOutput describeOutput(const GstCaps *out) const = 0;
+
+    Latched<ScalingSettings> &settings() { return settings_; }
+
+private:
+    struct Scaling;
+
+    // What the output caps were chosen for.
+    struct Basis {
+        PictureShape shown;
+        std::optional<Rect> crop{};
+        bool transposed = false;
+        bool swapsFields = false;
+        bool sizeIsFixed = false;
+    };
+
+    // What the streaming thread has seen since the element started.
+    struct History {
+        OrientationTags tags;
+        Basis basis;
+        bool keepsCaps = false; // The next negotiation is only for the pools.
+        // The first caps are chosen before the orientation tag is known, and bind nobody until
+        // then.
+        bool hasSentFrames = false;
+        MissedCropWarning missedCrop;
+
+        // These describe the latest buffer.
+        std::optional<Rect> picture;
+        bool frameIsPlain = true;
+        bool passes = false;
+    };
+
+    bool mayPassAnything(const ScalingSettings &settings) const;
+    Ref<GstCaps> chooseScaledOutput(const GstCaps *in, const GstCaps *choices);
+    bool changesNothing(const Scaling &scaling) const;
+    bool needsNewCaps(const Scaling &scaling, const convert::Framing &framing,
+                      const Rect &picture) const;
+    void followTags();
+
+    Latched<ScalingSettings> settings_{core().latch()};
+    History seen_;
+};
+
+// Returns the type for a subclass of ScalingFilter.
+template <typename Subclass>
+GType scalingFilterType(const char *name)
+{
+    static const GType type = [&] {
+        const GInterfaceInfo noMethods{};
+        g_type_add_interface_static(filterType<Subclass>(name), GST_TYPE_VIDEO_DIRECTION,
+                                    &noMethods);
+        return filterType<Subclass>(name);
+    }();
+    return type;
+}
+
+} // namespace clvideo
