@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "convert/arithmetic.h"
+#include "chain/request.h"
 #include "schedule/operation.h"
 
 namespace clvideo::convert {
 
-// Builds the kernels for a Converter with this plan.
-std::unique_ptr<Launcher> makeLauncher(const Plan &plan, opencl::Builder &builder);
+// Builds a Scaler's kernels. Throws opencl::DeviceError.
+std::unique_ptr<Launcher> makeLauncher(const chain::Request &request, opencl::Builder &builder);
 
 } // namespace clvideo::convert

@@ -1,27 +1,39 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "convert/scale_parameters.h"
+#include "chain/cpu_chain.h"
+#include "formats/frame_source.h"
 #include "schedule/operation.h"
 
 namespace clvideo::convert {
 
-class CpuScaler;
+// One of the pictures that make up an output frame.
+struct Picture {
+    chain::Settings settings;
+    size_t input = 0; // This is an index into the job's inputs.
+    // The picture and its borders fill this part of the output, or else all of it. The part must
+    // start on a chroma sample, and the output's packing must be Words.
+    std::optional<Rect> place{};
+};
 
-// Converts, crops, turns, scales and pads a frame. The output's geometry gives its size. Interlaced
-// input is scaled field by field, unless it is transposed.
+// Converts, crops, turns, scales and pads each of a list of pictures into its place in the output.
+// Interlaced input is scaled field by field, unless it is transposed.
 class Scaler final : public Operation {
 public:
-    explicit Scaler(const ScaleParameters &parameters, const ScaleSettings &settings = {});
-    ~Scaler() override;
+    explicit Scaler(const chain::Request &request, const chain::Settings &settings = {});
 
-    // The settings apply from the next frame. Call this only on the thread that runs the frames.
-    void setSettings(const ScaleSettings &settings) { settings_ = settings; }
-    const ScaleSettings &settings() const { return settings_; }
-    const ScaleParameters &parameters() const { return parameters_; }
+    // These apply from the next frame. Call them only on the thread that runs the frames.
+    void setPictures(const std::vector<Picture> &pictures) { pictures_ = pictures; }
+    // Makes the first input the only picture.
+    void setSettings(const chain::Settings &settings) { pictures_.assign(1, {settings}); }
+    const std::vector<Picture> &pictures() const { return pictures_; }
+    const chain::Request &request() const { return request_; }
 
     void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
+    // With several pictures, this describes the last.
+    std::string_view plan() const override { return plan_; }
     std::unique_ptr<Operation> snapshot() const override;
+    double load() const override { return static_cast<double>(pictures_.size()); }
     std::string_view whyCpuOnly() const override { return whyCpuOnly_; }
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;
@@ -29,12 +41,16 @@ public:
 
     // Returns the geometry of a whole output frame without padding.
     Geometry outputGeometry(int width, int height) const;
+    // Returns how many pictures the CPU has written with streaming stores.
+    uint64_t streamedFrames() const { return chain_.streamedFrames(); }
 
 private:
-    const ScaleParameters parameters_;
+    const chain::Request request_;
     const std::string whyCpuOnly_;
-    ScaleSettings settings_;
-    const std::unique_ptr<CpuScaler> cpu_;
+    std::vector<Picture> pictures_;
+    chain::FrameSource source_;
+    chain::CpuChain chain_;
+    std::string_view plan_;
 };
 
 } // namespace clvideo::convert

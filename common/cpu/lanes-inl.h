@@ -48,6 +48,12 @@ struct Pair {
     I16 odd;
 };
 
+// One channel of kBlock pixels.
+struct Block {
+    U16 even;
+    U16 odd;
+};
+
 HWY_INLINE I16 asSigned(U16 lanes)
 {
     return hn::BitCast(kI16, lanes);
@@ -62,6 +68,29 @@ HWY_INLINE U16 asUnsigned(I16 lanes)
 HWY_INLINE U16 splat(uint32_t value)
 {
     return hn::Set(kU16, static_cast<uint16_t>(value));
+}
+
+// A row of the chain holds a value of 16 bits with 32768 subtracted. See rows/row.h.
+HWY_INLINE I16 toSamples(U16 values)
+{
+    return asSigned(hn::Xor(values, splat(0x8000)));
+}
+
+HWY_INLINE U16 toValues(I16 samples)
+{
+    return hn::Xor(asUnsigned(samples), splat(0x8000));
+}
+
+// These take two aligned vectors of such samples, which lie `distance` apart.
+HWY_INLINE Block loadValues(const int16_t *samples, ptrdiff_t distance)
+{
+    return {toValues(hn::Load(kI16, samples)), toValues(hn::Load(kI16, samples + distance))};
+}
+
+HWY_INLINE void storeValues(const Block &block, int16_t *samples, ptrdiff_t distance)
+{
+    hn::Store(toSamples(block.even), kI16, samples);
+    hn::Store(toSamples(block.odd), kI16, samples + distance);
 }
 
 // The scalar target has one lane of any type, so it cannot reinterpret two bytes as a word.

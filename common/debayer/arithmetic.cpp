@@ -14,12 +14,28 @@ std::optional<Levels> levelsFor(const Settings &settings, int depth)
                   static_cast<int>(white - settings.blackLevel)};
 }
 
+YuvWeights::YuvWeights(Colorimetry colorimetry)
+    : lumaOffset((colorimetry.fullRange ? 0 : 16 * 256) + 128)
+{
+    const LumaWeights luma = lumaWeights(colorimetry.matrix);
+    const auto scaled = [](double span, double red, double green, double blue) {
+        const auto one = [&](double weight) {
+            return static_cast<uint16_t>(std::lround(weight * span * 256 * 65536 / kFullScale));
+        };
+        return std::array{one(red), one(green), one(blue)};
+    };
+    const double chromaSpan = colorimetry.fullRange ? 255 : 224;
+    y = scaled(colorimetry.fullRange ? 255 : 219, luma.red, luma.green(), luma.blue);
+    u = scaled(chromaSpan / 2 / (1 - luma.blue), luma.red, luma.green(), 1 - luma.blue);
+    v = scaled(chromaSpan / 2 / (1 - luma.red), 1 - luma.red, luma.green(), luma.blue);
+}
+
 bool needsExactGamma(const Parameters &parameters, const Settings &settings)
 {
     // A fitted curve is off by up to 0.65 of an 8-bit code. More contrast would make that a whole
     // one.
     constexpr double kMaxContrast = 1.5;
-    return parameters.out->depth > 8 || settings.contrast > kMaxContrast;
+    return parameters.out.format->depth > 8 || settings.contrast > kMaxContrast;
 }
 
 Coefficients coefficientsFor(const Parameters &parameters, const Settings &settings, Levels levels)
@@ -33,14 +49,13 @@ Coefficients coefficientsFor(const Parameters &parameters, const Settings &setti
         coefficients.scales[color] = static_cast<uint32_t>(std::min<double>(scale, UINT32_MAX));
     }
 
-    const ColorMatrix saturation = pipeline::saturationMatrix(settings.saturation);
-    const ColorMatrix matrix = pipeline::multiply(saturation, settings.matrix);
+    const ColorMatrix saturation = chain::saturationMatrix(settings.saturation);
+    const ColorMatrix matrix = chain::multiply(saturation, settings.matrix);
     if (!parameters.mono && (matrix != kIdentity || settings.offsets != ColorOffsets{}))
-        coefficients.matrix.emplace(matrix, pipeline::multiply(saturation, settings.offsets));
+        coefficients.matrix.emplace(matrix, chain::multiply(saturation, settings.offsets));
     if (settings.contrast != 1)
         coefficients.contrast.emplace(settings.contrast);
-    coefficients.gamma =
-        pipeline::gammaCurve(settings.gamma, needsExactGamma(parameters, settings));
+    coefficients.gamma = chain::gammaCurve(settings.gamma, needsExactGamma(parameters, settings));
     return coefficients;
 }
 

@@ -8,7 +8,7 @@
 //   correct(base, p, q, drop)  moves base in the direction of p - q by d - (d >> drop), where
 //                              d = |p - q|, and clamps the result.
 // mosaic-inl.h has the stages before demosaicing, interpolate-inl.h and binning-inl.h the methods,
-// and pipeline/color.h the stages after them.
+// and color/adjustments.h the stages after them.
 #pragma once
 
 #include "debayer/shading.h"
@@ -17,7 +17,7 @@
 
 namespace clvideo::debayer {
 
-using pipeline::kFullScale;
+using chain::kFullScale;
 
 // The input value `black` becomes 0, and black + span becomes full scale.
 struct Levels {
@@ -32,6 +32,30 @@ struct Levels {
 // Returns nothing if the black level is not below the white level.
 std::optional<Levels> levelsFor(const Settings &settings, int depth);
 
+// Returns value / 257, rounded.
+constexpr int toByte(int value)
+{
+    return (value - (value >> 8) + 128) >> 8;
+}
+
+// With products taken as (a * b) >> 16, 16-bit grey is green, plus red * kGreyRed and
+// blue * kGreyBlue, minus green times each of them. So a grey pixel keeps its value exactly.
+constexpr uint16_t kGreyRed = 19595;
+constexpr uint16_t kGreyBlue = 7471;
+
+// A component of YUV is (offset + the sum of (channel * weight) >> 16) >> 8, and at most 255.
+// In U only blue is added, and in V only red. The other two channels are subtracted.
+struct YuvWeights {
+    explicit YuvWeights(Colorimetry colorimetry);
+
+    static constexpr int kChromaOffset = 128 * 256 + 128;
+    int lumaOffset;
+    // These are indexed by Color.
+    std::array<uint16_t, 3> y;
+    std::array<uint16_t, 3> u;
+    std::array<uint16_t, 3> v;
+};
+
 // The settings of one frame, in fixed point.
 struct Coefficients {
     Pattern pattern = Pattern::Rggb;
@@ -42,9 +66,9 @@ struct Coefficients {
     // Values are limited to this after the gains, and again after shading.
     int ceiling = kFullScale;
     std::shared_ptr<const ShadingTable> shading;
-    std::optional<pipeline::FixedMatrix> matrix; // It is empty for the identity.
-    const pipeline::GammaCurve *gamma = nullptr; // The curve is static, or the tuning owns it.
-    std::optional<pipeline::Contrast> contrast;
+    std::optional<chain::FixedMatrix> matrix; // It is empty for the identity.
+    const chain::GammaCurve *gamma = nullptr; // The curve is static, or the tuning owns it.
+    std::optional<chain::Contrast> contrast;
 
     // Returns whether the input has 8 bits, and needs no stage before demosaicing.
     bool plainBytes(const Parameters &parameters) const
@@ -56,12 +80,6 @@ struct Coefficients {
     }
 
     bool keepsColors() const { return !matrix && !gamma && !contrast; }
-
-    // Returns whether demosaiced pixels need only be rounded to bytes and stored.
-    bool plainOutput(const Parameters &parameters) const
-    {
-        return parameters.out->inRgbFamily() && keepsColors();
-    }
 
     // A row of the stored frame has green and one other colour. These return that colour, and the
     // parity of its columns.

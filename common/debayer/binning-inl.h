@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The row source for binning and for mono sensors, which interpolates nothing.
+// The rows for binning and for mono sensors, where nothing is interpolated.
 //
 // A cell of 2x2 samples gives its red, the mean of its greens, and its blue. A mono cell gives the
 // mean of the means of its rows. With a binning of 4, two cells above each other are averaged
@@ -17,16 +17,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
 
-class BinnedSource final : public pipeline::RowSource {
+class BinnedRows final : public RgbRows {
 public:
-    BinnedSource(const RowTask &task, RowAllocator &scratch)
+    BinnedRows(const RowTask &task, RowAllocator &scratch)
         : mosaic_(task, scratch), task_(task), means_{scratch.take(1), scratch.take(1)},
           half_(scratch.half()), binning_(task.parameters.binning),
-          cells_(task.out.image.width * binning_ / 2)
+          cells_(task.width * binning_ / 2)
     {
     }
 
-    void read(int outY, const pipeline::PixelRow &row) override
+    void read(int outY, const SplitRow &row) override
     {
         const int left = task_.in.picture.x;
         const int top = task_.in.picture.y + outY * binning_;
@@ -44,8 +44,14 @@ public:
         };
 
         if (binning_ == 1) {
-            for (const int parity : {0, 1})
-                std::copy_n(samples(parity), divideUp(task_.out.image.width, 2), row.at(0, parity));
+            const std::array from = {samples(0), samples(1)};
+            const ptrdiff_t pairs = divideUp(task_.width, 2);
+            chain::Sample *const to = row.channels[0];
+            const ptrdiff_t half = half_;
+            for (ptrdiff_t pair = 0; pair < pairs; pair += kLanes) {
+                storeValues({hn::LoadU(kU16, from[0] + pair), hn::LoadU(kU16, from[1] + pair)},
+                            to + pair, half);
+            }
         } else if (task_.parameters.mono) {
             average(samples(0), samples(1), cells_, means_[0]);
             average(samples(2), samples(3), cells_, means_[1]);
@@ -81,9 +87,9 @@ private:
     }
 
     // Makes one channel of the output from a value for each cell.
-    HWY_NOINLINE void finish(const uint16_t *values, uint16_t *channel) const
+    HWY_NOINLINE void finish(const uint16_t *values, chain::Sample *channel) const
     {
-        const int width = task_.out.image.width;
+        const int width = task_.width;
         const ptrdiff_t half = half_;
         if (binning_ == 4) {
             uint16_t *halved = means_[1];
@@ -93,11 +99,8 @@ private:
             }
             values = halved;
         }
-        for (ptrdiff_t pair = 0; 2 * pair < width; pair += kLanes) {
-            const Block block = split(values + 2 * pair);
-            hn::Store(block.even, kU16, channel + pair);
-            hn::Store(block.odd, kU16, channel + half + pair);
-        }
+        for (ptrdiff_t pair = 0; 2 * pair < width; pair += kLanes)
+            storeValues(split(values + 2 * pair), channel + pair, half);
     }
 
     MosaicRows<4> mosaic_;

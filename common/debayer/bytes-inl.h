@@ -9,9 +9,9 @@
 #define CLVIDEO_DEBAYER_BYTES_INL_H
 #endif
 
-#include "cpu/rgb_store-inl.h"
+#include "debayer/store_yuv-inl.h"
 #include "debayer/unpack-inl.h"
-#include "pipeline/yuv_sink-inl.h"
+#include "formats/rgb_store-inl.h"
 
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
@@ -56,16 +56,17 @@ HWY_INLINE void coverRow(uint8_t *out, ptrdiff_t pixels, const Write &write)
 template <typename Layout>
 HWY_NOINLINE void bilinearBytes(const RowTask &task)
 {
-    const HostImage &in = task.in;
+    const Geometry &in = task.in;
     RowAllocator scratch(task.scratch, in.width);
     const RowRing<3> ring(scratch);
     const auto row = [&](int y) { return reinterpret_cast<uint8_t *>(ring.row(y)); };
     const int begin = in.picture.y + task.rows.begin;
 
-    for (int y = begin - 2; y < in.picture.y + task.rows.end; y++) {
+    for (int y = task.continues ? begin : begin - 2; y < in.picture.y + task.rows.end; y++) {
         // The copy has room for the border, and capture memory is read only once.
         uint8_t *copy = row(y + 1);
-        std::memcpy(copy, in.row(0, reflect(y + 1, in.height)), in.width);
+        const uint8_t *stored = task.raw.row(0, reflect(y + 1, in.height));
+        std::memcpy(copy, stored, in.width);
         copy[-1] = copy[1];
         copy[in.width] = copy[in.width - 2];
         if (y < begin)
@@ -74,13 +75,13 @@ HWY_NOINLINE void bilinearBytes(const RowTask &task)
         const uint8_t *above = row(y - 1) + in.picture.x;
         const uint8_t *here = row(y) + in.picture.x;
         const uint8_t *below = row(y + 1) + in.picture.x;
-        const uint8_t *ahead = in.row(0, reflect(y + 3, in.height)) + in.picture.x;
+        const uint8_t *ahead = stored + 2 * task.raw.strideInFrame(0) + in.picture.x;
         const int parity = task.parityOf(y) ^ in.picture.x;
-        uint8_t *const out = task.out.image.row(0, y - in.picture.y);
-        const bool ownFirst = (task.colorOf(y) == kBlue) == task.parameters.out->blueFirst();
-        const bool streaming = task.out.streaming;
+        uint8_t *const out = task.out.row(0, y - in.picture.y);
+        const bool ownFirst = (task.colorOf(y) == kBlue) == task.format.blueFirst();
+        const bool streaming = task.streaming;
 
-        coverRow<Layout>(out, task.out.image.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
+        coverRow<Layout>(out, task.width, [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
             const auto at = [x](const uint8_t *bytes)
                                 HWY_ATTR { return hn::LoadU(kU8, bytes + x); };
             hwy::Prefetch(ahead + x);
@@ -102,17 +103,19 @@ HWY_NOINLINE void bilinearBytes(const RowTask &task)
 template <typename Layout>
 HWY_NOINLINE void binnedBytes(const RowTask &task)
 {
-    const HostImage &in = task.in;
+    const Geometry &in = task.in;
     // This is the place in each cell of the colour that comes first in the output.
     const int first = channelAt(task.coefficients.pattern, in.picture.x, in.picture.y) ^
-                      (task.parameters.out->blueFirst() ? 3 : 0);
+                      (task.format.blueFirst() ? 3 : 0);
     const bool firstIsOdd = first % 2 != 0;
-    const bool streaming = task.out.streaming;
-    const ptrdiff_t ahead = 2 * ptrdiff_t{in.planes[0].stride};
+    const bool streaming = task.streaming;
+    const ptrdiff_t ahead = 2 * task.raw.strideInFrame(0);
 
     for (int y = task.rows.begin; y < task.rows.end; y++) {
-        const uint8_t *withFirst = in.row(0, in.picture.y + 2 * y + first / 2) + in.picture.x;
-        const uint8_t *withLast = in.row(0, in.picture.y + 2 * y + 1 - first / 2) + in.picture.x;
+        const std::array rows = {task.raw.row(0, in.picture.y + 2 * y),
+                                 task.raw.row(0, in.picture.y + 2 * y + 1)};
+        const uint8_t *withFirst = rows[first / 2] + in.picture.x;
+        const uint8_t *withLast = rows[1 - first / 2] + in.picture.x;
         const auto write = [=](ptrdiff_t x, uint8_t *to) HWY_ATTR {
             for (ptrdiff_t at = 0; at < 2 * ptrdiff_t{kBlock}; at += kCacheLine) {
                 hwy::Prefetch(withFirst + ahead + 2 * x + at);
@@ -125,12 +128,22 @@ HWY_NOINLINE void binnedBytes(const RowTask &task)
                 cell = {cell[1], cell[0], cell[3], cell[2]};
             storeBlock<Layout>(cell[0], hn::AverageRound(cell[1], cell[2]), cell[3], to, streaming);
         };
-        coverRow<Layout>(task.out.image.row(0, y), task.out.image.width, write);
+        coverRow<Layout>(task.out.row(0, y), task.width, write);
     }
 }
 
-// The blocks of a row with a binning of 2, for a sink that takes 16-bit values. Their first channel
-// is the colour of the cells' upper row.
+inline void bilinearBytesToRgb(const RowTask &task)
+{
+    withLayout(task.format, [&](auto layout) HWY_ATTR { bilinearBytes<decltype(layout)>(task); });
+}
+
+inline void binnedBytesToRgb(const RowTask &task)
+{
+    withLayout(task.format, [&](auto layout) HWY_ATTR { binnedBytes<decltype(layout)>(task); });
+}
+
+// The blocks of a row with a binning of 2, for a store that takes 16-bit values. Their first
+// channel is the colour of the cells' upper row.
 template <int Parity>
 struct BinnedByteBlocks {
     std::array<const uint8_t *, 2> rows;
@@ -161,26 +174,26 @@ struct BinnedByteBlocks {
 
 HWY_NOINLINE inline void binnedBytesToYuv(const RowTask &task)
 {
-    const HostImage &in = task.in;
+    const Geometry &in = task.in;
     RowAllocator scratch(task.scratch, in.width);
-    const YuvSink sink(task.out.image, task.parameters.colorimetry, scratch);
-    const ptrdiff_t width = task.out.image.width;
+    const YuvStore yuv(task, scratch);
+    const ptrdiff_t width = task.width;
     const ptrdiff_t whole = width / kBlock * kBlock;
-    const ptrdiff_t ahead = 2 * ptrdiff_t{in.planes[0].stride};
+    const ptrdiff_t ahead = 2 * task.raw.strideInFrame(0);
     const Color first = task.colorOf(in.picture.y);
     std::array<uint8_t, size_t{4} * kBlock> tails{};
 
     for (int y = task.rows.begin; y < task.rows.end; y++) {
         std::array<const uint8_t *, 2> rows{};
         for (int row = 0; row < 2; row++) {
-            rows[row] = in.row(0, in.picture.y + 2 * y + row) + in.picture.x;
+            rows[row] = task.raw.row(0, in.picture.y + 2 * y + row) + in.picture.x;
             std::memcpy(&tails[size_t{2} * kBlock * row], rows[row] + 2 * whole,
                         2 * (width - whole));
         }
         if ((task.parityOf(in.picture.y) ^ in.picture.x) & 1)
-            sink.writeBlocks(y, BinnedByteBlocks<1>{rows, ahead, whole / 2, tails.data()}, first);
+            yuv.store(y, BinnedByteBlocks<1>{rows, ahead, whole / 2, tails.data()}, first);
         else
-            sink.writeBlocks(y, BinnedByteBlocks<0>{rows, ahead, whole / 2, tails.data()}, first);
+            yuv.store(y, BinnedByteBlocks<0>{rows, ahead, whole / 2, tails.data()}, first);
     }
 }
 

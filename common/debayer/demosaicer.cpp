@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "debayer/demosaicer.h"
 
-#include "debayer/cpu.h"
 #include "debayer/opencl.h"
 #include "opencl/external_memory.h"
 #include "schedule/frame.h"
@@ -10,21 +9,13 @@
 namespace clvideo::debayer {
 namespace {
 
-// Returns the rows that a band reads above and below its own.
-int radiusOf(const Parameters &parameters)
+chain::Request requestFor(const Parameters &parameters)
 {
-    constexpr std::array kMethodRadius = {1, 2, 6};
-    // At the frame's edge, defect correction reads one row more than elsewhere.
-    return (parameters.interpolates() ? kMethodRadius[static_cast<size_t>(parameters.method)] : 0) +
-           (parameters.correctsDefects ? 3 : 0);
-}
-
-// Returns the time for an output pixel, as the number of bytes that could be copied meanwhile.
-int pixelCostOf(const Parameters &parameters)
-{
-    constexpr std::array kMethodCost = {5, 8, 24};
-    return parameters.interpolates() ? kMethodCost[static_cast<size_t>(parameters.method)]
-                                     : 4 + parameters.binning * parameters.binning;
+    chain::Request request = chain::Request::unscaled(rowTypeFor(parameters.out), parameters.out);
+    request.method = chain::ScaleMethod::Auto;
+    request.scales = parameters.scales;
+    request.computesRows = true;
+    return request;
 }
 
 // Mapping would download a frame that only a device has. For a dmabuf, it would synchronize the
@@ -38,6 +29,28 @@ bool isCheapToMap(Frame &frame)
 }
 
 } // namespace
+
+Demosaicer::Demosaicer(Parameters parameters, std::shared_ptr<Controls> controls)
+    : parameters_(std::move(parameters)), controls_(std::move(controls)), source_(parameters_),
+      chain_(requestFor(parameters_))
+{
+}
+
+void Demosaicer::setFraming(const Framing &framing)
+{
+    chainSettings_.framing = {std::nullopt, {}, framing.fit, framing.inAspect, framing.outAspect};
+}
+
+Transform Demosaicer::transform(const Geometry &in, const Geometry &out) const
+{
+    const int binning = parameters_.binning;
+    Transform result = chainSettings_.framing.transform(
+        {0, 0, in.picture.width / binning, in.picture.height / binning}, out.width, out.height);
+    const Rect &shown = result.source;
+    result.source = {in.picture.x + shown.x * binning, in.picture.y + shown.y * binning,
+                     shown.width * binning, shown.height * binning};
+    return result;
+}
 
 Levels Demosaicer::usableLevels(const Settings &settings, const Warn &warn)
 {
@@ -81,36 +94,17 @@ void Demosaicer::adopt(const FrameSetup &complete)
 
 void Demosaicer::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
-    const HostImage &in = inputs[0];
     if (!setup_.isComplete())
-        measureOnHost(in);
-
-    const int radius = radiusOf(parameters_);
-    pipeline::BandPlan work;
-    work.transform = Transform::between(in, out);
-    work.transform.source.height = out.height * parameters_.binning;
-    work.footprint = {radius, radius};
-    work.rowCost = size_t{1} * out.width * pixelCostOf(parameters_);
-    // Each band repeats the work on its footprint, so a larger radius needs longer bands.
-    work.uncachedRows = (radius > 1 ? 64 : 32) / parameters_.binning;
-    work.streamableBytes = static_cast<size_t>(out.planes[0].span());
-    driver_.run(
-        bands, in, work,
-        [&](auto &scratch) { pipeline::RowAllocator::reserve(scratch, kScratchRows, in.width); },
-        [&](const pipeline::BandTask &band, auto &scratch) {
-            demosaicRows({parameters_,
-                          setup_.coefficients(),
-                          band.in,
-                          {*parameters_.out, out, band.streaming},
-                          band.rows,
-                          scratch});
-        });
+        measureOnHost(inputs[0]);
+    source_.setFrame(inputs[0], setup_.coefficients());
+    const std::string &steps = chain_.run(source_, chainSettings_, out, bands);
+    plan_.assign("bayer ").append(source_.loopName()).append(" -> ").append(steps);
 }
 
 std::unique_ptr<Launcher> Demosaicer::compile(opencl::Builder &builder) const
 {
     if constexpr (kHasOpenCl)
-        return makeLauncher(parameters_, builder);
+        return makeLauncher(parameters_, requestFor(parameters_), builder);
     return nullptr;
 }
 
@@ -131,18 +125,25 @@ std::vector<SelfCheck> Demosaicer::selfChecks() const
     allStages.autoWhiteBalance = true;
 
     std::vector<SelfCheck> checks;
-    for (const int width : kSelfCheckWidths) {
+    const auto add = [&](int width, int height, bool plain, int outWidth, int outHeight) {
         const auto controls = std::make_shared<Controls>();
         const auto demosaicer = std::make_shared<Demosaicer>(parameters_, controls);
-        const bool plain = width == kSelfCheckWidths.front();
         controls->edit([&](Settings &settings) { settings = plain ? noStage : allStages; });
         demosaicer->leavesMeasuringToBackend_ = !plain;
-        const int binning = parameters_.binning;
-        // Only frames of an even height reach every kernel of a large GPU.
-        const int height = width % 2 == 0 ? 14 : 13;
         checks.push_back({demosaicer,
                           {tightGeometry(parameters_.in->rowBytes(width), width, height)},
-                          tightGeometry(*parameters_.out, width / binning, height / binning)});
+                          tightGeometry(*parameters_.out.format, outWidth, outHeight)});
+    };
+    const int binning = parameters_.binning;
+    for (const int width : kSelfCheckWidths) {
+        // Only frames of an even height reach every kernel of a large GPU.
+        const int height = width % 2 == 0 ? 14 : 13;
+        add(width, height, width == kSelfCheckWidths.front(), width / binning, height / binning);
+    }
+    // A small reduction and a large one take different kernels.
+    if (parameters_.scales) {
+        add(40 * binning, 12 * binning, false, 30, 9);
+        add(40 * binning, 12 * binning, false, 11, 5);
     }
     return checks;
 }
@@ -150,10 +151,12 @@ std::vector<SelfCheck> Demosaicer::selfChecks() const
 std::string Demosaicer::kind() const
 {
     std::string kind = "debayer " + std::to_string(static_cast<int>(parameters_.method)) + " " +
-                       parameters_.in->suffix + " " + parameters_.out->name;
+                       parameters_.in->suffix + " " + parameters_.out.format->name;
     if (parameters_.binning > 1)
         kind += " binning " + std::to_string(parameters_.binning);
-    return kind + (parameters_.mono ? " mono" : "") +
+    return kind + (parameters_.mono ? " mono" : "") + (parameters_.scales ? " scales" : "") +
+           (parameters_.out.format->isSubsampled(1) && parameters_.out.site.cositedX ? " cosited"
+                                                                                     : "") +
            (parameters_.correctsDefects ? " defects" : "") +
            (parameters_.correctsShading() ? " shading" : "");
 }
@@ -163,6 +166,7 @@ std::unique_ptr<Operation> Demosaicer::snapshot() const
 {
     auto copy = std::make_unique<Demosaicer>(parameters_, std::make_shared<Controls>());
     copy->setup_ = setup_;
+    copy->chainSettings_ = chainSettings_;
     return copy;
 }
 

@@ -7,7 +7,7 @@
 
 namespace clvideo::debayer {
 
-// The cells of 2x2 pixels that are measured. kernels/debayer_gather.cl finds the same cells.
+// The cells of 2x2 pixels that are measured. kernels/debayer/gather.cl finds the same cells.
 struct SampleGrid {
     // A dense grid has up to 64x48 cells, and the other kind has a quarter of that.
     SampleGrid(const Rect &area, bool dense);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "color/adjustments.h"
 #include "debayer/raw_format.h"
-#include "image/pixel_format.h"
-#include "pipeline/color.h"
+#include "image/video_type.h"
 #include "tuning/tuning.h"
 
 #include <memory>
@@ -11,13 +11,13 @@
 
 namespace clvideo::debayer {
 
-using pipeline::Color;
-using pipeline::ColorMatrix;
-using pipeline::ColorOffsets;
-using pipeline::Gamma;
-using pipeline::kBlue;
-using pipeline::kGreen;
-using pipeline::kRed;
+using chain::Color;
+using chain::ColorMatrix;
+using chain::ColorOffsets;
+using chain::Gamma;
+using chain::kBlue;
+using chain::kGreen;
+using chain::kRed;
 
 enum class Method { Bilinear, Malvar, Directional };
 
@@ -26,12 +26,12 @@ struct Parameters {
     const RawFormat *in = nullptr;
     Pattern pattern = Pattern::Rggb;
     Method method = Method::Bilinear;
-    const PixelFormat *out = nullptr; // It is of the RGB family, or ARGB64, grey, NV12 or I420.
-    Colorimetry colorimetry;
+    VideoType out; // Its packing must be one that a chain::FrameWriter has code for.
     bool mono = false;
     int binning = 1; // It is 1, 2 or 4.
     bool correctsDefects = false;
     std::shared_ptr<const tuning::Tuning> tuning{};
+    bool scales = false; // Frames may need scaling or borders.
 
     // If this is false, `method` is not used.
     bool interpolates() const { return !mono && binning == 1; }

@@ -11,7 +11,7 @@ namespace {
 // No pass of any method reads further than this outside the picture.
 constexpr int kMargin = 10;
 
-// kernels/debayer_raw.cl describes this.
+// kernels/debayer/raw.cl describes this.
 cl_uint4 formatArgument(const RawFormat &format)
 {
     cl_uint4 argument{};

@@ -8,13 +8,13 @@
 
 namespace clvideo::debayer {
 
-// Adds the macros with which kernels/debayer_raw.cl reads this format.
+// Adds the macros with which kernels/debayer/raw.cl reads this format.
 void defineRawFormat(opencl::BuildOptions &options, const RawFormat &format);
 
 // Returns the kernels' argument `source`.
 cl_int4 sourceArgument(const opencl::DeviceImage &in);
 
-// Returns the levels as level() in kernels/debayer_raw.cl takes them.
+// Returns the levels as level() in kernels/debayer/raw.cl takes them.
 cl_uint levelsArgument(Levels levels);
 
 // Does what gatherSamples() does, for a frame that only the device has.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "debayer/shading.h"
 
-#include "pipeline/rows.h"
+#include "debayer/split_rows.h"
 
 #include <cmath>
 
@@ -52,7 +52,7 @@ tuning::ChannelTables gainsFor(const tuning::Shading &shading, const ShadingTabl
 
 ShadingTable::ShadingTable(const tuning::Shading &shading, const Key &key)
     : key_(key), followsTemperature_(shading.sets.size() > 1),
-      half_(roundUp(divideUp(key.width, 2), pipeline::RowAllocator::kMaxLanes)),
+      half_(roundUp(divideUp(key.width, 2), RowAllocator::kMaxLanes)),
       // The last row of nodes is followed by two spare lines, which have a weight of 0.
       lines_(4 * half_ * (shading.rows.size() + 1)), rows_(key.height)
 {

@@ -8,8 +8,7 @@
 #define CLVIDEO_DEBAYER_UNPACK_INL_H
 #endif
 
-#include "debayer/cpu.h"
-#include "pipeline/blocks-inl.h"
+#include "debayer/blocks-inl.h"
 
 #include <hwy/cache_control.h>
 
@@ -17,11 +16,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::debayer::HWY_NAMESPACE {
-
-using namespace pipeline::HWY_NAMESPACE;
-using pipeline::reflect;
-using pipeline::RowAllocator;
-using pipeline::RowRing;
 
 // This is Coefficients::level() for a vector.
 class LevelScaler {
@@ -76,10 +70,10 @@ public:
 
     void unpackSamples(int y, uint16_t *row, ptrdiff_t half) const
     {
-        for (int x = 0; x < task_.in.width; x++) {
+        const uint8_t *bytes = task_.raw.row(0, y);
+        for (int x = 0; x < task_.in.width; x++)
             row[(x & 1) * half + (x >> 1)] =
-                static_cast<uint16_t>(task_.parameters.in->sample(task_.in.row(0, y), x));
-        }
+                static_cast<uint16_t>(task_.parameters.in->sample(bytes, x));
     }
 
     void unpack(int y, uint16_t *row, ptrdiff_t half) const
@@ -211,13 +205,13 @@ public:
     // Gives the samples as they are.
     HWY_NOINLINE void unpackSamples(int y, uint16_t *row, ptrdiff_t half) const
     {
-        readFormat(Unchanged{}, Unchanged{}, task_.in.row(0, y), row, half);
+        readFormat(Unchanged{}, Unchanged{}, task_.raw.row(0, y), row, half);
     }
 
     // Gives the samples with levels and gains.
     HWY_NOINLINE void unpack(int y, uint16_t *row, ptrdiff_t half) const
     {
-        const uint8_t *bytes = task_.in.row(0, y);
+        const uint8_t *bytes = task_.raw.row(0, y);
         if (plain_)
             read(FullScaleByteReader{}, Unchanged{}, Unchanged{}, 0, bytes, row, half);
         else
@@ -248,7 +242,7 @@ private:
                          const uint8_t *bytes, uint16_t *row, ptrdiff_t half) const
     {
         const ptrdiff_t blockBytes = blockBytes_;
-        const ptrdiff_t ahead = 2 * ptrdiff_t{task_.in.planes[0].stride};
+        const ptrdiff_t ahead = 2 * task_.raw.strideInFrame(0);
         HWY_ALIGN std::array<uint8_t, 2 * kBlock + 16> tail;
         for (ptrdiff_t left = task_.in.planes[0].rowBytes; left > 0; left -= blockBytes) {
             const uint8_t *from = bytes;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// This header defines the arithmetic that the SIMD code and kernels/hog_votes.cl share.
+// This header defines the arithmetic that the SIMD code and kernels/hog/votes.cl share.
 //
 // A pixel's *position* is its angle measured in bins. Its *slot* is floor(position) + 1, which runs
 // from 0 to bins. A histogram has bins + 2 entries, so the pixel's two votes go to entries slot and

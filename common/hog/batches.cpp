@@ -11,13 +11,13 @@ namespace {
 constexpr int kMaxRows = 32768;
 
 // Appends the taps of a tile's pixels along one axis, and returns the index of the first.
-int appendTaps(std::vector<int32_t> &taps, const pipeline::TapTable &level, int first, int count)
+int appendTaps(std::vector<int32_t> &taps, const chain::TapTable &level, int first, int count)
 {
     const int start = static_cast<int>(taps.size());
-    const pipeline::TapTable table = reflectedTaps(level, first, count);
+    const chain::TapTable table = reflectedTaps(level, first, count);
     for (int index = 0; index < count; index++)
         taps.push_back(table.entries[index].first << 8 |
-                       table.weightsOf(index)[1] >> (pipeline::kWeightBits - 8));
+                       table.weightsOf(index)[1] >> (chain::kWeightBits - 8));
     return start;
 }
 
@@ -25,7 +25,7 @@ void addTile(Batches &layout, const Pyramid &pyramid, int channels, const Tile &
 {
     Batch &batch = layout.batches.back();
     const int size = pyramid.model().cellSize;
-    const pipeline::Resampling &level = pyramid.levels()[tile.level].resampling;
+    const chain::Resampling &level = pyramid.levels()[tile.level].resampling;
     const Rect cells = pyramid.cellsOf(tile.windows);
 
     TileRow row{};

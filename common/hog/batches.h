@@ -10,7 +10,7 @@ namespace clvideo::hog {
 // A work-item scores this many windows that lie below each other.
 constexpr int kScoreRows = 4;
 
-// Describes one row of a tile's cells to the kernels. kernels/hog_tiles.cl repeats it.
+// Describes one row of a tile's cells to the kernels. kernels/hog/tiles.cl repeats it.
 //
 // A tile's pixels have a border of one pixel, and each of their rows has one channel after the
 // other. A row of blocks has one line for each bin, which holds each block's four values.
@@ -20,7 +20,7 @@ struct TileRow {
     int32_t pixelRows;   // The number of rows to resample, from `pixels` on.
     int32_t across;      // The index of the first column's tap.
     int32_t down;        // The index of the first row's tap.
-    int32_t acrossFirst; // See pipeline::Resampling.
+    int32_t acrossFirst; // See chain::Resampling.
     int32_t blocks; // The offset of the blocks that start in these cells, in groups of 4 floats.
     int32_t blockColumns;  // This is 0 in the last row.
     int32_t scores;        // The index of the first window's score.
@@ -52,10 +52,10 @@ struct Batches {
 
     std::vector<Batch> batches;
     std::vector<TileRow> rows;
-    std::vector<int32_t> taps; // kernels/hog_detect.cl describes them.
+    std::vector<int32_t> taps; // kernels/hog/detect.cl describes them.
 };
 
-// Returns the weights in the order that kernels/hog_detect.cl describes.
+// Returns the weights in the order that kernels/hog/detect.cl describes.
 std::vector<float> deviceWeights(const Model &model);
 
 } // namespace clvideo::hog

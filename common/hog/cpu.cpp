@@ -219,7 +219,7 @@ void Workspace::reserveBlocks(const Plan &plan, int cells)
 const uint8_t *FrameStrip::start(int y) const
 {
     const Rect &picture = task_.in.picture;
-    return task_.in.row(0, picture.y + reflect(y, picture.height)) +
+    return task_.rows.row(0, picture.y + reflect(y, picture.height)) +
            ptrdiff_t{picture.x + std::max(left_ - 1, 0)} * task_.plan.in.pixelBytes;
 }
 

@@ -3,7 +3,7 @@
 
 #include "cpu/scratch.h"
 #include "hog/arithmetic.h"
-#include "image/transform.h"
+#include "rows/source.h"
 
 #include <algorithm>
 
@@ -83,7 +83,8 @@ void computeBlocks(const Plan &plan, const Workspace &workspace, StripSource &so
 // A RowTask is one band of the output. It owns nothing.
 struct RowTask {
     const Plan &plan;
-    const HostImage &in;
+    const Geometry &in;
+    chain::RowReader &rows; // These are the input's.
     const HostImage &out;
     // `begin` and `end` count rows of pixels for the gradient, rows of blocks for blocks, and rows
     // of cells for glyphs.

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "hog/cpu_search.h"
 
+#include "formats/frame_source.h"
 #include "hog/cpu.h"
 #include "hog/scores.h"
-#include "pipeline/resampler.h"
+#include "resample/resampler.h"
 
 namespace clvideo::hog {
 namespace {
@@ -15,6 +16,19 @@ constexpr int kSmallestTileSide = 32;
 constexpr int kTilesPerThread = 2;
 // One pixel of a level takes as long as copying this many bytes.
 constexpr size_t kPixelCost = 32;
+
+// Only the first plane is copied.
+HostImage copyPictureRows(const HostImage &in, cpu::Scratch<uint8_t> &bytes)
+{
+    HostImage copy{static_cast<const Geometry &>(in)};
+    PlaneShape &shape = copy.planes[0];
+    shape.stride = roundUp(shape.rowBytes, kCacheLine);
+    copy.data[0] = bytes.reserve(size_t{1} * shape.stride * in.picture.height);
+    copy.firstRow[0] = in.picture.y;
+    for (int y = in.picture.y; y < in.picture.y + in.picture.height; y++)
+        std::copy_n(in.row(0, y), shape.rowBytes, copy.row(0, y));
+    return copy;
+}
 
 } // namespace
 
@@ -30,7 +44,7 @@ struct CpuSearch::Tables {
 
 struct CpuSearch::PreparedTile : Tile {
     // The taps across cover the tile's pixels and their two neighbours. Those down are the level's.
-    pipeline::PreparedResampling resampling;
+    chain::PreparedResampling resampling;
 };
 
 class CpuSearch::Worker final : private StripSource, private BlockSink {
@@ -62,8 +76,8 @@ private:
     void read(int y, uint8_t *samples, int pitch) override
     {
         const Plan &plan = job_->search.tables_->plan;
-        const pipeline::Resampling &taps = tile_->resampling;
-        pipeline::ConstSampleRows rows{};
+        const chain::Resampling &taps = tile_->resampling;
+        chain::ConstRow rows{};
         resampler_.makeRow(reflect(tile_->windows.y * plan.cellSize + y, taps.down.size()), rows);
         // The channels start with blue, and the components with red.
         for (int component = plan.in.count - 1; component >= 0; component--, samples += pitch)
@@ -84,8 +98,8 @@ private:
 
     const Job *job_ = nullptr;
     const PreparedTile *tile_ = nullptr;
-    pipeline::SourceRows source_;
-    pipeline::Resampler resampler_;
+    chain::FrameReader source_;
+    chain::Resampler resampler_;
     Workspace workspace_;
     WindowScores scores_;
 };
@@ -117,13 +131,12 @@ void CpuSearch::prepareTiles(int threads)
     std::vector<PreparedTile> prepared;
     prepared.reserve(tiles.size());
     for (const Tile &tile : tiles) {
-        const pipeline::Resampling &level = pyramid_->levels()[tile.level].resampling;
+        const chain::Resampling &level = pyramid_->levels()[tile.level].resampling;
         const Rect cells = pyramid_->cellsOf(tile.windows);
-        const pipeline::Resampling resampling{(1 << plan.in.count) - 1,
-                                              reflectedTaps(level.across,
-                                                            cells.x * plan.cellSize - 1,
-                                                            cells.width * plan.cellSize + 2),
-                                              level.down};
+        const chain::Resampling resampling{(1 << plan.in.count) - 1,
+                                           reflectedTaps(level.across, cells.x * plan.cellSize - 1,
+                                                         cells.width * plan.cellSize + 2),
+                                           level.down};
         prepared.push_back({tile, {resampling, format_, 0, {}}});
     }
     tiles_ = std::move(prepared);
@@ -141,12 +154,8 @@ void CpuSearch::run(const HostImage &in, float threshold, cpu::RowBands &bands,
         prepareTiles(threads);
 
     // Every level reads the picture again, so uncached memory is copied first.
-    const Rect &picture = in.picture;
-    if (in.uncached)
-        reader_.begin(in, {}, picture.height);
-    const Worker::Job job{*this,
-                          in.uncached ? reader_.read({picture.y, picture.y + picture.height}) : in,
-                          threshold, bands};
+    const HostImage image = in.uncached ? copyPictureRows(in, copy_) : in;
+    const Worker::Job job{*this, image, threshold, bands};
 
     for (Worker &worker : workers_)
         worker.candidates.clear();

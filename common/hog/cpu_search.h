@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/row_bands.h"
+#include "cpu/scratch.h"
 #include "hog/pyramid.h"
-#include "pipeline/uncached_reader.h"
 
 namespace clvideo::hog {
 
@@ -33,7 +33,7 @@ private:
     const std::unique_ptr<const Tables> tables_;
     std::vector<PreparedTile> tiles_;
     std::vector<Worker> workers_;
-    pipeline::UncachedReader reader_;
+    cpu::Scratch<uint8_t> copy_;
 };
 
 } // namespace clvideo::hog

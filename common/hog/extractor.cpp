@@ -53,19 +53,27 @@ void Extractor::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands 
     const int cellRows = gradient ? 1 : plan_.cellSize;
     const int rows = plan_.output == Output::Glyphs ? divideUp(out.height, cellRows) : out.height;
 
-    pipeline::BandPlan work;
-    work.transform = {{in.picture.x, in.picture.y, in.picture.width, rows * cellRows},
-                      {0, 0, out.width, rows}};
-    // A gradient reads one row above and one below. A block also reads the next row of cells.
-    work.footprint = {1, 1 + (plan_.output == Output::Blocks ? cellRows : 0)};
-    work.rowCost = size_t{1} * in.picture.width * (gradient ? 12 : 32 * cellRows);
-    work.uncachedRows = gradient ? 64 : 12;
-    work.streamableBytes = gradient ? static_cast<size_t>(out.planes[0].span()) : 0;
+    // Each strip reads the same rows, so uncached ones are copied, a short band at a time. A
+    // gradient reads one row above and one below. A block also reads the next row of cells.
+    const int bandRows = !in.uncached ? rows : gradient ? 64 : 12;
+    const int below = 1 + (plan_.output == Output::Blocks ? cellRows : 0);
+    const chain::BandLoad load{rows, size_t{1} * in.picture.width * (gradient ? 12 : 32 * cellRows),
+                               gradient ? static_cast<size_t>(out.planes[0].span()) : 0};
     driver_.run(
-        bands, in, work, [&](Workspace &workspace) { workspace.reserve(plan_, in.picture.width); },
-        [&](const pipeline::BandTask &band, const Workspace &workspace) {
-            extractRows(
-                {plan_, band.in, out, band.rows.begin, band.rows.end, workspace, band.streaming});
+        bands, load,
+        [&](int /*thread*/, Worker &worker) {
+            worker.workspace.reserve(plan_, in.picture.width);
+            worker.reader.beginBytes(in, bandRows * cellRows + below);
+        },
+        [&](RowRange band, bool streaming, Worker &worker) {
+            for (int begin = band.begin; begin < band.end; begin += bandRows) {
+                const int end = std::min(begin + bandRows, band.end);
+                worker.reader.preload(
+                    0, {in.picture.y + std::max(begin * cellRows - 1, 0),
+                        in.picture.y + std::min(end * cellRows + below, in.picture.height)});
+                extractRows(
+                    {plan_, in, worker.reader, out, begin, end, worker.workspace, streaming});
+            }
         });
 }
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "formats/frame_source.h"
 #include "hog/cpu.h"
-#include "pipeline/band_driver.h"
+#include "rows/band_driver.h"
 #include "schedule/operation.h"
 
 namespace clvideo::hog {
@@ -25,8 +26,13 @@ public:
     uint64_t streamedFrames() const { return driver_.streamedFrames(); }
 
 private:
+    struct Worker {
+        Workspace workspace;
+        chain::FrameReader reader;
+    };
+
     const Plan plan_;
-    pipeline::BandDriver<Workspace> driver_;
+    chain::BandDriver<Worker> driver_;
 };
 
 } // namespace clvideo::hog

@@ -8,7 +8,7 @@
 #define CLVIDEO_HOG_GLYPHS_INL_H
 #endif
 
-#include "cpu/rgb_store-inl.h"
+#include "formats/rgb_store-inl.h"
 #include "hog/window-inl.h"
 
 #include <cstring>

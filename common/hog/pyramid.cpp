@@ -10,7 +10,7 @@
 namespace clvideo::hog {
 namespace {
 
-using pipeline::TapTable;
+using chain::TapTable;
 
 // OpenCV's pyramid has weights of 8 bits. With the same weights, nearly every pixel is the same.
 constexpr int kWeightSteps = 256;
@@ -42,7 +42,7 @@ void appendTaps(TapTable &table, int first, int weight)
     table.end = std::max(table.end, first + count);
     table.maxCount = 2;
     table.entries.push_back({first, count});
-    table.weights.push_back(static_cast<int16_t>(pipeline::kWholeWeight - weight));
+    table.weights.push_back(static_cast<int16_t>(chain::kWholeWeight - weight));
     table.weights.push_back(static_cast<int16_t>(weight));
 }
 
@@ -54,7 +54,7 @@ TapTable bilinearTaps(int sourceBegin, int sourceLength, int length)
             std::clamp((index + 0.5) * sourceLength / length - 0.5, 0.0, sourceLength - 1.0);
         const int steps = rounded(at * kWeightSteps);
         appendTaps(table, sourceBegin + steps / kWeightSteps,
-                   steps % kWeightSteps * (pipeline::kWholeWeight / kWeightSteps));
+                   steps % kWeightSteps * (chain::kWholeWeight / kWeightSteps));
     }
     return table;
 }

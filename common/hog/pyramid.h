@@ -7,7 +7,7 @@
 #pragma once
 
 #include "hog/model.h"
-#include "pipeline/resampling.h"
+#include "resample/resampling.h"
 
 #include <optional>
 
@@ -32,7 +32,7 @@ struct Level {
     double scale; // One of the level's pixels covers this many of the picture's, along each axis.
     Rect windows; // These are the windows to search. There is at least one.
     // The taps take the stored frame to the level without its padding.
-    pipeline::Resampling resampling;
+    chain::Resampling resampling;
 };
 
 struct Tile {
@@ -83,6 +83,6 @@ private:
 int lowestHeight(const Model &model, const PyramidSettings &settings);
 
 // Returns the taps of `count` pixels from pixel `first` on, which may lie in a level's padding.
-pipeline::TapTable reflectedTaps(const pipeline::TapTable &taps, int first, int count);
+chain::TapTable reflectedTaps(const chain::TapTable &taps, int first, int count);
 
 } // namespace clvideo::hog

@@ -21,11 +21,11 @@ namespace {
 
 using namespace cpu::HWY_NAMESPACE;
 
-void narrowSamples(const pipeline::Sample *samples, int count, uint8_t *bytes)
+void narrowSamples(const chain::Sample *samples, int count, uint8_t *bytes)
 {
     const hn::CappedTag<int16_t, 16> words;
     const hn::Rebind<uint8_t, decltype(words)> narrow;
-    constexpr int kShift = pipeline::sampleShift(8);
+    constexpr int kShift = chain::sampleShift(8);
     const auto half = hn::Set(words, 1 << (kShift - 1));
     for (ptrdiff_t x = 0; x < count; x += hn::MaxLanes(words)) {
         const auto codes = hn::ShiftRight<kShift>(hn::Add(hn::LoadU(words, samples + x), half));
@@ -150,7 +150,7 @@ double weightScale(const Model &model)
 
 HWY_EXPORT(narrowSamples);
 
-void roundToBytes(const pipeline::Sample *samples, int count, uint8_t *bytes)
+void roundToBytes(const chain::Sample *samples, int count, uint8_t *bytes)
 {
     HWY_DYNAMIC_DISPATCH(narrowSamples)(samples, count, bytes);
 }

@@ -4,12 +4,12 @@
 
 #include "cpu/scratch.h"
 #include "hog/model.h"
-#include "pipeline/samples.h"
+#include "rows/row.h"
 
 namespace clvideo::hog {
 
 // Rounds the resampler's samples to bytes. It reads and writes a multiple of 16 of them.
-void roundToBytes(const pipeline::Sample *samples, int count, uint8_t *bytes);
+void roundToBytes(const chain::Sample *samples, int count, uint8_t *bytes);
 
 // A model's weights, arranged for WindowScores. Threads may share it. Weights and blocks are
 // multiplied as 16-bit integers, which x86 does twice as fast as floats. That changes a score of

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The macros and arguments that kernels/hog_votes.cl needs.
+// The macros and arguments that kernels/hog/votes.cl needs.
 #pragma once
 
 #include "hog/arithmetic.h"

@@ -55,7 +55,7 @@ struct HostImage : Geometry {
     std::array<uint8_t *, kMaxPlanes> data{};
     // This is the number of the row at `data`. It is 0 unless the view holds only some rows.
     std::array<int, kMaxPlanes> firstRow{};
-    // The memory may be uncached. See pipeline/uncached_reader.h.
+    // The memory may be uncached. See formats/frame_source.h.
     bool uncached = false;
 
     uint8_t *row(int plane, int y) const

@@ -73,17 +73,6 @@ struct Transform {
     // Returns whether the top field of interlaced input becomes the output's bottom field.
     bool swapsFields() const;
 
-    // Returns the rows of the stored input that lie under these rows of the output. A filter's taps
-    // may read further. The destination must not be empty, and the orientation must be the
-    // identity.
-    RowRange sourceRows(RowRange rows) const
-    {
-        const int64_t from = source.height;
-        const int64_t to = destination.height;
-        return {source.y + static_cast<int>((rows.begin - destination.y) * from / to),
-                source.y + static_cast<int>(divideUp((rows.end - destination.y) * from, to))};
-    }
-
     // Returns a text such as "1920x1080" or "1920x1080 to 640x360". Transforms with the same text
     // take the same time, so they can share the results of tuning.
     std::string sizeKey() const

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// This is the layout in which kernels/match.cl reads patterns.
+// This is the layout in which kernels/match/match.cl reads patterns.
 #pragma once
 
 #include "match/pattern.h"

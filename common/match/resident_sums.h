@@ -21,7 +21,7 @@ public:
     void fetch(opencl::Queue &queue, const std::vector<int> &slots, uint32_t *sums);
 
 private:
-    // This must match the structure in kernels/match_resident.cl.
+    // This must match the structure in kernels/match/resident.cl.
     struct Search {
         cl_int4 span;
         cl_int4 place;

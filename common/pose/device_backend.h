@@ -8,7 +8,7 @@
 
 namespace clvideo::pose {
 
-// This backend runs kernels/pose.cl, in launches that stay short. The pyramid never leaves the
+// This backend runs kernels/pose/pose.cl, in launches that stay short. The pyramid never leaves the
 // device. All methods except the constructor run on the queue's thread.
 class DeviceBackend final : public Backend {
 public:

@@ -167,7 +167,7 @@ void readGamma(const Node &algorithm, Tuning &tuning)
 {
     const double exponent = 1 / numberOr(algorithm, "gamma", {0.1, 10}, kDefaultGamma);
     setGamma(tuning, [exponent](double x) {
-        return pipeline::kFullScale * std::pow(x / pipeline::kFullScale, exponent);
+        return chain::kFullScale * std::pow(x / chain::kFullScale, exponent);
     });
 }
 
@@ -231,7 +231,7 @@ Tuning readLibcamera(const Algorithms &algorithms, const std::string &fileName)
     if (std::any_of(algorithms.begin(), algorithms.end(), isOfMali)) {
         for (auto &entry : tuning.corrections) {
             ColorCorrection &correction = entry.second;
-            correction.offsets = pipeline::multiply(correction.matrix, correction.offsets);
+            correction.offsets = chain::multiply(correction.matrix, correction.offsets);
             for (double &offset : correction.offsets)
                 offset = -offset;
         }

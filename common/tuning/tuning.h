@@ -2,7 +2,7 @@
 // A sensor's calibration, whichever kind of file it came from. Temperatures are in kelvin.
 #pragma once
 
-#include "pipeline/color.h"
+#include "color/adjustments.h"
 
 #include <string>
 
@@ -82,8 +82,8 @@ struct Shading {
 };
 
 struct ColorCorrection {
-    pipeline::ColorMatrix matrix{};
-    pipeline::ColorOffsets offsets{};
+    chain::ColorMatrix matrix{};
+    chain::ColorOffsets offsets{};
 };
 
 // Each part is empty if the file does not have it.
@@ -96,7 +96,7 @@ struct Tuning {
     ByTemperature<WhitePoint> whitePoints;
     ByTemperature<ColorCorrection> corrections;
     // The first curve is for 8-bit output, and the second is exact.
-    std::vector<pipeline::GammaCurve> gamma;
+    std::vector<chain::GammaCurve> gamma;
 
     std::string path;
     // If the black level is not the file's own, this says whose it is.

@@ -133,10 +133,10 @@ void readCorrections(const Node &algorithm, Tuning &tuning)
 
 void setGamma(Tuning &tuning, const std::function<double(double)> &encode)
 {
-    std::vector<uint16_t> table(pipeline::kFullScale + 1);
-    for (int x = 0; x <= pipeline::kFullScale; x++)
+    std::vector<uint16_t> table(chain::kFullScale + 1);
+    for (int x = 0; x <= chain::kFullScale; x++)
         table[x] = static_cast<uint16_t>(std::min<long>(std::lround(encode(x)), UINT16_MAX));
-    tuning.gamma = {pipeline::curveFromTable(table, false), pipeline::curveFromTable(table, true)};
+    tuning.gamma = {chain::curveFromTable(table, false), chain::curveFromTable(table, true)};
 }
 
 Tuning parseTuning(std::string_view text)

@@ -3,13 +3,13 @@
 
 #include "base/messages.h"
 #include "base/property.h"
-#include "convert/parameters.h"
-#include "pipeline/scale_method.h"
+#include "chain/request.h"
+#include "resample/method.h"
 
 namespace clvideo {
 
-using convert::Resampler;
-using pipeline::ScaleMethod;
+using chain::ChromaResampler;
+using chain::ScaleMethod;
 
 GParamSpec *newScaleMethodSpec()
 {
@@ -31,12 +31,13 @@ GParamSpec *newScaleMethodSpec()
 
 GParamSpec *newResamplerSpec()
 {
-    const GType type =
-        enumType("GstClVideoChromaResampler",
-                 {{Resampler::Nearest, "nearest", "Repeat each chroma sample"},
-                  {Resampler::Linear, "linear", "Interpolate, following the caps' chroma-site"}});
+    const GType type = enumType(
+        "GstClVideoChromaResampler",
+        {{ChromaResampler::Nearest, "nearest", "Repeat each chroma sample"},
+         {ChromaResampler::Linear, "linear", "Interpolate, following the caps' chroma-site"}});
     return enumSpec("chroma-resampler", "Chroma resampler",
-                    "How subsampled chroma is brought to full size", Resampler::Nearest, type);
+                    "How subsampled chroma is brought to full size", ChromaResampler::Nearest,
+                    type);
 }
 
 GParamSpec *newCropSpec()

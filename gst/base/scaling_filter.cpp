@@ -16,7 +16,7 @@ bool sameSize(const PictureShape &first, const PictureShape &second)
 }
 
 // Crop meta plays no part in this, because the caps are chosen before there is a buffer.
-PictureShape shownShape(const PictureShape &in, const convert::Framing &framing)
+PictureShape shownShape(const PictureShape &in, const Framing &framing)
 {
     const Rect part = framing.cropped(in.whole());
     if (framing.orientation.transposed)
@@ -48,9 +48,9 @@ bool canProcess(const GstCaps *caps)
 }
 
 // Under the same caps, nothing else can differ.
-bool needSameKernels(const convert::ScaleParameters &first, const convert::ScaleParameters &second)
+bool needSameKernels(const chain::Request &first, const chain::Request &second)
 {
-    const auto fields = [](const convert::ScaleParameters &each) {
+    const auto fields = [](const chain::Request &each) {
         return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor);
     };
     return fields(first) == fields(second);
@@ -72,8 +72,8 @@ GParamSpec *newDirectionSpec()
 struct ScalingFilter::Scaling final : Configuration {
     PictureShape inShape;
     PictureShape outShape;
-    convert::Framing framing;
-    convert::ScaleParameters parameters;
+    Framing framing;
+    chain::Request parameters;
     bool capsKeepBytes = false;
     // The configurations for one pair of caps share what they have learnt of downstream.
     std::shared_ptr<PassthroughGate> gate;
@@ -156,7 +156,7 @@ Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps 
 
     const PictureShape inShape = shapeOf(in);
     const Rect picture = seen_.picture.value_or(inShape.whole());
-    convert::Framing framing = settings_->framing(inShape);
+    Framing framing = settings_->framing(inShape);
     // A crop that misses has no size of its own, so the output keeps the one that it had.
     if (framing.cropMisses(picture))
         framing.crop = seen_.basis.crop;
@@ -200,7 +200,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
     next->passesThrough = previous ? seen_.passes : seen_.frameIsPlain && changesNothing(*next);
 
-    convert::ScaleParameters &parameters = next->parameters;
+    chain::Request &parameters = next->parameters;
     parameters = {next->input().type(Access::Read), output.type};
     parameters.method = settings_->method;
     parameters.resampler = settings_->resampler;
@@ -215,8 +215,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
 
     requireUnder2GiB(*next->in, link.in);
     requireUnder2GiB(*next->out, link.out);
-    const convert::ScaleSettings settings{next->framing, settings_->background,
-                                          output.normalization};
+    const chain::Settings settings{next->framing, settings_->background, output.normalization};
     if (!next->operation)
         next->operation = std::make_shared<convert::Scaler>(parameters, settings);
     next->activate = [scaler = static_cast<convert::Scaler *>(next->operation.get()), settings] {
@@ -229,7 +228,7 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
 {
     const auto &scaling = static_cast<const Scaling &>(current);
     GstPad *source = transform()->srcpad;
-    const convert::Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
+    const Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
     seen_.tags.updateDownstream(source, settings_->followsTags());
     // Upstream must draw its overlays itself while the picture is turned.
     if (framing.orientation.isIdentity() != scaling.framing.orientation.isIdentity())
@@ -261,7 +260,7 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
 // Crop meta is left out of this, because downstream may want to apply it.
 bool ScalingFilter::changesNothing(const Scaling &scaling) const
 {
-    const convert::Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
+    const Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
     const Rect whole = scaling.inShape.whole();
     const Rect picture = seen_.picture.value_or(whole);
     return scaling.capsKeepBytes && !framing.cropMisses(picture) &&
@@ -269,7 +268,7 @@ bool ScalingFilter::changesNothing(const Scaling &scaling) const
            framing.transform(whole, whole.width, whole.height) == Transform{whole, whole};
 }
 
-bool ScalingFilter::needsNewCaps(const Scaling &scaling, const convert::Framing &framing,
+bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
                                  const Rect &picture) const
 {
     const Basis &basis = seen_.basis;

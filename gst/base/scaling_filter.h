@@ -10,9 +10,9 @@
 namespace clvideo {
 
 struct ScalingSettings {
-    pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear;
-    convert::Resampler resampler = convert::Resampler::Nearest;
-    convert::Fit fit = convert::Fit::Borders;
+    chain::ScaleMethod method = chain::ScaleMethod::Bilinear;
+    chain::ChromaResampler resampler = chain::ChromaResampler::Nearest;
+    Fit fit = Fit::Borders;
     guint32 background = 0;
     std::optional<Rect> crop;
     GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
@@ -21,7 +21,7 @@ struct ScalingSettings {
     bool followsTags() const { return direction == GST_VIDEO_ORIENTATION_AUTO; }
     Orientation orientation() const { return followsTags() ? tagged : orientationOf(direction); }
     bool leavePictureAlone() const { return !crop && orientation().isIdentity(); }
-    convert::Framing framing(const PictureShape &in = {}, const PictureShape &out = {}) const
+    Framing framing(const PictureShape &in = {}, const PictureShape &out = {}) const
     {
         return {crop, orientation(), fit, in.aspect, out.aspect};
     }
@@ -30,10 +30,10 @@ struct ScalingSettings {
 // What a convert::Scaler makes under some caps.
 struct ScaledOutput {
     std::unique_ptr<BufferFormat> format;
-    convert::VideoType type;
+    VideoType type;
     PictureShape shape;
-    std::optional<pipeline::TensorType> tensor{};
-    pipeline::Normalization normalization{};
+    std::optional<chain::TensorType> tensor{};
+    chain::Normalization normalization{};
 };
 
 // A filter that converts, crops, turns and scales video of any format, with a convert::Scaler. Its
@@ -59,7 +59,7 @@ public:
 protected:
     // The first two are otherCaps() and chooseOutput() for plain caps that can be processed.
     virtual Ref<GstCaps> otherPlainCaps(GstPadDirection direction, const GstCaps *caps,
-                                        const convert::Framing &framing) const = 0;
+                                        const Framing &framing) const = 0;
     virtual OutputChoice choosePlainOutput(const OutputRequest &request) = 0;
     virtual ScaledOutput describeOutput(const GstCaps *out) const = 0;
 
@@ -96,8 +96,7 @@ private:
     bool mayPassAnything(const ScalingSettings &settings) const;
     Ref<GstCaps> chooseScaledOutput(const GstCaps *in, const GstCaps *choices);
     bool changesNothing(const Scaling &scaling) const;
-    bool needsNewCaps(const Scaling &scaling, const convert::Framing &framing,
-                      const Rect &picture) const;
+    bool needsNewCaps(const Scaling &scaling, const Framing &framing, const Rect &picture) const;
     void followTags();
 
     Latched<ScalingSettings> settings_{core().latch()};

@@ -35,7 +35,7 @@ Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
 
 // A single field can only be converted and scaled. An overlay cannot be turned, so upstream is told
 // to draw it.
-bool suitsFeatures(const convert::Framing &framing, const GstCaps *caps, guint index,
+bool suitsFeatures(const Framing &framing, const GstCaps *caps, guint index,
                    GstPadDirection direction)
 {
     const bool upright = framing.orientation.isIdentity();
@@ -158,7 +158,7 @@ bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
 // Returns false if downstream asks for a field order that neither the input nor the output has.
 bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
 {
-    convert::Framing framing = request.framing;
+    Framing framing = request.framing;
     if (framing.orientation.transposed && stringOf(request.in, kInterlaceMode) &&
         prefer(caps, kInterlaceMode, "progressive"))
         return true;
@@ -240,8 +240,7 @@ void narrowColors(Ref<GstCaps> &caps, const GstCaps *in, bool reshaped)
 
 } // namespace
 
-Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,
-                        const convert::Framing &framing)
+Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Framing &framing)
 {
     const bool forward = direction == GST_PAD_SINK;
     const Ref<GstCaps> readable = withAnyFeatures(readableCaps());
@@ -278,7 +277,7 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
 
     // Muxers stop at any change of caps, so borders are better than a new pixel aspect ratio.
     const bool keepsAspect =
-        request.framing.fit == convert::Fit::Borders && staysAsItIs(caps.get(), request);
+        request.framing.fit == Fit::Borders && staysAsItIs(caps.get(), request);
     const PictureShape shown = keepsAspect ? shapeOf(request.current) : request.shown;
 
     // The size of downstream's first choice counts, even if the format comes from a later one.
@@ -310,8 +309,8 @@ bool haveSameBytes(const GstCaps *in, const GstCaps *out)
         return gst_caps_is_equal(in, out);
     const VideoFormat from(in);
     const VideoFormat to(out);
-    const convert::VideoType a = from.type(Access::Read);
-    const convert::VideoType b = to.type(Access::Read);
+    const VideoType a = from.type(Access::Read);
+    const VideoType b = to.type(Access::Read);
     const PixelFormat &format = *a.format;
     return a.format == b.format && from.info().width == to.info().width &&
            from.info().height == to.info().height &&

@@ -9,11 +9,11 @@ namespace clvideo {
 // What a scaling element chooses its output caps from. The caps are plain.
 struct OutputRequest {
     const GstCaps *in;
-    const GstCaps *choices;   // Downstream allows these.
-    const GstCaps *current;   // The frames so far have had these caps. Null at first.
-    PictureShape shown;       // This is the input after the crop and the turn.
-    Rect picture;             // This is the latest picture's place in its stored frame.
-    convert::Framing framing; // Its output aspect is not known yet.
+    const GstCaps *choices; // Downstream allows these.
+    const GstCaps *current; // The frames so far have had these caps. Null at first.
+    PictureShape shown;     // This is the input after the crop and the turn.
+    Rect picture;           // This is the latest picture's place in its stored frame.
+    Framing framing;        // Its output aspect is not known yet.
 };
 
 struct OutputChoice {
@@ -23,8 +23,7 @@ struct OutputChoice {
 };
 
 // Returns the plain caps that the other pad can have, if the pad of this direction has `caps`.
-Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction,
-                        const convert::Framing &framing);
+Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Framing &framing);
 
 // Chooses the format that loses least, then the size, the field order and the colorimetry.
 OutputChoice chooseScaledCaps(const OutputRequest &request);

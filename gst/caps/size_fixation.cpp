@@ -7,8 +7,6 @@
 namespace clvideo {
 namespace {
 
-using convert::PixelAspect;
-
 constexpr const char *kAspect = "pixel-aspect-ratio";
 
 bool isFixed(const GstStructure *allowed, const char *field)

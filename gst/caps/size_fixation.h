@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/ref.h"
-#include "convert/framing.h"
+#include "image/framing.h"
 
 namespace clvideo {
 
 struct PictureShape {
     int width = 0;
     int height = 0;
-    convert::PixelAspect aspect{};
+    PixelAspect aspect{};
 
     Rect whole() const { return {0, 0, width, height}; }
 };

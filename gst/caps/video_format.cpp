@@ -81,7 +81,7 @@ VideoFormat::VideoFormat(const GstCaps *caps, CropSizes crops) : crops_(crops)
     site_ = chromaSiteOf(caps);
 }
 
-convert::VideoType VideoFormat::type(Access access) const
+VideoType VideoFormat::type(Access access) const
 {
     const PixelFormat *format = pixelFormatOf(GST_VIDEO_INFO_FORMAT(&info_), access);
     if (!format)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "convert/scale_parameters.h"
+#include "chain/request.h"
 #include "image/channels.h"
 #include "memory/buffer_format.h"
 
@@ -27,7 +27,7 @@ public:
     const GstVideoInfo &info() const { return info_; }
     const PixelFormat &pixels() const { return *pixels_; }
     // Returns what the samples mean, and how the engine reads or writes them.
-    convert::VideoType type(Access access) const;
+    VideoType type(Access access) const;
     Channels channels() const { return Channels::of(*pixels_); }
 
     gsize size() const override { return info_.size; }

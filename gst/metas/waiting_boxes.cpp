@@ -2,7 +2,7 @@
 #include "metas/waiting_boxes.h"
 
 #include "base/ref.h"
-#include "convert/framing.h"
+#include "image/framing.h"
 
 #include <gst/video/video.h>
 
@@ -86,8 +86,8 @@ try {
         const Rect from = frameOf(scale.in_info);
         const Rect to = frameOf(scale.out_info);
         // The transform does not tell of borders, but videoscale adds them by default.
-        convert::Framing framing;
-        framing.fit = convert::Fit::Borders;
+        Framing framing;
+        framing.fit = Fit::Borders;
         framing.inAspect = {scale.in_info->par_n, scale.in_info->par_d};
         framing.outAspect = {scale.out_info->par_n, scale.out_info->par_d};
         moveWaitingBoxes(meta, from, framing.transform(from, to.width, to.height), output, to);

@@ -13,7 +13,7 @@
 namespace clvideo::bench {
 namespace {
 
-using pipeline::ScaleMethod;
+using chain::ScaleMethod;
 
 constexpr int kPairsPerMethod = 12;
 constexpr int kFewFrames = 3;

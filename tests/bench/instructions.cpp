@@ -3,7 +3,6 @@
 // Converts frames of 1920x36, so that the script `instructions` can count the instructions. WAY is
 // the number of one of libyuv's chains, and WIDTH is that of the output.
 #include "bench/libyuv_chain.h"
-#include "convert/converter.h"
 #include "convert/scaler.h"
 #include "cpu/row_bands.h"
 #include "cpu/simd.h"
@@ -20,12 +19,8 @@ constexpr int kHeight = 36;
 std::unique_ptr<Operation> makeOperation(std::string_view who, const PixelFormat &in,
                                          const PixelFormat &out, bool sameSize)
 {
-    if (who == "converter") {
-        return std::make_unique<convert::Converter>(
-            convert::Parameters{&in, &out, {}, convert::Resampler::Nearest, {}});
-    }
-    convert::ScaleParameters parameters{{&in, {Matrix::Bt601, in.isRgb()}},
-                                        {&out, {Matrix::Bt601, out.isRgb()}}};
+    chain::Request parameters{{&in, {Matrix::Bt601, in.isRgb()}},
+                              {&out, {Matrix::Bt601, out.isRgb()}}};
     parameters.sameSize = sameSize;
     return who == "scaler" ? std::make_unique<convert::Scaler>(parameters) : nullptr;
 }

@@ -8,7 +8,7 @@
 namespace clvideo::bench {
 namespace {
 
-using pipeline::ScaleMethod;
+using chain::ScaleMethod;
 
 const cv::Size kFullHd(1920, 1080);
 

@@ -96,13 +96,13 @@ HostImage TestPicture::image(const uint8_t *copy) const
     return view;
 }
 
-ScaleJob::ScaleJob(const TestPicture &in, Video out, pipeline::ScaleMethod method)
+ScaleJob::ScaleJob(const TestPicture &in, Video out, chain::ScaleMethod method)
     : in_(in), out_(std::move(out)), method_(method),
       turned_(in.video().width == out_.height), work_{capsOf(in.video()), capsOf(out_), in.buffer()}
 {
 }
 
-std::string ScaleJob::title(const Video &in, const Video &out, pipeline::ScaleMethod method)
+std::string ScaleJob::title(const Video &in, const Video &out, chain::ScaleMethod method)
 {
     const std::string start = "clconvertscale " + in.text() + " to ";
     if (in.width == out.height)

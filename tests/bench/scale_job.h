@@ -8,7 +8,7 @@
 
 namespace clvideo::bench {
 
-// The index is the number of the pipeline::ScaleMethod.
+// The index is the number of the chain::ScaleMethod.
 inline constexpr std::array kMethodNicks = {
     "nearest-neighbour", "bilinear", "4-tap",  "lanczos", "bilinear2", "sinc",
     "hermite",           "spline",   "catrom", "mitchell"};
@@ -39,13 +39,13 @@ class ScaleJob {
 public:
     // If the output is as high as the input is wide, the picture is turned clockwise.
     ScaleJob(const TestPicture &in, Video out,
-             pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear);
+             chain::ScaleMethod method = chain::ScaleMethod::Bilinear);
 
-    static std::string title(const Video &in, const Video &out, pipeline::ScaleMethod method);
+    static std::string title(const Video &in, const Video &out, chain::ScaleMethod method);
     std::string title() const { return title(in_.video(), out_, method_); }
     const TestPicture &in() const { return in_; }
     const Video &out() const { return out_; }
-    pipeline::ScaleMethod method() const { return method_; }
+    chain::ScaleMethod method() const { return method_; }
     const Work &work() const { return work_; }
 
     Entry ours() const;
@@ -59,7 +59,7 @@ private:
 
     const TestPicture &in_;
     Video out_;
-    pipeline::ScaleMethod method_;
+    chain::ScaleMethod method_;
     bool turned_;
     Work work_;
 };

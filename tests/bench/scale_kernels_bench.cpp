@@ -19,13 +19,13 @@ constexpr int kRounds = 15;
 constexpr double kTarget = 5;
 
 Task scaling(cv::Size from, const char *format, cv::Size to,
-             std::optional<pipeline::TensorType> tensor = {})
+             std::optional<chain::TensorType> tensor = {})
 {
-    convert::ScaleParameters parameters{{findFormat("NV12"), {Matrix::Bt709, false}},
-                                        {findFormat(format), {Matrix::Bt709, true}}};
+    chain::Request parameters{{findFormat("NV12"), {Matrix::Bt709, false}},
+                              {findFormat(format), {Matrix::Bt709, true}}};
     parameters.tensor = tensor;
-    convert::ScaleSettings settings;
-    settings.framing.fit = convert::Fit::Letterbox;
+    chain::Settings settings;
+    settings.framing.fit = Fit::Letterbox;
     const auto scaler = std::make_shared<convert::Scaler>(parameters, settings);
     return Task(scaler, tightGeometry(*parameters.in.format, from.width, from.height),
                 scaler->outputGeometry(to.width, to.height))
@@ -120,10 +120,10 @@ void toTensor(Scoreboard &board, const std::optional<Npp> &npp)
     const cv::Size tensor(640, 640);
     const cv::Rect inner(0, 140, 640, 360);
     // A frame that is too small to take any time shows what the launch itself costs.
-    Running tiny(scaling({32, 32}, "RGBP", {4, 4}, pipeline::TensorType::Float32));
+    Running tiny(scaling({32, 32}, "RGBP", {4, 4}, chain::TensorType::Float32));
     board.add(title + ", the launch alone", takeTurns({tiny.backToBack(tiny.chosen())}, kRounds)[0],
               "", 0, 0);
-    Running ours(scaling(k4k, "RGBP", tensor, pipeline::TensorType::Float32));
+    Running ours(scaling(k4k, "RGBP", tensor, chain::TensorType::Float32));
     board.add(title + ", the kernel alone", takeTurns({ours.kernels(ours.chosen())}, kRounds)[0],
               "", 0, 0);
     if (!npp)
@@ -162,14 +162,14 @@ void betweenCommonFormats(Scoreboard &board)
     // GStreamer takes the chroma of large frames to be cosited along the rows.
     const auto typeOf = [](const char *name) {
         const PixelFormat *format = findFormat(name);
-        return convert::VideoType{format, {Matrix::Bt709, format->isRgb()}, {true, false}};
+        return VideoType{format, {Matrix::Bt709, format->isRgb()}, {true, false}};
     };
     for (const char *from : kFormats) {
         for (const char *to : kFormats) {
             const std::string title = std::string("clconvertscale 8K ") + from + " to " + to;
             if (from == to || !board.wants(title))
                 continue;
-            convert::ScaleParameters parameters{typeOf(from), typeOf(to)};
+            chain::Request parameters{typeOf(from), typeOf(to)};
             parameters.sameSize = true;
             const auto scaler = std::make_shared<convert::Scaler>(parameters);
             Running ours(Task(scaler, tightGeometry(*parameters.in.format, k8k.width, k8k.height),

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "bench/tasks.h"
 
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
+#include "support/types.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -70,9 +71,9 @@ double Task::bytes() const
 
 Task conversion(const char *in, const char *out, cv::Size size, bool linear, int padding)
 {
-    const convert::Parameters parameters{
-        findFormat(in), findFormat(out), {}, static_cast<convert::Resampler>(linear), {}};
-    return Task(std::make_shared<convert::Converter>(parameters),
+    const chain::Request request = test::yuvToRgb(*findFormat(in), *findFormat(out),
+                                                  static_cast<chain::ChromaResampler>(linear));
+    return Task(std::make_shared<convert::Scaler>(request),
                 padded(videoGeometry(in, size), padding), padded(videoGeometry(out, size), padding))
         .withNoise();
 }
@@ -82,8 +83,7 @@ Task demosaicing(const char *suffix, const char *out, cv::Size size, int method,
     const debayer::Parameters parameters{debayer::findRawFormat(suffix),
                                          {},
                                          static_cast<debayer::Method>(method),
-                                         findFormat(out),
-                                         {}};
+                                         test::typeOf(out)};
     return Task(std::make_shared<debayer::Demosaicer>(parameters,
                                                       std::make_shared<debayer::Controls>()),
                 padded(tightGeometry(parameters.in->rowBytes(size.width), size.width, size.height),
@@ -95,7 +95,7 @@ Task demosaicing(const char *suffix, const char *out, cv::Size size, int method,
 Task balancing(const cv::Mat &scene)
 {
     const debayer::Parameters parameters{
-        debayer::findRawFormat("10m"), {}, {}, findFormat("NV12"), {}};
+        debayer::findRawFormat("10m"), {}, {}, test::typeOf("NV12")};
     const auto controls = std::make_shared<debayer::Controls>();
     controls->edit([](debayer::Settings &settings) {
         settings.autoWhiteBalance = true;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "bench/libyuv_chain.h"
 #include "bench/scale_job.h"
-#include "convert/framing.h"
+#include "image/framing.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -46,8 +46,8 @@ private:
 
     static Transform letterbox(const TestPicture &in, int side)
     {
-        convert::Framing framing;
-        framing.fit = convert::Fit::Letterbox;
+        Framing framing;
+        framing.fit = Fit::Letterbox;
         return framing.transform(in.image().picture, side, side);
     }
 
@@ -105,7 +105,7 @@ private:
         constexpr int kStep = 13;
         const reference::ScaledFrame expected(
             in_.image(), {typeOf(in_.video().format), typeOf("RGB"), side_, side_, transform_,
-                          pipeline::ScaleMethod::Bilinear, false, kBackground});
+                          chain::ScaleMethod::Bilinear, false, kBackground});
         const auto sampled = [](const auto &value) {
             return [value](int x, int y) {
                 return reference::Rgb{value(0, kStep * x, kStep * y),

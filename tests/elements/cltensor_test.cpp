@@ -40,9 +40,9 @@ struct Model {
 
     int channelCount() const { return channels == "gray" ? 1 : 3; }
 
-    pipeline::TensorType tensorType() const
+    chain::TensorType tensorType() const
     {
-        using pipeline::TensorType;
+        using chain::TensorType;
         return std::map<std::string, TensorType>{{"float32", TensorType::Float32},
                                                  {"float16", TensorType::Float16},
                                                  {"uint8", TensorType::Uint8},
@@ -87,7 +87,7 @@ struct Model {
         }
 
         const Mapping elements(tensor.get());
-        const int elementBytes = pipeline::elementBytes(tensorType());
+        const int elementBytes = chain::elementBytes(tensorType());
         if (elements.size() != codes.size() * elementBytes)
             return "the tensor has " + std::to_string(elements.size()) + " bytes";
         return reference::tensorMismatch(imageAt(elements.data(), elementBytes),

@@ -12,7 +12,7 @@ endif
 # The whole product would take minutes to build with Clang's sanitizers, so these are its readers.
 reader_sources = []
 foreach name : [
-    'common/convert/framing',
+    'common/image/framing',
     'common/debayer/raw_format',
     'common/files/document',
     'common/files/excerpt',
@@ -24,7 +24,7 @@ foreach name : [
     'common/image/colorimetry',
     'common/image/pixel_format',
     'common/image/transform',
-    'common/pipeline/color',
+    'common/color/adjustments',
     'common/tuning/libcamera',
     'common/tuning/raspberry_pi',
     'common/tuning/remarks',

@@ -11,7 +11,7 @@
 namespace clvideo::test {
 namespace {
 
-using pipeline::ScaleMethod;
+using chain::ScaleMethod;
 
 // The codes keep away from both ends of the range, so that no filter overshoots.
 void paint(const HostImage &image, Random &random)

@@ -21,7 +21,7 @@ struct Scaling {
     int width = 0; // This is the size of the output frame.
     int height = 0;
     Transform transform;
-    pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear;
+    chain::ScaleMethod method = chain::ScaleMethod::Bilinear;
     bool linear = false; // Chroma is interpolated where the picture keeps its size.
     uint32_t background = 0xff000000;
 };

@@ -8,7 +8,7 @@
 namespace clvideo::reference {
 namespace {
 
-using pipeline::ScaleMethod;
+using chain::ScaleMethod;
 
 // Positions that differ by less than this are equal, and only seem to differ by rounding.
 constexpr double kTiny = 1e-9;
@@ -177,7 +177,8 @@ private:
         const bool coincide = std::abs(ratio - 1) < kTiny && std::abs(centre() - nearest) < kTiny;
         if (axis_.method == ScaleMethod::Nearest || coincide)
             return {{nearest, 1}};
-        if (axis_.method == ScaleMethod::Bilinear)
+        if (axis_.method == ScaleMethod::Bilinear ||
+            (axis_.method == ScaleMethod::Auto && ratio < 2 + kTiny))
             return twoTaps(centre());
 
         const double u = std::clamp(centre(), first_ - 0.5, last_ + 0.5);

@@ -2,7 +2,7 @@
 // Finds, in real numbers, the input samples that make an output sample along one axis.
 #pragma once
 
-#include "pipeline/scale_method.h"
+#include "resample/method.h"
 
 #include <vector>
 
@@ -24,8 +24,8 @@ struct Axis {
     bool flipped = false;
     int fields = 1;
     bool scaled = false; // This is true if either axis of the picture changes its length.
-    pipeline::ScaleMethod method = pipeline::ScaleMethod::Bilinear; // This applies if scaled.
-    bool linear = false;                                            // This applies otherwise.
+    chain::ScaleMethod method = chain::ScaleMethod::Bilinear; // This applies if scaled.
+    bool linear = false;                                      // This applies otherwise.
     bool outputIsSubsampled = false; // The component is subsampled along either axis.
 };
 

@@ -8,7 +8,7 @@
 namespace clvideo::reference {
 namespace {
 
-using pipeline::TensorType;
+using chain::TensorType;
 
 template <typename Element>
 Element load(const uint8_t *row, int index)
@@ -34,7 +34,7 @@ struct Comparison {
 };
 
 Comparison compare(const uint8_t *row, int index, double value, TensorType type,
-                   const pipeline::Normalization &normalization)
+                   const chain::Normalization &normalization)
 {
     // This allows for arithmetic in single precision.
     const double noise = 1e-6 * (1 + std::abs(value));
@@ -54,7 +54,7 @@ Comparison compare(const uint8_t *row, int index, double value, TensorType type,
 } // namespace
 
 std::string tensorMismatch(const HostImage &tensor, const HostImage &codes, TensorType type,
-                           const pipeline::Normalization &normalization)
+                           const chain::Normalization &normalization)
 {
     for (int plane = 0; plane < codes.planeCount; plane++) {
         const int count = codes.planes[plane].rowBytes;

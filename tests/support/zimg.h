@@ -3,7 +3,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "pipeline/scale_method.h"
+#include "resample/method.h"
 
 #include <zimg++.hpp>
 
@@ -42,7 +42,7 @@ public:
     }
 
     // The method must be one that widens, and not `sinc`.
-    Zimg(const Format &in, const Format &out, pipeline::ScaleMethod method,
+    Zimg(const Format &in, const Format &out, chain::ScaleMethod method,
          zimg_cpu_type_e cpu = ZIMG_CPU_AUTO_64B)
     {
         zimgxx::zfilter_graph_builder_params parameters;
@@ -77,20 +77,20 @@ private:
         double b;
     };
 
-    static Filter filterOf(pipeline::ScaleMethod method)
+    static Filter filterOf(chain::ScaleMethod method)
     {
         switch (method) {
-        case pipeline::ScaleMethod::Bilinear2:
+        case chain::ScaleMethod::Bilinear2:
             return {ZIMG_RESIZE_BILINEAR, 0, 0};
-        case pipeline::ScaleMethod::Lanczos:
+        case chain::ScaleMethod::Lanczos:
             return {ZIMG_RESIZE_LANCZOS, 3, 0};
-        case pipeline::ScaleMethod::Hermite:
+        case chain::ScaleMethod::Hermite:
             return {ZIMG_RESIZE_BICUBIC, 0, 0};
-        case pipeline::ScaleMethod::Spline:
+        case chain::ScaleMethod::Spline:
             return {ZIMG_RESIZE_BICUBIC, 1, 0};
-        case pipeline::ScaleMethod::CatmullRom:
+        case chain::ScaleMethod::CatmullRom:
             return {ZIMG_RESIZE_BICUBIC, 0, 0.5};
-        case pipeline::ScaleMethod::Mitchell:
+        case chain::ScaleMethod::Mitchell:
             return {ZIMG_RESIZE_BICUBIC, 1.0 / 3, 1.0 / 3};
         default:
             throw std::invalid_argument("zimg has no such filter");

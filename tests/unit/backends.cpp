@@ -42,13 +42,15 @@ std::vector<Variant> simdVariants()
     for (const int64_t target : runnableTargets()) {
         variants.push_back(
             {hwy::TargetName(target),
-             [target](Operation &operation, const FramePointer &in, const FramePointer &out) {
+             [target](Operation &operation, FrameList inputs, const FramePointer &out) {
                  hwy::SetSupportedTargetsForTest(target);
                  EXPECT_STREQ(cpu::simdTargetName(), hwy::TargetName(target));
                  cpu::RowBands bands;
                  bands.setThreadLimit(3);
-                 operation.runOnCpu(in->map(), out->map(), bands);
+                 std::vector<HostImage> images;
+                 operation.runOnCpu(mapAll(inputs, images), out->map(), bands);
                  hwy::SetSupportedTargetsForTest(0);
+                 return std::string(operation.plan());
              }});
     }
     return variants;
@@ -62,16 +64,17 @@ std::vector<Variant> kernelVariants()
     const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
         device.memory = memory;
         const opencl::Shape shape{deviceClass};
-        return Variant{
-            shape.name() + " kernel",
-            [shape, context = opencl::Context::open(device)](
-                Operation &operation, const FramePointer &in, const FramePointer &out) {
-                const int before = driver().launches;
-                opencl::Builder builder(*context, shape, nullptr, neverCancelled);
-                ElementRun run;
-                DeviceRunner(context, operation.compile(builder)).run(operation, {in}, out, run);
-                EXPECT_GT(driver().launches, before);
-            }};
+        return Variant{shape.name() + " kernel",
+                       [shape, context = opencl::Context::open(device)](
+                           Operation &operation, FrameList inputs, const FramePointer &out) {
+                           const int before = driver().launches;
+                           opencl::Builder builder(*context, shape, nullptr, neverCancelled);
+                           ElementRun run;
+                           DeviceRunner runner(context, operation.compile(builder));
+                           runner.run(operation, inputs, out, run);
+                           EXPECT_GT(driver().launches, before);
+                           return std::string(runner.plan());
+                       }};
     };
     // A simulated device rejects the kernel variants that are meant for other devices.
     if (driver().identity)
@@ -105,6 +108,17 @@ std::vector<Variant> allVariants()
 std::vector<Variant> allVariantsInTurn()
 {
     return withSimd(kernelVariantsInTurn);
+}
+
+std::vector<Variant> onCopies(std::vector<Variant> variants)
+{
+    for (Variant &variant : variants) {
+        variant.runAll = [run = variant.runAll](Operation &operation, FrameList inputs,
+                                                const auto &out) {
+            return run(*operation.snapshot(), inputs, out);
+        };
+    }
+    return variants;
 }
 
 std::shared_ptr<TestFrame> agreedOutput(const std::vector<Variant> &variants, Operation &operation,

@@ -11,9 +11,15 @@ namespace clvideo::test {
 
 struct Variant {
     std::string name;
-    std::function<void(Operation &, const std::shared_ptr<Frame> &in,
-                       const std::shared_ptr<Frame> &out)>
-        run;
+    // This returns the plan that the frame took.
+    std::function<std::string(Operation &, FrameList inputs, const std::shared_ptr<Frame> &out)>
+        runAll;
+
+    std::string run(Operation &operation, const std::shared_ptr<Frame> &in,
+                    const std::shared_ptr<Frame> &out) const
+    {
+        return runAll(operation, in, out);
+    }
 };
 
 // Returns a variant for each instruction set that this machine has. The simplest one is last.
@@ -30,6 +36,10 @@ std::vector<Variant> allVariants();
 // the seed says where that starts. CLVIDEO_TEST_KERNELS=all gives every test all shapes.
 std::vector<Variant> kernelVariantsInTurn();
 std::vector<Variant> allVariantsInTurn();
+
+// Returns variants that each run a copy of the operation, which may keep tables for one instruction
+// set.
+std::vector<Variant> onCopies(std::vector<Variant> variants);
 
 // Runs every variant, each with its own strides, into frames with guard bands. All variants must
 // leave the guard bands unchanged and produce the same bytes, which are returned.

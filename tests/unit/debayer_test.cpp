@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "debayer/demosaicer.h"
 #include "reference/debayer_bounds.h"
+#include "support/types.h"
 #include "unit/streaming.h"
 
 #include <cmath>
@@ -17,7 +18,7 @@ constexpr std::array kOutputs = {"RGB",  "NV12", "BGRx",  "ARGB64", "xRGB",
 
 Parameters parametersFor(size_t input, Method method, const char *output)
 {
-    return {&rawFormats()[input], Pattern::Rggb, method, findFormat(output), {}};
+    return {&rawFormats()[input], Pattern::Rggb, method, typeOf(output)};
 }
 
 Settings randomSettings(int depth, Random &random)
@@ -83,7 +84,8 @@ protected:
 
         const Rect picture = in->geometry().picture;
         return agreedOutput(variants, demosaicer, in,
-                            tightGeometry(*parameters.out, picture.width / parameters.binning,
+                            tightGeometry(*parameters.out.format,
+                                          picture.width / parameters.binning,
                                           picture.height / parameters.binning),
                             random);
     }
@@ -102,7 +104,8 @@ protected:
                           const reference::CameraStages &stages = {})
     {
         parameters.pattern = static_cast<Pattern>(random.between(0, 3));
-        parameters.colorimetry = {static_cast<Matrix>(random.between(0, 4)), random.coin()};
+        if (!parameters.out.format->isRgb() && parameters.out.format->depth == 8)
+            parameters.out.colorimetry = {static_cast<Matrix>(random.between(0, 4)), random.coin()};
         const Settings settings = randomSettings(parameters.in->depth, random);
 
         const int least = std::max(2, parameters.binning);
@@ -120,7 +123,7 @@ protected:
 
         const std::string format = kPatternNames[static_cast<size_t>(parameters.pattern)] +
                                    std::string(parameters.in->suffix);
-        const char *output = parameters.out->name;
+        const char *output = parameters.out.format->name;
         SCOPED_TRACE(testing::Message()
                      << format << " to " << output << " by method "
                      << static_cast<int>(parameters.method) << ", " << width << "x" << height
@@ -130,14 +133,16 @@ protected:
         // Rounded shading gains would change too many of the directional method's choices.
         if (stages.shading && parameters.interpolates() && parameters.method == Method::Directional)
             return;
-        const reference::BoundedPicture bounds = reference::debayerBounds(
-            in->map(), format, parameters.method, settings, stages, parameters.out->depth == 16);
+        const reference::BoundedPicture bounds =
+            reference::debayerBounds(in->map(), format, parameters.method, settings, stages,
+                                     parameters.out.format->depth == 16);
         const auto expected = [&](int x, int y) {
             const reference::Bounds pixel = bounds(x, y);
             (std::isnan(pixel.low[0] + pixel.low[1] + pixel.low[2]) ? undecided : decided)++;
             return pixel;
         };
-        EXPECT_EQ(reference::outOfBounds(out->map(), output, parameters.colorimetry, expected), "");
+        EXPECT_EQ(reference::outOfBounds(out->map(), output, parameters.out.colorimetry, expected),
+                  "");
     }
 
     void TearDown() override { EXPECT_LE(undecided, decided / 10); }
@@ -214,7 +219,7 @@ TEST_P(DebayerStages, KernelsMatchTheReference)
 {
     const std::vector<Variant> variants = allVariantsInTurn();
     const Parameters parameters{
-        findRawFormat(GetParam().suffix), {}, {}, findFormat(GetParam().output), {}};
+        findRawFormat(GetParam().suffix), {}, {}, typeOf(GetParam().output)};
     for (int round = 0; round < 12 && !HasFailure(); round++)
         check(variants, parameters, 40);
 }
@@ -250,7 +255,7 @@ TEST_F(Debayer, ATunedGammaCurveIsFollowedOnEveryTarget)
             table[x] =
                 static_cast<uint16_t>(std::lround(65535 * curve(static_cast<double>(x) / 65535)));
         tuning::Tuning tuning;
-        tuning.gamma = {pipeline::curveFromTable(table, false)};
+        tuning.gamma = {chain::curveFromTable(table, false)};
         tuning.whitePoints = {{5000, {}}}; // This keeps automatic white balance off.
         EXPECT_EQ(tuning.gamma[0].segments.has_value(), curve == curves[0]);
 
@@ -288,7 +293,7 @@ TEST_F(Debayer, StreamingStoresChangeNoByte)
         Demosaicer demosaicer(parameters, controls);
         demosaicer.beginFrame({in}, {});
         expectStreamingChangesNoByte(simdVariants().front(), demosaicer, in,
-                                     tightGeometry(*parameters.out, 1930, 280), random);
+                                     tightGeometry(*parameters.out.format, 1930, 280), random);
     }
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "convert/framing.h"
+#include "image/framing.h"
 #include "support/random.h"
 
 #include <climits>
@@ -7,8 +7,6 @@
 namespace clvideo::test {
 namespace {
 
-using convert::Fit;
-using convert::Framing;
 using Numbers = std::array<int, 4>;
 using Point = std::array<double, 2>;
 

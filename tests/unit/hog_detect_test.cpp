@@ -212,10 +212,11 @@ TEST_F(HogDetector, TilesAndThreadsChangeNoScore)
     each.settings.scaleStep = 2.5;
     each.settings.threshold = -HUGE_VAL;
     const Variant oneThread{"one thread",
-                            [](Operation &operation, const auto &in, const auto &out) {
+                            [](Operation &operation, FrameList inputs, const auto &out) {
                                 cpu::RowBands bands;
                                 bands.setThreadLimit(1);
-                                operation.runOnCpu(in->map(), out->map(), bands);
+                                operation.runOnCpu(inputs[0]->map(), out->map(), bands);
+                                return std::string();
                             }};
     std::vector<Candidate> expected = inOrder(run(oneThread, each)->candidates());
     expectSame(inOrder(run(simdVariants().front(), each)->candidates()), expected, 0);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Tests the largest frames, whose sizes and offsets come closest to overflowing 32 bits.
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "cpu/row_bands.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
 #include "reference/match.h"
+#include "support/types.h"
 #include "unit/test_frame.h"
 
 #include <sys/mman.h>
@@ -64,12 +65,12 @@ protected:
 TEST_F(Limits, TheWidestRowsReachOverTwoGibibytes)
 {
     const PixelFormat *yuv = findFormat("I420");
-    convert::Converter converter({yuv, rgb, {}, convert::Resampler::Linear, {}});
+    convert::Scaler converter(yuvToRgb(*yuv, *rgb, chain::ChromaResampler::Linear));
     check(converter, tightGeometry(*yuv, kMaxDimension, kRows),
           tightGeometry(*rgb, kMaxDimension, kRows));
 
     const debayer::RawFormat *raw = debayer::findRawFormat("12le");
-    debayer::Demosaicer demosaicer({raw, {}, debayer::Method::Directional, &kArgb64, {}},
+    debayer::Demosaicer demosaicer({raw, {}, debayer::Method::Directional, typeOf(kArgb64)},
                                    std::make_shared<debayer::Controls>());
     check(demosaicer, tightGeometry(raw->rowBytes(kMaxDimension), kMaxDimension, kRows),
           tightGeometry(kArgb64, kMaxDimension, kRows));

@@ -10,15 +10,14 @@
 namespace clvideo::test {
 namespace {
 
-using convert::Fit;
-using convert::Resampler;
+using chain::ChromaResampler;
 
 std::ostream &operator<<(std::ostream &stream, const Rect &rect)
 {
     return stream << rect.width << "x" << rect.height << " at " << rect.x << "," << rect.y;
 }
 
-std::ostream &operator<<(std::ostream &stream, const convert::VideoType &type)
+std::ostream &operator<<(std::ostream &stream, const VideoType &type)
 {
     constexpr std::array kMatrices = {"bt601", "bt709", "bt2020", "smpte240m", "fcc"};
     stream << type.format->name << " (" << (type.colorimetry.fullRange ? "full" : "limited");
@@ -30,7 +29,7 @@ std::ostream &operator<<(std::ostream &stream, const convert::VideoType &type)
     return stream << ")";
 }
 
-convert::VideoType randomType(const PixelFormat &format, Random &random)
+VideoType randomType(const PixelFormat &format, Random &random)
 {
     return {&format,
             {static_cast<Matrix>(random.between(0, 4)), random.coin()},
@@ -89,10 +88,10 @@ void placeSource(ScaleCase &work, int width, int height, Random &random)
     work.placement = {random.coin(), aligned ? 0 : random.between(0, 3), random.between(0, 3) == 0};
 }
 
-pipeline::Normalization randomNormalization(pipeline::TensorType type, Random &random)
+chain::Normalization randomNormalization(chain::TensorType type, Random &random)
 {
-    pipeline::Normalization normalization;
-    normalization.zeroPoint = type == pipeline::TensorType::Int8 ? -128 : 0;
+    chain::Normalization normalization;
+    normalization.zeroPoint = type == chain::TensorType::Int8 ? -128 : 0;
     if (random.between(0, 2) == 0)
         return normalization;
     for (int channel = 0; channel < 3; channel++) {
@@ -104,7 +103,7 @@ pipeline::Normalization randomNormalization(pipeline::TensorType type, Random &r
     return normalization;
 }
 
-reference::VideoType referenceType(const convert::VideoType &type)
+reference::VideoType referenceType(const VideoType &type)
 {
     return {type.format->name, type.colorimetry, type.site};
 }
@@ -133,7 +132,7 @@ ScaleCase ScaleCase::plain(const char *from, int inWidth, int inHeight, const ch
                            int outWidth, int outHeight)
 {
     const auto type = [](const PixelFormat *format) {
-        return convert::VideoType{format, {Matrix::Bt709, !format->hasChroma()}};
+        return VideoType{format, {Matrix::Bt709, !format->hasChroma()}};
     };
     return {{type(findFormat(from)), type(findFormat(to))},
             {},
@@ -163,9 +162,9 @@ std::shared_ptr<TestFrame> ScaleCase::noise(Random &random) const
 std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
 {
     constexpr std::array<const char *, kScaleMethods> kMethods = {
-        "nearest", "bilinear", "4-tap",  "lanczos", "bilinear2",
-        "sinc",    "hermite",  "spline", "catrom",  "mitchell"};
-    const convert::ScaleParameters &parameters = work.parameters;
+        "nearest", "bilinear", "4-tap",  "lanczos",  "bilinear2", "sinc",
+        "hermite", "spline",   "catrom", "mitchell", "auto"};
+    const chain::Request &parameters = work.parameters;
     const Transform transform = work.transform();
     const Orientation &turn = transform.orientation;
 
@@ -179,12 +178,13 @@ std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
            << parameters.out << " " << work.width << "x" << work.height << ", destination "
            << transform.destination << ", background " << std::hex << work.settings.background
            << std::dec << "\n  " << (transform.keepsSize() ? "not scaled, " : "scaled, ")
-           << kMethods.at(static_cast<size_t>(parameters.method))
-           << (parameters.resampler == Resampler::Linear ? ", linear chroma" : ", nearest chroma")
+           << kMethods.at(std::min(static_cast<size_t>(parameters.method), kMethods.size() - 1))
+           << (parameters.resampler == ChromaResampler::Linear ? ", linear chroma"
+                                                               : ", nearest chroma")
            << (turn.transposed ? ", transposed" : "") << (turn.flipX ? ", flipX" : "")
            << (turn.flipY ? ", flipY" : "") << (parameters.sameSize ? ", sameSize" : "");
     if (parameters.tensor) {
-        const pipeline::Normalization &normalization = work.settings.normalization;
+        const chain::Normalization &normalization = work.settings.normalization;
         stream << "\n  "
                << std::array{"float32", "float16", "uint8", "int8"}.at(
                       static_cast<size_t>(*parameters.tensor))
@@ -195,26 +195,24 @@ std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
     return stream;
 }
 
-convert::ScaleParameters randomParameters(const PixelFormat &in, const PixelFormat &out,
-                                          Random &random)
+chain::Request randomParameters(const PixelFormat &in, const PixelFormat &out, Random &random)
 {
-    convert::ScaleParameters parameters{randomType(in, random), randomType(out, random)};
+    chain::Request parameters{randomType(in, random), randomType(out, random)};
     // What users do most may have code of its own, so it comes often.
     if (random.coin()) {
         parameters.out = {&out, parameters.in.colorimetry, parameters.in.site};
-        for (convert::VideoType *type : {&parameters.in, &parameters.out})
+        for (VideoType *type : {&parameters.in, &parameters.out})
             type->colorimetry.fullRange |= type->format->isRgb();
     }
     if (random.between(0, 3) != 0)
-        parameters.method =
-            static_cast<pipeline::ScaleMethod>(random.between(0, kScaleMethods - 1));
-    parameters.resampler = random.coin() ? Resampler::Linear : Resampler::Nearest;
+        parameters.method = scaleMethod(random.between(0, kScaleMethods - 1));
+    parameters.resampler = random.coin() ? ChromaResampler::Linear : ChromaResampler::Nearest;
     parameters.transposed = random.between(0, 3) == 0;
     parameters.sameSize = random.coin();
     return parameters;
 }
 
-ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, Random &random)
+ScaleCase randomCase(const chain::Request &parameters, Sizing sizing, Random &random)
 {
     // Rows are long enough for whole vectors, or columns for whole tiles, but areas stay small.
     constexpr std::array<std::array<int, 2>, 4> kLongest = {
@@ -226,7 +224,7 @@ ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, 
     ScaleCase work{parameters, {}, {}, x.out, y.out};
     placeSource(work, parameters.transposed ? y.in : x.in, parameters.transposed ? x.in : y.in,
                 random);
-    convert::Framing &framing = work.settings.framing;
+    Framing &framing = work.settings.framing;
     const bool flips = random.coin();
     framing.orientation = {parameters.transposed, flips && random.coin(), flips && random.coin()};
     if (sizing == Sizing::KeptWithBorders) {
@@ -243,7 +241,7 @@ ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, 
     return work;
 }
 
-ScaleCase randomCase(const convert::ScaleParameters &parameters, Random &random)
+ScaleCase randomCase(const chain::Request &parameters, Random &random)
 {
     if (random.coin())
         return randomCase(parameters, Sizing::Scaled, random);
@@ -255,15 +253,8 @@ std::shared_ptr<TestFrame> scaledOutput(const std::vector<Variant> &variants, co
                                         const std::shared_ptr<TestFrame> &in, Random &random)
 {
     SCOPED_TRACE(work);
-    // A Scaler keeps tables for one instruction set, so each variant runs a copy.
-    std::vector<Variant> separate = variants;
-    for (Variant &variant : separate) {
-        variant.run = [run = variant.run](Operation &operation, const auto &from, const auto &to) {
-            run(*operation.snapshot(), from, to);
-        };
-    }
     convert::Scaler scaler(work.parameters, work.settings);
-    return agreedOutput(separate, scaler, in, work.out(), random);
+    return agreedOutput(onCopies(variants), scaler, in, work.out(), random);
 }
 
 std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
@@ -271,7 +262,7 @@ std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
                                          const std::shared_ptr<TestFrame> &in, Random &random)
 {
     auto out = scaledOutput(variants, work, in, random);
-    const convert::ScaleParameters &parameters = work.parameters;
+    const chain::Request &parameters = work.parameters;
     ScaleCase bytewise = work;
     bytewise.parameters.tensor.reset();
     const auto codes =
@@ -280,7 +271,7 @@ std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
     const reference::ScaledFrame expected(
         in->map(), {referenceType(parameters.in), referenceType(parameters.out), work.width,
                     work.height, work.transform(), parameters.method,
-                    parameters.resampler == Resampler::Linear, work.settings.background});
+                    parameters.resampler == ChromaResampler::Linear, work.settings.background});
     EXPECT_EQ(expected.mismatch(codes->map()), "") << work;
     if (parameters.tensor) {
         EXPECT_EQ(reference::tensorMismatch(out->map(), codes->map(), *parameters.tensor,

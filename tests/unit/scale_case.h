@@ -7,15 +7,21 @@
 
 namespace clvideo::test {
 
-inline constexpr int kScaleMethods = 10;
+// The methods are numbered from 0, up to Auto.
+inline constexpr int kScaleMethods = 11;
+inline chain::ScaleMethod scaleMethod(int index)
+{
+    return index == kScaleMethods - 1 ? chain::ScaleMethod::Auto
+                                      : static_cast<chain::ScaleMethod>(index);
+}
 
 // These return the formats that the Scaler reads and writes, less those that GStreamer lacks.
 std::vector<const PixelFormat *> scalerInputs();
 std::vector<const PixelFormat *> scalerOutputs();
 
 struct ScaleCase {
-    convert::ScaleParameters parameters;
-    convert::ScaleSettings settings;
+    chain::Request parameters;
+    chain::Settings settings;
     Geometry in;
     int width = 0; // This is the size of the output.
     int height = 0;
@@ -33,8 +39,7 @@ struct ScaleCase {
 
 std::ostream &operator<<(std::ostream &stream, const ScaleCase &work);
 
-convert::ScaleParameters randomParameters(const PixelFormat &in, const PixelFormat &out,
-                                          Random &random);
+chain::Request randomParameters(const PixelFormat &in, const PixelFormat &out, Random &random);
 
 enum class Sizing {
     Scaled,
@@ -42,9 +47,9 @@ enum class Sizing {
     KeptWithBorders,
 };
 
-ScaleCase randomCase(const convert::ScaleParameters &parameters, Sizing sizing, Random &random);
+ScaleCase randomCase(const chain::Request &parameters, Sizing sizing, Random &random);
 // Half of these cases keep the picture's size.
-ScaleCase randomCase(const convert::ScaleParameters &parameters, Random &random);
+ScaleCase randomCase(const chain::Request &parameters, Random &random);
 
 // Returns the output on which all variants agree.
 std::shared_ptr<TestFrame> scaledOutput(const std::vector<Variant> &variants, const ScaleCase &work,

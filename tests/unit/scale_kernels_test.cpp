@@ -8,8 +8,8 @@
 namespace clvideo::test {
 namespace {
 
-using pipeline::ScaleMethod;
-using pipeline::TensorType;
+using chain::ScaleMethod;
+using chain::TensorType;
 
 enum Trait {
     kTransposed = 1,
@@ -28,15 +28,15 @@ struct Program {
     int traits = 0;
     std::optional<TensorType> tensor{};
 
-    convert::ScaleParameters parameters() const
+    chain::Request parameters() const
     {
-        convert::ScaleParameters result = ScaleCase::plain(in, 1, 1, out, 1, 1).parameters;
+        chain::Request result = ScaleCase::plain(in, 1, 1, out, 1, 1).parameters;
         result.method = method;
         result.tensor = tensor;
         result.transposed = traits & kTransposed;
         result.sameSize = traits & kSameSize;
         if (traits & kLinear)
-            result.resampler = convert::Resampler::Linear;
+            result.resampler = chain::ChromaResampler::Linear;
         if (traits & kCosited)
             result.in.site = result.out.site = {true, false};
         if (traits & kOtherSite)
@@ -49,9 +49,10 @@ struct Program {
     }
 };
 
-constexpr std::array<Program, 18> kPrograms = {{
+constexpr std::array<Program, 19> kPrograms = {{
     {"YUY2", "BGRx", ScaleMethod::Bilinear, kSameSize},
     {"NV12", "NV12", ScaleMethod::Lanczos, kCosited},
+    {"I420", "BGRx", ScaleMethod::Auto},
     {"NV12", "RGB", ScaleMethod::Bilinear, kTransposed | kSameSize | kLinear},
     {"BGRx", "NV12", ScaleMethod::Bilinear, kSameSize | kCosited},
     {"UYVY", "I420", ScaleMethod::Nearest, kSameSize},
@@ -70,7 +71,7 @@ constexpr std::array<Program, 18> kPrograms = {{
     {"GBR", "GRAY8", ScaleMethod::Nearest, 0, TensorType::Uint8},
 }};
 
-void checkRandomFrames(const convert::ScaleParameters &parameters, int rounds, Random &random)
+void checkRandomFrames(const chain::Request &parameters, int rounds, Random &random)
 {
     const std::vector<Variant> variants = allVariantsInTurn();
     for (int round = 0; round < rounds && !testing::Test::HasFailure(); round++) {

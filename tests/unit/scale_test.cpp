@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "cpu/row_bands.h"
 #include "reference/samples.h"
 #include "unit/scale_case.h"
@@ -9,8 +9,8 @@
 namespace clvideo::test {
 namespace {
 
-using convert::Resampler;
-using pipeline::ScaleMethod;
+using chain::ChromaResampler;
+using chain::ScaleMethod;
 using reference::Samples;
 
 // Returns an empty string if each sample of the component is expected(x, y).
@@ -54,12 +54,12 @@ protected:
     }
     void check(const ScaleCase &work) { checkedOutput(variants, work, work.noise(random), random); }
 
-    convert::ScaleParameters anyPair()
+    chain::Request anyPair()
     {
         return randomParameters(*random.pick(inputs), *random.pick(outputs), random);
     }
     // Returns a case that neither scales nor turns.
-    ScaleCase upright(convert::ScaleParameters parameters)
+    ScaleCase upright(chain::Request parameters)
     {
         parameters.transposed = false;
         ScaleCase work = randomCase(parameters, Sizing::Kept, random);
@@ -130,7 +130,7 @@ TEST_F(Scale, TwoTapsMatchTheReferenceAtEveryRatio)
 
 TEST_F(Scale, TensorsHoldTheNormalisedCodes)
 {
-    using pipeline::TensorType;
+    using chain::TensorType;
     for (const char *layout : {"RGBP", "BGRP", "RGB", "BGR", "GRAY8"}) {
         for (int round = 0; round < 40 && reference::knowsFormat(layout) && !HasFailure();
              round++) {
@@ -142,23 +142,26 @@ TEST_F(Scale, TensorsHoldTheNormalisedCodes)
     }
 }
 
-TEST_F(Scale, UnscaledYuvToRgbGivesTheConvertersBytes)
+// A picture between borders takes the general steps.
+TEST_F(Scale, TheLoopsFromYuvToRgbGiveTheGeneralStepsBytes)
 {
-    for (const PixelFormat &from : yuvFormats()) {
-        for (size_t round = 0; round < 2 * rgbFormats().size() && !HasFailure(); round++) {
-            auto parameters = randomParameters(from, rgbFormats()[round / 2], random);
-            parameters.resampler = round % 2 ? Resampler::Linear : Resampler::Nearest;
-            ScaleCase work = upright(parameters);
-            work.in.picture = work.transform().source;
-            work.settings.framing.crop.reset();
+    constexpr int kBorder = 2;
+    for (const PixelFormat *from : inputs) {
+        for (size_t round = 0; round < 4 * rgbFormats().size() && !from->isRgb() && !HasFailure();
+             round++) {
+            const ScaleCase work = randomCase(
+                randomParameters(*from, rgbFormats()[round / 4], random), Sizing::Kept, random);
+            ScaleCase bordered = work;
+            bordered.height += 2 * kBorder;
+            bordered.settings.framing.fit = Fit::Letterbox;
 
             const auto in = work.noise(random);
-            convert::Converter converter({&from, parameters.out.format, parameters.in.colorimetry,
-                                          parameters.resampler, parameters.in.site,
-                                          !parameters.out.colorimetry.fullRange});
-            const auto expected =
-                agreedOutput({variants.front()}, converter, in, work.out(), random);
-            EXPECT_EQ(reference::mismatch(output(work, in)->map(), expected->map()), "") << work;
+            const auto fused = output(work, in);
+            const auto general = output(bordered, in);
+            HostImage inner = fused->map();
+            inner.data[0] = general->map().row(0, kBorder);
+            inner.planes[0].stride = general->map().planes[0].stride;
+            EXPECT_EQ(reference::mismatch(fused->map(), inner), "") << work;
         }
     }
 }
@@ -230,7 +233,7 @@ TEST_F(Scale, RepackingChangesNoSample)
 TEST_F(Scale, AFlatColourStaysFlat)
 {
     for (int round = 0; round < 600 && !HasFailure(); round++) {
-        convert::ScaleParameters parameters = anyPair();
+        chain::Request parameters = anyPair();
         const PixelFormat &from = *parameters.in.format;
         if (from.packing != Packing::Words)
             continue;
@@ -238,7 +241,7 @@ TEST_F(Scale, AFlatColourStaysFlat)
         if (unchanged)
             parameters.out = parameters.in;
         ScaleCase work = randomCase(parameters, Sizing::Scaled, random);
-        work.settings.framing.fit = convert::Fit::Stretch;
+        work.settings.framing.fit = Fit::Stretch;
 
         const auto in = work.noise(random);
         flatten(in->map(), from);
@@ -255,12 +258,12 @@ TEST_F(Scale, AFlatColourStaysFlat)
 TEST_F(Scale, NewSettingsLeaveNoTraceOfTheOldOnes)
 {
     for (int pair = 0; pair < 60 && !HasFailure(); pair++) {
-        const convert::ScaleParameters parameters = anyPair();
+        const chain::Request parameters = anyPair();
         convert::Scaler scaler(parameters);
         ScaleCase work = randomCase(parameters, random);
         // Each round changes one thing, so that a table that is kept for too long shows.
         for (int round = 0; round < 12; round++) {
-            convert::Framing &framing = work.settings.framing;
+            Framing &framing = work.settings.framing;
             if (round % 6 == 1)
                 work.settings.background = ~work.settings.background;
             else if (round % 6 == 2)
@@ -287,16 +290,17 @@ TEST_F(Scale, AnyThreadCountGivesTheSameBytes)
     std::vector<Variant> threads;
     for (const unsigned count : {1, 2, 3, 7}) {
         threads.push_back({std::to_string(count) + " threads",
-                           [count](Operation &operation, const auto &in, const auto &out) {
+                           [count](Operation &operation, FrameList in, const auto &out) {
                                cpu::RowBands bands;
                                bands.setThreadLimit(count);
-                               operation.runOnCpu(in->map(), out->map(), bands);
+                               operation.runOnCpu(in[0]->map(), out->map(), bands);
+                               return std::string();
                            }});
     }
     for (int round = 0; round < 24 && !HasFailure(); round++) {
         ScaleCase work{anyPair(), {}, {}, random.between(900, 1300), random.between(600, 800)};
         work.turn({work.parameters.transposed, random.coin(), random.coin()});
-        work.settings.framing.fit = convert::Fit::Borders;
+        work.settings.framing.fit = Fit::Borders;
         std::array size = {work.width, work.height};
         if (round % 3 != 0)
             size = {random.between(500, 1600), random.between(500, 1100)};
@@ -338,7 +342,7 @@ TEST_F(Scale, OnePixelScalesToTheWidestFrameAndBack)
         for (int method = 0; method < kScaleMethods; method++) {
             ScaleCase there = ScaleCase::plain(name, 1, 1, name, kMaxDimension, 2);
             ScaleCase back = ScaleCase::plain(name, kMaxDimension, 2, name, 1, 1);
-            there.parameters.method = back.parameters.method = static_cast<ScaleMethod>(method);
+            there.parameters.method = back.parameters.method = scaleMethod(method);
             const auto pixel = there.noise(random);
             const auto result = output(back, checkedOutput(variants, there, pixel, random));
             EXPECT_EQ(reference::mismatch(result->map(), pixel->map()), "") << back;

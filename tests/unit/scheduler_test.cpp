@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // These tests run the whole backend selection with real kernels. Sleeps simulate a slow CPU and a
 // slow bus.
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "hog/extractor.h"
 #include "schedule/scheduler.h"
 #include "support/fixture.h"
+#include "support/types.h"
 
 #include <thread>
 
@@ -86,10 +87,8 @@ protected:
 
     static std::unique_ptr<Operation> converter()
     {
-        convert::Parameters parameters;
-        parameters.in = findFormat("UYVY");
-        parameters.out = findFormat("BGRx");
-        return std::make_unique<convert::Converter>(parameters);
+        return std::make_unique<convert::Scaler>(
+            yuvToRgb(*findFormat("UYVY"), *findFormat("BGRx")));
     }
 
     const Variable memory{"GST_CLVIDEO_MEMORY", "discrete"};

@@ -147,7 +147,7 @@ TEST(Tuning, MatricesAndGammaAreInterpolated)
                               {"ct": 5000, "ccm": [1, 0, 0, 0, 1, 0, 0, 0, 1]}]}},
         {"rpi.contrast": {"gamma_curve": [0, 0, 1024, 5000, 65535, 65535]}})"));
     EXPECT_DOUBLE_EQ(tuning.correctionAt(4500).matrix[1], -0.25);
-    for (const pipeline::GammaCurve &curve : tuning.gamma) {
+    for (const chain::GammaCurve &curve : tuning.gamma) {
         EXPECT_NEAR(curve.table[512], 2500, 1);
         EXPECT_NEAR(curve.table[65535], 65535, 3);
     }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Tests the CPU path on memory that may be uncached.
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "cpu/row_bands.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
 #include "match/matcher.h"
 #include "reference/pixels.h"
+#include "support/types.h"
 #include "unit/test_frame.h"
 
 #include <sys/mman.h>
@@ -125,8 +126,8 @@ TEST_F(Uncached, YuvRowsAreReadOnceAndInOrder)
         Geometry in = cropped(tightGeometry(format, width, height));
         in.interlaced = random.coin();
         const auto resampler =
-            random.coin() ? convert::Resampler::Linear : convert::Resampler::Nearest;
-        convert::Converter converter({&format, rgb, {}, resampler, {}});
+            random.coin() ? chain::ChromaResampler::Linear : chain::ChromaResampler::Nearest;
+        convert::Scaler converter(yuvToRgb(format, *rgb, resampler));
         check(converter, in, tightGeometry(*rgb, width, in.picture.height));
     }
 }
@@ -138,10 +139,11 @@ TEST_F(Uncached, BayerRowsAreReadOnceAndInOrder)
         for (const char *suffix : {"", "10m"}) {
             const PixelFormat *out = *suffix ? findFormat("NV12") : rgb;
             const debayer::RawFormat *raw = debayer::findRawFormat(suffix);
-            debayer::Demosaicer demosaicer({raw, {}, method, out, {}},
+            debayer::Demosaicer demosaicer({raw, {}, method, typeOf(*out)},
                                            std::make_shared<debayer::Controls>());
             const Geometry in = cropped(tightGeometry(raw->rowBytes(width), width, height));
             check(demosaicer, in, tightGeometry(*out, width, in.picture.height));
+            check(demosaicer, in, tightGeometry(*out, width * 2 / 3, height * 2 / 3));
         }
     }
 }

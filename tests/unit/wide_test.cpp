@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Large GPUs have separate kernels for rows of whole, aligned runs, which random sizes seldom give.
 // These tests compare them with the SIMD code, and other tests compare that with the reference.
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "debayer/demosaicer.h"
 #include "hog/extractor.h"
+#include "support/types.h"
 #include "unit/backends.h"
 
 namespace clvideo::test {
@@ -50,7 +51,7 @@ TEST_F(WideKernels, ConvertAsTheCpuDoes)
         const PixelFormat &in = *findFormat(name);
         const PixelFormat &out =
             *findFormat(std::array{"RGB", "xBGR", "RGB16", "BGRA", "BGR"}[next++ % 5]);
-        convert::Converter converter({&in, &out, {}, convert::Resampler::Nearest, {}});
+        convert::Scaler converter(yuvToRgb(in, out));
         for (int round = 0; round < kRounds; round++)
             expectAgreement(converter,
                             frameOf([&](int x, int y) { return tightGeometry(in, x, y); }), out);
@@ -62,9 +63,11 @@ TEST_F(WideKernels, DemosaicAsTheCpuDoes)
     for (const char *name : {"BGR", "xRGB", "BGRx"}) {
         for (int round = 0; round < 2 * kRounds; round++) {
             const PixelFormat *out = findFormat(name);
-            debayer::Demosaicer demosaicer(
-                {debayer::findRawFormat(""), static_cast<debayer::Pattern>(round % 4), {}, out, {}},
-                std::make_shared<debayer::Controls>());
+            debayer::Demosaicer demosaicer({debayer::findRawFormat(""),
+                                            static_cast<debayer::Pattern>(round % 4),
+                                            {},
+                                            typeOf(*out)},
+                                           std::make_shared<debayer::Controls>());
             expectAgreement(demosaicer,
                             frameOf([](int x, int y) { return tightGeometry(x, x, y); }), *out);
         }
@@ -87,7 +90,7 @@ TEST_F(WideKernels, DemosaicStripsAsTheCpuDoes)
                 settings.saturation = random.coin() ? 1 : 1.3;
             });
             debayer::Demosaicer demosaicer(
-                {raw, static_cast<debayer::Pattern>(round), method, &out, {}}, controls);
+                {raw, static_cast<debayer::Pattern>(round), method, typeOf(out)}, controls);
             // The first picture takes two work-groups along each axis.
             const Rect picture{4 * random.between(0, 2), random.between(0, 7),
                                round == 0 ? 512 : 16 * random.between(1, 3),

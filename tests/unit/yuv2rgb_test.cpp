@@ -1,41 +1,42 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "reference/yuv2rgb.h"
+#include "support/types.h"
 #include "unit/streaming.h"
 
 namespace clvideo::test {
 namespace {
 
-using convert::Parameters;
-using convert::Resampler;
+using chain::ChromaResampler;
+using chain::Request;
 
 constexpr std::array kMatrices = {Matrix::Bt601, Matrix::Bt709, Matrix::Bt2020, Matrix::Smpte240m,
                                   Matrix::Fcc};
 
-std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants,
-                                      const Parameters &parameters,
+std::shared_ptr<TestFrame> checkFrame(const std::vector<Variant> &variants, const Request &request,
                                       const std::shared_ptr<TestFrame> &in, Random &random)
 {
-    convert::Converter converter(parameters);
+    convert::Scaler converter(request);
     const Rect picture = in->geometry().picture;
-    auto out = agreedOutput(variants, converter, in,
-                            tightGeometry(*parameters.out, picture.width, picture.height), random);
-    const reference::YuvSettings settings{parameters.in->name, parameters.colorimetry,
-                                          parameters.resampler == Resampler::Linear,
-                                          parameters.site};
-    EXPECT_EQ(reference::mismatch(out->map(), parameters.out->name,
+    auto out =
+        agreedOutput(variants, converter, in,
+                     tightGeometry(*request.out.format, picture.width, picture.height), random);
+    const reference::YuvSettings settings{request.in.format->name, request.in.colorimetry,
+                                          request.resampler == ChromaResampler::Linear,
+                                          request.in.site};
+    EXPECT_EQ(reference::mismatch(out->map(), request.out.format->name,
                                   reference::yuvToRgb(in->map(), settings)),
               "");
     return out;
 }
 
-void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameters, Random &random)
+void checkRandomFrame(const std::vector<Variant> &variants, Request request, Random &random)
 {
-    parameters.colorimetry = {random.pick(kMatrices), random.coin()};
-    parameters.site = {random.coin(), random.coin()};
+    request.in.colorimetry = {random.pick(kMatrices), random.coin()};
+    request.in.site = {random.coin(), random.coin()};
 
     const int width = random.between(1, random.between(0, 3) == 0 ? 9 : 300);
-    Geometry geometry = tightGeometry(*parameters.in, width, random.between(1, 11));
+    Geometry geometry = tightGeometry(*request.in.format, width, random.between(1, 11));
     geometry.interlaced = random.coin();
     if (random.between(0, 2) == 0) {
         Rect &picture = geometry.picture;
@@ -48,25 +49,21 @@ void checkRandomFrame(const std::vector<Variant> &variants, Parameters parameter
     varyStrides(geometry, aligned, random);
 
     SCOPED_TRACE(testing::Message()
-                 << parameters.in->name << " to " << parameters.out->name << ", " << geometry.width
-                 << "x" << geometry.height << (geometry.interlaced ? "i" : "p") << " cropped at "
-                 << geometry.picture.x << "," << geometry.picture.y
-                 << (parameters.resampler == Resampler::Linear ? ", linear" : ", nearest"));
+                 << request.in.format->name << " to " << request.out.format->name << ", "
+                 << geometry.width << "x" << geometry.height << (geometry.interlaced ? "i" : "p")
+                 << " cropped at " << geometry.picture.x << "," << geometry.picture.y
+                 << (request.resampler == ChromaResampler::Linear ? ", linear" : ", nearest"));
     // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
     const TestFrame::Placement placement{random.coin(), aligned ? 0 : random.between(0, 3)};
-    checkFrame(variants, parameters, std::make_shared<TestFrame>(geometry, placement, random),
-               random);
+    checkFrame(variants, request, std::make_shared<TestFrame>(geometry, placement, random), random);
 }
 
 class Yuv2RgbFormat : public testing::TestWithParam<size_t> {
 protected:
-    static Parameters parameters(size_t output, Resampler resampler)
+    static Request request(size_t output, ChromaResampler resampler)
     {
-        return {&yuvFormats()[GetParam()],
-                &rgbFormats()[output % rgbFormats().size()],
-                {},
-                resampler,
-                {}};
+        return yuvToRgb(yuvFormats()[GetParam()], rgbFormats()[output % rgbFormats().size()],
+                        resampler);
     }
 };
 
@@ -75,8 +72,8 @@ TEST_P(Yuv2RgbFormat, SimdTargetsMatchTheReference)
     Random random;
     const std::vector<Variant> variants = simdVariants();
     for (size_t round = 0; round < 12 * rgbFormats().size() && !HasFailure(); round++) {
-        for (const Resampler resampler : {Resampler::Nearest, Resampler::Linear})
-            checkRandomFrame(variants, parameters(round, resampler), random);
+        for (const ChromaResampler resampler : {ChromaResampler::Nearest, ChromaResampler::Linear})
+            checkRandomFrame(variants, request(round, resampler), random);
     }
 }
 
@@ -86,8 +83,8 @@ TEST_P(Yuv2RgbFormat, KernelsMatchTheReference)
     Random random;
     const std::vector<Variant> variants = allVariantsInTurn();
     for (int round = 0; round < 24 && !HasFailure(); round++) {
-        checkRandomFrame(variants, parameters(GetParam(), Resampler::Nearest), random);
-        checkRandomFrame(variants, parameters(GetParam() + 5, Resampler::Linear), random);
+        checkRandomFrame(variants, request(GetParam(), ChromaResampler::Nearest), random);
+        checkRandomFrame(variants, request(GetParam() + 5, ChromaResampler::Linear), random);
     }
 }
 
@@ -101,13 +98,10 @@ protected:
     std::shared_ptr<TestFrame> convert(const char *format, int width, int height,
                                        const Value &value)
     {
-        const Parameters parameters{findFormat(format),
-                                    findFormat("BGRx"),
-                                    {std::get<0>(GetParam()), fullRange()},
-                                    Resampler::Nearest,
-                                    {}};
-        const auto in = std::make_shared<TestFrame>(tightGeometry(*parameters.in, width, height),
-                                                    TestFrame::Placement{}, random_);
+        const Request request = Request::unscaled(
+            {findFormat(format), {std::get<0>(GetParam()), fullRange()}}, typeOf("BGRx"));
+        const auto in = std::make_shared<TestFrame>(
+            tightGeometry(*request.in.format, width, height), TestFrame::Placement{}, random_);
         const HostImage &image = in->map();
         const GstVideoFormatInfo info = reference::formatInfo(format);
         for (int c = 0; c < 3; c++) {
@@ -116,7 +110,7 @@ protected:
                     reference::setSample(image, info, c, x, y, value(c, x, y));
             }
         }
-        return checkFrame(variants_, parameters, in, random_);
+        return checkFrame(variants_, request, in, random_);
     }
 
     static bool fullRange() { return std::get<1>(GetParam()); }
@@ -181,8 +175,9 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
                                                 TestFrame::Placement{}, random);
     for (const char *name : {"BGRx", "RGB", "RGB16"}) {
         for (const Variant &variant : simdVariants()) {
-            for (const Resampler resampler : {Resampler::Nearest, Resampler::Linear}) {
-                convert::Converter converter({&format, findFormat(name), {}, resampler, {}});
+            for (const ChromaResampler resampler :
+                 {ChromaResampler::Nearest, ChromaResampler::Linear}) {
+                convert::Scaler converter(yuvToRgb(format, *findFormat(name), resampler));
                 expectStreamingChangesNoByte(variant, converter, in,
                                              tightGeometry(*findFormat(name), 1930, 560), random);
             }
@@ -193,10 +188,11 @@ TEST(Yuv2Rgb, StreamingStoresChangeNoByte)
 TEST(Yuv2Rgb, LargeFramesAreRightAcrossThreads)
 {
     Random random;
-    Parameters parameters{findFormat("I420"), findFormat("RGB"), {}, Resampler::Linear, {}};
+    const Request request =
+        yuvToRgb(*findFormat("I420"), *findFormat("RGB"), ChromaResampler::Linear);
     for (const auto &[width, height] : {std::pair{1279, 721}, {kMaxDimension, 35}, {67, 8191}}) {
-        checkFrame(simdVariants(), parameters,
-                   std::make_shared<TestFrame>(tightGeometry(*parameters.in, width, height),
+        checkFrame(simdVariants(), request,
+                   std::make_shared<TestFrame>(tightGeometry(*request.in.format, width, height),
                                                TestFrame::Placement{}, random),
                    random);
     }

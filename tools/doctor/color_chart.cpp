@@ -159,14 +159,14 @@ void requireNoBlackLevel(const RawFrame &chart, const Colors &colors)
 using Unknowns = std::array<double, 7>;
 
 // Each row adds up to 1, so that grey stays grey.
-pipeline::ColorMatrix matrixOf(const Unknowns &x)
+chain::ColorMatrix matrixOf(const Unknowns &x)
 {
     return {1 - x[0] - x[1], x[0], x[1], x[2], 1 - x[2] - x[3], x[3], x[4], x[5], 1 - x[4] - x[5]};
 }
 
 double meanError(const Colors &balanced, const Unknowns &unknowns)
 {
-    const pipeline::ColorMatrix matrix = matrixOf(unknowns);
+    const chain::ColorMatrix matrix = matrixOf(unknowns);
     double sum = 0;
     for (int patch = 0; patch < kPatches; patch++) {
         Rgb rgb{};

@@ -18,7 +18,7 @@ using ChartCorners = std::array<Point, 4>;
 struct ColorCalibration {
     double redGain;
     double blueGain;
-    pipeline::ColorMatrix matrix;
+    chain::ColorMatrix matrix;
     // This gain on all colours gives the chart its true lightness. It is no property of the sensor.
     double exposure;
     // These are the mean CIEDE2000 with white balance alone, and with the matrix too.

@@ -8,8 +8,6 @@
 namespace clvideo {
 namespace {
 
-using convert::Fit;
-
 // The last structure is for frames that only pass through, such as those in a GPU's own memory.
 Ref<GstCaps> withAnyMemory(const Ref<GstCaps> &plain)
 {
@@ -47,7 +45,7 @@ public:
 
 private:
     Ref<GstCaps> otherPlainCaps(GstPadDirection direction, const GstCaps *caps,
-                                const convert::Framing &framing) const override
+                                const Framing &framing) const override
     {
         return scaledCaps(caps, direction, framing);
     }

@@ -195,12 +195,12 @@ std::unique_ptr<Configuration> Debayer::configure(const Link &link) const
     parameters.binning = toRead.binning;
     parameters.correctsDefects = settings_->correctsDefects;
     parameters.tuning = settings_->tuning;
-    parameters.out = &output.pixels();
-    if (parameters.out->hasChroma()) {
-        parameters.colorimetry = colorimetryOf(link.out);
+    parameters.out.format = &output.pixels();
+    if (parameters.out.format->hasChroma()) {
+        parameters.out.colorimetry = colorimetryOf(link.out);
     } else {
         requireFullRange(link.out);
-        parameters.colorimetry = {Matrix::Bt601, true};
+        parameters.out.colorimetry = {Matrix::Bt601, true};
     }
     const auto *previous = static_cast<const Demosaicing *>(link.previous);
     next->operation = previous && needSameKernels(previous->parameters, parameters)

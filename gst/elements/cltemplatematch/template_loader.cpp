@@ -2,7 +2,7 @@
 #include "elements/cltemplatematch/template_loader.h"
 
 #include "caps/video_caps.h"
-#include "convert/converter.h"
+#include "convert/scaler.h"
 #include "cpu/channels.h"
 #include "cpu/row_bands.h"
 #include "files/text_file.h"
@@ -69,7 +69,7 @@ void copyYuv(const HostImage &image, const PixelFormat &format, Colorimetry colo
     out.data[0] = picture.rgba.data();
     picture.colorimetry = colorimetry;
     cpu::RowBands bands;
-    convert::Converter({&format, rgba, picture.colorimetry, convert::Resampler::Nearest, {}})
+    convert::Scaler(chain::Request::unscaled({&format, colorimetry}, {rgba, {Matrix::Bt601, true}}))
         .runOnCpu(image, out, bands);
 
     const Channels luma = Channels::of(format);

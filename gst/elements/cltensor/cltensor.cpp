@@ -19,7 +19,7 @@ class Tensor final : public ScalingFilter {
 public:
     explicit Tensor(GstElement *element) : ScalingFilter(element, Purpose::Analysis)
     {
-        settings().edit([](ScalingSettings &scaling) { scaling.fit = convert::Fit::Letterbox; });
+        settings().edit([](ScalingSettings &scaling) { scaling.fit = Fit::Letterbox; });
     }
 
     static void initClass(GstElementClass *klass)
@@ -68,7 +68,7 @@ public:
 
 private:
     Ref<GstCaps> otherPlainCaps(GstPadDirection direction, const GstCaps *caps,
-                                const convert::Framing & /*framing*/) const override
+                                const Framing & /*framing*/) const override
     {
         if (direction == GST_PAD_SINK)
             return withFrameRatesOf(wholeFramesOf(caps).get(), tensorSourceCaps().get());
@@ -87,7 +87,7 @@ private:
         TensorChoice choice =
             chooseTensorCaps(choices.get(), *tensor_, {offer.shown.width, offer.shown.height});
         chosenFor_ = *tensor_;
-        const pipeline::TensorType type = tensorShapeOf(choice.caps.get(), chosenFor_).type;
+        const chain::TensorType type = tensorShapeOf(choice.caps.get(), chosenFor_).type;
         tensor_.edit([&](TensorSettings &tensor) { tensor.negotiated = type; });
         return {std::move(choice.caps), choice.sizeIsFixed};
     }

@@ -7,8 +7,7 @@
 namespace clvideo {
 namespace {
 
-using convert::Fit;
-using pipeline::TensorType;
+using chain::TensorType;
 using Settings = TensorSettings;
 
 template <typename Enum>
@@ -120,11 +119,11 @@ void addTensorProperties(const Properties<Settings> &properties,
                 [](double deviation) { return std::isnormal(static_cast<float>(deviation)); },
                 "std takes one number or three, and none may be 0");
         });
-    properties.add(g_param_spec_double(
-                       "quant-scale", "Quantisation scale",
-                       "An integer type holds round(value / quant-scale) + zero-point", G_MINFLOAT,
-                       G_MAXFLOAT, pipeline::Normalization().quantScale, kAnyState),
-                   &Settings::quantScale);
+    properties.add(
+        g_param_spec_double("quant-scale", "Quantisation scale",
+                            "An integer type holds round(value / quant-scale) + zero-point",
+                            G_MINFLOAT, G_MAXFLOAT, chain::Normalization().quantScale, kAnyState),
+        &Settings::quantScale);
     properties.add(
         g_param_spec_int("zero-point", "Zero point",
                          "The integer that stands for 0. Until it is set, it is -128 for int8",
@@ -146,9 +145,9 @@ void addTensorProperties(const Properties<Settings> &properties,
         });
 }
 
-pipeline::Normalization TensorSettings::normalizationFor(TensorType made) const
+chain::Normalization TensorSettings::normalizationFor(TensorType made) const
 {
-    pipeline::Normalization result = *this;
+    chain::Normalization result = *this;
     if (!zeroPointIsSet && made == TensorType::Int8)
         result.zeroPoint = G_MININT8;
     return result;

@@ -7,12 +7,12 @@
 
 namespace clvideo {
 
-struct TensorSettings : TensorRequest, pipeline::Normalization {
+struct TensorSettings : TensorRequest, chain::Normalization {
     bool zeroPointIsSet = false;
     // This is the type in the caps, which counts unless the property is set.
-    pipeline::TensorType negotiated = TensorShape().type;
+    chain::TensorType negotiated = TensorShape().type;
 
-    pipeline::Normalization normalizationFor(pipeline::TensorType made) const;
+    chain::Normalization normalizationFor(chain::TensorType made) const;
 };
 
 void addTensorProperties(const Properties<TensorSettings> &properties,

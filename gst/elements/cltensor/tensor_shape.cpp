@@ -12,7 +12,7 @@
 namespace clvideo {
 namespace {
 
-using pipeline::TensorType;
+using chain::TensorType;
 
 std::string stripped(std::string text)
 {
@@ -62,7 +62,7 @@ std::array<int, 3> innerDimensions(const std::string &text)
 
 uint64_t TensorShape::bytes() const
 {
-    return static_cast<uint64_t>(width) * height * channelCount() * pipeline::elementBytes(type);
+    return static_cast<uint64_t>(width) * height * channelCount() * chain::elementBytes(type);
 }
 
 std::string TensorShape::dimensions() const
@@ -85,7 +85,7 @@ Geometry TensorShape::geometry() const
 {
     Geometry result{width, height, {0, 0, width, height}};
     result.planeCount = layout == TensorLayout::Nchw ? channelCount() : 1;
-    const int rowBytes = width * pipeline::elementBytes(type) * channelCount() / result.planeCount;
+    const int rowBytes = width * chain::elementBytes(type) * channelCount() / result.planeCount;
     std::fill_n(result.planes.begin(), result.planeCount, PlaneShape{rowBytes, rowBytes, height});
     return result;
 }

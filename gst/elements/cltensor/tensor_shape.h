@@ -2,8 +2,8 @@
 // This file describes a tensor that holds one picture, and how NNStreamer spells its dimensions.
 #pragma once
 
+#include "formats/tensor.h"
 #include "image/image.h"
-#include "pipeline/tensor.h"
 
 #include <optional>
 #include <string>
@@ -26,7 +26,7 @@ constexpr const char *nameOf(TensorChannels channels)
     return std::array{"rgb", "bgr", "gray"}[static_cast<size_t>(channels)];
 }
 
-constexpr const char *nameOf(pipeline::TensorType type)
+constexpr const char *nameOf(chain::TensorType type)
 {
     return std::array{"float32", "float16", "uint8", "int8"}[static_cast<size_t>(type)];
 }
@@ -36,7 +36,7 @@ struct TensorShape {
     int height = 0;
     TensorLayout layout = TensorLayout::Nchw;
     TensorChannels channels = TensorChannels::Rgb;
-    pipeline::TensorType type = pipeline::TensorType::Float32;
+    chain::TensorType type = chain::TensorType::Float32;
 
     int channelCount() const { return channels == TensorChannels::Gray ? 1 : 3; }
     uint64_t bytes() const;
@@ -54,7 +54,7 @@ struct TensorRequest {
     int height = 0;
     std::optional<TensorLayout> layout;
     std::optional<TensorChannels> channels;
-    std::optional<pipeline::TensorType> type;
+    std::optional<chain::TensorType> type;
 
     bool operator==(const TensorRequest &other) const
     {
@@ -71,7 +71,7 @@ struct TensorRequest {
 // These functions parse caps' fields as NNStreamer does. They throw std::invalid_argument, with the
 // cause, unless the text describes one picture that we can make.
 
-pipeline::TensorType parseTensorType(const std::string &text);
+chain::TensorType parseTensorType(const std::string &text);
 // Dimensions do not say which of them counts the channels, so this returns each shape that has
 // them, the likeliest first. Three channels are RGB, and the type is the default.
 std::vector<TensorShape> parseTensorDimensions(const std::string &text);

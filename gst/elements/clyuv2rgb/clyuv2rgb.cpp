@@ -41,7 +41,7 @@ Ref<GstCaps> rgbCaps()
 }
 
 struct Settings {
-    convert::Resampler resampler = convert::Resampler::Nearest;
+    chain::ChromaResampler resampler = chain::ChromaResampler::Nearest;
 };
 
 // RGB that downstream takes as it is passes through.
@@ -97,13 +97,12 @@ public:
         const VideoFormat rgb(link.out);
         if (yuv.pixels().isRgb() || !rgb.pixels().isRgb())
             throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
-        convert::ScaleParameters parameters{yuv.type(Access::Read), rgb.type(Access::Write)};
-        parameters.resampler = settings_->resampler;
-        parameters.sameSize = true;
+        const chain::Request parameters = chain::Request::unscaled(
+            yuv.type(Access::Read), rgb.type(Access::Write), settings_->resampler);
         next->in = std::make_unique<VideoFormat>(yuv);
         next->out = std::make_unique<VideoFormat>(rgb);
         auto scaler = link.previousOperation<convert::Scaler>();
-        if (!scaler || scaler->parameters().resampler != parameters.resampler)
+        if (!scaler || scaler->request().resampler != parameters.resampler)
             scaler = std::make_shared<convert::Scaler>(parameters);
         next->operation = scaler;
         return next;

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "chain/grids.h"
+#include "resample/resampler.h"
+#include "rows/stage.h"
+
+#include <memory>
+
+namespace clvideo::chain {
+
+class FusedLoop;
+
+// The builder for the CPU. It decides which loops a picture takes: one of fast_paths.h, or else the
+// general steps. Threads share a plan, and only read it.
+struct CpuPlan {
+    // The request and the conversion must outlive the plan.
+    CpuPlan(const Request &asked, const ColorConversion &conversion, const PlanKey &geometry);
+    ~CpuPlan();
+
+    // Fills `grids` and `resamplings`, unless that has been done. Most fused loops need neither.
+    void makeTaps();
+    // Returns null if that grid of the output needs nothing from that grid of the input.
+    const PreparedResampling *resampling(int grid, int from) const
+    {
+        return resamplings[grid][from] ? &*resamplings[grid][from] : nullptr;
+    }
+
+    const Request &request;
+    const ColorConversion &color;
+    const PlanKey key;
+    SourceAccess access;
+    // These two are for the BandDriver.
+    size_t rowCost = 0;
+    bool streams = false;
+    std::string text;
+
+    std::unique_ptr<FusedLoop> loop;
+
+    // The rest is for the general steps.
+    bool takesSteps = true;
+    Grids grids;
+    std::array<std::array<std::optional<PreparedResampling>, 2>, 2> resamplings;
+    std::array<std::vector<std::unique_ptr<Stage>>, 2> stages; // There is a list for each grid.
+    bool convertsInSink = false; // The sink's own loop converts YUV to RGB.
+
+private:
+    void chooseStages();
+    std::string describeSteps() const;
+};
+
+} // namespace clvideo::chain

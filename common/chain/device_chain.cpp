@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "chain/device_chain.h"
+
+#include "pack_v210_cl.h"
+
+namespace clvideo::chain {
+namespace {
+
+const PixelFormat &planesOfV210()
+{
+    return *findFormat("I422_10LE");
+}
+
+} // namespace
+
+DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
+    : request_(request), color_(request.in, request.out), shape_(builder.shape())
+{
+    const auto *path =
+        std::find_if(kFastPaths.begin(), kFastPaths.end(),
+                     [&](const FastPath &each) { return each.suits(request, color_); });
+    if (path != kFastPaths.end()) {
+        fusedName_ = path->name;
+        if (path->makeKernel && request.sameSize && !request.transposed)
+            fused_ = path->makeKernel(request, color_, builder);
+    }
+    if (!request.scales && (suitsDirect(request, color_) || (fused_ && fused_->takesAnyFrame())))
+        return;
+
+    if (request.out.format->packing == Packing::V210)
+        packV210_ = builder.kernel(kernels::pack_v210, {}, "pack_v210", {32, 2});
+    const PixelFormat &out = packV210_ ? planesOfV210() : *request.out.format;
+    for (const int grid : {kFullGrid, kChromaGrid}) {
+        if (componentsOn(out, grid) != 0)
+            grids_.emplace_back(request, color_, out, grid, builder);
+    }
+}
+
+bool DeviceChain::isDirect(const Settings &settings, const Geometry &in, const Geometry &out) const
+{
+    return suitsDirect(request_, color_) &&
+           PlanKey(request_, settings.framing, in, out).keepsFrame();
+}
+
+const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
+                                        const Settings &settings, const opencl::DeviceImage &out,
+                                        size_t picture)
+{
+    const PlanKey key(request_, settings.framing, in, out);
+    if (!request_.scales && !key.onlyCrops())
+        throw opencl::DeviceError("These kernels were not built to scale");
+    plans_.resize(std::max(plans_.size(), picture + 1));
+    Plan &plan = plans_[picture];
+    if (!(plan.key == key)) {
+        plan.key = key;
+        plan.fusedText = describePlan(request_, key, std::string(" -> fused ") + fusedName_);
+        plan.generalText.clear();
+    }
+    if (isDirect(settings, in, out) ||
+        (fused_ && key.onlyCrops() && fused_->enqueue(queue, key, in, out)))
+        return plan.fusedText;
+    enqueueGeneral(queue, plan, key, in, settings, out);
+    return plan.generalText;
+}
+
+void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey &key,
+                                 const opencl::DeviceImage &in, const Settings &settings,
+                                 const opencl::DeviceImage &out)
+{
+    if (plan.generalText.empty()) {
+        plan.grids = makeGrids(request_, color_, key);
+        for (size_t grid = 0; grid < grids_.size(); grid++)
+            grids_[grid].prepare(plan.tables[grid], plan.grids[grid], !key.transform.keepsSize());
+        plan.generalText = describePlan(request_, key, describeTaps(plan.grids));
+    }
+    if (request_.tensor && !(plan.normalization == settings.normalization)) {
+        plan.tables[kFullGrid].setTensor({*request_.tensor, settings.normalization});
+        plan.normalization = settings.normalization;
+    }
+
+    const opencl::DeviceImage target =
+        packV210_ ? planes_.reserve(queue, tightGeometry(planesOfV210(), out.width, out.height), 1)
+                  : out;
+    const std::array<Sample, 4> background = color_.colorOf(settings.background);
+    for (size_t grid = 0; grid < grids_.size(); grid++)
+        grids_[grid].enqueue(queue, plan.tables[grid], background, in, target);
+    if (!packV210_)
+        return;
+    packV210_->setArguments(target.buffers[0], target.buffers[1], target.buffers[2], out.buffers[0],
+                            cl_int4{{out.width, out.height, out.offsets[0], out.planes[0].stride}});
+    queue.launch(*packV210_,
+                 {shape_.columns(out.planes[0].rowBytes / 4), static_cast<size_t>(out.height)});
+}
+
+} // namespace clvideo::chain

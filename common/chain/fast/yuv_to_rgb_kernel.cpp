@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The host's side of kernels/chain/yuv_to_rgb.cl and its wide twin.
+#include "chain/fast/yuv_rows.h"
+#include "formats/kernel_formats.h"
+#include "opencl/builder.h"
+#include "opencl/constant_buffer.h"
+#include "yuv_to_rgb_cl.h"
+#include "yuv_to_rgb_wide_cl.h"
+
+#include <optional>
+
+namespace clvideo::chain {
+namespace {
+
+// This has the layout of Settings in kernels/chain/yuv_to_rgb.cl.
+struct KernelSettings {
+    explicit KernelSettings(const YuvToRgb &matrix)
+        : gains{{matrix.firstGain, matrix.greenGainA, matrix.greenGainB, matrix.lastGain}},
+          biases{{matrix.firstBias, matrix.greenBias, matrix.lastBias, matrix.lumaGain}}
+    {
+    }
+
+    cl_int4 gains;
+    cl_int4 biases;
+};
+
+// Returns how many pixels a work-item converts at once. A DSP's vectors have 64 bits.
+int lanesFor(opencl::DeviceClass deviceClass)
+{
+    if (deviceClass == opencl::DeviceClass::SmallGpu)
+        return 1;
+    return deviceClass == opencl::DeviceClass::RowLoop ? 16 : 8;
+}
+
+opencl::BuildOptions buildOptions(const YuvLayout &layout, int lanes)
+{
+    const PixelFormat &in = layout.in;
+    opencl::BuildOptions options;
+    options.define("LANES", lanes)
+        .define("PLANES", in.planeCount)
+        .define("DEPTH", in.depth)
+        .define("LUMA_WORD", in.y().wordBytes)
+        .define("LUMA_SHIFT", in.y().shift)
+        .define("CHROMA_WORD", layout.a.wordBytes)
+        .define("A_SHIFT", layout.a.shift)
+        .define("B_SHIFT", layout.b.shift)
+        .define("CHROMA_SHIFT_X", in.chromaShiftX)
+        .define("CHROMA_SHIFT_Y", in.chromaShiftY)
+        .define("LINEAR", layout.interpolates);
+    defineOutput(options, layout.out);
+    return options;
+}
+
+class YuvToRgbKernel final : public FusedKernel {
+public:
+    YuvToRgbKernel(const YuvLayout &layout, opencl::Builder &builder)
+        : layout_(layout), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
+          kernel_(build(builder, "yuv_to_rgb"))
+    {
+        if (hasWideKernel())
+            wide_.emplace(build(builder, "yuv_to_rgb_wide"));
+    }
+
+    bool takesAnyFrame() const override { return true; }
+
+    bool enqueue(opencl::Queue &queue, const PlanKey &key, const opencl::DeviceImage &in,
+                 const opencl::DeviceImage &out) override
+    {
+        const PixelFormat &format = layout_.in;
+        const ChromaSite site = layout_.site;
+        const int luma = format.y().plane;
+        const int a = layout_.a.plane;
+        const int b = layout_.b.plane;
+        const Rect &picture = key.transform.source;
+
+        // Vectors load and store whole words, and start on a chroma sample.
+        const bool vectors = in.rowsAligned(std::max(format.y().wordBytes, layout_.a.wordBytes)) &&
+                             out.rowsAligned(4) && picture.x % (1 << format.chromaShiftX) == 0;
+
+        opencl::Kernel &kernel = wide_ && inWholeRuns(picture, in, out) ? *wide_ : kernel_;
+        kernel.setArguments(
+            in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0],
+            settings_.update(queue, KernelSettings(layout_.matrix)),
+            cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
+            cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
+                     out.planes[0].stride}},
+            cl_int4{{picture.x, picture.y, picture.width, picture.height}},
+            cl_int4{{format.chromaWidth(in.width) - 1, in.planes[a].rows - 1, site.cositedX,
+                     site.cositedY}},
+            cl_int{in.interlaced}, cl_int{vectors});
+
+        queue.launch(kernel,
+                     {shape_.columns(picture.width, lanes_), static_cast<size_t>(picture.height)});
+        return true;
+    }
+
+private:
+    bool hasWideKernel() const
+    {
+        return shape_.deviceClass == opencl::DeviceClass::LargeGpu && !layout_.interpolates;
+    }
+
+    opencl::Kernel build(opencl::Builder &builder, const char *name) const
+    {
+        return builder.kernel(hasWideKernel() ? kernels::yuv_to_rgb_wide : kernels::yuv_to_rgb,
+                              buildOptions(layout_, lanes_), name, {32, lanes_ == 1 ? 2U : 4U});
+    }
+
+    // The wide kernel needs rows that consist of whole, aligned runs of 8 pixels.
+    bool inWholeRuns(const Rect &picture, const opencl::DeviceImage &in,
+                     const opencl::DeviceImage &out) const
+    {
+        const PixelFormat &format = layout_.in;
+        const int chromaBytes = std::max(1, layout_.a.wordBytes * lanes_ >> format.chromaShiftX);
+        return picture.x % lanes_ == 0 && picture.width % lanes_ == 0 && out.rowsAligned(8) &&
+               in.rowsAligned(format.y().plane, format.y().wordBytes * lanes_) &&
+               in.rowsAligned(layout_.a.plane, chromaBytes) &&
+               in.rowsAligned(layout_.b.plane, chromaBytes);
+    }
+
+    const YuvLayout layout_;
+    const opencl::Shape shape_;
+    const int lanes_;
+    opencl::Kernel kernel_;
+    std::optional<opencl::Kernel> wide_;
+    opencl::ConstantBuffer<KernelSettings> settings_;
+};
+
+} // namespace
+
+std::unique_ptr<FusedKernel>
+makeYuvToRgbKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
+{
+    const std::optional<YuvLayout> layout = YuvLayout::of(request, color);
+    if (!layout || request.in.format->packing != Packing::Words)
+        return nullptr;
+    return std::make_unique<YuvToRgbKernel>(*layout, builder);
+}
+
+} // namespace clvideo::chain

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "chain/fast_paths.h"
+
+namespace clvideo::chain {
+namespace {
+
+class DirectLoop final : public FusedLoop {
+public:
+    void write(const Band &band) const override
+    {
+        band.source.write(band.rows, band.out, band.streaming);
+    }
+};
+
+std::unique_ptr<FusedLoop> makeDirectLoop(CpuPlan &plan)
+{
+    if (!plan.key.keepsFrame())
+        return nullptr;
+    plan.access.rowsInUse = 0;
+    plan.streams = true;
+    return std::make_unique<DirectLoop>();
+}
+
+bool suitsYuvToRgb(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &in = *request.in.format;
+    const PixelFormat &out = *request.out.format;
+    return color.toRgb && !request.tensor && in.packing != Packing::External && out.isPackedRgb() &&
+           !(in.hasAlpha() && out.hasAlpha());
+}
+
+bool suitsBytes(const Request &request)
+{
+    const PixelFormat &out = *request.out.format;
+    return !request.tensor && request.in.format->depth == 8 && out.depth == 8 &&
+           out.packing == Packing::Words;
+}
+
+bool suitsRgbToYuv(const Request &request, const ColorConversion & /*color*/)
+{
+    return suitsBytes(request) && request.in.format->isRgb() && request.out.format->hasChroma();
+}
+
+bool suitsRepack(const Request &request, const ColorConversion &color)
+{
+    return suitsBytes(request) && !color.toRgb && !suitsRgbToYuv(request, color);
+}
+
+// A build without OpenCL leaves the kernels' files out.
+constexpr MakeKernel *kYuvToRgbKernel = CLVIDEO_OPENCL ? makeYuvToRgbKernel : nullptr;
+constexpr MakeKernel *kReformatKernel = CLVIDEO_OPENCL ? makeReformatKernel : nullptr;
+
+} // namespace
+
+bool suitsDirect(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &format = *request.in.format;
+    const ChromaSite from = request.in.site;
+    const ChromaSite to = request.out.site;
+    return request.computesRows && &format == request.out.format && !request.tensor &&
+           color.formulas[0].copies && (color.formulas[1].copies || !format.has(1)) &&
+           (!format.isSubsampled(1) ||
+            (from.cositedX == to.cositedX && from.cositedY == to.cositedY));
+}
+
+const std::array<FastPath, 4> kFastPaths = {{
+    {"direct", suitsDirect, makeDirectLoop, nullptr},
+    {"yuv-to-rgb", suitsYuvToRgb, makeYuvToRgbLoop, kYuvToRgbKernel},
+    {"rgb-to-yuv", suitsRgbToYuv, makeRgbToYuvLoop, kReformatKernel},
+    {"repack", suitsRepack, makeRepacker, kReformatKernel},
+}};
+
+} // namespace clvideo::chain

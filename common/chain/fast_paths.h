@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The table of fast paths. Each takes frames that keep their pixels, and gives the bytes of the
+// general steps in less time: it works on bytes, or keeps its rows in registers.
+#pragma once
+
+#include "chain/cpu_plan.h"
+
+namespace clvideo::opencl {
+class Builder;
+class Queue;
+struct DeviceImage;
+} // namespace clvideo::opencl
+
+namespace clvideo::chain {
+
+// Some rows of the output, for one thread.
+struct Band {
+    static constexpr int kScratchRows = 6;
+    // Returns the bytes in a row of `scratch`. It holds a row of the input or of the output.
+    static int scratchPitch(const PlanKey &key)
+    {
+        return roundUp(std::max(key.in[0], key.in[1]) + 2 * kCacheLine, kCacheLine);
+    }
+
+    RowReader &source;
+    const HostImage &out;
+    RowRange rows;
+    bool streaming;
+    uint8_t *scratch;
+};
+
+// A fast path on the CPU. Threads share it, and only read it.
+class FusedLoop {
+public:
+    virtual ~FusedLoop() = default;
+
+    virtual void write(const Band &band) const = 0;
+    // Returns whether the general steps must write the planes of subsampled chroma.
+    virtual bool leavesChroma() const { return false; }
+};
+
+// A fast path on OpenCL.
+class FusedKernel {
+public:
+    virtual ~FusedKernel() = default;
+
+    // If the kernel takes this frame, which is at most cropped, it is enqueued.
+    virtual bool enqueue(opencl::Queue &queue, const PlanKey &key, const opencl::DeviceImage &in,
+                         const opencl::DeviceImage &out) = 0;
+    // Returns whether enqueue() takes every such frame.
+    virtual bool takesAnyFrame() const { return false; }
+};
+
+// This returns null if the loop cannot take the plan's geometry. Otherwise it sets the plan's
+// access and cost. The plan outlives the loop.
+using MakeLoop = std::unique_ptr<FusedLoop>(CpuPlan &plan);
+// This returns null if the device would gain nothing. It throws opencl::DeviceError.
+using MakeKernel = std::unique_ptr<FusedKernel>(const Request &request,
+                                                const ColorConversion &color,
+                                                opencl::Builder &builder);
+
+struct FastPath {
+    const char *name;
+    bool (*suits)(const Request &request, const ColorConversion &color);
+    MakeLoop *makeLoop;
+    MakeKernel *makeKernel; // This may be null.
+};
+
+// The first one that suits a request and can take a frame is used.
+extern const std::array<FastPath, 4> kFastPaths;
+
+// Returns whether a source that computes its rows can put them straight into the output.
+bool suitsDirect(const Request &request, const ColorConversion &color);
+
+// These are in chain/fast.
+MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker;
+MakeKernel makeYuvToRgbKernel, makeReformatKernel;
+
+} // namespace clvideo::chain

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "chain/grid_kernels.h"
+
+#include "formats/kernel_formats.h"
+#include "scale_cl.h"
+
+namespace clvideo::chain {
+namespace {
+
+using opencl::DeviceClass;
+
+// A work-item of a large GPU takes several samples of a row, which share the row's taps.
+int samplesPerItem(opencl::Shape shape)
+{
+    return shape.deviceClass == DeviceClass::LargeGpu ? 4 : 1;
+}
+
+// Describes a component in one number. See kernels/formats/load.cl.
+int describe(const Component &component)
+{
+    return component.plane << 10 | component.wordBytes << 6 | component.shift;
+}
+
+} // namespace
+
+GridKernels::GridKernels(const Request &request, const ColorConversion &color,
+                         const PixelFormat &out, int grid, opencl::Builder &builder)
+    : in_(*request.in.format), out_(out), shape_(builder.shape()),
+      tensorEntries_(request.tensor ? sizeof(TensorEncoder::Table) / sizeof(cl_int) : 0)
+{
+    const ScaleMethod method = request.scales ? request.method : ScaleMethod::Bilinear;
+    const bool twoTaps = method == ScaleMethod::Nearest || method == ScaleMethod::Bilinear;
+    if (twoTaps || method == ScaleMethod::Auto)
+        variants_.push_back({gatherForTwoTaps(request.transposed, grid)});
+    if (!twoTaps && (variants_.empty() || variants_[0].gather != Gather::TwoPasses))
+        variants_.push_back({Gather::TwoPasses});
+
+    const opencl::Extent group{32, shape_.deviceClass == DeviceClass::SmallGpu ? 2U : 4U};
+    for (Variant &variant : variants_) {
+        const opencl::BuildOptions options = buildOptions(request, color, grid, variant.gather);
+        if (variant.gather == Gather::TwoPasses)
+            variant.firstPass = builder.kernel(kernels::scale, options, "filter_first_axis", group);
+        variant.scale = builder.kernel(kernels::scale, options, "scale", group);
+    }
+    setColor(color);
+}
+
+GridKernels::Gather GridKernels::gatherForTwoTaps(bool transposed, int grid) const
+{
+    // Halving chroma can take more than two taps. A small GPU has room only for loops, or for the
+    // shorter kernels of two passes.
+    if (shape_.deviceClass == DeviceClass::SmallGpu)
+        return in_.packing != Packing::Words || in_.hasAlpha() || in_.depth != 8 ? Gather::TwoPasses
+                                                                                 : Gather::FewTaps;
+    const int finest = transposed ? std::min(in_.chromaShiftX, in_.chromaShiftY) : in_.chromaShiftX;
+    const bool halves =
+        out_.chromaShiftX > finest || out_.chromaShiftY > std::min(finest, in_.chromaShiftY);
+    return grid == kChromaGrid && halves ? Gather::FewTaps : Gather::TwoTaps;
+}
+
+opencl::BuildOptions GridKernels::buildOptions(const Request &request, const ColorConversion &color,
+                                               int grid, Gather gather) const
+{
+    constexpr std::array kInputs = {"IN_0", "IN_1", "IN_2", "IN_3"};
+    constexpr std::array kOutputs = {"OUT_0", "OUT_1", "OUT_2", "OUT_3"};
+    const int written = componentsOn(out_, grid);
+    const int read = color.inputsFor(written);
+    int copied = 0;
+    opencl::BuildOptions options;
+    for (int component = 0; component < 4; component++) {
+        options.define(kInputs[component], describe(in_.components[component]))
+            .define(kOutputs[component], describe(out_.components[component]));
+        copied |= color.formulas[component].copies ? 1 << component : 0;
+    }
+    options.define("IN_DEPTH", in_.depth)
+        .define("IN_SWAPPED", in_.bigEndian)
+        .define("PACKING", static_cast<int>(in_.packing))
+        .define("TILE_WIDTH", std::max(in_.tiles[0].width, 1))
+        .define("LUMA_TILE_HEIGHT", std::max(in_.tiles[0].height, 1))
+        .define("CHROMA_TILE_HEIGHT", std::max(in_.tiles[1].height, 1))
+        .define("OUT_DEPTH", sampleDepth(out_))
+        .define("OUT_SWAPPED", out_.bigEndian)
+        .define("ELEMENT_BYTES", request.tensor ? elementBytes(*request.tensor) : 0)
+        .define("SAMPLES", samplesPerItem(shape_))
+        .define("TRANSPOSED", request.transposed)
+        .define("GATHER", static_cast<int>(gather))
+        .define("FULL", read & componentsOn(in_, kFullGrid))
+        .define("CHROMA", read & componentsOn(in_, kChromaGrid))
+        .define("WRITTEN", written)
+        .define("COPIED", copied & written)
+        .define("TO_RGB", color.toRgb.has_value());
+    if (out_.isPackedRgb() && !request.tensor)
+        defineOutput(options, out_);
+    return options;
+}
+
+void GridKernels::setColor(const ColorConversion &color)
+{
+    for (int output = 0; output < 4; output++) {
+        const Formula &formula = color.formulas[output];
+        std::copy(formula.weights.begin(), formula.weights.end(), color_.weights[output].s);
+        color_.biases.s[output] = formula.bias;
+        color_.shifts.s[output] = formula.shift;
+    }
+    if (const std::optional<YuvToRgb> &matrix = color.toRgb) {
+        color_.weights[0] = {
+            {matrix->firstGain, matrix->greenGainA, matrix->greenGainB, matrix->lastGain}};
+        color_.weights[1] = {
+            {matrix->firstBias, matrix->greenBias, matrix->lastBias, matrix->lumaGain}};
+    }
+}
+
+void GridKernels::Tables::setTensor(const TensorEncoder &tensor)
+{
+    std::memcpy(numbers_.data(), tensor.table().data(), sizeof(TensorEncoder::Table));
+    changed_ = true;
+}
+
+// Returns the index at which the table starts.
+int GridKernels::Tables::append(const TapTable &table)
+{
+    const auto start = static_cast<int>(numbers_.size());
+    for (int index = 0; index < table.size(); index++) {
+        const auto [first, count] = table.entries[index];
+        const int16_t *weights = table.weightsOf(index);
+        if (variant_->gather == Gather::TwoTaps) {
+            numbers_.insert(numbers_.end(),
+                            {first | (first + (count - 1) * table.step) << 16, weights[0]});
+        } else {
+            numbers_.insert(numbers_.end(), {first, count});
+            numbers_.insert(numbers_.end(), weights, weights + table.maxCount);
+        }
+    }
+    return start;
+}
+
+void GridKernels::prepare(Tables &tables, const OutputGrid &grid, bool scales)
+{
+    const bool manyTaps =
+        scales && std::any_of(grid.inputs.begin(), grid.inputs.end(), [](auto &input) {
+            return std::max(input.across.maxCount, input.down.maxCount) > 2;
+        });
+    tables.variant_ = manyTaps ? &variants_.back() : &variants_.front();
+    tables.grid_ = &grid;
+    tables.numbers_.resize(tensorEntries_);
+    Constants &constants = tables.constants_ = color_;
+    const auto &[x, y, width, height] = grid.picture;
+    constants.picture = {{x, y, width, height}};
+    constants.size = {{grid.width, 1, 0, 0}};
+    for (const int from : {kFullGrid, kChromaGrid}) {
+        const Resampling &input = grid.inputs[from];
+        if (input.components == 0)
+            continue;
+        constants.size.s[1] = input.down.step;
+        constants.size.s[2 + from] = input.acrossFirst();
+        constants.tables[from] = {{tables.append(input.across), tables.append(input.down),
+                                   input.across.maxCount + 2, input.down.maxCount + 2}};
+    }
+    tables.numbers_.push_back(0); // A buffer cannot be empty.
+    tables.changed_ = true;
+}
+
+Rect GridKernels::Tables::firstPassArea(int from, int top, int bottom) const
+{
+    const Resampling &input = grid_->inputs[from];
+    const TapTable &down = input.down;
+    const int begin = std::max(top - grid_->picture.y, 0);
+    const int end = std::min(bottom - grid_->picture.y, down.size());
+    if (variant_->gather != Gather::TwoPasses || input.components == 0 || begin >= end)
+        return {};
+    if (!input.acrossFirst())
+        return {input.across.begin, begin, input.across.end - input.across.begin, end - begin};
+
+    int lowest = down.end;
+    int highest = 0;
+    for (int entry = begin; entry < end; entry++) {
+        const auto [first, count] = down.entries[entry];
+        lowest = std::min(lowest, first);
+        highest = std::max(highest, first + (count - 1) * down.step);
+    }
+    return {0, lowest, input.across.size(), highest + 1 - lowest};
+}
+
+// Strips of rows bound the memory between two passes, whatever the size of the frame.
+int GridKernels::stripEnd(const Tables &tables, int top) const
+{
+    const OutputGrid &grid = *tables.grid_;
+    if (tables.variant_->gather != Gather::TwoPasses)
+        return grid.height;
+    const int samples = shape_.deviceClass == DeviceClass::LargeGpu ? 1 << 26 : 1 << 21;
+    int perRow = 1;
+    for (const Resampling &input : grid.inputs)
+        perRow += countOf(input.components) *
+                  std::max(input.across.size(), input.across.end - input.across.begin);
+    return std::min(top + std::max(samples / perRow, 1), grid.height);
+}
+
+void GridKernels::enqueue(opencl::Queue &queue, Tables &tables,
+                          const std::array<Sample, 4> &background, const opencl::DeviceImage &in,
+                          const opencl::DeviceImage &out)
+{
+    if (tables.changed_)
+        tables.buffer_.upload(queue, tables.numbers_);
+    tables.changed_ = false;
+    for (int component = 0; component < 4; component++)
+        tables.constants_.background.s[component] =
+            toCode(background[component], sampleDepth(out_));
+    const cl_mem constants = tables.constantBuffer_.update(queue, tables.constants_);
+    const OutputGrid &grid = *tables.grid_;
+    const ComponentArguments from(in_, in);
+    const ComponentArguments to(out_, out);
+    // Packed 4:2:2 has luma for a whole number of pairs.
+    const int columns = out_.planeCount == 1 && out_.hasChroma() && grid.components == 1
+                            ? roundUp(grid.width, 2)
+                            : grid.width;
+    const int samples = samplesPerItem(shape_);
+
+    for (int top = 0; top < grid.height;) {
+        const int bottom = stripEnd(tables, top);
+        const std::array areas = {tables.firstPassArea(kFullGrid, top, bottom),
+                                  tables.firstPassArea(kChromaGrid, top, bottom)};
+        const auto sizeOf = [&](int index) {
+            return countOf(grid.inputs[index].components) * areas[index].width *
+                   areas[index].height;
+        };
+        between_.reserve(queue, sizeof(cl_short) * (sizeOf(kFullGrid) + sizeOf(kChromaGrid)));
+        const auto launch = [&](opencl::Kernel &kernel, cl_int4 work) {
+            kernel.setArguments(
+                from.buffers[0], from.buffers[1], from.buffers[2], from.buffers[3], to.buffers[0],
+                to.buffers[1], to.buffers[2], to.buffers[3], tables.buffer_.handle(),
+                between_.handle(), constants, from.offsets, from.strides, to.offsets, to.strides,
+                cl_int4{{areas[0].x, areas[0].y, areas[0].width, 0}},
+                cl_int4{{areas[1].x, areas[1].y, areas[1].width, sizeOf(kFullGrid)}}, work);
+            queue.launch(kernel,
+                         {shape_.columns(work.s[0], samples), static_cast<size_t>(work.s[1])});
+        };
+        for (const int index : {kFullGrid, kChromaGrid}) {
+            if (!areas[index].empty())
+                launch(tables.variant_->firstPass,
+                       {{areas[index].width, areas[index].height, index, 0}});
+        }
+        launch(tables.variant_->scale, {{columns, bottom - top, top, out.rowsAligned(4)}});
+        top = bottom;
+    }
+}
+
+} // namespace clvideo::chain

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "chain/row_steps.h"
+
+namespace clvideo::chain {
+
+void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &out,
+                     const TensorEncoder *tensor, uint32_t background)
+{
+    plan_ = &plan;
+    for (const int grid : {kFullGrid, kChromaGrid}) {
+        for (const int from : {kFullGrid, kChromaGrid}) {
+            if (const PreparedResampling *resampling = plan.resampling(grid, from))
+                resamplers_[grid][from].begin(*resampling, source);
+        }
+        staged_[grid].reserve(static_cast<int>(plan.stages[grid].size()), kAllComponents,
+                              out.width);
+    }
+    writer_.begin(*plan.request.out.format, out, tensor);
+    neutralChroma_.resize(out.width + kRowSpare, kNeutralChroma);
+    bordered_.reserve(2, kAllComponents, out.width);
+    const std::array<Sample, 4> color = plan.color.colorOf(background);
+    for (int component = 0; component < 4; component++) {
+        background_[component] = bordered_[0][component];
+        std::fill_n(bordered_[0][component], out.width, color[component]);
+        if (plan.key.hasBorders())
+            std::fill_n(bordered_[1][component], out.width, color[component]);
+    }
+}
+
+bool RowSteps::inPicture(int grid, int y) const
+{
+    const Rect &picture = plan_->grids[grid].picture;
+    return y >= picture.y && y < picture.y + picture.height;
+}
+
+ConstRow RowSteps::resample(int grid, int y)
+{
+    ConstRow row = {nullptr, neutralChroma_.data(), neutralChroma_.data(), nullptr};
+    for (const int from : {kFullGrid, kChromaGrid}) {
+        if (plan_->resampling(grid, from))
+            resamplers_[grid][from].makeRow(y - plan_->grids[grid].picture.y, row);
+    }
+    return row;
+}
+
+void RowSteps::makeRow(int index, int y, ConstRow &row)
+{
+    const OutputGrid &grid = plan_->grids[index];
+    const int count = grid.picture.width;
+    const bool inside = inPicture(index, y);
+    ConstRow own = inside ? resample(index, y) : background_;
+    for (size_t stage = 0; inside && stage < plan_->stages[index].size(); stage++)
+        plan_->stages[index][stage]->apply(own, count, staged_[index][static_cast<int>(stage)]);
+
+    for (int component = 0; component < 4; component++) {
+        if ((grid.components >> component & 1) == 0)
+            continue;
+        row[component] = own[component];
+        if (inside && count < grid.width) {
+            std::copy_n(own[component], count, bordered_[1][component] + grid.picture.x);
+            row[component] = bordered_[1][component];
+        }
+    }
+}
+
+void RowSteps::write(RowRange band, bool streaming)
+{
+    const auto &[full, chroma] = plan_->grids;
+    const bool hasChromaPlanes = chroma.components != 0 && !writer_.rowsHoldChroma();
+    const int rowsInChroma = 1 << plan_->request.out.format->chromaShiftY;
+
+    ConstRow row{};
+    for (int y = band.begin; y < band.end; y++) {
+        if (plan_->convertsInSink) {
+            const bool inside = inPicture(kFullGrid, y);
+            writer_.writeAsRgb(y, plan_->color.toRgb.value(),
+                               inside ? resample(kFullGrid, y) : background_, full.picture.x,
+                               inside ? full.picture.width : 0, background_, streaming);
+            continue;
+        }
+        if (writer_.rowsHoldChroma() && (y % rowsInChroma == 0 || y == band.begin))
+            makeRow(kChromaGrid, y / rowsInChroma, row);
+        makeRow(kFullGrid, y, row);
+        writer_.writeRow(y, row);
+        if (hasChromaPlanes)
+            writeChroma({y, y + 1});
+    }
+}
+
+void RowSteps::writeChroma(RowRange band)
+{
+    const auto &[full, chroma] = plan_->grids;
+    const int rowsInChroma = 1 << plan_->request.out.format->chromaShiftY;
+    // Interlaced 4:2:0 has one more row at heights such as 486.
+    const int end = band.end == full.height ? chroma.height : divideUp(band.end, rowsInChroma);
+    for (int y = divideUp(band.begin, rowsInChroma); y < end; y++) {
+        ConstRow row{};
+        makeRow(kChromaGrid, y, row);
+        writer_.writeChromaRow(y, row);
+    }
+}
+
+} // namespace clvideo::chain

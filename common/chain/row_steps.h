@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "chain/cpu_plan.h"
+#include "formats/frame_writer.h"
+
+namespace clvideo::chain {
+
+// Takes rows through the general steps, for one thread: the resamplers, the stages, the borders and
+// the sink. Each step is called once for each row, so the row stays in the cache.
+class RowSteps {
+public:
+    // Starts a frame, and allocates what it needs. The tensor may be null. All arguments but the
+    // background must outlive the frame.
+    void begin(const CpuPlan &plan, RowReader &source, const HostImage &out,
+               const TensorEncoder *tensor, uint32_t background);
+    void write(RowRange band, bool streaming);
+    // Writes only the planes of subsampled chroma, for these rows of the frame.
+    void writeChroma(RowRange band);
+
+private:
+    bool inPicture(int grid, int y) const;
+    ConstRow resample(int grid, int y);
+    // Sets the components of the grid with this index in `row` to whole rows of the output.
+    void makeRow(int index, int y, ConstRow &row);
+
+    const CpuPlan *plan_ = nullptr;
+    std::array<std::array<Resampler, 2>, 2> resamplers_;
+    std::array<RowSets, 2> staged_; // Each stage of each grid has a set.
+    FrameWriter writer_;
+    std::vector<Sample> neutralChroma_;
+    // The first set is all background. The second gets the picture's rows between its borders.
+    RowSets bordered_;
+    ConstRow background_{};
+};
+
+} // namespace clvideo::chain

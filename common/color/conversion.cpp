@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "color/conversion.h"
+
+#include <cmath>
+
+namespace clvideo::chain {
+namespace {
+
+// Nominal values run from 0 to 1, and those of chroma from -0.5 to 0.5.
+using Weights = std::array<double, 4>;
+using RealMatrix = std::array<Weights, 4>;
+
+constexpr RealMatrix kIdentity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+
+// A component's working sample is zero + span * its nominal value.
+struct Range {
+    Range(const PixelFormat &format, bool fullRange, int component)
+    {
+        const int depth = sampleDepth(format);
+        const bool full = fullRange || component == PixelFormat::kAlpha;
+        const bool chroma = format.hasChroma() && (component == 1 || component == 2);
+        zero = toSample((chroma ? 128 : full ? 0 : 16) << (depth - 8), depth);
+        span = (full ? (1 << depth) - 1 : (chroma ? 224 : 219) << (depth - 8))
+               << sampleShift(depth);
+    }
+
+    int zero;
+    double span;
+};
+
+RealMatrix yuvFromRgb(Matrix matrix)
+{
+    const LumaWeights luma = lumaWeights(matrix);
+    const double u = 0.5 / (1 - luma.blue);
+    const double v = 0.5 / (1 - luma.red);
+    return {{{luma.red, luma.green(), luma.blue, 0},
+             {-u * luma.red, -u * luma.green(), 0.5, 0},
+             {0.5, -v * luma.green(), -v * luma.blue, 0},
+             kIdentity[3]}};
+}
+
+RealMatrix rgbFromYuv(Matrix matrix)
+{
+    const LumaWeights luma = lumaWeights(matrix);
+    const double u = 2 * (1 - luma.blue);
+    const double v = 2 * (1 - luma.red);
+    return {{{1, 0, v, 0},
+             {1, -u * luma.blue / luma.green(), -v * luma.red / luma.green(), 0},
+             {1, u, 0, 0},
+             kIdentity[3]}};
+}
+
+RealMatrix fromRgb(const PixelFormat &out, Colorimetry to)
+{
+    return out.isRgb() ? kIdentity : yuvFromRgb(out.hasChroma() ? to.matrix : Matrix::Bt601);
+}
+
+RealMatrix matrixBetween(const PixelFormat &in, Colorimetry from, const PixelFormat &out,
+                         Colorimetry to)
+{
+    if (!in.isRgb() && out.model == ColorModel::Gray)
+        return kIdentity;
+    const RealMatrix first = in.isRgb() ? kIdentity : rgbFromYuv(from.matrix);
+    const RealMatrix second = fromRgb(out, to);
+    RealMatrix product{};
+    for (int row = 0; row < 4; row++) {
+        for (int column = 0; column < 4; column++) {
+            for (int inner = 0; inner < 4; inner++)
+                product[row][column] += second[row][inner] * first[inner][column];
+        }
+    }
+    return product;
+}
+
+// Rounding the running sum keeps the total, so grey stays grey.
+std::array<int16_t, 4> quantise(const Weights &gains, int bits)
+{
+    std::array<int16_t, 4> weights{};
+    double sum = 0;
+    long given = 0;
+    for (int index = 0; index < 4; index++) {
+        sum += gains[index];
+        const long total = std::lround(std::ldexp(sum, bits));
+        weights[index] = static_cast<int16_t>(total - given);
+        given = total;
+    }
+    return weights;
+}
+
+// Returns the most fractional bits with which the weights fit 16 bits, and every sum fits 32.
+int shiftFor(const Weights &gains)
+{
+    double total = 0;
+    for (const double gain : gains)
+        total += std::abs(gain);
+    int shift = 14;
+    while (std::ldexp(2 * total + 1, shift) > UINT16_MAX - 8)
+        shift--;
+    return shift;
+}
+
+// Returns whether weights in 256ths keep every 8-bit result within 1 of the real one.
+bool byteWeightsSuffice(const Weights &gains)
+{
+    const std::array<int16_t, 4> weights = quantise(gains, 8);
+    double over = 0;
+    double under = 0;
+    for (int index = 0; index < 3; index++) {
+        const double error = 255 * (weights[index] / 256.0 - gains[index]);
+        (error > 0 ? over : under) += std::abs(error);
+    }
+    return std::max(over, under) < 0.49 && weights[0] + weights[1] + weights[2] <= 256;
+}
+
+} // namespace
+
+int Formula::inputs() const
+{
+    int bits = 0;
+    for (int index = 0; index < 4; index++)
+        bits |= weights[index] != 0 ? 1 << index : 0;
+    return bits;
+}
+
+ColorConversion::ColorConversion(const VideoType &source, const VideoType &target) : to_(target)
+{
+    const PixelFormat &in = *source.format;
+    const PixelFormat &out = *target.format;
+    const Colorimetry from = source.colorimetry;
+    const Colorimetry to = target.colorimetry;
+    if (!in.isRgb() && in.depth < 16 && out.isRgb() && out.depth <= 8)
+        toRgb.emplace(from, in.depth, false, !to.fullRange);
+
+    const RealMatrix matrix = matrixBetween(in, from, out, to);
+    for (int output = 0; output < 4; output++) {
+        const Range range(out, to.fullRange, output);
+        Weights gains{};
+        for (int input = 0; input < 4; input++)
+            gains[input] = in.has(input) ? matrix[output][input] * range.span /
+                                               Range(in, from.fullRange, input).span
+                                         : 0;
+
+        Formula &formula = formulas[output];
+        formula.shift = shiftFor(gains);
+        formula.weights = quantise(gains, formula.shift);
+        if (output == 0 && in.inRgbFamily() && out.depth == 8 && out.chromaShiftY != 0 &&
+            byteWeightsSuffice(gains)) {
+            coarseLuma = true;
+            formula.weights = quantise(gains, 8);
+            for (int16_t &weight : formula.weights)
+                weight = static_cast<int16_t>(weight << (formula.shift - 8));
+        }
+
+        const bool opaque = output == PixelFormat::kAlpha && !in.hasAlpha();
+        const int unit = 1 << formula.shift;
+        int64_t bias = int64_t{opaque ? kOpaque : range.zero} * unit;
+        for (int input = 0; input < 4; input++)
+            bias -= int64_t{formula.weights[input]} * Range(in, from.fullRange, input).zero;
+        formula.copies = bias == 0 && formula.inputs() == 1 << output &&
+                         formula.weights[output] == unit && (in.depth == 16) == (out.depth == 16) &&
+                         !(toRgb && output < 3);
+        formula.bias = static_cast<int32_t>(bias + unit / 2);
+    }
+}
+
+int ColorConversion::inputsFor(int outputs) const
+{
+    int bits = 0;
+    for (int output = 0; output < 4; output++)
+        bits |= (outputs >> output & 1) != 0 ? formulas[output].inputs() : 0;
+    return bits;
+}
+
+std::array<Sample, 4> ColorConversion::colorOf(uint32_t argb) const
+{
+    const RealMatrix matrix = fromRgb(*to_.format, to_.colorimetry);
+    const std::array<uint32_t, 4> bytes = {argb >> 16 & 255, argb >> 8 & 255, argb & 255,
+                                           argb >> 24};
+    const int depth = sampleDepth(*to_.format);
+    std::array<Sample, 4> color{};
+    for (int output = 0; output < 4; output++) {
+        const Range range(*to_.format, to_.colorimetry.fullRange, output);
+        double sample = range.zero - lowestSample(depth);
+        for (int input = 0; input < 4; input++)
+            sample += range.span * matrix[output][input] * bytes[input] / 255;
+        const auto code = static_cast<int>(std::lround(std::ldexp(sample, -sampleShift(depth))));
+        color[output] = toSample(std::clamp(code, 0, (1 << depth) - 1), depth);
+    }
+    return color;
+}
+
+} // namespace clvideo::chain

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The fixed-point arithmetic that takes working samples from one colour model, range and depth to
+// another. The SIMD code and the kernels do exactly what is defined here.
+#pragma once
+
+#include "color/yuv_to_rgb.h"
+#include "image/video_type.h"
+#include "rows/row.h"
+
+#include <optional>
+
+namespace clvideo::chain {
+
+// A component of the output is (bias + the sum of weight * input) >> shift, clamped.
+struct Formula {
+    // Returns the components of the input that it reads, as bits.
+    int inputs() const;
+
+    std::array<int16_t, 4> weights{};
+    int32_t bias = 0;
+    int shift = 0;
+    bool copies = false; // The result is the same component of the input, unchanged.
+};
+
+class ColorConversion {
+public:
+    ColorConversion(const VideoType &source, const VideoType &target);
+
+    // Returns the components of the input that these components of the output need. Both are bits.
+    int inputsFor(int outputs) const;
+    // Returns a full-range ARGB colour as samples of the output.
+    std::array<Sample, 4> colorOf(uint32_t argb) const;
+
+    std::array<Formula, 4> formulas;
+    // If this is set, it replaces the first three formulas. It takes Y, V and U to bytes of red,
+    // green and blue, as clyuv2rgb does.
+    std::optional<YuvToRgb> toRgb;
+    // The luma's weights are whole 256ths, so that it can be computed in 8-bit lanes.
+    bool coarseLuma = false;
+
+private:
+    const VideoType to_;
+};
+
+} // namespace clvideo::chain

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "resample/taps.h"
+
+namespace clvideo::chain {
+
+// Takes the components of the input that share a grid of samples onto one grid of the output.
+struct Resampling {
+    // The pass along the rows costs most, so it runs on whichever side has fewer rows. The order
+    // affects the rounding, so every backend must follow it.
+    bool acrossFirst() const { return down.size() > down.end - down.begin; }
+
+    int components = 0; // These are bits. With none, there is nothing to do.
+    // These follow the output's x and y, which are the input's y and x in a quarter turn.
+    TapTable across;
+    TapTable down;
+};
+
+} // namespace clvideo::chain

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Resamples the input onto one grid of the output, converts it, and stores it.
+// common/resample/taps.h and color_conversion.h define the arithmetic.
+// common/chain/grid_kernels.cpp defines the macros.
+//
+// FULL and CHROMA have the bits of the components that are read from each grid of the input.
+// WRITTEN has those of the output's grid, and COPIED those that need no conversion.
+// TO_RGB says that the conversion is clyuv2rgb's.
+// GATHER says how the taps are applied, and is one of these:
+
+#define TWO_TAPS 0   // Each sample is made from 2x2 samples of the input.
+#define FEW_TAPS 1   // The same, with loops over the taps.
+#define TWO_PASSES 2 // Another kernel has filtered the first axis.
+
+typedef struct {
+    int4 picture;
+    // It has the grid's width, the step between vertical taps, and for each grid of the input
+    // whether the first pass runs across.
+    int4 size;
+    // Each has the start of the horizontal and the vertical table, and the length of their entries.
+    int4 tables[2];
+    // With TO_RGB, the first two are the gains and the biases of yuv_to_rgb.cl.
+    int4 weights[4];
+    int4 biases;
+    int4 shifts;
+    int4 background; // These are codes.
+} Settings;
+
+#define CLAMPED(sums, depth) clamp(sums, (int4)((depth) == 16 ? -32768 : 0), (int4)(32767))
+// The first pass works on loaded values, and the second on working samples.
+#define FIRST_HALF (8192 >> LOADED_SHIFT)
+#define FIRST_SHIFT (14 - LOADED_SHIFT)
+
+#if GATHER == TWO_TAPS
+
+// An entry has the two indices in one number, and then the first one's weight.
+#define Taps int2
+#define TAPS(table, entry, length) (((__global const int2 *)(tables + (table)))[entry])
+
+int4 resample(INPUT_PARAMETERS, int wanted, int2 across, int2 down, int across_first)
+{
+    const int4 top_left = load_components(INPUT, wanted, across.x & 65535, down.x & 65535);
+    const int4 top_right = load_components(INPUT, wanted, across.x >> 16, down.x & 65535);
+    const int4 bottom_left = load_components(INPUT, wanted, across.x & 65535, down.x >> 16);
+    const int4 bottom_right = load_components(INPUT, wanted, across.x >> 16, down.x >> 16);
+    const int first = across_first ? across.y : down.y;
+    const int second = across_first ? down.y : across.y;
+    const int4 a =
+        top_left * first + (across_first ? top_right : bottom_left) * (16384 - first) + FIRST_HALF;
+    const int4 b = (across_first ? bottom_left : top_right) * first +
+                   bottom_right * (16384 - first) + FIRST_HALF;
+    return ((a >> FIRST_SHIFT) * second + (b >> FIRST_SHIFT) * (16384 - second) + 8192) >> 14;
+}
+
+#define RESAMPLE(wanted, across, down, across_first, area)                                         \
+    resample(INPUT, wanted, across, down, across_first)
+
+#else
+
+// An entry has its first index, the number of its taps, and their weights.
+#define Taps __global const int *
+#define TAPS(table, entry, length) (tables + (table) + (entry) * (length))
+
+// Filters the first axis, at this index of the second. `step` is that of the vertical taps.
+int4 filter_first(INPUT_PARAMETERS, int wanted, __global const int *taps, int other,
+                  int across_first, int step)
+{
+    int2 at = across_first ? (int2)(taps[0], other) : (int2)(other, taps[0]);
+    const int2 move = across_first ? (int2)(1, 0) : (int2)(0, step);
+    int4 sums = FIRST_HALF;
+    for (int tap = 0; tap < taps[1]; tap++, at += move)
+        sums += load_components(INPUT, wanted, at.x, at.y) * taps[2 + tap];
+    return CLAMPED(sums >> FIRST_SHIFT, IN_DEPTH);
+}
+
+#endif
+
+#if GATHER == FEW_TAPS
+
+int4 resample(INPUT_PARAMETERS, int wanted, __global const int *across, __global const int *down,
+              int across_first, int step)
+{
+    __global const int *second = across_first ? down : across;
+    int4 sums = 8192;
+    for (int tap = 0; tap < second[1]; tap++) {
+        const int other = second[0] + tap * (across_first ? step : 1);
+        sums +=
+            filter_first(INPUT, wanted, across_first ? across : down, other, across_first, step) *
+            second[2 + tap];
+    }
+    return sums >> 14;
+}
+
+#define RESAMPLE(wanted, across, down, across_first, area)                                         \
+    resample(INPUT, wanted, across, down, across_first, size.y)
+
+#elif GATHER == TWO_PASSES
+
+// Between the passes, the wanted components of a position lie side by side.
+#define COUNT(bits) (((bits)&1) + ((bits) >> 1 & 1) + ((bits) >> 2 & 1) + ((bits) >> 3 & 1))
+// An area has its first column and row, its width, and its start in the buffer.
+#define PLACE(area, wanted, column, row)                                                           \
+    ((area).w + (((row) - (area).y) * (area).z + (column) - (area).x) * COUNT(wanted))
+
+// `own` has the sample's column and row within the picture.
+int4 resample(__global const short *between, int wanted, __global const int *across,
+              __global const int *down, int across_first, int step, int4 area, int2 own)
+{
+    __global const int *taps = across_first ? down : across;
+    __global const short *at = between + PLACE(area, wanted, across_first ? own.x : taps[0],
+                                               across_first ? taps[0] : own.y);
+    const int move = (across_first ? step * area.z : 1) * COUNT(wanted);
+    int4 sums = 8192;
+    for (int tap = 0; tap < taps[1]; tap++, at += move) {
+        sums +=
+            (int4)(wanted & 1 ? at[0] : 0, wanted & 2 ? at[COUNT(wanted & 1)] : 0,
+                   wanted & 4 ? at[COUNT(wanted & 3)] : 0, wanted & 8 ? at[COUNT(wanted & 7)] : 0) *
+            taps[2 + tap];
+    }
+    return CLAMPED(sums >> 14, IN_DEPTH);
+}
+
+#define RESAMPLE(wanted, across, down, across_first, area)                                         \
+    resample(between, wanted, across, down, across_first, size.y, area, own)
+
+#endif
+
+// Returns the output's codes for working samples of the input.
+int4 convert(int4 in, __constant Settings *settings)
+{
+#define SUM(index)                                                                                 \
+    (settings->weights[index].x * in.x + settings->weights[index].y * in.y +                       \
+     settings->weights[index].z * in.z + settings->weights[index].w * in.w)
+    const int4 sums = settings->biases + (int4)(SUM(0), SUM(1), SUM(2), SUM(3));
+    const int4 converted = CLAMPED(sums >> settings->shifts, OUT_DEPTH);
+    const int4 samples = (int4)(COPIED & 1 ? in.x : converted.x, COPIED & 2 ? in.y : converted.y,
+                                COPIED & 4 ? in.z : converted.z, COPIED & 8 ? in.w : converted.w);
+#if OUT_DEPTH == 16
+    int4 codes = samples + 32768;
+#else
+    int4 codes =
+        min((samples + (1 << (14 - OUT_DEPTH))) >> (15 - OUT_DEPTH), (int4)((1 << OUT_DEPTH) - 1));
+#endif
+    if (!((FULL | CHROMA) & 8))
+        codes.w = (1 << OUT_DEPTH) - 1;
+
+#if TO_RGB
+#define PRODUCT(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
+    const int4 gains = settings->weights[0];
+    const int4 biases = settings->weights[1];
+    const int u = (FULL | CHROMA) & 2 ? in.y : 16384;
+    const int v = (FULL | CHROMA) & 4 ? in.z : 16384;
+    const int3 terms = (int3)(PRODUCT(v, gains.s0, biases.s0),
+                              PRODUCT(v, gains.s1, 0) + PRODUCT(u, gains.s2, biases.s1),
+                              PRODUCT(u, gains.s3, biases.s2));
+    codes.xyz = clamp((terms + PRODUCT(in.x, biases.s3, 0)) >> 5, (int3)(0), (int3)(255));
+#endif
+    return codes;
+}
+
+// A work-item takes a span of its row, or SAMPLES columns that lie a whole launch's width apart.
+// With three bytes a pixel it takes four neighbours instead, because storing whole words is much
+// faster.
+#if SAMPLES == 4 && defined(PIXEL_BYTES) && PIXEL_BYTES == 3
+#define STORES_WORDS 1
+#define COLUMN(turn) (4 * SPAN_START + (turn))
+#else
+#define STORES_WORDS 0
+#define COLUMN(turn) (SPAN_START + (turn) * (ROW_LOOP ? 1 : (int)get_global_size(0)))
+#endif
+#define TURNS(columns) (ROW_LOOP ? SPAN_END(columns) - SPAN_START : SAMPLES)
+
+#if GATHER == TWO_PASSES
+
+// The arguments are those of scale(), but `work` has the area's size, and then the input's grid.
+__kernel void filter_first_axis(__global const uchar *in_0, __global const uchar *in_1,
+                                __global const uchar *in_2, __global const uchar *in_3,
+                                __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
+                                __global uchar *out_3, __global const int *tables,
+                                __global short *between, __constant Settings *settings,
+                                int4 in_offsets, int4 in_strides, int4 out_offsets,
+                                int4 out_strides, int4 full_area, int4 chroma_area, int4 work)
+{
+    if ((int)get_global_id(1) >= work.y)
+        return;
+    OR_PREVIOUS(in_1, in_0);
+    OR_PREVIOUS(in_2, in_1);
+    OR_PREVIOUS(in_3, in_2);
+    const int wanted = FULL == 0 ? CHROMA : CHROMA == 0 ? FULL : work.z ? CHROMA : FULL;
+    const int4 area = work.z ? chroma_area : full_area;
+    const int4 table = settings->tables[work.z];
+    const int across_first = work.z ? settings->size.w : settings->size.z;
+    const int row = area.y + (int)get_global_id(1);
+    for (int turn = 0; turn < TURNS(work.x) && COLUMN(turn) < work.x; turn++) {
+        const int column = area.x + COLUMN(turn);
+        const int4 samples = filter_first(
+            INPUT, wanted,
+            across_first ? TAPS(table.x, column, table.z) : TAPS(table.y, row, table.w),
+            across_first ? row : column, across_first, settings->size.y);
+        __global short *at = between + PLACE(area, wanted, column, row);
+        if (wanted & 1)
+            *at++ = (short)samples.x;
+        if (wanted & 2)
+            *at++ = (short)samples.y;
+        if (wanted & 4)
+            *at++ = (short)samples.z;
+        if (wanted & 8)
+            *at = (short)samples.w;
+    }
+}
+
+#endif
+
+// `work` has the number of columns and rows to write, the first row, and whether the rows are
+// aligned to four bytes. A column past the grid's width repeats the last one.
+__kernel void scale(__global const uchar *restrict in_0, __global const uchar *restrict in_1,
+                    __global const uchar *restrict in_2, __global const uchar *restrict in_3,
+                    __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
+                    __global uchar *out_3, __global const int *restrict tables,
+                    __global const short *restrict between, __constant Settings *settings,
+                    int4 in_offsets, int4 in_strides, int4 out_offsets, int4 out_strides,
+                    int4 full_area, int4 chroma_area, int4 work)
+{
+    if ((int)get_global_id(1) >= work.y)
+        return;
+    OR_PREVIOUS(in_1, in_0);
+    OR_PREVIOUS(in_2, in_1);
+    OR_PREVIOUS(in_3, in_2);
+    OR_PREVIOUS(out_1, out_0);
+    OR_PREVIOUS(out_2, out_1);
+    OR_PREVIOUS(out_3, out_2);
+    const int4 picture = settings->picture;
+    const int4 size = settings->size;
+    const int4 full = settings->tables[0];
+    const int4 chroma = settings->tables[1];
+    const int y = work.z + (int)get_global_id(1);
+    const int4 rows = out_offsets + out_strides * y;
+    const int4 background = settings->background;
+    const int row = y - picture.y;
+    if ((uint)row >= (uint)picture.w) {
+        for (int turn = 0; turn < TURNS(work.x) && COLUMN(turn) < work.x; turn++)
+            store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3,
+                        COLUMN(turn), work.w, background, tables);
+        return;
+    }
+#if FULL
+    Taps full_down = TAPS(full.y, row, full.w);
+#endif
+#if CHROMA
+    Taps chroma_down = TAPS(chroma.y, row, chroma.w);
+#endif
+
+    // A sample of a border at the side is worked out too. With no branch, all the loads can start
+    // at once.
+#if STORES_WORDS
+    uint pixels[4];
+#pragma unroll
+#endif
+    for (int turn = 0; turn < TURNS(work.x); turn++) {
+        const int x = COLUMN(turn);
+        const int column = min(x, size.x - 1) - picture.x;
+        const int2 own = (int2)(clamp(column, 0, picture.z - 1), row);
+        int4 in = 0;
+#if FULL
+        const int4 from_full =
+            RESAMPLE(FULL, TAPS(full.x, own.x, full.z), full_down, size.z, full_area);
+        in = (int4)(FULL & 1 ? from_full.x : 0, FULL & 2 ? from_full.y : 0,
+                    FULL & 4 ? from_full.z : 0, FULL & 8 ? from_full.w : 0);
+#endif
+#if CHROMA
+        in.yz =
+            RESAMPLE(CHROMA, TAPS(chroma.x, own.x, chroma.z), chroma_down, size.w, chroma_area).yz;
+#endif
+        const int4 converted = convert(in, settings);
+        const int4 codes = column == own.x ? converted : background;
+#if STORES_WORDS
+        pixels[turn] = PACK_CODES(as_uint4(codes));
+#else
+        if (x < work.x)
+            store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3, x,
+                        work.w, codes, tables);
+#endif
+    }
+#if STORES_WORDS
+    store_four(out_0 + rows.s0 + 3 * COLUMN(0), work.w, work.x - COLUMN(0),
+               (uint4)(pixels[0], pixels[1], pixels[2], pixels[3]));
+#endif
+}
