@@ -82,11 +82,9 @@ void ElementCore::installProperties(GstElementClass *klass)
                                        "or part of its name (empty = the pipeline's choice)",
                                        "", kUpToReady),
                    &CommonSettings::device);
-    properties.add(
-        g_param_spec_uint("n-threads", "Threads",
-                          "The most threads that the CPU backend uses (0 = one per core)", 0,
-                          G_MAXUINT, 0, kAnyState),
-        &CommonSettings::threads);
+    properties.addUint("n-threads", "Threads",
+                       "The most threads that the CPU backend uses (0 = one per core)", 0,
+                       G_MAXUINT, &CommonSettings::threads);
     // This is not latched, because other threads wait for the device too, when they map a frame.
     installProperty(
         klass,

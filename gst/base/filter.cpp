@@ -201,7 +201,7 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
     const bool hasWork = stream.begin({state.input.frame()});
     if (hasWork) {
         flow = stream.run({state.input.frame()}, configuration.out ? &state.output : nullptr,
-                          [&] { return acquireOutput(state, !layout.cropped); });
+                          [&] { return acquireOutput(state, !layout.cropped && !state.move); });
     }
     if (flow != GST_FLOW_OK)
         return flow;

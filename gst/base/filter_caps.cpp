@@ -130,17 +130,16 @@ void FilterState::configure(GstCaps *in, GstCaps *out, const Configuration *prev
         filter->configure({in, out, plainForm(in).get(), plainForm(out).get(), previous});
     const bool passes = next->passesThrough;
     const bool switches = previous && previous->passesThrough != passes;
-    if (passes) {
-        noteMove({});
-    } else {
+    if (!passes)
         stream.setOperation(next->operation);
-        // Navigation events may come before the first frame, so a buffer without metas stands in.
-        if (!previous)
-            noteMove(
-                next->moveOf(next->in->layoutOf(Ref<GstBuffer>(gst_buffer_new()).get()).geometry));
-    }
     if (next->activate)
         next->activate();
+    if (passes) {
+        noteMove({});
+    } else if (!previous) {
+        // Navigation events may come before the first frame, so a buffer without metas stands in.
+        noteMove(next->moveOf(next->in->layoutOf(Ref<GstBuffer>(gst_buffer_new()).get()).geometry));
+    }
     if (!previous || switches) {
         CLVIDEO_LOG(Negotiation, "%s: %s %s to %s", core.run().name.c_str(),
                     passes ? "passing through" : "processing", textOf(in).c_str(),

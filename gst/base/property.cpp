@@ -5,6 +5,7 @@
 #include "base/messages.h"
 
 #include <algorithm>
+#include <list>
 
 namespace clvideo {
 namespace {
@@ -80,10 +81,11 @@ GType enumType(const char *name, const std::vector<EnumValue> &values)
 {
     if (const GType known = g_type_from_name(name))
         return known;
-    // The type keeps this table, which ends in a row of zeros.
-    auto *table = g_new0(GEnumValue, values.size() + 1);
-    std::copy(values.begin(), values.end(), table);
-    return g_enum_register_static(name, table);
+    // A type keeps its table for ever. The table ends in a row of zeros.
+    static auto &tables = *new std::list<std::vector<GEnumValue>>;
+    std::vector<GEnumValue> &table = tables.emplace_back(values.begin(), values.end());
+    table.emplace_back();
+    return g_enum_register_static(name, table.data());
 }
 
 GParamSpec *numbersSpec(const char *name, const char *nick, const char *blurb)

@@ -90,6 +90,27 @@ public:
         });
     }
 
+    // These add a member that may change in any state. Its default is the one that Values gives it.
+    template <typename Member>
+    void addBoolean(const char *name, const char *nick, const char *blurb, Member member) const
+    {
+        add(g_param_spec_boolean(name, nick, blurb, Values().*member, kAnyState), member);
+    }
+
+    template <typename Member>
+    void addUint(const char *name, const char *nick, const char *blurb, guint least, guint most,
+                 Member member) const
+    {
+        add(g_param_spec_uint(name, nick, blurb, least, most, Values().*member, kAnyState), member);
+    }
+
+    template <typename Member>
+    void addDouble(const char *name, const char *nick, const char *blurb, double least, double most,
+                   Member member, GParamFlags flags = kAnyState) const
+    {
+        add(g_param_spec_double(name, nick, blurb, least, most, Values().*member, flags), member);
+    }
+
 private:
     gpointer klass_;
     Find find_;

@@ -24,7 +24,8 @@ GParamSpec *newScaleMethodSpec()
          {ScaleMethod::Hermite, "hermite", "The Hermite cubic"},
          {ScaleMethod::Spline, "spline", "The cubic B-spline"},
          {ScaleMethod::CatmullRom, "catrom", "The Catmull-Rom cubic"},
-         {ScaleMethod::Mitchell, "mitchell", "The Mitchell cubic"}});
+         {ScaleMethod::Mitchell, "mitchell", "The Mitchell cubic"},
+         {ScaleMethod::Auto, "auto", "bilinear down to half the size, and bilinear2 below that"}});
     return enumSpec("method", "Method", "The filter that scales the picture", ScaleMethod::Bilinear,
                     type);
 }

@@ -97,7 +97,7 @@ struct ScalingFilter::Scaling final : Configuration {
 
 Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass, guint32 background)
 {
-    const auto properties = propertiesOf(klass, &ScalingFilter::settings_);
+    auto properties = propertiesOf(klass, &ScalingFilter::settings_);
     properties.add(newScaleMethodSpec(), &ScalingSettings::method);
     properties.add(newCropSpec(), &ScalingSettings::crop);
     properties.add(newDirectionSpec(), &ScalingSettings::direction,

@@ -10,7 +10,6 @@
 namespace clvideo {
 namespace {
 
-constexpr const char *kAspect = "pixel-aspect-ratio";
 constexpr const char *kInterlaceMode = "interlace-mode";
 constexpr const char *kFieldOrder = "field-order";
 constexpr const char *kColorimetry = "colorimetry";
@@ -26,13 +25,6 @@ const gchar *stringOf(const GstCaps *caps, const char *field)
     return gst_structure_get_string(first(caps), field);
 }
 
-Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
-{
-    for (guint index = 0; index < gst_caps_get_size(caps.get()); index++)
-        gst_caps_set_features(caps.get(), index, gst_caps_features_new_any());
-    return caps;
-}
-
 // A single field can only be converted and scaled. An overlay cannot be turned, so upstream is told
 // to draw it.
 bool suitsFeatures(const Framing &framing, const GstCaps *caps, guint index,
@@ -43,24 +35,6 @@ bool suitsFeatures(const Framing &framing, const GstCaps *caps, guint index,
         return upright && !framing.crop;
     return upright || direction == GST_PAD_SINK ||
            !namesFeature(caps, index, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-}
-
-// Narrows the caps to those that allow these fields, unless none does. Returns whether it did.
-template <typename... Fields>
-bool narrow(Ref<GstCaps> &caps, Fields... fields)
-{
-    const Ref<GstCaps> wanted =
-        withAnyFeatures(Ref<GstCaps>(gst_caps_new_simple("video/x-raw", fields..., nullptr)));
-    Ref<GstCaps> narrowed = intersect(caps.get(), wanted.get());
-    if (gst_caps_is_empty(narrowed.get()))
-        return false;
-    caps = std::move(narrowed);
-    return true;
-}
-
-bool prefer(Ref<GstCaps> &caps, const char *field, const char *value)
-{
-    return value && narrow(caps, field, G_TYPE_STRING, value);
 }
 
 // A quarter turn makes a progressive frame from any frame.
@@ -79,69 +53,6 @@ void allowProgressiveOutput(GstStructure *structure, GstPadDirection direction)
         gst_structure_remove_field(structure, kInterlaceMode);
     }
     g_value_unset(&progressive);
-}
-
-// The weights are videoconvert's. Each change costs 1, and each loss costs more than all the
-// lesser losses together.
-int lossOf(const GstVideoFormatInfo &in, const GstVideoFormatInfo &out)
-{
-    if (in.format == out.format)
-        return 0;
-    const auto cost = [](guint has, guint gets, int ofLoss) {
-        return has == gets ? 0 : 1 + (gets < has ? ofLoss : 0);
-    };
-    const auto flag = [](const GstVideoFormatInfo &format, guint mask) {
-        return format.flags & mask;
-    };
-    const ColorModel model = colorModelOf(out);
-    const int ofModel = model == colorModelOf(in) ? 0 : model == ColorModel::Gray ? 130 : 2;
-    // For a palette and for subsampling, more is worse.
-    return 1 + ofModel + cost(in.bits, out.bits, 4) +
-           cost(flag(in, GST_VIDEO_FORMAT_FLAG_ALPHA), flag(out, GST_VIDEO_FORMAT_FLAG_ALPHA), 8) +
-           cost(out.w_sub[1], in.w_sub[1], 16) + cost(out.h_sub[1], in.h_sub[1], 32) +
-           cost(flag(out, GST_VIDEO_FORMAT_FLAG_PALETTE), flag(in, GST_VIDEO_FORMAT_FLAG_PALETTE),
-                64);
-}
-
-// Among equals, downstream's first choice wins.
-const gchar *leastLossyFormat(const GstVideoFormatInfo &in, const GstCaps *choices)
-{
-    const GstVideoFormatInfo *best = nullptr;
-    const auto consider = [&](const GValue *name) {
-        const GstVideoFormatInfo *format =
-            gst_video_format_get_info(gst_video_format_from_string(g_value_get_string(name)));
-        if (!best || lossOf(in, *format) < lossOf(in, *best))
-            best = format;
-    };
-    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
-        const GValue *formats =
-            gst_structure_get_value(gst_caps_get_structure(choices, index), "format");
-        if (G_VALUE_HOLDS_STRING(formats))
-            consider(formats);
-        for (guint at = 0; GST_VALUE_HOLDS_LIST(formats) && at < gst_value_list_get_size(formats);
-             at++)
-            consider(gst_value_list_get_value(formats, at));
-    }
-    return best ? best->name : nullptr;
-}
-
-// Narrows the caps to the best shape that `allowed` has, unless they rule it out.
-bool narrowShape(Ref<GstCaps> &caps, const GstStructure *allowed, const PictureShape &shown)
-{
-    const auto [width, height, aspect] = chooseShape(allowed, shown);
-    const bool named = gst_structure_has_field(allowed, kAspect) ||
-                       gst_structure_has_field(first(caps.get()), kAspect) ||
-                       aspect.numerator != aspect.denominator;
-    if (!named)
-        return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height);
-    return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, kAspect,
-                  GST_TYPE_FRACTION, aspect.numerator, aspect.denominator);
-}
-
-bool fixesSize(const GstStructure *structure)
-{
-    return gst_structure_has_field_typed(structure, "width", G_TYPE_INT) &&
-           gst_structure_has_field_typed(structure, "height", G_TYPE_INT);
 }
 
 // Returns whether the output has these caps' format and size already.
@@ -255,10 +166,7 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Fr
         GstStructure *structure = gst_structure_copy(gst_caps_get_structure(own.get(), index));
         gst_structure_remove_fields(structure, "format", kColorimetry, kChromaSite, "width",
                                     "height", kFieldOrder, nullptr);
-        if (gst_structure_has_field(structure, kAspect)) {
-            gst_structure_set(structure, kAspect, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1,
-                              nullptr);
-        }
+        openPixelAspect(structure);
         if (framing.orientation.transposed)
             allowProgressiveOutput(structure, direction);
         loosened.reset(gst_caps_merge_structure_full(

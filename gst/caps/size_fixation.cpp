@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "caps/size_fixation.h"
 
+#include "caps/video_caps.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -99,6 +101,31 @@ PictureShape chooseShape(const GstStructure *allowed, const PictureShape &shown)
                    int64_t{height} * std::abs(newWidth.width - idealWidth)
                ? newHeight
                : newWidth;
+}
+
+bool narrowShape(Ref<GstCaps> &caps, const GstStructure *allowed, const PictureShape &shown)
+{
+    const auto [width, height, aspect] = chooseShape(allowed, shown);
+    const bool named = gst_structure_has_field(allowed, kAspect) ||
+                       gst_structure_has_field(gst_caps_get_structure(caps.get(), 0), kAspect) ||
+                       aspect.numerator != aspect.denominator;
+    if (!named)
+        return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height);
+    return narrow(caps, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, kAspect,
+                  GST_TYPE_FRACTION, aspect.numerator, aspect.denominator);
+}
+
+bool fixesSize(const GstStructure *structure)
+{
+    return gst_structure_has_field_typed(structure, "width", G_TYPE_INT) &&
+           gst_structure_has_field_typed(structure, "height", G_TYPE_INT);
+}
+
+void openPixelAspect(GstStructure *structure)
+{
+    if (gst_structure_has_field(structure, kAspect))
+        gst_structure_set(structure, kAspect, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1,
+                          nullptr);
 }
 
 } // namespace clvideo

@@ -21,4 +21,11 @@ PictureShape shapeOf(const GstCaps *caps);
 // on the screen matters most, then the height, and then the width.
 PictureShape chooseShape(const GstStructure *allowed, const PictureShape &shown);
 
+// Narrows the caps to the best shape that `allowed` has, unless they rule it out.
+bool narrowShape(Ref<GstCaps> &caps, const GstStructure *allowed, const PictureShape &shown);
+
+bool fixesSize(const GstStructure *structure);
+// Lets a structure that names a pixel aspect ratio have any.
+void openPixelAspect(GstStructure *structure);
+
 } // namespace clvideo

@@ -110,8 +110,23 @@ Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
         gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site", nullptr);
         gst_caps_append_structure(loosened.get(), structure);
     }
-    return Ref<GstCaps>(gst_caps_intersect_full(loosened.get(), const_cast<GstCaps *>(to),
-                                                GST_CAPS_INTERSECT_FIRST));
+    return intersect(loosened.get(), to);
+}
+
+Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
+{
+    for (guint index = 0; index < gst_caps_get_size(caps.get()); index++)
+        gst_caps_set_features(caps.get(), index, gst_caps_features_new_any());
+    return caps;
+}
+
+bool narrow(Ref<GstCaps> &caps, Ref<GstCaps> wanted)
+{
+    Ref<GstCaps> narrowed = intersect(caps.get(), withAnyFeatures(std::move(wanted)).get());
+    if (gst_caps_is_empty(narrowed.get()))
+        return false;
+    caps = std::move(narrowed);
+    return true;
 }
 
 Ref<GstCaps> preferDefaults(const GstCaps *choices)

@@ -39,6 +39,22 @@ Ref<GstCaps> wholeFramesOf(const GstCaps *caps);
 // Returns the sizes, rates and other fields of `from`, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
 
+// Returns the caps with each structure's features replaced by ANY.
+Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps);
+
+// These narrow the caps to those that allow what is wanted, unless none does. They keep the order,
+// and return whether they did.
+bool narrow(Ref<GstCaps> &caps, Ref<GstCaps> wanted);
+template <typename... Fields>
+bool narrow(Ref<GstCaps> &caps, const char *field, Fields... rest)
+{
+    return narrow(caps, Ref<GstCaps>(gst_caps_new_simple("video/x-raw", field, rest..., nullptr)));
+}
+inline bool prefer(Ref<GstCaps> &caps, const char *field, const char *value)
+{
+    return value && narrow(caps, field, G_TYPE_STRING, value);
+}
+
 // Prefers square pixels and progressive, mono video in the fields that downstream has added. Plain
 // fixation would choose their lowest values.
 Ref<GstCaps> preferDefaults(const GstCaps *choices);

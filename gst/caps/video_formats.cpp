@@ -44,6 +44,28 @@ const std::deque<Entry> &entries()
     return table;
 }
 
+// The weights are videoconvert's. Each change costs 1, and each loss costs more than all the
+// lesser losses together.
+int lossOf(const GstVideoFormatInfo &in, const GstVideoFormatInfo &out)
+{
+    if (in.format == out.format)
+        return 0;
+    const auto cost = [](guint has, guint gets, int ofLoss) {
+        return has == gets ? 0 : 1 + (gets < has ? ofLoss : 0);
+    };
+    const auto flag = [](const GstVideoFormatInfo &format, guint mask) {
+        return format.flags & mask;
+    };
+    const ColorModel model = colorModelOf(out);
+    const int ofModel = model == colorModelOf(in) ? 0 : model == ColorModel::Gray ? 130 : 2;
+    // For a palette and for subsampling, more is worse.
+    return 1 + ofModel + cost(in.bits, out.bits, 4) +
+           cost(flag(in, GST_VIDEO_FORMAT_FLAG_ALPHA), flag(out, GST_VIDEO_FORMAT_FLAG_ALPHA), 8) +
+           cost(out.w_sub[1], in.w_sub[1], 16) + cost(out.h_sub[1], in.h_sub[1], 32) +
+           cost(flag(out, GST_VIDEO_FORMAT_FLAG_PALETTE), flag(in, GST_VIDEO_FORMAT_FLAG_PALETTE),
+                64);
+}
+
 } // namespace
 
 ColorModel colorModelOf(const GstVideoFormatInfo &format)
@@ -76,14 +98,35 @@ Ref<GstCaps> readableCaps(bool (*wanted)(const PixelFormat &))
     return caps;
 }
 
-Ref<GstCaps> writableCaps()
+Ref<GstCaps> writableCaps(bool (*wanted)(const PixelFormat &))
 {
     FormatNames names;
     for (const Entry &entry : entries()) {
-        if (entry.writer)
+        if (entry.writer && (!wanted || wanted(*entry.writer)))
             names.push_back(entry.writer->name);
     }
     return templateCaps("video/x-raw", names);
+}
+
+const gchar *leastLossyFormat(const GstVideoFormatInfo &in, const GstCaps *choices)
+{
+    const GstVideoFormatInfo *best = nullptr;
+    const auto consider = [&](const GValue *name) {
+        const GstVideoFormatInfo *format =
+            gst_video_format_get_info(gst_video_format_from_string(g_value_get_string(name)));
+        if (!best || lossOf(in, *format) < lossOf(in, *best))
+            best = format;
+    };
+    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
+        const GValue *formats =
+            gst_structure_get_value(gst_caps_get_structure(choices, index), "format");
+        if (G_VALUE_HOLDS_STRING(formats))
+            consider(formats);
+        for (guint at = 0; GST_VALUE_HOLDS_LIST(formats) && at < gst_value_list_get_size(formats);
+             at++)
+            consider(gst_value_list_get_value(formats, at));
+    }
+    return best ? best->name : nullptr;
 }
 
 void applyStride(const GstVideoFormatInfo &format, int plane, int stride, PlaneShape &shape)

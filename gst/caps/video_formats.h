@@ -18,7 +18,11 @@ const PixelFormat *pixelFormatOf(GstVideoFormat format, Access access);
 // These return plain video/x-raw caps with every such format, size and frame rate. The formats are
 // in GStreamer's order of preference. `wanted` may narrow them.
 Ref<GstCaps> readableCaps(bool (*wanted)(const PixelFormat &) = nullptr);
-Ref<GstCaps> writableCaps();
+Ref<GstCaps> writableCaps(bool (*wanted)(const PixelFormat &) = nullptr);
+
+// Returns the name of the format among the choices that loses least of the input, or null. Among
+// equals, the first choice wins.
+const gchar *leastLossyFormat(const GstVideoFormatInfo &in, const GstCaps *choices);
 
 // Gives a tight plane the stride that a GstVideoInfo or a GstVideoMeta has for it.
 void applyStride(const GstVideoFormatInfo &format, int plane, int stride, PlaneShape &shape);

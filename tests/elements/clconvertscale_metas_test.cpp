@@ -328,19 +328,7 @@ TEST_F(ScaleMetas, NavigationLeadsBackToTheInput)
 {
     Harness harness(element + kCropAndTurn, caps, turned);
     harness.process(noise(caps));
-    gst_harness_push_upstream_event(
-        harness.get(),
-        gst_event_new_navigation(gst_structure_new(
-            "application/x-gst-navigation", "event", G_TYPE_STRING, "mouse-move", "pointer_x",
-            G_TYPE_DOUBLE, 48.0, "pointer_y", G_TYPE_DOUBLE, 21.0, nullptr)));
-    Ref<GstEvent> last;
-    while (GstEvent *event = gst_harness_try_pull_upstream_event(harness.get()))
-        last.reset(event);
-    double x = 0;
-    double y = 0;
-    gst_structure_get(gst_event_get_structure(last.get()), "pointer_x", G_TYPE_DOUBLE, &x,
-                      "pointer_y", G_TYPE_DOUBLE, &y, nullptr);
-    EXPECT_EQ((std::pair{x, y}), (std::pair{30.5, 16.0}));
+    EXPECT_EQ(harness.pointUpstream(48, 21), std::pair(30.5, 16.0));
 }
 
 } // namespace

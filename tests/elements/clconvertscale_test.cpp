@@ -237,6 +237,21 @@ TEST_F(ScaleSettings, MethodAndResamplerApplyToTheNextFrame)
     }
 }
 
+TEST_F(ScaleSettings, AutoWidensTheFilterOnlyBelowHalfTheSize)
+{
+    const std::string grey = videoCaps("GRAY8", 120, 8);
+    const Ref<GstBuffer> in = noise(grey);
+    const auto bytes = [&](const std::string &method, int width) {
+        Harness harness(element + "add-borders=false method=" + method, grey,
+                        videoCaps("GRAY8", width, 8));
+        return Mapping(harness.process(again(in)).get()).bytes();
+    };
+    EXPECT_TRUE(bytes("auto", 60) == bytes("bilinear", 60));
+    EXPECT_FALSE(bytes("auto", 60) == bytes("bilinear2", 60));
+    EXPECT_TRUE(bytes("100", 40) == bytes("bilinear2", 40));
+    EXPECT_FALSE(bytes("auto", 40) == bytes("bilinear", 40));
+}
+
 TEST_F(ScaleSettings, CropMetaPassesThroughIfDownstreamAsksForIt)
 {
     Harness harness(element, kCaps, kCaps, [](GstQuery *query) {

@@ -334,7 +334,7 @@ TEST(ClDebayerElement, CapsPastTheLimitsDoNotLink)
     EXPECT_FALSE(links("cldebayer", bayerCaps("rggb", 16386, 16), "ANY"));
     EXPECT_FALSE(links("cldebayer", bayerCaps("rggb", 1, 16), "ANY"));
     EXPECT_FALSE(links("cldebayer", bayerCaps("rggb14m", 16, 16), "ANY"));
-    EXPECT_FALSE(links("cldebayer", bayerCaps("rggb", 16, 16), "video/x-raw,format=RGB16"));
+    EXPECT_FALSE(links("cldebayer", bayerCaps("rggb", 16, 16), "video/x-raw,format=RGB8P"));
 }
 
 } // namespace

@@ -60,7 +60,8 @@ void readRaw(const Ref<GstCaps> &caps)
     RawOptions binned;
     binned.binning = 2;
     for (const RawOptions &options : {RawOptions{}, binned}) {
-        debayerOutputsFor(caps.get(), options);
+        const Ref<GstCaps> outputs = debayerOutputsFor(caps.get(), options);
+        debayerInputsFor(outputs.get(), options, caps.get(), false);
         checkLayout(BayerFormat(fixed(caps).get(), options));
     }
 }

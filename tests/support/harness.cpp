@@ -190,6 +190,20 @@ std::string Harness::outputCaps() const
     return Ref<gchar>(gst_caps_to_string(caps.get())).get();
 }
 
+std::pair<double, double> Harness::pointUpstream(double x, double y) const
+{
+    gst_harness_push_upstream_event(
+        harness_, gst_event_new_navigation(gst_structure_new(
+                      "application/x-gst-navigation", "event", G_TYPE_STRING, "mouse-move",
+                      "pointer_x", G_TYPE_DOUBLE, x, "pointer_y", G_TYPE_DOUBLE, y, nullptr)));
+    Ref<GstEvent> last;
+    while (GstEvent *event = gst_harness_try_pull_upstream_event(harness_))
+        last.reset(event);
+    gst_structure_get(gst_event_get_structure(last.get()), "pointer_x", G_TYPE_DOUBLE, &x,
+                      "pointer_y", G_TYPE_DOUBLE, &y, nullptr);
+    return {x, y};
+}
+
 bool Harness::offersPool()
 {
     if (pool_)

@@ -75,6 +75,9 @@ public:
     void setInput(const std::string &caps);
     std::string outputCaps() const;
 
+    // Moves the pointer to this place in the output, and returns where upstream sees it.
+    std::pair<double, double> pointUpstream(double x, double y) const;
+
     bool offersPool();
     // Returns a buffer from the pool that the element offers.
     Ref<GstBuffer> pooledBuffer();

@@ -86,7 +86,6 @@ BufferLayout BayerFormat::layoutOf(GstBuffer *buffer) const
 
     Geometry &geometry = layout.geometry;
     geometry.picture = options_.cropped(geometry.picture);
-    layout.cropped |= !options_.keepsSize();
     geometry.planeCount = 1;
     PlaneShape &shape = geometry.planes[0];
     shape = {static_cast<int>(options_.stride), raw_->rowBytes(geometry.width), geometry.height};

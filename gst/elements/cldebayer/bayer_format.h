@@ -17,9 +17,13 @@ struct RawOptions {
     // Returns the part of a picture that is inside the crop, which may be empty.
     Rect cropped(const Rect &picture) const;
     bool cropMisses(const Rect &picture) const { return crop && cropped(picture).empty(); }
+    // Returns whether the crop misses the frame, or less than one square of the binning is left.
+    bool leavesNothingOf(const Rect &frame) const
+    {
+        return cropMisses(frame) || outputFor(frame.width, frame.height).empty();
+    }
     bool keepsSize() const { return !crop && binning == 1; }
-    // Returns the size of the output for a frame of this size. If the crop misses the frame, the
-    // output is black, and may also be smaller than this.
+    // Returns the picture's size after the crop and the binning. A crop that misses is left out.
     Rect outputFor(int width, int height) const;
 };
 

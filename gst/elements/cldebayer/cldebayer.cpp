@@ -20,28 +20,49 @@ bool needSameKernels(const debayer::Parameters &first, const debayer::Parameters
 {
     const auto fields = [](const debayer::Parameters &each) {
         return std::tie(each.in, each.method, each.mono, each.binning, each.correctsDefects,
-                        each.tuning);
+                        each.tuning, each.scales);
     };
     return fields(first) == fields(second);
+}
+
+std::string tooSmallText(int binning)
+{
+    return "The picture, after any crop, is smaller than one square of binning=" +
+           std::to_string(binning);
+}
+
+// Raw caps seldom name a pixel aspect ratio. At the picture's own size, downstream's then counts.
+Framing framingOf(const Link &link, const Rect &picture)
+{
+    const PictureShape out = shapeOf(link.out);
+    const bool known =
+        gst_structure_has_field(gst_caps_get_structure(link.in, 0), "pixel-aspect-ratio");
+    const bool adopts = !known && picture == out.whole();
+    return {
+        std::nullopt, {}, Fit::Borders, adopts ? out.aspect : shapeOf(link.in).aspect, out.aspect};
 }
 
 struct Demosaicing final : Configuration {
     RawOptions raw;
     Rect frame; // This is the input, as its caps describe it.
-    Rect output;
+    Geometry output;
     debayer::Parameters parameters;
 
     std::optional<PictureMove> moveOf(const Geometry &geometry) const override
     {
-        if (raw.keepsSize())
+        const Rect stored{0, 0, geometry.width, geometry.height};
+        if (raw.leavesNothingOf(frame))
+            return PictureMove{{}, stored, output.picture, frame};
+        const Transform transform =
+            static_cast<const debayer::Demosaicer &>(*operation).transform(geometry, output);
+        if (raw.keepsSize() && transform.keepsSize() && transform.destination == output.picture)
             return std::nullopt;
-        const Rect source{geometry.picture.x, geometry.picture.y, output.width * raw.binning,
-                          output.height * raw.binning};
         const Rect crop = raw.cropped(frame);
-        return PictureMove{raw.cropMisses(frame) ? Transform{} : Transform{source, output},
-                           {0, 0, geometry.width, geometry.height},
-                           output,
-                           {source.x - crop.x, source.y - crop.y, frame.width, frame.height}};
+        const Rect &picture = geometry.picture;
+        return PictureMove{transform,
+                           stored,
+                           output.picture,
+                           {picture.x - crop.x, picture.y - crop.y, frame.width, frame.height}};
     }
 };
 
@@ -63,7 +84,8 @@ public:
 
 private:
     std::string loadTuning(const std::string &path);
-    Rect wantedOutput(const Rect &frame) const;
+    Rect pictureSize(const Rect &frame) const;
+    Ref<GstCaps> choosePlainOutput(const GstCaps *in, const GstCaps *choices);
     void remarkOnNewTuning();
 
     Latched<DebayerSettings> settings_{core().latch()};
@@ -72,8 +94,10 @@ private:
 
     // What the streaming thread has seen since the element started.
     struct History {
-        Rect output;
+        Rect chosenFor; // The output caps were chosen for a picture of this size.
+        bool sizeIsFixed = false;
         MissedCropWarning missedCrop;
+        bool tooSmall = false;
         std::shared_ptr<const tuning::Tuning> remarkedOn;
         // These are the last buffer's size, and the format and the size that it should have had.
         std::tuple<gsize, const debayer::RawFormat *, gsize> checked;
@@ -133,36 +157,45 @@ Ref<GstCaps> Debayer::otherCaps(GstPadDirection direction, GstCaps *caps) const
     return mapEveryForm(direction, caps, [&](const GstCaps *plain) {
         if (direction == GST_PAD_SINK)
             return debayerOutputsFor(plain, settings);
-        // A source that has both would choose by its own order, which may put grey first.
-        return debayerInputsFor(plain, settings,
-                                settings.forcesMono || !upstreamOffersBayer(transform()->sinkpad));
+        const Ref<GstCaps> offer(gst_pad_peer_query_caps(transform()->sinkpad, nullptr));
+        return debayerInputsFor(plain, settings, offer.get(), settings.forcesMono);
     });
 }
 
-// A crop that misses the frame leaves the output's size as it is, as far as the frame allows.
-Rect Debayer::wantedOutput(const Rect &frame) const
+// Settings that leave nothing of the frame keep the size as it is, as far as the frame allows.
+Rect Debayer::pictureSize(const Rect &frame) const
 {
     const Rect size = settings_->outputFor(frame.width, frame.height);
-    return settings_->cropMisses(frame) && !seen_.output.empty() ? intersection(size, seen_.output)
-                                                                 : size;
+    if (seen_.chosenFor.empty() || !settings_->leavesNothingOf(frame))
+        return size;
+    return size.empty() ? seen_.chosenFor : intersection(size, seen_.chosenFor);
 }
 
 Ref<GstCaps> Debayer::chooseOutput(GstCaps *in, GstCaps *choices)
 {
-    return chooseAmongForms(in, choices, [this](const GstCaps *raw, const GstCaps *plain) {
-        const BayerFormat input(raw, *settings_);
-        const Rect size = wantedOutput(input.whole());
-        if (size.empty()) {
-            throw std::invalid_argument(
-                "The picture, after any crop, is smaller than one square of binning=" +
-                std::to_string(settings_->binning));
-        }
-        Ref<GstCaps> out =
-            chooseDebayerOutput(preferDefaults(withSizeNearest(plain, size).get()).get(),
-                                settings_->isMono(input) ? &input.raw() : nullptr);
-        seen_.output = shapeOf(out.get()).whole();
-        return out;
+    return chooseAmongForms(in, choices, [this](const GstCaps *plainIn, const GstCaps *plain) {
+        return choosePlainOutput(plainIn, plain);
     });
+}
+
+Ref<GstCaps> Debayer::choosePlainOutput(const GstCaps *in, const GstCaps *choices)
+{
+    const BayerFormat input(in, *settings_);
+    const Rect size = pictureSize(input.whole());
+    if (size.empty())
+        throw std::invalid_argument(tooSmallText(settings_->binning));
+    Ref<GstCaps> out =
+        chooseDebayerOutput(in, choices, size, settings_->isMono(input) ? &input.raw() : nullptr);
+    if (gst_caps_is_empty(out.get()))
+        return out;
+
+    seen_.chosenFor = size;
+    const Rect chosen = shapeOf(out.get()).whole();
+    const Ref<GstCaps> onlyThat(gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT,
+                                                    chosen.width, "height", G_TYPE_INT,
+                                                    chosen.height, nullptr));
+    seen_.sizeIsFixed = gst_caps_is_subset(choices, onlyThat.get());
+    return out;
 }
 
 std::unique_ptr<BufferFormat> Debayer::describeInput(const GstCaps *caps) const
@@ -172,16 +205,20 @@ std::unique_ptr<BufferFormat> Debayer::describeInput(const GstCaps *caps) const
 
 std::unique_ptr<Configuration> Debayer::configure(const Link &link) const
 {
+    const auto *previous = static_cast<const Demosaicing *>(link.previous);
     auto next = std::make_unique<Demosaicing>();
-    next->raw = *settings_;
-    next->frame = shapeOf(link.in).whole();
-    next->output = shapeOf(link.out).whole();
-    // For a crop that misses, the operation makes its black from an area of the right size.
-    RawOptions toRead = next->raw;
-    const bool blank = toRead.cropMisses(next->frame);
-    if (blank)
-        toRead.crop = {0, 0, next->output.width * toRead.binning,
-                       next->output.height * toRead.binning};
+    const Rect frame = next->frame = shapeOf(link.in).whole();
+    const Rect size = next->output.picture = shapeOf(link.out).whole();
+    next->output.width = size.width;
+    next->output.height = size.height;
+    RawOptions toRead = next->raw = *settings_;
+    // The operation makes its black from an area that needs no scaling, if the frame has one.
+    const bool blank = toRead.leavesNothingOf(frame);
+    if (blank) {
+        if (std::min(frame.width, frame.height) < toRead.binning)
+            toRead.binning = 1;
+        toRead.crop = {0, 0, size.width * toRead.binning, size.height * toRead.binning};
+    }
     const BayerFormat input(link.in, toRead);
     const VideoFormat output(link.out);
     next->in = std::make_unique<BayerFormat>(input);
@@ -195,18 +232,24 @@ std::unique_ptr<Configuration> Debayer::configure(const Link &link) const
     parameters.binning = toRead.binning;
     parameters.correctsDefects = settings_->correctsDefects;
     parameters.tuning = settings_->tuning;
-    parameters.out.format = &output.pixels();
-    if (parameters.out.format->hasChroma()) {
-        parameters.out.colorimetry = colorimetryOf(link.out);
-    } else {
+    parameters.out = output.type(Access::Write);
+    if (!output.pixels().hasChroma()) {
         requireFullRange(link.out);
         parameters.out.colorimetry = {Matrix::Bt601, true};
     }
-    const auto *previous = static_cast<const Demosaicing *>(link.previous);
-    next->operation = previous && needSameKernels(previous->parameters, parameters)
-                          ? previous->operation
-                          : std::make_shared<debayer::Demosaicer>(parameters, controls_);
-    next->activate = [this, blank] {
+    const Rect picture = toRead.outputFor(frame.width, frame.height);
+    const Framing framing = framingOf(link, picture);
+    // The kernels that scale are kept, because a pan that has needed them once soon will again.
+    parameters.scales =
+        (previous && previous->parameters.scales) ||
+        !(framing.transform(picture, size.width, size.height) == Transform{size, size});
+
+    auto demosaicer = link.previousOperation<debayer::Demosaicer>();
+    if (!previous || !needSameKernels(previous->parameters, parameters))
+        demosaicer = std::make_shared<debayer::Demosaicer>(parameters, controls_);
+    next->operation = demosaicer;
+    next->activate = [this, demosaicer, framing, blank] {
+        demosaicer->setFraming(framing);
         controls_->edit([&](debayer::Settings &settings) {
             settings = *settings_;
             settings.blank = blank;
@@ -217,12 +260,14 @@ std::unique_ptr<Configuration> Debayer::configure(const Link &link) const
 
 Filter::Renewal Debayer::inspect(const Configuration &current, GstBuffer * /*input*/)
 {
-    const auto &demosaicing = static_cast<const Demosaicing &>(current);
-    const Rect &frame = demosaicing.frame;
-    seen_.missedCrop.update(element(),
-                            settings_->cropMisses(frame) ? settings_->crop : std::nullopt, frame);
+    const Rect &frame = static_cast<const Demosaicing &>(current).frame;
+    const bool misses = settings_->cropMisses(frame);
+    seen_.missedCrop.update(element(), misses ? settings_->crop : std::nullopt, frame);
+    const bool tooSmall = !misses && settings_->leavesNothingOf(frame);
+    if (!std::exchange(seen_.tooSmall, tooSmall) && tooSmall)
+        postBadSetting(element(), tooSmallText(settings_->binning) + ", so the output is black");
     remarkOnNewTuning();
-    return {!(wantedOutput(frame) == demosaicing.output)};
+    return {!seen_.sizeIsFixed && !(pictureSize(frame) == seen_.chosenFor)};
 }
 
 // This waits for a frame, because properties that are set after the file can make up for it.

@@ -3,27 +3,41 @@
 
 #include "caps/caps_forms.h"
 #include "caps/video_caps.h"
-#include "caps/video_format.h"
+#include "caps/video_formats.h"
+
+#include <functional>
 
 namespace clvideo {
 namespace {
 
 constexpr const char *kDeepGrey = "GRAY16_LE";
+constexpr const char *kAspect = "pixel-aspect-ratio";
 
-// These are all output formats but 16-bit grey.
-Ref<GstCaps> usualOutputCaps()
+// Returns whether a frame of the very largest size reaches 2 GiB.
+bool isHeavy(const PixelFormat &format)
+{
+    uint64_t bytes = 0;
+    for (int plane = 0; plane < format.planeCount; plane++)
+        bytes += format.tightPlane(plane, kMaxDimension, kMaxDimension).span();
+    return bytes >= kFrameByteLimit;
+}
+
+Ref<GstCaps> lightCaps()
+{
+    return writableCaps(
+        [](const PixelFormat &format) { return !format.codec && !isHeavy(format); });
+}
+
+FormatNames usualFormats()
 {
     FormatNames names = rgbFamilyNames();
     names.insert(names.end(), {"NV12", "I420", "GRAY8"});
-    Ref<GstCaps> caps = templateCaps("video/x-raw", names);
+    return names;
+}
 
-    // Only at the very largest size does a frame of ARGB64 reach 2 GiB.
-    for (const char *shorter : {"height", "width"}) {
-        Ref<GstCaps> deep = templateCaps("video/x-raw", {kArgb64.name});
-        gst_caps_set_simple(deep.get(), shorter, GST_TYPE_INT_RANGE, 1, kMaxDimension - 1, nullptr);
-        gst_caps_append(caps.get(), deep.release());
-    }
-    return caps;
+Ref<GstCaps> merged(Ref<GstCaps> first, Ref<GstCaps> second)
+{
+    return Ref<GstCaps>(gst_caps_merge(first.release(), second.release()));
 }
 
 void setSide(GstStructure *structure, const char *side, std::pair<int, int> range)
@@ -48,7 +62,8 @@ void mapSide(GstStructure *structure, const char *side, const Map &map)
     setSide(structure, side, map(range.first, range.second));
 }
 
-// Returns the caps with the sizes that the other pad can have. The caps are within their template.
+// Returns the caps with the sizes that the other pad can have without scaling. The caps are within
+// their template.
 Ref<GstCaps> withSizesAcross(const GstCaps *caps, const RawOptions &options, bool forward)
 {
     Ref<GstCaps> resized(gst_caps_copy(caps));
@@ -58,12 +73,9 @@ Ref<GstCaps> withSizesAcross(const GstCaps *caps, const RawOptions &options, boo
         Rect size;
         if (forward && gst_structure_get_int(structure, "width", &size.width) &&
             gst_structure_get_int(structure, "height", &size.height)) {
-            const bool black = options.cropMisses(size);
             size = options.outputFor(size.width, size.height);
-            // A picture that is too small is refused later, where the cause can be named.
-            for (const auto &[side, length] : {std::pair{"width", std::max(size.width, 1)},
-                                               {"height", std::max(size.height, 1)}})
-                setSide(structure, side, {black ? 1 : length, length});
+            gst_structure_set(structure, "width", G_TYPE_INT, size.width, "height", G_TYPE_INT,
+                              size.height, nullptr);
             continue;
         }
         for (const char *side : {"width", "height"}) {
@@ -79,83 +91,147 @@ Ref<GstCaps> withSizesAcross(const GstCaps *caps, const RawOptions &options, boo
     return resized;
 }
 
-// Keeps the order of downstream's preference.
-Ref<GstCaps> among(const GstCaps *choices, const Ref<GstCaps> &wanted)
+Ref<GstCaps> withAnySize(const GstCaps *caps)
 {
-    return Ref<GstCaps>(gst_caps_intersect_full(const_cast<GstCaps *>(choices), wanted.get(),
-                                                GST_CAPS_INTERSECT_FIRST));
+    Ref<GstCaps> open(gst_caps_copy(caps));
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        GstStructure *structure = gst_caps_get_structure(open.get(), index);
+        gst_structure_remove_fields(structure, "width", "height", nullptr);
+        openPixelAspect(structure);
+    }
+    return open;
+}
+
+bool anyStructure(const GstCaps *caps, const std::function<bool(const GstStructure *)> &test)
+{
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        if (test(gst_caps_get_structure(caps, index)))
+            return true;
+    }
+    return false;
+}
+
+// Narrows the caps to the picture's own size if they allow it, and otherwise to its shape.
+bool narrowSize(Ref<GstCaps> &caps, const GstCaps *in, const Rect &size)
+{
+    const PictureShape shown{size.width, size.height, shapeOf(in).aspect};
+    Ref<GstCaps> own(gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, size.width, "height",
+                                         G_TYPE_INT, size.height, nullptr));
+    if (const GValue *aspect = gst_structure_get_value(gst_caps_get_structure(in, 0), kAspect))
+        gst_caps_set_value(own.get(), kAspect, aspect);
+    if (narrow(caps, std::move(own)))
+        return true;
+
+    // Borders are better than pixels of a new shape, which a crop could then change with each
+    // frame.
+    const Ref<GstStructure> allowed(gst_structure_copy(gst_caps_get_structure(caps.get(), 0)));
+    if (!gst_structure_has_field(allowed.get(), kAspect))
+        gst_structure_set(allowed.get(), kAspect, GST_TYPE_FRACTION, 1, 1, nullptr);
+    gst_structure_fixate_field_nearest_fraction(allowed.get(), kAspect, shown.aspect.numerator,
+                                                shown.aspect.denominator);
+    return narrowShape(caps, allowed.get(), shown);
+}
+
+Ref<GstCaps> fixatedTo(const GstCaps *choices, const FormatNames &formats)
+{
+    Ref<GstCaps> caps = intersect(choices, templateCaps("video/x-raw", formats).get());
+    return gst_caps_is_empty(caps.get()) ? nullptr : Ref<GstCaps>(gst_caps_fixate(caps.release()));
+}
+
+Ref<GstCaps> chooseFormat(Ref<GstCaps> choices, const debayer::RawFormat *mono)
+{
+    if (mono) {
+        // The format keeps the sensor's depth if it can.
+        const bool deep = mono->depth > 8;
+        for (const char *name : {deep ? kDeepGrey : "GRAY8", deep ? "GRAY8" : kDeepGrey}) {
+            Ref<GstCaps> grey = fixatedTo(choices.get(), {name});
+            if (grey && !statesLimitedRange(grey.get()))
+                return grey;
+        }
+    }
+
+    Ref<GstCaps> yuv = fixatedTo(choices.get(), {"NV12", "I420"});
+    FormatNames usual = usualFormats();
+    usual.push_back(kArgb64.name);
+    // A colour sensor gives 16-bit grey only if downstream takes none of those.
+    if (!narrow(choices, templateCaps("video/x-raw", usual)) &&
+        !prefer(choices, "format", kDeepGrey)) {
+        const GstVideoFormatInfo &rgb = *gst_video_format_get_info(GST_VIDEO_FORMAT_BGRx);
+        prefer(choices, "format", leastLossyFormat(rgb, choices.get()));
+    }
+    Ref<GstCaps> out = fixatePreferringRgb(choices.get());
+    // Our RGB has full range, so downstream gets YUV if it asks for limited range and allows YUV.
+    if (yuv && statesLimitedRange(out.get()))
+        out = std::move(yuv);
+    if (GST_VIDEO_FORMAT_INFO_IS_YUV(formatInfoOf(out.get())))
+        labelYuv(out.get());
+    return out;
 }
 
 } // namespace
 
 Ref<GstCaps> debayerOutputCaps()
 {
-    Ref<GstCaps> caps = usualOutputCaps();
-    gst_caps_append(caps.get(), templateCaps("video/x-raw", {kDeepGrey}).release());
-    return caps;
+    // Other elements choose by this order.
+    Ref<GstCaps> caps = templateCaps("video/x-raw", usualFormats());
+    for (const char *shorter : {"height", "width"}) {
+        Ref<GstCaps> heavy = writableCaps(
+            [](const PixelFormat &format) { return !format.codec && isHeavy(format); });
+        gst_caps_set_simple(heavy.get(), shorter, GST_TYPE_INT_RANGE, 1, kMaxDimension - 1,
+                            nullptr);
+        gst_caps_append(caps.get(), heavy.release());
+    }
+    return merged(std::move(caps), lightCaps());
 }
 
 Ref<GstCaps> debayerOutputsFor(const GstCaps *in, const RawOptions &options)
 {
-    return withFormatsOf(withSizesAcross(in, options, true).get(), debayerOutputCaps().get());
+    const Ref<GstCaps> sizes = withSizesAcross(in, options, true);
+    // A picture that is too large for a format must not lose a row in silence, just to fit.
+    const bool isLargest = gst_caps_get_size(sizes.get()) == 1 &&
+                           shapeOf(sizes.get()).whole() == Rect{0, 0, kMaxDimension, kMaxDimension};
+    const Ref<GstCaps> formats = isLargest ? lightCaps() : debayerOutputCaps();
+    return merged(withFormatsOf(sizes.get(), debayerOutputCaps().get()),
+                  withFormatsOf(withAnySize(in).get(), formats.get()));
 }
 
-Ref<GstCaps> debayerInputsFor(const GstCaps *out, const RawOptions &options, bool withGrey)
+Ref<GstCaps> debayerInputsFor(const GstCaps *out, const RawOptions &options, const GstCaps *offer,
+                              bool forcesMono)
 {
-    const Ref<GstCaps> sizes = withSizesAcross(out, options, false);
-    Ref<GstCaps> in = withFormatsOf(sizes.get(), BayerFormat::bayerCaps().get());
-    if (!withGrey)
-        return in;
-    return Ref<GstCaps>(gst_caps_merge(
-        in.release(), withFormatsOf(sizes.get(), BayerFormat::greyCaps().get()).release()));
-}
-
-bool upstreamOffersBayer(GstPad *sinkpad)
-{
-    const Ref<GstCaps> offer(gst_pad_peer_query_caps(sinkpad, nullptr));
-    for (guint index = 0; index < gst_caps_get_size(offer.get()); index++) {
-        if (gst_structure_has_name(gst_caps_get_structure(offer.get(), index), "video/x-bayer"))
-            return true;
-    }
-    return false;
-}
-
-Ref<GstCaps> withSizeNearest(const GstCaps *choices, const Rect &size)
-{
-    Ref<GstCaps> sized(gst_caps_copy(choices));
-    for (guint index = 0; index < gst_caps_get_size(choices); index++) {
-        GstStructure *structure = gst_caps_get_structure(sized.get(), index);
-        gst_structure_fixate_field_nearest_int(structure, "width", size.width);
-        gst_structure_fixate_field_nearest_int(structure, "height", size.height);
-    }
-    return sized;
-}
-
-Ref<GstCaps> chooseDebayerOutput(const GstCaps *choices, const debayer::RawFormat *mono)
-{
-    if (mono) {
-        // The format keeps the sensor's depth if it can.
-        const bool deep = mono->depth > 8;
-        for (const char *name : {deep ? kDeepGrey : "GRAY8", deep ? "GRAY8" : kDeepGrey}) {
-            Ref<GstCaps> grey = among(choices, templateCaps("video/x-raw", {name}));
-            if (gst_caps_is_empty(grey.get()))
-                continue;
-            grey.reset(gst_caps_fixate(grey.release()));
-            if (!statesLimitedRange(grey.get()))
-                return grey;
+    // A source chooses by its own order. So it is not offered grey if it has Bayer, nor other sizes
+    // if it has a mode of the right one.
+    const bool withGrey = forcesMono || !anyStructure(offer, [](const GstStructure *each) {
+                              return gst_structure_has_name(each, "video/x-bayer");
+                          });
+    const auto inputsWith = [&](const Ref<GstCaps> &sizes) {
+        // Behind filesrc, a capsfilter fails if it gets an open field that it does not name itself.
+        for (guint index = 0; index < gst_caps_get_size(sizes.get()); index++) {
+            GstStructure *structure = gst_caps_get_structure(sizes.get(), index);
+            if (!gst_structure_has_field_typed(structure, kAspect, GST_TYPE_FRACTION))
+                gst_structure_remove_field(structure, kAspect);
         }
-    }
+        Ref<GstCaps> in = withFormatsOf(sizes.get(), BayerFormat::bayerCaps().get());
+        if (!withGrey)
+            return in;
+        return merged(std::move(in), withFormatsOf(sizes.get(), BayerFormat::greyCaps().get()));
+    };
+    Ref<GstCaps> unscaled = inputsWith(withSizesAcross(out, options, false));
+    const bool hasMode = anyStructure(offer, [&](const GstStructure *mode) {
+        return fixesSize(mode) && anyStructure(unscaled.get(), [&](const GstStructure *ours) {
+                   return gst_structure_can_intersect(mode, ours);
+               });
+    });
+    return hasMode ? std::move(unscaled)
+                   : merged(std::move(unscaled), inputsWith(withAnySize(out)));
+}
 
-    // A colour sensor gives 16-bit grey only if downstream takes nothing else.
-    const Ref<GstCaps> usual = among(choices, usualOutputCaps());
-    Ref<GstCaps> out = fixatePreferringRgb(gst_caps_is_empty(usual.get()) ? choices : usual.get());
-    // Our RGB has full range, so downstream gets YUV if it asks for limited range and allows YUV.
-    Ref<GstCaps> yuv = among(choices, templateCaps("video/x-raw", {"NV12", "I420"}));
-    if (statesLimitedRange(out.get()) && !gst_caps_is_empty(yuv.get()))
-        out.reset(gst_caps_fixate(yuv.release()));
-    if (VideoFormat(out.get()).pixels().hasChroma())
-        labelYuv(out.get());
-    return out;
+Ref<GstCaps> chooseDebayerOutput(const GstCaps *in, const GstCaps *choices, const Rect &size,
+                                 const debayer::RawFormat *mono)
+{
+    Ref<GstCaps> caps(gst_caps_copy(choices));
+    if (gst_caps_is_empty(choices) || !narrowSize(caps, in, size))
+        return Ref<GstCaps>(gst_caps_new_empty());
+    return chooseFormat(preferDefaults(caps.get()), mono);
 }
 
 } // namespace clvideo

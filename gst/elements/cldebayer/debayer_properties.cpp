@@ -145,9 +145,8 @@ void addDebayerProperties(const Properties<Settings> &properties)
     properties.add(
         enumSpec("method", "Method", "How missing colours are interpolated", 0, methodType()),
         &Settings::method);
-    properties.add(g_param_spec_uint("stride", "Stride", "Bytes per input row (0 = automatic)", 0,
-                                     G_MAXINT, 0, kAnyState),
-                   &Settings::stride);
+    properties.addUint("stride", "Stride", "Bytes per input row (0 = automatic)", 0, G_MAXINT,
+                       &Settings::stride);
     properties.add(
         enumSpec("pattern", "Pattern",
                  "Overrules the colour order in the caps, for a sensor "
@@ -209,27 +208,19 @@ void addDebayerProperties(const Properties<Settings> &properties)
                            throw BadSetting("binning takes 1, 2 or 4, so 3 is ignored");
                        settings.binning = valueAs<int>(value);
                    });
-    properties.add(g_param_spec_boolean("defect-correction", "Defect correction",
-                                        "Find and replace stuck and hot pixels", FALSE, kAnyState),
-                   &Settings::correctsDefects);
-    properties.add(
-        g_param_spec_boolean("auto-exposure", "Automatic exposure",
-                             "Reach the exposure target with a digital gain from 1 to 16", FALSE,
-                             kAnyState),
-        &Settings::autoExposure);
-    properties.add(g_param_spec_double("exposure-target", "Exposure target",
-                                       "The wanted mean linear level, as a part of full scale", 0,
-                                       1, Settings().exposureTarget, kControllable),
-                   &Settings::exposureTarget);
-    properties.add(g_param_spec_double("saturation", "Saturation",
-                                       "Scales each colour's distance from grey", 0, 2, 1,
-                                       kControllable),
-                   &Settings::saturation);
-    properties.add(
-        g_param_spec_double("contrast", "Contrast",
-                            "Scales each value's distance from half of full scale, after gamma", 0,
-                            2, 1, kControllable),
-        &Settings::contrast);
+    properties.addBoolean("defect-correction", "Defect correction",
+                          "Find and replace stuck and hot pixels", &Settings::correctsDefects);
+    properties.addBoolean("auto-exposure", "Automatic exposure",
+                          "Reach the exposure target with a digital gain from 1 to 16",
+                          &Settings::autoExposure);
+    properties.addDouble("exposure-target", "Exposure target",
+                         "The wanted mean linear level, as a part of full scale", 0, 1,
+                         &Settings::exposureTarget, kControllable);
+    properties.addDouble("saturation", "Saturation", "Scales each colour's distance from grey", 0,
+                         2, &Settings::saturation, kControllable);
+    properties.addDouble("contrast", "Contrast",
+                         "Scales each value's distance from half of full scale, after gamma", 0, 2,
+                         &Settings::contrast, kControllable);
     properties.add(numbersSpec("sensor-crop", "Sensor crop",
                                "<x,y,width,height,sensor-width,sensor-height>: the part of the "
                                "sensor that the frames show, for lens shading (empty = all of it)"),

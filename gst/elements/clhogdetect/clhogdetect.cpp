@@ -19,7 +19,6 @@ struct Settings : hog::DetectorSettings {
 
 void addProperties(const Properties<Settings> &properties)
 {
-    const Settings defaults;
     properties.add(
         g_param_spec_string("label", "Label", "The name of the detections", kDefaultLabel,
                             kAnyState),
@@ -27,40 +26,30 @@ void addProperties(const Properties<Settings> &properties)
             settings.label =
                 Ref<gchar>(g_utf8_make_valid(valueAs<std::string>(value).c_str(), -1)).get();
         });
-    properties.add(g_param_spec_double("threshold", "Threshold",
-                                       "The lowest score that is a detection", -G_MAXDOUBLE,
-                                       G_MAXDOUBLE, defaults.threshold, kAnyState),
-                   &Settings::threshold);
-    properties.add(g_param_spec_double("scale-step", "Scale step",
-                                       "The ratio of each window size to the one before it. A "
-                                       "larger step is faster, and finds less",
-                                       hog::kMinScaleStep, hog::kMaxScaleStep, defaults.scaleStep,
-                                       kAnyState),
-                   &Settings::scaleStep);
-    properties.add(g_param_spec_uint("min-height", "Minimum height",
-                                     "The height of the smallest window, down to half of the "
-                                     "model's (0 = the model's height)",
-                                     0, G_MAXINT, defaults.minHeight, kAnyState),
-                   &Settings::minHeight);
-    properties.add(g_param_spec_uint("max-height", "Maximum height",
-                                     "No window is taller than this (0 = no limit)", 0, G_MAXINT,
-                                     defaults.maxHeight, kAnyState),
-                   &Settings::maxHeight);
-    properties.add(g_param_spec_uint("padding", "Padding",
-                                     "How far a window may reach outside the frame, in the "
-                                     "model's pixels. It is rounded up to whole cells",
-                                     0, hog::kMaxWindowSide, defaults.padding, kAnyState),
-                   &Settings::padding);
-    properties.add(g_param_spec_double("max-overlap", "Maximum overlap",
-                                       "The largest fraction of the smaller box that a "
-                                       "detection may share with a better one (1 = keep all)",
-                                       0, 1, defaults.maxOverlap, kAnyState),
-                   &Settings::maxOverlap);
-    properties.add(
-        g_param_spec_uint("max-detections", "Maximum detections",
-                          "The largest number of detections in a frame (0 = all, up to 65536)", 0,
-                          hog::kMaxDetections, defaults.maxDetections, kAnyState),
-        &Settings::maxDetections);
+    properties.addDouble("threshold", "Threshold", "The lowest score that is a detection",
+                         -G_MAXDOUBLE, G_MAXDOUBLE, &Settings::threshold);
+    properties.addDouble("scale-step", "Scale step",
+                         "The ratio of each window size to the one before it. A "
+                         "larger step is faster, and finds less",
+                         hog::kMinScaleStep, hog::kMaxScaleStep, &Settings::scaleStep);
+    properties.addUint("min-height", "Minimum height",
+                       "The height of the smallest window, down to half of the "
+                       "model's (0 = the model's height)",
+                       0, G_MAXINT, &Settings::minHeight);
+    properties.addUint("max-height", "Maximum height",
+                       "No window is taller than this (0 = no limit)", 0, G_MAXINT,
+                       &Settings::maxHeight);
+    properties.addUint("padding", "Padding",
+                       "How far a window may reach outside the frame, in the "
+                       "model's pixels. It is rounded up to whole cells",
+                       0, hog::kMaxWindowSide, &Settings::padding);
+    properties.addDouble("max-overlap", "Maximum overlap",
+                         "The largest fraction of the smaller box that a "
+                         "detection may share with a better one (1 = keep all)",
+                         0, 1, &Settings::maxOverlap);
+    properties.addUint("max-detections", "Maximum detections",
+                       "The largest number of detections in a frame (0 = all, up to 65536)", 0,
+                       hog::kMaxDetections, &Settings::maxDetections);
     properties.add(
         numbersSpec(
             "region", "Region",

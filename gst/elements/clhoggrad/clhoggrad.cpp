@@ -34,24 +34,16 @@ public:
             kElementAuthor);
         addPads(klass, analysisCaps(), hogSourceCaps());
 
-        const Settings defaults;
         const auto properties = propertiesOf(klass, &HogGrad::settings_);
-        properties.add(g_param_spec_uint("bins", "Bins", "The number of orientations",
-                                         hog::kMinBins, hog::kMaxBins, defaults.bins, kAnyState),
-                       &Settings::bins);
-        properties.add(g_param_spec_boolean("signed", "Signed",
-                                            "Spread the bins over 360 degrees instead of 180",
-                                            defaults.isSigned, kAnyState),
-                       &Settings::isSigned);
-        properties.add(g_param_spec_boolean("gamma-correction", "Gamma correction",
-                                            "Take each sample's square root first", defaults.gamma,
-                                            kAnyState),
-                       &Settings::gamma);
-        properties.add(g_param_spec_uint("cell-size", "Cell size",
-                                         "A cell's side in pixels; a block is 2x2 cells",
-                                         hog::kMinCellSize, hog::kMaxCellSize, defaults.cellSize,
-                                         kAnyState),
-                       &Settings::cellSize);
+        properties.addUint("bins", "Bins", "The number of orientations", hog::kMinBins,
+                           hog::kMaxBins, &Settings::bins);
+        properties.addBoolean("signed", "Signed", "Spread the bins over 360 degrees instead of 180",
+                              &Settings::isSigned);
+        properties.addBoolean("gamma-correction", "Gamma correction",
+                              "Take each sample's square root first", &Settings::gamma);
+        properties.addUint("cell-size", "Cell size",
+                           "A cell's side in pixels; a block is 2x2 cells", hog::kMinCellSize,
+                           hog::kMaxCellSize, &Settings::cellSize);
     }
 
     Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const override

@@ -75,30 +75,24 @@ void addProperties(const Properties<Settings> &properties)
                                "<x,y,width,height> that a hit must lie inside "
                                "(empty = the whole frame)"),
                    &Settings::region);
-    properties.add(
-        g_param_spec_uint(
-            "tolerance", "Tolerance",
-            "For method=mismatch: the largest difference in a channel that still counts as a match",
-            0, 255, defaults.tolerance, kAnyState),
-        &Settings::tolerance);
-    properties.add(
-        g_param_spec_double("threshold", "Threshold",
-                            "The worst result that counts as a hit (the default turns the test "
-                            "off, or means 0.7 for pose). Start from 0.99 for sqdiff-normed and "
-                            "ccorr-normed, 0.8 for "
-                            "ccoeff-normed, 5% of the template's pixels for mismatch, and 100 x "
-                            "pixels x channels for sqdiff. ccorr and ccoeff have no general value",
-                            -G_MAXDOUBLE, G_MAXDOUBLE, defaults.threshold, kAnyState),
-        &Settings::threshold);
-    properties.add(g_param_spec_uint("max-matches", "Maximum matches",
-                                     "The largest number of hits for each template (0 = no limit)",
-                                     0, G_MAXUINT, defaults.maxMatches, kAnyState),
-                   &Settings::maxMatches);
-    properties.add(g_param_spec_double("max-overlap", "Maximum overlap",
-                                       "The largest fraction of its area that a hit may "
-                                       "share with a better hit. See overlap-scope",
-                                       0, 1, defaults.maxOverlap, kAnyState),
-                   &Settings::maxOverlap);
+    properties.addUint(
+        "tolerance", "Tolerance",
+        "For method=mismatch: the largest difference in a channel that still counts as a match", 0,
+        255, &Settings::tolerance);
+    properties.addDouble("threshold", "Threshold",
+                         "The worst result that counts as a hit (the default turns the test "
+                         "off, or means 0.7 for pose). Start from 0.99 for sqdiff-normed and "
+                         "ccorr-normed, 0.8 for "
+                         "ccoeff-normed, 5% of the template's pixels for mismatch, and 100 x "
+                         "pixels x channels for sqdiff. ccorr and ccoeff have no general value",
+                         -G_MAXDOUBLE, G_MAXDOUBLE, &Settings::threshold);
+    properties.addUint("max-matches", "Maximum matches",
+                       "The largest number of hits for each template (0 = no limit)", 0, G_MAXUINT,
+                       &Settings::maxMatches);
+    properties.addDouble("max-overlap", "Maximum overlap",
+                         "The largest fraction of its area that a hit may "
+                         "share with a better hit. See overlap-scope",
+                         0, 1, &Settings::maxOverlap);
     properties.add(numbersSpec("thresholds", "Thresholds",
                                "A threshold for each template, by index: "
                                "<0.9,0.75>. The other templates take threshold"),
@@ -107,15 +101,12 @@ void addProperties(const Properties<Settings> &properties)
                             "Which hits a better hit can drop. all needs a normed method or pose",
                             defaults.overlapScope, overlapScopeType()),
                    &Settings::overlapScope);
-    properties.add(
-        g_param_spec_double("angle-range", "Angle range",
-                            "For method=pose: the degrees to search to each side of upright", 0,
-                            180, defaults.angleRange, kAnyState),
-        &Settings::angleRange);
-    properties.add(g_param_spec_double("scale-range", "Scale range",
-                                       "For method=pose: 0.1 searches the scales from 0.9 to 1.1",
-                                       0, 0.5, defaults.scaleRange, kAnyState),
-                   &Settings::scaleRange);
+    properties.addDouble("angle-range", "Angle range",
+                         "For method=pose: the degrees to search to each side of upright", 0, 180,
+                         &Settings::angleRange);
+    properties.addDouble("scale-range", "Scale range",
+                         "For method=pose: 0.1 searches the scales from 0.9 to 1.1", 0, 0.5,
+                         &Settings::scaleRange);
 }
 
 // A live source loses frames while the stream waits. Any other only takes longer.

@@ -67,16 +67,12 @@ std::array<double, 3> channelNumbers(const GValue *value, bool (*valid)(double),
 void addTensorProperties(const Properties<Settings> &properties,
                          const Properties<ScalingSettings> &scaling)
 {
-    properties.add(
-        g_param_spec_uint("width", "Width",
-                          "The tensor's width in pixels (0 = downstream's, or else the input's)", 0,
-                          kMaxDimension, 0, kAnyState),
-        &Settings::width);
-    properties.add(
-        g_param_spec_uint("height", "Height",
-                          "The tensor's height in pixels (0 = downstream's, or else the input's)",
-                          0, kMaxDimension, 0, kAnyState),
-        &Settings::height);
+    properties.addUint("width", "Width",
+                       "The tensor's width in pixels (0 = downstream's, or else the input's)", 0,
+                       kMaxDimension, &Settings::width);
+    properties.addUint("height", "Height",
+                       "The tensor's height in pixels (0 = downstream's, or else the input's)", 0,
+                       kMaxDimension, &Settings::height);
     properties.add(
         enumSpec("layout", "Layout",
                  "The order of the dimensions. Until it is set, downstream may choose", 0,
@@ -119,11 +115,9 @@ void addTensorProperties(const Properties<Settings> &properties,
                 [](double deviation) { return std::isnormal(static_cast<float>(deviation)); },
                 "std takes one number or three, and none may be 0");
         });
-    properties.add(
-        g_param_spec_double("quant-scale", "Quantisation scale",
-                            "An integer type holds round(value / quant-scale) + zero-point",
-                            G_MINFLOAT, G_MAXFLOAT, chain::Normalization().quantScale, kAnyState),
-        &Settings::quantScale);
+    properties.addDouble("quant-scale", "Quantisation scale",
+                         "An integer type holds round(value / quant-scale) + zero-point",
+                         G_MINFLOAT, G_MAXFLOAT, &Settings::quantScale);
     properties.add(
         g_param_spec_int("zero-point", "Zero point",
                          "The integer that stands for 0. Until it is set, it is -128 for int8",
