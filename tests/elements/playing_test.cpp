@@ -83,7 +83,7 @@ TEST_P(Playing, ACapsQueryOnAnotherThreadDelaysNoSetting)
         {"clhoggrad", "application/x-hog-blocks", "bins", "6"},
     }};
     for (const auto &[element, out, property, value] : cases) {
-        SCOPED_TRACE(element + " " + property);
+        SCOPED_TRACE(testing::Message() << element << " " << property);
         const Ref<GstBuffer> frame = noise(video);
         Harness fresh(on(element), "", out);
         fresh.set(property.c_str(), value);
