@@ -153,31 +153,43 @@ private:
     const FixedMatrix &matrix_;
 };
 
-// Takes the colours' values through change(Block). That is passed by value, so that the compiler
-// keeps its members in registers.
+// Takes the colours' samples through change(Pair), two vectors at a time. That is passed by value,
+// so that the compiler keeps its members in registers.
 template <typename Change>
-HWY_NOINLINE void changeBlocks(ConstRow &row, int count, const Row &out, const Change change)
+HWY_NOINLINE void changeSamples(ConstRow &row, int count, const Row &out, const Change change)
 {
     for (int color = 0; color < 3 && row[color]; color++) {
         const Sample *from = std::exchange(row[color], out[color]);
         Sample *to = out[color];
-        for (ptrdiff_t at = 0; at < count; at += kBlock)
-            storeValues(change(loadValues(from + at, kLanes)), to + at, kLanes);
+        for (ptrdiff_t at = 0; at < count; at += kBlock) {
+            const Pair changed =
+                change(Pair{hn::Load(kI16, from + at), hn::Load(kI16, from + at + kLanes)});
+            hn::Store(changed.even, kI16, to + at);
+            hn::Store(changed.odd, kI16, to + at + kLanes);
+        }
     }
+}
+
+// Does the same with change(Block), which takes the samples' values.
+template <typename Change>
+HWY_INLINE void changeBlocks(ConstRow &row, int count, const Row &out, const Change &change)
+{
+    changeSamples(row, count, out, [change](const Pair &samples) HWY_ATTR {
+        const Block block = change(Block{toValues(samples.even), toValues(samples.odd)});
+        return Pair{toSamples(block.even), toSamples(block.odd)};
+    });
 }
 
 // This is GammaSpline::at() for a block.
 struct SplineEncoder {
     GammaSpline spline;
 
-    HWY_INLINE Block operator()(const Block &block) const
+    HWY_INLINE Pair operator()(const Pair &samples) const
     {
-        return {encodeInverted(hn::Not(block.even)), encodeInverted(hn::Not(block.odd))};
-    }
-
-    HWY_INLINE U16 encode(I16 samples) const
-    {
-        return encodeInverted(hn::Xor(asUnsigned(samples), splat(INT16_MAX)));
+        const auto encoded = [this](I16 from) HWY_ATTR {
+            return asSigned(hn::Xor(belowFullScale(from), splat(INT16_MAX)));
+        };
+        return {encoded(samples.even), encoded(samples.odd)};
     }
 
     static HWY_INLINE U16 fourthPower(U16 values)
@@ -186,9 +198,10 @@ struct SplineEncoder {
         return hn::MulHigh(square, square);
     }
 
-    // Takes the values' distances from full scale.
-    HWY_INLINE U16 encodeInverted(U16 n) const
+    // Returns the encoded values' distances from full scale.
+    HWY_INLINE U16 belowFullScale(I16 samples) const
     {
+        const U16 n = hn::Xor(asUnsigned(samples), splat(INT16_MAX));
         const auto distance = [&](size_t knot) HWY_ATTR {
             return hn::SaturatedSub(n, splat(kFullScale - spline.knots[knot]));
         };
@@ -198,7 +211,7 @@ struct SplineEncoder {
         for (size_t knot = 1; knot < spline.knots.size(); knot++)
             below =
                 hn::Add(below, fourthPower(hn::Mul(distance(knot), splat(spline.scales[knot]))));
-        return hn::Not(below);
+        return below;
     }
 };
 
@@ -298,7 +311,7 @@ public:
     void apply(ConstRow &row, int count, const Row &out) const override
     {
         if (curve_.spline) {
-            changeBlocks(row, count, out, SplineEncoder{*curve_.spline});
+            changeSamples(row, count, out, SplineEncoder{*curve_.spline});
             return;
         }
 #if CLVIDEO_NATIVE

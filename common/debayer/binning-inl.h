@@ -77,12 +77,11 @@ private:
 
     static HWY_INLINE Block split(const uint16_t *values)
     {
-        const U16 lo = hn::LoadU(kU16, values);
-        const U16 hi = hn::LoadU(kU16, values + kLanes);
 #if HWY_TARGET == HWY_SCALAR
-        return {lo, hi};
+        return {hn::LoadU(kU16, values), hn::LoadU(kU16, values + 1)};
 #else
-        return {hn::ConcatEven(kU16, hi, lo), hn::ConcatOdd(kU16, hi, lo)};
+        const auto [even, odd] = loadEvenAndOdd(reinterpret_cast<const uint8_t *>(values));
+        return {even, odd};
 #endif
     }
 

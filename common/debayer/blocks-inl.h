@@ -41,6 +41,17 @@ struct StoredBlocks {
     }
 };
 
+// The same for a grey row, whose one channel is loaded once.
+struct GreyBlocks {
+    StoredBlocks stored;
+
+    HWY_INLINE PixelBlock operator()(ptrdiff_t pair) const
+    {
+        const Block grey = stored.channel(0, pair);
+        return {grey, grey, grey};
+    }
+};
+
 // Gives demosaiced rows, which must be read in order.
 class RgbRows {
 public:

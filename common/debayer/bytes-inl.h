@@ -159,7 +159,8 @@ struct BinnedByteBlocks {
                 pair < lastPair ? rows[row] + 4 * pair : tails + ptrdiff_t{2} * kBlock * row;
             for (ptrdiff_t at = 0; at < 2 * ptrdiff_t{kBlock}; at += kCacheLine)
                 hwy::Prefetch(bytes + ahead + at);
-            return WordReader{splat(0xffff)}(bytes);
+            const auto [even, odd] = loadEvenAndOdd(bytes);
+            return Block{even, odd};
         };
         const Block upper = cells(0);
         const Block lower = cells(1);

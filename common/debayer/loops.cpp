@@ -60,6 +60,8 @@ HWY_NOINLINE void takeThroughStages(const RowTask &task, RgbRows &source, RowAll
         }
         if (task.format.isRgb())
             storeRgb(task, y, row);
+        else if (task.makesYuv() && row.grey)
+            yuv.store(y, GreyBlocks{{row}}, kRed);
         else if (task.makesYuv())
             yuv.store(y, StoredBlocks{row}, kRed);
         else
@@ -132,7 +134,8 @@ struct FinishedBlocks {
         const std::array<I16, 3> odd =
             matrix.mix(toSamples(in.first.odd), toSamples(in.second.odd), toSamples(in.third.odd));
         const auto encode = [&](Color color) HWY_ATTR {
-            return Block{gamma.encode(even[color]), gamma.encode(odd[color])};
+            return Block{hn::Not(gamma.belowFullScale(even[color])),
+                         hn::Not(gamma.belowFullScale(odd[color]))};
         };
         const PixelBlock out{encode(kRed), encode(kGreen), encode(kBlue)};
         if (!contrast)

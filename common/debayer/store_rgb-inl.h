@@ -49,11 +49,16 @@ struct RgbBlockStore {
 
     HWY_INLINE void operator()(ptrdiff_t pair, uint8_t *to) const
     {
-        const PixelBlock block = blocks(pair);
+        const RgbBytes bytes = toBytes(blocks(pair));
+        storeBlock<Layout>(bytes.first, bytes.green, bytes.last, to, streaming);
+    }
+
+    HWY_INLINE RgbBytes toBytes(const PixelBlock &block) const
+    {
         const U8 first = round(block.first);
+        const U8 green = round(block.second);
         const U8 third = round(block.third);
-        storeBlock<Layout>(reversed ? third : first, round(block.second), reversed ? first : third,
-                           to, streaming);
+        return {reversed ? third : first, green, reversed ? first : third};
     }
 
     static HWY_INLINE U8 round(const Block &block)

@@ -125,9 +125,8 @@ struct WordReader {
 
     HWY_INLINE Block operator()(const uint8_t *bytes) const
     {
-        const U16 lo = hn::And(loadWords(bytes), mask);
-        const U16 hi = hn::And(loadWords(bytes + kBlock), mask);
-        return {hn::ConcatEven(kU16, hi, lo), hn::ConcatOdd(kU16, hi, lo)};
+        const auto [even, odd] = loadEvenAndOdd(bytes);
+        return {hn::And(even, mask), hn::And(odd, mask)};
     }
 };
 
