@@ -74,8 +74,8 @@ class Calibrate(CommandTest):
                     f"backend=cpu {properties} ! video/x-raw,format=RGB ! filesink location=rgb")
         return (self.folder / "rgb").read_bytes()
 
-    def assert_true_colors(self):
-        rgb = self.develop("chart.raw", f"tuning-file=sensor.yaml gain-green={1 / EXPOSURE}")
+    def assert_true_colors(self, gain=1 / EXPOSURE):
+        rgb = self.develop("chart.raw", f"tuning-file=sensor.yaml gain-green={gain}")
         for patch, expected in enumerate(CHART):
             centre = 3 * ((patch // 6 * 32 + 16) * WIDTH + patch % 6 * 32 + 16)
             for color, wanted in enumerate(expected):
@@ -99,6 +99,16 @@ class Calibrate(CommandTest):
         self.assertGreater(result["ciede2000-before"], 5)
         self.assertLess(result["ciede2000-after"], 0.5)
         self.assert_true_colors()
+
+    def test_the_printed_gain_is_right_where_red_is_stronger_than_green(self):
+        samples = array.array("H", capture(chart, exposure=0.5))
+        for y in range(0, HEIGHT, 2):
+            for at in range(y * WIDTH + 1, (y + 1) * WIDTH, 2):
+                samples[at] = BLACK + 3 * (samples[at] - BLACK)
+        (self.folder / "chart.raw").write_bytes(samples.tobytes())
+        result = self.ask("calibrate", *SENSOR, *ALL_FRAMES)
+        self.assertLess(result["gain-red"], 0.7)
+        self.assert_true_colors(result["gain-green"])
 
     def test_the_stored_sample_is_still_written_and_read(self):
         self.assertRegex(self.doctor("calibrate", *SENSOR, *ALL_FRAMES).stdout,

@@ -243,7 +243,9 @@ ColorCalibration calibrateColor(const RawFrame &chart, const ChartCorners &corne
     result.errorBefore = minimize(colors, unknowns, unknowns.size() - 1);
     result.errorAfter = minimize(colors, unknowns, 0);
     result.matrix = matrixOf(unknowns);
-    result.exposure = trueGrey / grey[1] * std::exp(unknowns.back());
+    // cldebayer itself raises all colours until none has less gain than green.
+    result.exposure = trueGrey / grey[1] * std::exp(unknowns.back()) *
+                      std::min({1.0, result.redGain, result.blueGain});
     return result;
 }
 
