@@ -49,18 +49,20 @@ void Finder::checkRegion(const Request &request, const Rect &picture, const Warn
         any |= source != nullptr;
         fits |= source && mayFit(*source, request.area, request.settings, parameters_.method);
     }
-    const RegionFault fault = !request.settings.region ? RegionFault::None
-                              : request.area.empty()   ? RegionFault::Outside
-                              : any && !fits           ? RegionFault::TooSmall
-                                                       : RegionFault::None;
+    const RegionFault fault = request.area.empty() ? RegionFault::Outside
+                              : any && !fits       ? RegionFault::TooSmall
+                                                   : RegionFault::None;
     if (std::exchange(regionFault_, fault) == fault || fault == RegionFault::None)
         return;
-    const std::string start = "Nothing can be found, because region ";
+    const std::string start = "Nothing can be found, because ";
+    const std::string frame = "the frame of " + sizeOf(picture);
     if (fault == RegionFault::Outside)
-        warn(start + "lies outside the frame of " + sizeOf(picture));
+        warn(start + "region lies outside " + frame);
+    else if (!request.settings.region)
+        warn(start + frame + " is smaller than every template");
     else
-        warn(start + "is smaller than every template. It covers " + sizeOf(request.area) +
-             " pixels of the frame of " + sizeOf(picture));
+        warn(start + "region is smaller than every template. It covers " + sizeOf(request.area) +
+             " pixels of " + frame);
 }
 
 Finder::Request Finder::readControls(Frame &in, const Warn &warn)

@@ -337,6 +337,15 @@ TEST_P(TemplateMatch, ARegionInWhichNothingCanBeFoundIsOneWarning)
     expectFrames(harness, 5);
 }
 
+TEST_P(TemplateMatch, AFrameThatHoldsNoTemplateIsOneWarning)
+{
+    Harness &harness = start("method=sqdiff", "RGB", 16, 60);
+    addTemplate(harness.element(), "wide", plain(20, 8, 100));
+    EXPECT_EQ(search(harness, frame).size() + search(harness, frame).size(), 0U);
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"frame of 16x60 is smaller than every template"}));
+    expectFrames(harness, 2);
+}
+
 TEST_P(TemplateMatch, PixelsAreCopiedOnlyToDrawOnWhatOthersHold)
 {
     Harness &harness = start("display=false", "BGRx", 64, 48);

@@ -370,6 +370,8 @@ TEST_F(PoseSearch, ATemplateWithoutContrastGetsAWarningAndNoHits)
 TEST_F(PoseSearch, EveryResultIsTheScoreAtItsPoseWhateverTheSizes)
 {
     settings.threshold = 0.1;
+    int all = 0;
+    int loose = 0;
     for (int round = 0; round < 30; round++) {
         const auto side = [&] { return random.between(1, random.coin() ? 8 : 50); };
         Grey frame = clutter(side(), side());
@@ -385,10 +387,14 @@ TEST_F(PoseSearch, EveryResultIsTheScoreAtItsPoseWhateverTheSizes)
             const double turn =
                 std::asin(std::min(1.0, 1.5 / contrastAt(frame, part, hits[index])));
             EXPECT_NEAR(results[index], scoreAt(frame, part, hits[index]), turn);
+            all++;
+            loose += turn > 0.1 ? 1 : 0;
             EXPECT_LE(std::abs(hits[index].angle), settings.angleRange + 1e-9);
             EXPECT_LE(std::abs(hits[index].scale - 1), settings.scaleRange + 1e-9);
         }
     }
+    // The noise alone gives most hits enough contrast for that bound to say something.
+    EXPECT_LE(loose, all / 2);
 }
 
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
