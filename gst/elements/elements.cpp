@@ -98,7 +98,8 @@ const std::vector<ElementInfo> &elements()
          {{"rggb", "BGRx"},
           {"grbg10m", "NV12", {"method=malvar"}},
           {"bggr12le", "ARGB64", {"method=directional"}},
-          {"rggb12p", "NV12", {"defect-correction=true", "binning=2"}}},
+          {"rggb12p", "NV12", {"defect-correction=true", "binning=2"}},
+          {"rggb", "YUY2", {}, 40, 24}},
          {"", "grbg", "video/x-raw"}},
 
         {"clhoggrad", TYPE(gst_cl_hog_grad_get_type), Output::Frames,

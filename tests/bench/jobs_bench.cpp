@@ -198,7 +198,7 @@ public:
                 8,
                 test::bayerCaps("bggr", size.width, size.height),
                 mosaic,
-                {chain({"cldebayer binning=2", "video/x-raw,format=NV12", "clconvertscale", nv12})},
+                {chain({"cldebayer binning=2", nv12})},
                 {{"GStreamer", {chain({"bayer2rgb", "videoconvertscale", nv12})}},
                  {"GStreamer",
                   {chain({"bayer2rgb", "videoscale", raw("BGRx", kFullHd), "videoconvert", nv12})}},

@@ -55,7 +55,7 @@ executable('clvideo-auto-bench',
   'auto_bench.cpp',
   'benchmarks.cpp',
   'soak.cpp',
-  dependencies: [rig_dep, sim_dep, highway_dep],
+  dependencies: [rig_dep, element_table_dep, sim_dep, highway_dep],
   export_dynamic: true)
 
 # Its count is only useful on ARM. It is built here so that the compiler and clang-tidy check it.
