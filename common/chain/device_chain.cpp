@@ -28,7 +28,7 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
         return;
 
     if (request.out.format->packing == Packing::V210)
-        packV210_ = builder.kernel(kernels::pack_v210, {}, "pack_v210", {32, 2});
+        packV210_.emplace(builder.kernel(kernels::pack_v210, {}, "pack_v210", {32, 2}));
     const PixelFormat &out = packV210_ ? planesOfV210() : *request.out.format;
     for (const int grid : {kFullGrid, kChromaGrid}) {
         if (componentsOn(out, grid) != 0)

@@ -28,20 +28,21 @@ GridKernels::GridKernels(const Request &request, const ColorConversion &color,
     : in_(*request.in.format), out_(out), shape_(builder.shape()),
       tensorEntries_(request.tensor ? sizeof(TensorEncoder::Table) / sizeof(cl_int) : 0)
 {
+    const auto build = [&](Gather gather) {
+        const opencl::BuildOptions options = buildOptions(request, color, grid, gather);
+        const opencl::Extent group{32, shape_.deviceClass == DeviceClass::SmallGpu ? 2U : 4U};
+        variants_.push_back(
+            {gather, builder.kernel(kernels::scale, options, "scale", group),
+             gather == Gather::TwoPasses
+                 ? builder.kernel(kernels::scale, options, "filter_first_axis", group)
+                 : opencl::Kernel()});
+    };
     const ScaleMethod method = request.scales ? request.method : ScaleMethod::Bilinear;
     const bool twoTaps = method == ScaleMethod::Nearest || method == ScaleMethod::Bilinear;
     if (twoTaps || method == ScaleMethod::Auto)
-        variants_.push_back({gatherForTwoTaps(request.transposed, grid)});
+        build(gatherForTwoTaps(request.transposed, grid));
     if (!twoTaps && (variants_.empty() || variants_[0].gather != Gather::TwoPasses))
-        variants_.push_back({Gather::TwoPasses});
-
-    const opencl::Extent group{32, shape_.deviceClass == DeviceClass::SmallGpu ? 2U : 4U};
-    for (Variant &variant : variants_) {
-        const opencl::BuildOptions options = buildOptions(request, color, grid, variant.gather);
-        if (variant.gather == Gather::TwoPasses)
-            variant.firstPass = builder.kernel(kernels::scale, options, "filter_first_axis", group);
-        variant.scale = builder.kernel(kernels::scale, options, "scale", group);
-    }
+        build(Gather::TwoPasses);
     setColor(color);
 }
 

@@ -16,8 +16,8 @@ class GridKernels {
 
     struct Variant {
         Gather gather;
-        opencl::Kernel scale{};
-        opencl::Kernel firstPass{}; // Only TwoPasses has this.
+        opencl::Kernel scale;
+        opencl::Kernel firstPass; // Only TwoPasses has this.
     };
 
     // This has the layout of Settings in the kernels.
