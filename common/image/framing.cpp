@@ -29,6 +29,13 @@ Rect centred(const Rect &area, double shape, bool roundDown)
     return inner;
 }
 
+// Returns whether the area has this shape as nearly as whole pixels can.
+bool hasShape(const Rect &area, double shape)
+{
+    return std::abs(area.width / shape - area.height) <= 0.5 ||
+           std::abs(area.height * shape - area.width) <= 0.5;
+}
+
 double valueOf(PixelAspect aspect)
 {
     return static_cast<double>(std::max(aspect.numerator, 1)) / std::max(aspect.denominator, 1);
@@ -60,8 +67,9 @@ Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) c
         result.source = centred(result.source, turned(shown) / valueOf(inAspect), false);
     } else if (fit != Fit::Stretch) {
         const double shown = valueOf(inAspect) * result.source.width / result.source.height;
-        result.destination =
-            centred(result.destination, turned(shown) / valueOf(outAspect), fit == Fit::Borders);
+        const double shape = turned(shown) / valueOf(outAspect);
+        if (fit == Fit::Letterbox || !hasShape(result.destination, shape))
+            result.destination = centred(result.destination, shape, fit == Fit::Borders);
     }
     return result;
 }

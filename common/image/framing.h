@@ -10,7 +10,9 @@ namespace clvideo {
 // How a picture is fitted into an output of another shape.
 enum class Fit {
     Stretch,
-    Borders,   // The shape is kept, and the picture's size is rounded down, as videoscale does.
+    // The shape is kept, and the picture's size is rounded down, as videoscale does. An output that
+    // has the shape but for the rounding of one side gets no border.
+    Borders,
     Letterbox, // The shape is kept, and the picture's size is rounded to the nearest pixel.
     Cover,     // The shape is kept, and the picture's sides are cut off equally.
 };

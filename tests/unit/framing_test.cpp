@@ -43,6 +43,18 @@ TEST(Framing, BordersRoundDownAndLetterboxesToTheNearest)
               (Numbers{0, 22, 101, 57}));
 }
 
+TEST(Framing, ASideThatFollowsTheShapeGetsNoBorder)
+{
+    for (int side = 1; side < 2000; side++) {
+        for (const Rect &out : {Rect{0, 0, side, std::max((9 * side + 8) / 16, 1)},
+                                Rect{0, 0, (32 * side + 9) / 18, side}}) {
+            ASSERT_EQ(
+                numbers(fitted(Fit::Borders).transform(kFullHd, out.width, out.height).destination),
+                numbers(out));
+        }
+    }
+}
+
 TEST(Framing, CoverCutsBothSidesEqually)
 {
     const Transform transform = fitted(Fit::Cover).transform(kFullHd, 224, 224);
