@@ -62,7 +62,8 @@ Remarks remarksOn(const Tuning &tuning, bool userHasBlackLevel)
         add(remarks.risks, "It has lens shading gains above 8, which are limited to 8");
 
     if (tuning.whitePoints.empty())
-        add(remarks.details, "It has no white balance, so awb is on by default");
+        add(remarks.details,
+            "It has no white balance, so awb is on by default for a colour sensor");
     if (tuning.gamma.empty())
         add(remarks.details, "It has no gamma curve, so gamma is srgb by default");
     if (!tuning.unneeded.empty())

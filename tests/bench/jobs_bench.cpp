@@ -194,11 +194,13 @@ public:
             std::copy_n(steps[1].data, area / 2, steps[2].data + area);
         };
         const std::string nv12 = chain({raw("NV12", kFullHd), kSink});
+        // The peers stretch the picture, and we would otherwise add borders.
+        const std::string stretched = raw("NV12", kFullHd) + ",pixel-aspect-ratio=4563/6080";
         return {"12-megapixel Bayer to 1080p NV12",
                 8,
                 test::bayerCaps("bggr", size.width, size.height),
                 mosaic,
-                {chain({"cldebayer binning=2", nv12})},
+                {chain({"cldebayer binning=2", stretched, kSink})},
                 {{"GStreamer", {chain({"bayer2rgb", "videoconvertscale", nv12})}},
                  {"GStreamer",
                   {chain({"bayer2rgb", "videoscale", raw("BGRx", kFullHd), "videoconvert", nv12})}},

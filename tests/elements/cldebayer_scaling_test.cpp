@@ -212,6 +212,26 @@ TEST_P(ClDebayerScalingOnCpu, DownstreamThatLeavesTheChoiceGetsThePicturesOwnSiz
     }
 }
 
+TEST_P(ClDebayerScalingOnCpu, APanKeepsThePixelAspectThatDownstreamGave)
+{
+    const Raw raw = orange(160, 120);
+    Harness harness(on("cldebayer") + " crop=<0,0,64,48>", raw.caps(),
+                    "video/x-raw,width=64,height=48,pixel-aspect-ratio=2/1");
+    EXPECT_EQ(borderError(harness, raw, {0, 0, 64, 48}), "");
+    set(harness, "crop", "<98,72,64,48>");
+    EXPECT_EQ(borderError(harness, raw, {1, 0, 62, 48}), "");
+}
+
+TEST_P(ClDebayerScalingOnCpu, InterlacedFramesAreLeftToALaterScaler)
+{
+    const std::string in = videoCaps("GRAY8", 64, 48, ",interlace-mode=interleaved");
+    const std::string out = videoCaps("GRAY8", 32, 24);
+    Harness alone("cldebayer backend=cpu", in, out);
+    EXPECT_EQ(alone.push(noise(in)), GST_FLOW_NOT_NEGOTIATED);
+    Harness both("cldebayer name=it backend=cpu ! clconvertscale backend=cpu", in, out);
+    EXPECT_EQ(both.push(noise(in)), GST_FLOW_OK);
+}
+
 TEST(ClDebayerElement, ASourceWithoutCapsNeedsNoPixelAspectRatio)
 {
     for (const std::string rest :

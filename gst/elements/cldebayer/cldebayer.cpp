@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // cldebayer: makes a finished picture from a sensor's raw frames. See docs/cldebayer.md.
 #include "base/filter.h"
+#include "base/log.h"
 #include "base/scale_properties.h"
+#include "caps/caps_forms.h"
 #include "caps/size_fixation.h"
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
@@ -31,22 +33,12 @@ std::string tooSmallText(int binning)
            std::to_string(binning);
 }
 
-// Raw caps seldom name a pixel aspect ratio. At the picture's own size, downstream's then counts.
-Framing framingOf(const Link &link, const Rect &picture)
-{
-    const PictureShape out = shapeOf(link.out);
-    const bool known =
-        gst_structure_has_field(gst_caps_get_structure(link.in, 0), "pixel-aspect-ratio");
-    const bool adopts = !known && picture == out.whole();
-    return {
-        std::nullopt, {}, Fit::Borders, adopts ? out.aspect : shapeOf(link.in).aspect, out.aspect};
-}
-
 struct Demosaicing final : Configuration {
     RawOptions raw;
     Rect frame; // This is the input, as its caps describe it.
     Geometry output;
     debayer::Parameters parameters;
+    bool hasHadOwnSize = false; // Under these caps, the output has had the picture's own size.
 
     std::optional<PictureMove> moveOf(const Geometry &geometry) const override
     {
@@ -85,7 +77,6 @@ public:
 private:
     std::string loadTuning(const std::string &path);
     Rect pictureSize(const Rect &frame) const;
-    Ref<GstCaps> choosePlainOutput(const GstCaps *in, const GstCaps *choices);
     void remarkOnNewTuning();
 
     Latched<DebayerSettings> settings_{core().latch()};
@@ -173,28 +164,29 @@ Rect Debayer::pictureSize(const Rect &frame) const
 
 Ref<GstCaps> Debayer::chooseOutput(GstCaps *in, GstCaps *choices)
 {
-    return chooseAmongForms(in, choices, [this](const GstCaps *plainIn, const GstCaps *plain) {
-        return choosePlainOutput(plainIn, plain);
-    });
-}
-
-Ref<GstCaps> Debayer::choosePlainOutput(const GstCaps *in, const GstCaps *choices)
-{
-    const BayerFormat input(in, *settings_);
+    const BayerFormat input(plainForm(in).get(), *settings_);
     const Rect size = pictureSize(input.whole());
     if (size.empty())
         throw std::invalid_argument(tooSmallText(settings_->binning));
-    Ref<GstCaps> out =
-        chooseDebayerOutput(in, choices, size, settings_->isMono(input) ? &input.raw() : nullptr);
-    if (gst_caps_is_empty(out.get()))
-        return out;
 
-    seen_.chosenFor = size;
-    const Rect chosen = shapeOf(out.get()).whole();
-    const Ref<GstCaps> onlyThat(gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT,
-                                                    chosen.width, "height", G_TYPE_INT,
-                                                    chosen.height, nullptr));
-    seen_.sizeIsFixed = gst_caps_is_subset(choices, onlyThat.get());
+    // Some elements rank the formats otherwise if they are offered any size, so downstream is first
+    // asked about the picture's own.
+    const Ref<GstCaps> ours = capsAcross(*this, GST_PAD_SINK, in);
+    const Ref<GstCaps> unscaled(
+        gst_pad_peer_query_caps(transform()->srcpad, unscaledOf(ours.get(), in, size).get()));
+    const bool scales = gst_caps_is_empty(unscaled.get());
+    CLVIDEO_LOG(Negotiation, "%s: downstream %s the picture's own size of %dx%d",
+                GST_OBJECT_NAME(element()), scales ? "refuses" : "takes", size.width, size.height);
+
+    const debayer::RawFormat *mono = settings_->isMono(input) ? &input.raw() : nullptr;
+    Ref<GstCaps> out = chooseAmongForms(in, scales ? choices : unscaled.get(),
+                                        [&](const GstCaps *plainIn, const GstCaps *plain) {
+                                            return chooseDebayerOutput(plainIn, plain, size, mono);
+                                        });
+    if (!gst_caps_is_empty(out.get())) {
+        seen_.chosenFor = size;
+        seen_.sizeIsFixed = hasOnlySize(choices, shapeOf(out.get()).whole());
+    }
     return out;
 }
 
@@ -238,7 +230,16 @@ std::unique_ptr<Configuration> Debayer::configure(const Link &link) const
         parameters.out.colorimetry = {Matrix::Bt601, true};
     }
     const Rect picture = toRead.outputFor(frame.width, frame.height);
-    const Framing framing = framingOf(link, picture);
+    // Raw caps seldom name a pixel aspect ratio. Downstream's then counts, if it has taken the
+    // picture at its own size.
+    next->hasHadOwnSize = picture == size || (previous && previous->hasHadOwnSize);
+    const bool named =
+        gst_structure_has_field(gst_caps_get_structure(link.in, 0), "pixel-aspect-ratio");
+    const Framing framing{std::nullopt,
+                          {},
+                          Fit::Borders,
+                          shapeOf(next->hasHadOwnSize && !named ? link.out : link.in).aspect,
+                          shapeOf(link.out).aspect};
     // The kernels that scale are kept, because a pan that has needed them once soon will again.
     parameters.scales =
         (previous && previous->parameters.scales) ||

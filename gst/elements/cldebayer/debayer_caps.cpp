@@ -91,15 +91,32 @@ Ref<GstCaps> withSizesAcross(const GstCaps *caps, const RawOptions &options, boo
     return resized;
 }
 
+// Scaling would mix the fields of interlaced frames, so those keep their size.
 Ref<GstCaps> withAnySize(const GstCaps *caps)
 {
-    Ref<GstCaps> open(gst_caps_copy(caps));
+    Ref<GstCaps> open(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(caps); index++) {
-        GstStructure *structure = gst_caps_get_structure(open.get(), index);
+        Ref<GstCaps> one(gst_caps_copy_nth(caps, index));
+        GstStructure *structure = gst_caps_get_structure(one.get(), 0);
+        const gchar *mode = gst_structure_get_string(structure, "interlace-mode");
+        if (mode && !g_str_equal(mode, "progressive"))
+            continue;
         gst_structure_remove_fields(structure, "width", "height", nullptr);
         openPixelAspect(structure);
+        gst_caps_append(open.get(), one.release());
     }
     return open;
+}
+
+// Returns the caps of a picture that is not scaled, with any features.
+Ref<GstCaps> ownSizeCaps(const GstCaps *in, const Rect &size)
+{
+    Ref<GstCaps> own(gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, size.width, "height",
+                                         G_TYPE_INT, size.height, nullptr));
+    if (const GValue *aspect = gst_structure_get_value(gst_caps_get_structure(in, 0), kAspect))
+        gst_caps_set_value(own.get(), kAspect, aspect);
+    gst_caps_set_features(own.get(), 0, gst_caps_features_new_any());
+    return own;
 }
 
 bool anyStructure(const GstCaps *caps, const std::function<bool(const GstStructure *)> &test)
@@ -115,11 +132,7 @@ bool anyStructure(const GstCaps *caps, const std::function<bool(const GstStructu
 bool narrowSize(Ref<GstCaps> &caps, const GstCaps *in, const Rect &size)
 {
     const PictureShape shown{size.width, size.height, shapeOf(in).aspect};
-    Ref<GstCaps> own(gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, size.width, "height",
-                                         G_TYPE_INT, size.height, nullptr));
-    if (const GValue *aspect = gst_structure_get_value(gst_caps_get_structure(in, 0), kAspect))
-        gst_caps_set_value(own.get(), kAspect, aspect);
-    if (narrow(caps, std::move(own)))
+    if (narrow(caps, ownSizeCaps(in, size)))
         return true;
 
     // Borders are better than pixels of a new shape, which a crop could then change with each
@@ -223,6 +236,21 @@ Ref<GstCaps> debayerInputsFor(const GstCaps *out, const RawOptions &options, con
     });
     return hasMode ? std::move(unscaled)
                    : merged(std::move(unscaled), inputsWith(withAnySize(out)));
+}
+
+Ref<GstCaps> unscaledOf(const GstCaps *outputs, const GstCaps *in, const Rect &size)
+{
+    return intersect(outputs, ownSizeCaps(in, size).get());
+}
+
+bool hasOnlySize(const GstCaps *caps, const Rect &size)
+{
+    return !anyStructure(caps, [&](const GstStructure *each) {
+        Rect other;
+        gst_structure_get_int(each, "width", &other.width);
+        gst_structure_get_int(each, "height", &other.height);
+        return !(other == size);
+    });
 }
 
 Ref<GstCaps> chooseDebayerOutput(const GstCaps *in, const GstCaps *choices, const Rect &size,

@@ -16,6 +16,11 @@ Ref<GstCaps> debayerOutputsFor(const GstCaps *in, const RawOptions &options);
 Ref<GstCaps> debayerInputsFor(const GstCaps *out, const RawOptions &options, const GstCaps *offer,
                               bool forcesMono);
 
+// These two take caps in any form. The first returns those of the element's outputs that need no
+// scaling, for a picture of this size.
+Ref<GstCaps> unscaledOf(const GstCaps *outputs, const GstCaps *in, const Rect &size);
+bool hasOnlySize(const GstCaps *caps, const Rect &size);
+
 // Returns fixed caps from among downstream's choices, for the input caps `in` and a picture of this
 // size. They are empty if no choice will do. `mono` is the format of a mono sensor, or null.
 Ref<GstCaps> chooseDebayerOutput(const GstCaps *in, const GstCaps *choices, const Rect &size,
