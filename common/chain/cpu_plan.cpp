@@ -74,17 +74,21 @@ void CpuPlan::makeTaps()
     rowCost = cost / key.out[1] + key.out[0];
 }
 
-// A new stage is added here.
 void CpuPlan::chooseStages()
 {
     const PixelFormat &out = *request.out.format;
-    convertsInSink = color.toRgb && FrameWriter::convertsWhileWriting(out, request.tensor) &&
-                     !(out.hasAlpha() && request.in.format->hasAlpha());
+    // A new stage is added in this loop.
     for (const int grid : {kFullGrid, kChromaGrid}) {
         const ConversionStage conversion(color, grids[grid].components, lowestSample(out.depth));
-        if (grids[grid].components != 0 && !convertsInSink && !conversion.changesNothing())
+        if (grids[grid].components != 0 && !conversion.changesNothing())
             stages[grid].push_back(std::make_unique<ConversionStage>(conversion));
     }
+    // The sink can take over a conversion to RGB, if that is the only stage.
+    convertsInSink = color.toRgb && stages[kFullGrid].size() == 1 &&
+                     FrameWriter::convertsWhileWriting(out, request.tensor) &&
+                     !(out.hasAlpha() && request.in.format->hasAlpha());
+    if (convertsInSink)
+        stages[kFullGrid].clear();
 }
 
 std::string CpuPlan::describeSteps() const

@@ -3,8 +3,6 @@
 
 #include "image/image.h"
 
-#include <string>
-
 namespace clvideo {
 
 // The rows from `begin` up to, but not including, `end`.
@@ -45,12 +43,6 @@ struct Transform {
     Rect destination;
     Orientation orientation{};
 
-    // Returns the transform that maps the input's picture onto the whole output.
-    static Transform between(const Geometry &in, const Geometry &out)
-    {
-        return {in.picture, {0, 0, out.width, out.height}};
-    }
-
     bool operator==(const Transform &other) const
     {
         return source == other.source && destination == other.destination &&
@@ -72,16 +64,6 @@ struct Transform {
     Rect toOutput(const Rect &rect) const;
     // Returns whether the top field of interlaced input becomes the output's bottom field.
     bool swapsFields() const;
-
-    // Returns a text such as "1920x1080" or "1920x1080 to 640x360". Transforms with the same text
-    // take the same time, so they can share the results of tuning.
-    std::string sizeKey() const
-    {
-        const auto size = [](const Rect &rect) {
-            return std::to_string(rect.width) + "x" + std::to_string(rect.height);
-        };
-        return keepsSize() ? size(source) : size(source) + " to " + size(destination);
-    }
 };
 
 // Returns the part that two rectangles share, which may be empty.

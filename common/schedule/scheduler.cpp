@@ -206,7 +206,6 @@ void Scheduler::notePlan(std::string_view plan)
         return;
     plan_ = plan;
     element_->statistics.setPlan(plan_);
-    CLVIDEO_LOG(Backend, "%s: the plan is: %s", element_->name.c_str(), plan_.c_str());
 }
 
 void Scheduler::run(Backend backend, unsigned threads, FrameList inputs,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Stores pixels in the output's format. defineOutput() in common/formats/kernel_formats.cpp selects
+// Stores pixels in the output's format. defineOutput() in common/formats/kernel_formats.h selects
 // the format with these macros:
 //   PIXEL_BYTES   The bytes of a pixel in the first plane. A pass with no output lacks it.
 //   FILLER_FIRST  Whether alpha or padding comes before the colours. It is only defined for RGB.

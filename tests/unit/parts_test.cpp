@@ -11,14 +11,6 @@
 namespace clvideo::test {
 namespace {
 
-TEST(Transform, HasOneKeyForEachPairOfSizes)
-{
-    Geometry in = tightGeometry(70, 70, 50);
-    in.picture = {3, 1, 64, 48};
-    EXPECT_EQ(Transform::between(in, tightGeometry(64, 64, 48)).sizeKey(), "64x48");
-    EXPECT_EQ(Transform::between(in, tightGeometry(64, 64, 24)).sizeKey(), "64x48 to 64x24");
-}
-
 // Each pass is listed as its steps, its margin and its part.
 std::vector<std::array<int, 3>> passesOn(opencl::DeviceClass deviceClass)
 {
