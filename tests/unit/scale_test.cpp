@@ -9,7 +9,6 @@
 namespace clvideo::test {
 namespace {
 
-using chain::ChromaResampler;
 using chain::ScaleMethod;
 using reference::Samples;
 
