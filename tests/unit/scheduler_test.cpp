@@ -31,12 +31,34 @@ public:
     }
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override
     {
-        return inner_->compile(builder);
+        return std::make_unique<InnerLauncher>(inner_->compile(builder));
     }
     std::vector<SelfCheck> selfChecks() const override { return inner_->selfChecks(); }
     std::string kind() const override { return inner_->kind(); }
 
 private:
+    // A launcher must be given the operation that made it. The self-check's are not wrapped.
+    class InnerLauncher final : public Launcher {
+    public:
+        explicit InnerLauncher(std::unique_ptr<Launcher> launcher) : launcher_(std::move(launcher))
+        {
+        }
+
+        void update(const Operation &operation) override
+        {
+            const auto *slowed = dynamic_cast<const Slowed *>(&operation);
+            launcher_->update(slowed ? *slowed->inner_ : operation);
+        }
+        void enqueue(opencl::Queue &queue, DeviceImages inputs,
+                     const opencl::DeviceImage &out) override
+        {
+            launcher_->enqueue(queue, inputs, out);
+        }
+
+    private:
+        const std::unique_ptr<Launcher> launcher_;
+    };
+
     const std::unique_ptr<Operation> inner_;
 };
 
