@@ -6,6 +6,8 @@
 #include "chain/request.h"
 #include "resample/method.h"
 
+#include <utility>
+
 namespace clvideo {
 
 using chain::ChromaResampler;
