@@ -6,6 +6,8 @@ adapter = static_library('clvideo-adapter', adapter_sources,
   dependencies: adapter_deps,
   cpp_args: library_args,
   cpp_pch: '../gst/pch/adapter.h',
+  # The pixels are the engine's work. Optimising the adapter for speed would only take time.
+  override_options: get_option('optimization') == '3' ? ['optimization=s'] : [],
   pic: true)
 
 # No C++ crosses the library's boundary, so our own programs link the elements themselves.
