@@ -1,17 +1,19 @@
 embed = find_program('embed')
 
-# Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for large GPUs has
+# Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for one class of device has
 # programs of its own, so that the compilers of other devices never see it.
 programs = {
   'yuv_to_rgb': ['formats/store.cl', 'chain/yuv_to_rgb.cl'],
   'yuv_to_rgb_wide': ['formats/store.cl', 'chain/yuv_to_rgb.cl', 'formats/load_wide.cl', 'formats/store_wide.cl', 'chain/yuv_to_rgb_wide.cl'],
   'copy': ['opencl/copy.cl'],
   'debayer': ['formats/store.cl', 'debayer/raw.cl', 'debayer/colors.cl', 'debayer/integers.cl',
-    'debayer/methods.cl', 'debayer/debayer.cl'],
+    'debayer/methods.cl', 'debayer/steps.cl', 'debayer/debayer.cl'],
   'debayer_correct': ['formats/store.cl', 'debayer/raw.cl', 'debayer/correct.cl'],
   'debayer_gather': ['debayer/raw.cl', 'debayer/gather.cl'],
+  'debayer_quads': ['formats/store.cl', 'debayer/raw.cl', 'debayer/colors.cl', 'debayer/integers.cl',
+    'debayer/methods.cl', 'debayer/steps.cl', 'debayer/store_quads.cl', 'debayer/quads.cl'],
   'debayer_strips': ['formats/store.cl', 'debayer/raw.cl', 'debayer/colors.cl', 'debayer/floats.cl',
-    'debayer/methods.cl', 'debayer/strips.cl'],
+    'debayer/methods.cl', 'debayer/store_quads.cl', 'debayer/strips.cl'],
   'debayer_wide': ['formats/store_wide.cl', 'debayer/wide.cl'],
   'hog': ['hog/votes.cl', 'hog/hog.cl'],
   'hog_blocks': ['hog/votes.cl', 'hog/tiles.cl', 'hog/block_rows.cl', 'hog/blocks.cl'],
@@ -23,7 +25,9 @@ programs = {
   'pose': ['pose/pose.cl'],
   'pose_shared': ['pose/pose.cl', 'pose/shared.cl'],
   'reformat': ['formats/load_wide.cl', 'formats/store_wide.cl', 'chain/reformat.cl'],
-  'scale': ['formats/load.cl', 'formats/store.cl', 'chain/scale.cl'],
+  'scale': ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/scale.cl'],
+  'scale_wide': ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
+    'chain/scale_wide.cl'],
 }
 kernel_headers = []
 foreach name, sources : programs

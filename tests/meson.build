@@ -77,6 +77,8 @@ if check_dep.found() and gtest_dep.found()
       depends: [plugin, simulated_probe])
   endforeach
 
+  subdir('boards')
+
   if get_option('peers').enabled()
     subdir('peers')
   endif

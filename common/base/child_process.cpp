@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kLongestLine = 4096;
 // The program's own children can keep the socket open, so its end is also checked this often.
 constexpr int kPollMs = 100;
+constexpr std::chrono::seconds kLongestRound(1);
 
 // Other errors, such as a missing program or a sandbox's refusal, will not pass.
 void throwIfShortage(int error)
@@ -85,9 +86,16 @@ ChildProcess::State ChildProcess::state() const
     return info.si_code == CLD_EXITED ? State::Ended : State::Crashed;
 }
 
-std::optional<std::string> ChildProcess::readLine(std::chrono::steady_clock::time_point deadline)
+std::optional<std::string> ChildProcess::readLine(std::chrono::steady_clock::time_point &deadline)
 {
-    while (pid_ != 0 && std::chrono::steady_clock::now() < deadline) {
+    using Clock = std::chrono::steady_clock;
+    for (Clock::time_point last = Clock::now(); pid_ != 0;) {
+        const Clock::time_point now = Clock::now();
+        if (now - last > kLongestRound && deadline != Clock::time_point::max())
+            deadline += now - last;
+        last = now;
+        if (now >= deadline)
+            break;
         if (const size_t end = unread_.find('\n');
             std::min(end, unread_.size()) >= kLongestLine || end != std::string::npos) {
             const std::string line = unread_.substr(0, std::min(end, kLongestLine));
@@ -115,7 +123,12 @@ std::optional<std::string> ChildProcess::readLine(std::chrono::steady_clock::tim
 void ChildProcess::writeLine(const std::string &line)
 {
     const std::string bytes = line + "\n";
-    send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    for (std::string_view rest = bytes; !rest.empty();) {
+        const ssize_t sent = send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return; // The next readLine() finds that the program has ended.
+        rest.remove_prefix(std::max<ssize_t>(sent, 0));
+    }
 }
 
 std::string ChildProcess::stop()
@@ -132,8 +145,10 @@ std::string ChildProcess::stop()
     int status = 0;
     if (waitpid(std::exchange(pid_, 0), &status, WNOHANG) <= 0)
         return "ended";
-    if (WIFSIGNALED(status))
-        return std::string("was ended by a signal (") + g_strsignal(WTERMSIG(status)) + ")";
+    const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    endedByItself_ = number != SIGKILL && number != SIGTERM && number != SIGINT && number != SIGHUP;
+    if (number != 0)
+        return std::string("was ended by a signal (") + g_strsignal(number) + ")";
     return "exited with status " + std::to_string(WEXITSTATUS(status));
 }
 

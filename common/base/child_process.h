@@ -25,13 +25,17 @@ public:
     ~ChildProcess() { stop(); }
 
     // Returns the next line of output, without its newline. Returns nothing if the program never
-    // started, has ended, or has not written a whole line by the deadline.
-    std::optional<std::string> readLine(std::chrono::steady_clock::time_point deadline);
+    // started, has ended, or has not written a whole line by the deadline. If this process is
+    // stopped meanwhile, as by Ctrl-Z or a debugger, the deadline moves by that time.
+    std::optional<std::string> readLine(std::chrono::steady_clock::time_point &deadline);
     void writeLine(const std::string &line);
 
     // Kills the program and its own children if it still runs or has crashed, and reaps it. Returns
     // how it ended, such as "exited with status 1".
     std::string stop();
+    // Returns whether stop() has found that the program exited or crashed. That is false if another
+    // process killed it, or if the application has taken its status.
+    bool endedByItself() const { return endedByItself_; }
 
 private:
     enum class State { Running, Crashed, Ended };
@@ -40,6 +44,7 @@ private:
 
     Descriptor socket_;
     pid_t pid_ = 0;
+    bool endedByItself_ = false;
     std::string unread_;
 };
 

@@ -14,7 +14,8 @@ const PixelFormat &planesOfV210()
 } // namespace
 
 DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
-    : request_(request), color_(request.in, request.out), shape_(builder.shape())
+    : request_(request), color_(request.in, request.out), shape_(builder.shape()),
+      suitsDirect_(suitsDirect(request, color_))
 {
     const auto *path =
         std::find_if(kFastPaths.begin(), kFastPaths.end(),
@@ -24,7 +25,7 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
         if (path->makeKernel && request.sameSize && !request.transposed)
             fused_ = path->makeKernel(request, color_, builder);
     }
-    if (!request.scales && (suitsDirect(request, color_) || (fused_ && fused_->takesAnyFrame())))
+    if (!request.scales && (suitsDirect_ || (fused_ && fused_->takesAnyFrame())))
         return;
 
     if (request.out.format->packing == Packing::V210)
@@ -38,8 +39,7 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
 
 bool DeviceChain::isDirect(const Settings &settings, const Geometry &in, const Geometry &out) const
 {
-    return suitsDirect(request_, color_) &&
-           PlanKey(request_, settings.framing, in, out).keepsFrame();
+    return suitsDirect_ && PlanKey(request_, settings.framing, in, out).keepsFrame();
 }
 
 const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
@@ -56,7 +56,7 @@ const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::Devi
         plan.fusedText = describePlan(request_, key, std::string(" -> fused ") + fusedName_);
         plan.generalText.clear();
     }
-    if (isDirect(settings, in, out) ||
+    if ((suitsDirect_ && key.keepsFrame()) ||
         (fused_ && key.onlyCrops() && fused_->enqueue(queue, key, in, out)))
         return plan.fusedText;
     enqueueGeneral(queue, plan, key, in, settings, out);
@@ -81,9 +81,12 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey
     const opencl::DeviceImage target =
         packV210_ ? planes_.reserve(queue, tightGeometry(planesOfV210(), out.width, out.height), 1)
                   : out;
-    const std::array<Sample, 4> background = color_.colorOf(settings.background);
+    if (plan.backgroundArgb != settings.background) {
+        plan.background = color_.colorOf(settings.background);
+        plan.backgroundArgb = settings.background;
+    }
     for (size_t grid = 0; grid < grids_.size(); grid++)
-        grids_[grid].enqueue(queue, plan.tables[grid], background, in, target);
+        grids_[grid].enqueue(queue, plan.tables[grid], plan.background, in, target);
     if (!packV210_)
         return;
     packV210_->setArguments(target.buffers[0], target.buffers[1], target.buffers[2], out.buffers[0],

@@ -33,6 +33,8 @@ private:
         Grids grids;
         std::array<GridKernels::Tables, 2> tables;
         std::optional<Normalization> normalization;
+        std::optional<uint32_t> backgroundArgb;
+        std::array<Sample, 4> background{};
     };
 
     void enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey &key,
@@ -42,6 +44,7 @@ private:
     const Request request_;
     const ColorConversion color_;
     const opencl::Shape shape_;
+    const bool suitsDirect_;
     const char *fusedName_ = "";
     std::unique_ptr<FusedKernel> fused_;
     std::deque<GridKernels> grids_;

@@ -3,6 +3,7 @@
 
 #include "formats/kernel_formats.h"
 #include "scale_cl.h"
+#include "scale_wide_cl.h"
 
 namespace clvideo::chain {
 namespace {
@@ -21,38 +22,54 @@ int describe(const Component &component)
     return component.plane << 10 | component.wordBytes << 6 | component.shift;
 }
 
+bool hasWideKernel(const PixelFormat &in, const PixelFormat &out)
+{
+    // The grids of packed 4:2:2 share their words.
+    return in.packing == Packing::Words && in.depth == 8 && in.u().wordBytes <= 4 &&
+           out.depth == 8 && !(out.planeCount == 1 && out.isSubsampled(1));
+}
+
 } // namespace
 
 GridKernels::GridKernels(const Request &request, const ColorConversion &color,
                          const PixelFormat &out, int grid, opencl::Builder &builder)
     : in_(*request.in.format), out_(out), shape_(builder.shape()),
-      tensorEntries_(request.tensor ? sizeof(TensorEncoder::Table) / sizeof(cl_int) : 0)
+      tensorEntries_(request.tensor ? sizeof(TensorEncoder::Table) / sizeof(cl_int) : 0),
+      elementBytes_(request.tensor ? elementBytes(*request.tensor) : 1)
 {
     const auto build = [&](Gather gather) {
-        const opencl::BuildOptions options = buildOptions(request, color, grid, gather);
+        opencl::BuildOptions options = buildOptions(request, color, grid, gather);
         const opencl::Extent group{32, shape_.deviceClass == DeviceClass::SmallGpu ? 2U : 4U};
         variants_.push_back(
             {gather, builder.kernel(kernels::scale, options, "scale", group),
              gather == Gather::TwoPasses
                  ? builder.kernel(kernels::scale, options, "filter_first_axis", group)
                  : opencl::Kernel()});
+        if (gather != Gather::TwoTaps || !builder.forSmallGpu() || !hasWideKernel(in_, out_))
+            return;
+        // Two rows need too many registers with three planes, or on a Raspberry Pi's embedded GPU.
+        wideRows_ = in_.planeCount <= 2 && builder.device().fullProfile ? 2 : 1;
+        options.define("ROWS", wideRows_).define("SETTINGS_BY_VALUE", 1);
+        variants_.back().wide.emplace(
+            builder.kernel(kernels::scale_wide, options, "scale_wide", group));
     };
     const ScaleMethod method = request.scales ? request.method : ScaleMethod::Bilinear;
     const bool twoTaps = method == ScaleMethod::Nearest || method == ScaleMethod::Bilinear;
     if (twoTaps || method == ScaleMethod::Auto)
-        build(gatherForTwoTaps(request.transposed, grid));
+        build(gatherForTwoTaps(request.transposed, grid, builder.needsShortKernels()));
     if (!twoTaps && (variants_.empty() || variants_[0].gather != Gather::TwoPasses))
         build(Gather::TwoPasses);
     setColor(color);
 }
 
-GridKernels::Gather GridKernels::gatherForTwoTaps(bool transposed, int grid) const
+GridKernels::Gather GridKernels::gatherForTwoTaps(bool transposed, int grid,
+                                                  bool shortKernels) const
 {
-    // Halving chroma can take more than two taps. A small GPU has room only for loops, or for the
-    // shorter kernels of two passes.
-    if (shape_.deviceClass == DeviceClass::SmallGpu)
+    // A short kernel has room only for loops, or for one of two passes.
+    if (shortKernels)
         return in_.packing != Packing::Words || in_.hasAlpha() || in_.depth != 8 ? Gather::TwoPasses
                                                                                  : Gather::FewTaps;
+    // Halving chroma can take more than two taps.
     const int finest = transposed ? std::min(in_.chromaShiftX, in_.chromaShiftY) : in_.chromaShiftX;
     const bool halves =
         out_.chromaShiftX > finest || out_.chromaShiftY > std::min(finest, in_.chromaShiftY);
@@ -103,11 +120,10 @@ void GridKernels::setColor(const ColorConversion &color)
         color_.biases.s[output] = formula.bias;
         color_.shifts.s[output] = formula.shift;
     }
-    if (const std::optional<YuvToRgb> &matrix = color.toRgb) {
-        color_.weights[0] = {
-            {matrix->firstGain, matrix->greenGainA, matrix->greenGainB, matrix->lastGain}};
-        color_.weights[1] = {
-            {matrix->firstBias, matrix->greenBias, matrix->lastBias, matrix->lumaGain}};
+    if (color.toRgb) {
+        const KernelMatrix matrix(*color.toRgb);
+        color_.weights[0] = matrix.gains;
+        color_.weights[1] = matrix.biases;
     }
 }
 
@@ -117,11 +133,19 @@ void GridKernels::Tables::setTensor(const TensorEncoder &tensor)
     changed_ = true;
 }
 
-// Returns the index at which the table starts.
-int GridKernels::Tables::append(const TapTable &table)
+// Returns the index at which the table starts. For the wide kernel, it lies `before` entries into
+// an aligned block of `total`, and its ends are repeated to fill that.
+int GridKernels::Tables::append(const TapTable &table, int before, int total)
 {
-    const auto start = static_cast<int>(numbers_.size());
-    for (int index = 0; index < table.size(); index++) {
+    if (variant_->wide) {
+        numbers_.resize(roundUp(static_cast<int>(numbers_.size()), 4));
+    } else {
+        before = 0;
+        total = table.size();
+    }
+    const int start = static_cast<int>(numbers_.size()) + 2 * before;
+    for (int place = 0; place < total; place++) {
+        const int index = std::clamp(place - before, 0, table.size() - 1);
         const auto [first, count] = table.entries[index];
         const int16_t *weights = table.weightsOf(index);
         if (variant_->gather == Gather::TwoTaps) {
@@ -154,7 +178,8 @@ void GridKernels::prepare(Tables &tables, const OutputGrid &grid, bool scales)
             continue;
         constants.size.s[1] = input.down.step;
         constants.size.s[2 + from] = input.acrossFirst();
-        constants.tables[from] = {{tables.append(input.across), tables.append(input.down),
+        constants.tables[from] = {{tables.append(input.across, x, grid.width),
+                                   tables.append(input.down, 0, height + 1),
                                    input.across.maxCount + 2, input.down.maxCount + 2}};
     }
     tables.numbers_.push_back(0); // A buffer cannot be empty.
@@ -196,6 +221,24 @@ int GridKernels::stripEnd(const Tables &tables, int top) const
     return std::min(top + std::max(samples / perRow, 1), grid.height);
 }
 
+bool GridKernels::inWholeWords(const OutputGrid &grid, const opencl::DeviceImage &in,
+                               const opencl::DeviceImage &out) const
+{
+    for (int component = 0; component < 4; component++) {
+        const Component &from = in_.components[component];
+        if (in_.has(component) && from.wordBytes != 3 &&
+            !in.rowsAligned(from.plane, from.wordBytes))
+            return false;
+        // Four columns are stored as vectors of one, two or four words.
+        const Component &to = out_.components[component];
+        const int words = to.wordBytes * elementBytes_;
+        if ((grid.components >> component & 1) != 0 &&
+            !out.rowsAligned(to.plane, 4 * std::min(words & -words, 4)))
+            return false;
+    }
+    return grid.width % 4 == 0 && !grid.picture.empty();
+}
+
 void GridKernels::enqueue(opencl::Queue &queue, Tables &tables,
                           const std::array<Sample, 4> &background, const opencl::DeviceImage &in,
                           const opencl::DeviceImage &out)
@@ -206,6 +249,32 @@ void GridKernels::enqueue(opencl::Queue &queue, Tables &tables,
     for (int component = 0; component < 4; component++)
         tables.constants_.background.s[component] =
             toCode(background[component], sampleDepth(out_));
+
+    const OutputGrid &grid = *tables.grid_;
+    std::optional<opencl::Kernel> &wide = tables.variant_->wide;
+    if (!wide || !inWholeWords(grid, in, out)) {
+        enqueueRows(queue, tables, 0, grid.height, in, out);
+        return;
+    }
+    const ComponentArguments from(in_, in);
+    const ComponentArguments to(out_, out);
+    wide->setArguments(from.buffers[0], from.buffers[1], from.buffers[2], from.buffers[3],
+                       to.buffers[0], to.buffers[1], to.buffers[2], to.buffers[3],
+                       tables.buffer_.handle(), tables.constants_, from.offsets, from.strides,
+                       to.offsets, to.strides);
+    const Rect &picture = grid.picture;
+    queue.launch(*wide, {shape_.columns(grid.width, 4),
+                         static_cast<size_t>(divideUp(picture.height, wideRows_))});
+    // The general kernel fills rows of border without reading the input.
+    enqueueRows(queue, tables, 0, picture.y, in, out);
+    enqueueRows(queue, tables, picture.y + picture.height, grid.height, in, out);
+}
+
+void GridKernels::enqueueRows(opencl::Queue &queue, Tables &tables, int top, int end,
+                              const opencl::DeviceImage &in, const opencl::DeviceImage &out)
+{
+    if (top == end)
+        return;
     const cl_mem constants = tables.constantBuffer_.update(queue, tables.constants_);
     const OutputGrid &grid = *tables.grid_;
     const ComponentArguments from(in_, in);
@@ -216,8 +285,8 @@ void GridKernels::enqueue(opencl::Queue &queue, Tables &tables,
                             : grid.width;
     const int samples = samplesPerItem(shape_);
 
-    for (int top = 0; top < grid.height;) {
-        const int bottom = stripEnd(tables, top);
+    while (top < end) {
+        const int bottom = std::min(stripEnd(tables, top), end);
         const std::array areas = {tables.firstPassArea(kFullGrid, top, bottom),
                                   tables.firstPassArea(kChromaGrid, top, bottom)};
         const auto sizeOf = [&](int index) {

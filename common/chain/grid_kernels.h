@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The host's side of kernels/chain/scale.cl, which does the general steps.
+// The host's side of kernels/chain/scale.cl and its wide twin, which do the general steps.
 #pragma once
 
 #include "chain/grids.h"
@@ -18,6 +18,7 @@ class GridKernels {
         Gather gather;
         opencl::Kernel scale;
         opencl::Kernel firstPass; // Only TwoPasses has this.
+        std::optional<opencl::Kernel> wide{};
     };
 
     // This has the layout of Settings in the kernels.
@@ -41,7 +42,7 @@ public:
     private:
         friend GridKernels;
 
-        int append(const TapTable &table);
+        int append(const TapTable &table, int before, int total);
         // Returns the part of an input's first pass that these rows of the grid need.
         Rect firstPassArea(int from, int top, int bottom) const;
 
@@ -64,16 +65,22 @@ public:
                  const opencl::DeviceImage &in, const opencl::DeviceImage &out);
 
 private:
-    Gather gatherForTwoTaps(bool transposed, int grid) const;
+    Gather gatherForTwoTaps(bool transposed, int grid, bool shortKernels) const;
     opencl::BuildOptions buildOptions(const Request &request, const ColorConversion &color,
                                       int grid, Gather gather) const;
     void setColor(const ColorConversion &color);
     int stripEnd(const Tables &tables, int top) const;
+    bool inWholeWords(const OutputGrid &grid, const opencl::DeviceImage &in,
+                      const opencl::DeviceImage &out) const;
+    void enqueueRows(opencl::Queue &queue, Tables &tables, int top, int end,
+                     const opencl::DeviceImage &in, const opencl::DeviceImage &out);
 
     const PixelFormat &in_;
     const PixelFormat &out_;
     const opencl::Shape shape_;
     const size_t tensorEntries_;
+    const int elementBytes_;
+    int wideRows_ = 0; // A work-item of the wide kernel takes this many rows.
     // The last one takes any picture. One before it is for those that need only two taps.
     std::vector<Variant> variants_;
     Constants color_{};

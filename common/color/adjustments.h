@@ -89,10 +89,19 @@ GammaCurve curveFromTable(std::vector<uint16_t> table, bool exact);
 // Returns a curve with static storage, or null for Gamma::None.
 const GammaCurve *gammaCurve(Gamma gamma, bool exact);
 
-// Scales the distance from half of full scale, by a factor from 0 to 2. A value x becomes twice
-// (max(x - cut, 0) * halfSlope >> 16) + halfLift, and at most full scale.
+// Scales the distance from half of full scale, by a factor from 0 to 2.
 struct Contrast {
     explicit Contrast(double factor);
+
+    uint16_t at(uint32_t x) const
+    {
+        const uint32_t above = x > cut ? x - cut : 0;
+        return std::min<uint32_t>(2 * ((above * halfSlope >> 16) + halfLift), kFullScale);
+    }
+    bool operator==(const Contrast &other) const
+    {
+        return cut == other.cut && halfSlope == other.halfSlope && halfLift == other.halfLift;
+    }
 
     uint16_t cut;
     uint16_t halfSlope;

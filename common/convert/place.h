@@ -3,19 +3,12 @@
 
 #include "convert/scaler.h"
 
+#include <stdexcept>
+
 namespace clvideo::convert {
 
-// Returns the geometry of a frame of this size without padding, in the request's output format.
-inline Geometry outputGeometry(const chain::Request &request, int width, int height)
-{
-    Geometry geometry = tightGeometry(*request.out.format, width, height);
-    for (PlaneShape &plane : geometry.planes)
-        plane.stride = plane.rowBytes *= request.tensor ? elementBytes(*request.tensor) : 1;
-    return geometry;
-}
-
 // Returns a picture's place in the output as an image of its own. `starts` is the member that says
-// where each plane starts.
+// where each plane starts. Throws std::invalid_argument.
 template <typename Image, typename Starts>
 Image placeOf(const Picture &picture, const chain::Request &request, Image out,
               Starts Image::*starts)
@@ -23,6 +16,11 @@ Image placeOf(const Picture &picture, const chain::Request &request, Image out,
     if (!picture.place)
         return out;
     const Rect &place = *picture.place;
+    const PixelFormat &format = *request.out.format;
+    if (!(intersection(place, {0, 0, out.width, out.height}) == place) ||
+        place.x % (1 << format.chromaShiftX) != 0 || place.y % (1 << format.chromaShiftY) != 0 ||
+        format.packing != Packing::Words)
+        throw std::invalid_argument("A picture's place is not a part of the output");
     const Geometry before = outputGeometry(request, place.x, place.y);
     Geometry part = outputGeometry(request, place.width, place.height);
     for (int plane = 0; plane < part.planeCount; plane++) {

@@ -21,6 +21,14 @@ std::string reasonForCpuOnly(const chain::Request &request)
 
 } // namespace
 
+Geometry outputGeometry(const chain::Request &request, int width, int height)
+{
+    Geometry geometry = tightGeometry(*request.out.format, width, height);
+    for (PlaneShape &plane : geometry.planes)
+        plane.stride = plane.rowBytes *= request.tensor ? elementBytes(*request.tensor) : 1;
+    return geometry;
+}
+
 Scaler::Scaler(const chain::Request &request, const chain::Settings &settings)
     : request_(request), whyCpuOnly_(reasonForCpuOnly(request)), pictures_{{settings}},
       source_(*request.in.format), chain_(request)
@@ -51,11 +59,6 @@ std::unique_ptr<Launcher> Scaler::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-Geometry Scaler::outputGeometry(int width, int height) const
-{
-    return convert::outputGeometry(request_, width, height);
-}
-
 std::vector<SelfCheck> Scaler::selfChecks() const
 {
     constexpr int kHeight = 22;
@@ -65,7 +68,7 @@ std::vector<SelfCheck> Scaler::selfChecks() const
         checks.push_back({std::make_shared<Scaler>(request_, settings),
                           {tightGeometry(*request_.in.format, transposed ? kHeight : width,
                                          transposed ? width : kHeight)},
-                          outputGeometry(outWidth, outHeight)});
+                          outputGeometry(request_, outWidth, outHeight)});
     };
     chain::Settings settings;
     settings.framing.orientation.transposed = transposed;
@@ -78,7 +81,7 @@ std::vector<SelfCheck> Scaler::selfChecks() const
     if (request_.scales) {
         settings.background = 0xc0306090;
         settings.framing.fit = Fit::Borders;
-        add(kSelfCheckWidths.front(), 100, 19, settings);
+        add(kSelfCheckWidths.front(), 96, 19, settings);
         if (request_.method == chain::ScaleMethod::Auto)
             add(kSelfCheckWidths.front(), 50, 9, settings);
         settings.framing = {Rect{3, 5, 15, 13}, {transposed, true, true}, Fit::Stretch, {}, {}};

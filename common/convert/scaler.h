@@ -7,12 +7,15 @@
 
 namespace clvideo::convert {
 
+// Returns the geometry of a frame of this size without padding, in the request's output format.
+Geometry outputGeometry(const chain::Request &request, int width, int height);
+
 // One of the pictures that make up an output frame.
 struct Picture {
     chain::Settings settings;
     size_t input = 0; // This is an index into the job's inputs.
     // The picture and its borders fill this part of the output, or else all of it. The part must
-    // start on a chroma sample, and the output's packing must be Words.
+    // lie in the output and start on a chroma sample, and the output's packing must be Words.
     std::optional<Rect> place{};
 };
 
@@ -39,8 +42,6 @@ public:
     std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
 
-    // Returns the geometry of a whole output frame without padding.
-    Geometry outputGeometry(int width, int height) const;
     // Returns how many pictures the CPU has written with streaming stores.
     uint64_t streamedFrames() const { return chain_.streamedFrames(); }
 

@@ -135,14 +135,15 @@ std::vector<SelfCheck> Demosaicer::selfChecks() const
                           tightGeometry(*parameters_.out.format, outWidth, outHeight)});
     };
     const int binning = parameters_.binning;
+    // Only frames of an even height reach every kernel of a GPU.
+    add(kSelfCheckWidths[0], 14, true, kSelfCheckWidths[0] / binning, 14 / binning);
     for (const int width : kSelfCheckWidths) {
-        // Only frames of an even height reach every kernel of a large GPU.
         const int height = width % 2 == 0 ? 14 : 13;
-        add(width, height, width == kSelfCheckWidths.front(), width / binning, height / binning);
+        add(width, height, false, width / binning, height / binning);
     }
     // A small reduction and a large one take different kernels.
     if (parameters_.scales) {
-        add(40 * binning, 12 * binning, false, 30, 9);
+        add(40 * binning, 12 * binning, false, 32, 9);
         add(40 * binning, 12 * binning, false, 11, 5);
     }
     return checks;

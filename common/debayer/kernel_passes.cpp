@@ -3,9 +3,9 @@
 
 namespace clvideo::debayer {
 
-std::vector<Pass> splitIntoPasses(const std::vector<Step> &steps, opencl::DeviceClass deviceClass)
+std::vector<Pass> splitIntoPasses(const std::vector<Step> &steps, Splitting splitting)
 {
-    const bool shortPasses = deviceClass == opencl::DeviceClass::SmallGpu;
+    const bool shortPasses = splitting == Splitting::AllParts;
     int margin = 0;
     for (const Step &step : steps)
         margin += step.radius;
@@ -16,7 +16,8 @@ std::vector<Pass> splitIntoPasses(const std::vector<Step> &steps, opencl::Device
         // A step must cover all that the later steps read.
         margin -= step.radius;
         pending |= step.bit;
-        if (shortPasses && step.parts > 1) {
+        if (step.parts > 1 &&
+            (shortPasses || (step.stored && splitting == Splitting::StoredParts))) {
             for (int part = 0; part < step.parts; part++)
                 passes.push_back({pending, margin, part});
         } else if (shortPasses || step.stored || &step == &steps.back()) {
@@ -34,7 +35,10 @@ KernelPasses::KernelPasses(opencl::Builder &builder, const char *source, const c
                            const OptionsFor &optionsFor)
     : shape_(builder.shape()), planeCount_(planeCount)
 {
-    for (const Pass &pass : splitIntoPasses(steps, shape_.deviceClass)) {
+    const Splitting splitting = builder.needsShortKernels() ? Splitting::AllParts
+                                : builder.forSmallGpu()     ? Splitting::StoredParts
+                                                            : Splitting::Fewest;
+    for (const Pass &pass : splitIntoPasses(steps, splitting)) {
         opencl::BuildOptions options = optionsFor(pass);
         options.define("STEPS", pass.steps).define("PART", pass.part);
         options.define("PLANE_MARGIN", kPlaneMargin);

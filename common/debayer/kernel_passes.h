@@ -28,9 +28,16 @@ struct Pass {
     int part = kAllParts;
 };
 
-// Returns the passes in order. Vivante's GC2000 holds only 512 instructions, so on a small GPU each
-// part of each step is a pass. Other devices get as few passes as possible.
-std::vector<Pass> splitIntoPasses(const std::vector<Step> &steps, opencl::DeviceClass deviceClass);
+enum class Splitting {
+    Fewest,
+    // A small GPU has too few registers for more than one part of a stored step.
+    StoredParts,
+    // Vivante's GC2000 holds only 512 instructions, so each part of each step is a pass.
+    AllParts,
+};
+
+// Returns the passes in order.
+std::vector<Pass> splitIntoPasses(const std::vector<Step> &steps, Splitting splitting);
 
 // A run of rows of cells that goes through all passes before the next one does. Strips bound the
 // size of the planes, whatever the size of the frame.
@@ -54,21 +61,18 @@ public:
     KernelPasses(opencl::Builder &builder, const char *source, const char *name,
                  const std::vector<Step> &steps, int planeCount, const OptionsFor &optionsFor);
 
-    // Enqueues all passes for an output of this geometry, and calls setArguments(opencl::Kernel &,
-    // const Pass &, const Strip &) before each. A pass that has only `idleSteps` is left out.
-    template <typename SetArguments>
-    void enqueue(opencl::Queue &queue, const Geometry &out, int idleSteps,
-                 const SetArguments &setArguments)
+    // Calls launch(opencl::Kernel &, const Pass &, const Strip &) for each pass over each strip of
+    // an output of this geometry. A pass that has only `idleSteps` is left out.
+    template <typename Launch>
+    void forEach(const opencl::Queue &queue, const Geometry &out, int idleSteps,
+                 const Launch &launch)
     {
         const int rows = divideUp(out.height, 2);
         for (Strip strip = firstStrip(queue, out); strip.top < rows; strip.top += strip.grid.s[1]) {
             strip.grid.s[1] = std::min(strip.grid.s[1], rows - strip.top);
             for (auto &[pass, kernel] : passes_) {
-                if ((pass.steps & ~idleSteps) == 0)
-                    continue;
-                setArguments(kernel, pass, strip);
-                queue.launch(kernel, {shape_.columns(strip.grid.s[0] + 2 * pass.margin),
-                                      static_cast<size_t>(strip.grid.s[1] + 2 * pass.margin)});
+                if ((pass.steps & ~idleSteps) != 0)
+                    launch(kernel, pass, strip);
             }
         }
     }

@@ -2,6 +2,7 @@
 // The host's side of the kernels that read and write formats, in kernels/formats.
 #pragma once
 
+#include "color/yuv_to_rgb.h"
 #include "image/pixel_format.h"
 #include "opencl/kernel.h"
 
@@ -18,6 +19,30 @@ inline void defineOutput(opencl::BuildOptions &options, const PixelFormat &forma
     else
         options.define("PIXEL_BYTES", 1).define("YUV_PLANES", format.planeCount);
 }
+
+// Returns whether the rows of RGB are aligned as store_wide.cl needs.
+inline bool takesRuns(const PixelFormat &format, const opencl::DeviceImage &out)
+{
+    return out.rowsAligned(format.pixelBytes() == 3 ? 8 : 16);
+}
+
+// A YuvToRgb as the kernels take it, for samples of `depth` bits. A product has 15 fractional bits.
+struct KernelMatrix {
+    explicit KernelMatrix(const YuvToRgb &matrix, int depth = kSampleBits)
+    {
+        const auto gain = [&](int value) { return value * (1 << (kSampleBits - depth)); };
+        const auto bias = [](int value) { return (2 * value + 1) * (1 << (kSampleBits - 1)); };
+        gains = {{gain(matrix.firstGain), gain(matrix.greenGainA), gain(matrix.greenGainB),
+                  gain(matrix.lastGain)}};
+        biases = {{bias(matrix.firstBias), bias(matrix.greenBias), bias(matrix.lastBias),
+                   gain(matrix.lumaGain)}};
+    }
+
+    // These are for the first channel, green from a, green from b, and the last channel.
+    cl_int4 gains{};
+    // These are for the three channels, with the half that rounds. The last is the luma's gain.
+    cl_int4 biases{};
+};
 
 // A kernel's arguments for a frame, by component. One that the format lacks repeats the one before.
 // They do not own the buffers.

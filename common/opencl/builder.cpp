@@ -30,18 +30,13 @@ try {
         options.define("DISTINCT", 1);
     const std::string key = digest({"program", device().identity, options.text(), source});
     const cl::Program program =
-        context_.programs().get({source, options.text(), key}, cache_, cancelled_);
+        context_.programs().get({source, options.text(), key}, sources_, cancelled_);
     if (!program())
         return {};
     Kernel kernel(program, device().handle, name, reshape(group), distinct);
     fingerprint_ = digest({fingerprint_, key, name, std::to_string(kernel.group().x),
                            std::to_string(kernel.group().y)});
     return kernel;
-} catch (const cl::BuildError &error) {
-    std::string message = describeFailure(error.what(), error.err());
-    for (const auto &[handle, log] : error.getBuildLog())
-        message += "\n" + log;
-    throw DeviceError(message);
 } catch (const cl::Error &error) {
     throw DeviceError(describeFailure(error.what(), error.err()));
 }

@@ -9,15 +9,17 @@ namespace clvideo::opencl {
 // Makes the kernels of one operation, in one shape. Failures are thrown as DeviceError.
 class Builder {
 public:
-    // The cache may be null. Once `cancelled` returns true, the kernels are empty, and the caller
-    // must discard them.
-    Builder(Context &context, Shape shape, Cache *cache, CancelCheck cancelled)
-        : context_(context), shape_(shape), cache_(cache), cancelled_(std::move(cancelled))
+    // Once `cancelled` returns true, the kernels are empty, and the caller must discard them.
+    Builder(Context &context, Shape shape, Programs::Sources sources, CancelCheck cancelled)
+        : context_(context), shape_(shape), sources_(sources), cancelled_(std::move(cancelled))
     {
     }
 
     const Device &device() const { return context_.device(); }
     Shape shape() const { return shape_; }
+    bool forSmallGpu() const { return shape_.deviceClass == DeviceClass::SmallGpu; }
+    bool forLargeGpu() const { return shape_.deviceClass == DeviceClass::LargeGpu; }
+    bool needsShortKernels() const { return forSmallGpu() && device().shortKernels; }
 
     // Adds the shape's macros, which kernels/prelude.cl lists. This may take long.
     Kernel kernel(const char *source, BuildOptions options, const char *name, Extent group);
@@ -30,7 +32,7 @@ private:
 
     Context &context_;
     const Shape shape_;
-    Cache *const cache_;
+    const Programs::Sources sources_;
     const CancelCheck cancelled_;
     std::string fingerprint_;
 };

@@ -14,7 +14,8 @@ namespace {
 // A job that hangs keeps its context alive, so the context stays in this table.
 struct ContextTable {
     std::mutex mutex;
-    std::map<std::tuple<cl_device_id, MemoryStrategy, cl_context>, std::weak_ptr<Context>> entries;
+    using Key = std::tuple<cl_device_id, MemoryStrategy, bool, cl_context>;
+    std::map<Key, std::weak_ptr<Context>> entries;
 };
 
 } // namespace
@@ -24,17 +25,16 @@ std::shared_ptr<Context> Context::share(const Device &device, cl_context given)
 try {
     auto &table = processWide<ContextTable>();
     const std::lock_guard lock(table.mutex);
-    std::weak_ptr<Context> &entry = table.entries[{device.handle(), device.memory, given}];
+    std::weak_ptr<Context> &entry =
+        table.entries[{device.handle(), device.memory, device.shortKernels, given}];
     std::shared_ptr<Context> context = entry.lock();
     if (!context) {
         CLVIDEO_LOG(Backend, "opening %s with the profile %s, in %s context", device.name.c_str(),
                     device.profile->name, given ? "the application's" : "a new");
-        context.reset(
-            new Context(device, given ? cl::Context(given, true) : cl::Context(device.handle)),
-            [](const Context *unused) {
-                if (!unused->inherited())
-                    delete unused;
-            });
+        context.reset(new Context(device, given), [](const Context *unused) {
+            if (!unused->inherited())
+                delete unused;
+        });
         entry = context;
     }
     return context;
@@ -53,8 +53,10 @@ std::shared_ptr<Context> Context::wrap(cl_context context, cl_device_id device)
     return share(deviceOf(context, device), context);
 }
 
-Context::Context(Device device, cl::Context context)
-    : device_(std::move(device)), context_(std::move(context))
+Context::Context(Device device, cl_context given)
+    : device_(std::move(device)),
+      context_(given ? cl::Context(given, true) : cl::Context(device_.handle)),
+      programs_(context_, device_, given == nullptr)
 {
 }
 

@@ -33,7 +33,7 @@ public:
                                      const CancelCheck &cancelled, void (*finishLater)(void *));
 
 private:
-    Context(Device device, cl::Context context);
+    Context(Device device, cl_context given);
 
     static std::shared_ptr<Context> share(const Device &device, cl_context given);
 
@@ -45,7 +45,7 @@ private:
     const pid_t process_ = getpid();
     const Device device_;
     const cl::Context context_;
-    Programs programs_{context_, device_};
+    Programs programs_;
 
     std::mutex mutex_;
     std::vector<std::unique_ptr<QueueThread>> idleThreads_;

@@ -16,6 +16,7 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     Device device;
     device.handle = handle;
     device.index = std::move(index);
+    device.platform = platform.getInfo<CL_PLATFORM_NAME>();
     device.name = handle.getInfo<CL_DEVICE_NAME>();
     device.vendor = handle.getInfo<CL_DEVICE_VENDOR>();
     device.identity =
@@ -37,8 +38,12 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     device.sharesRam = sharesRam != CL_FALSE;
     device.profile = &profileFor(device);
     device.memory = device.profile->memory;
+    device.shortKernels =
+        device.profile->shortKernels || handle.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>() < 512;
     // PoCL generates a kernel's machine code once it knows the work-group size.
-    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language")
+    const bool pocl = platform.getInfo<CL_PLATFORM_VENDOR>() == "The pocl project";
+    device.compilesBinaries = pocl || !device.profile->machineCode;
+    if (pocl)
         device.firstLaunchAllowance = std::chrono::seconds(30);
     return device;
 }
@@ -117,9 +122,29 @@ std::vector<Device> listDevices(const CancelCheck &cancelled)
     return devices;
 }
 
-const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector)
+std::string adviceOnHiddenGpus()
+try {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform &platform : platforms) {
+        cl_uint gpus = 0;
+        clGetDeviceIDs(platform(), CL_DEVICE_TYPE_GPU, 0, nullptr, &gpus);
+        if (gpus == 0 && platform.getInfo<CL_PLATFORM_NAME>() == kRusticl) {
+            return "Mesa's OpenCL is installed, but shows a GPU only if the environment variable "
+                   "RUSTICL_ENABLE names its driver: panfrost for a Mali, v3d for a Raspberry Pi, "
+                   "freedreno for an Adreno, iris for Intel, or radeonsi for AMD";
+        }
+    }
+    return "";
+} catch (const cl::Error &) {
+    return "";
+}
+
+const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector,
+                           const std::string &advice)
 {
-    return devices[selectDevice(std::vector<Traits>(devices.begin(), devices.end()), selector)];
+    return devices[selectDevice(std::vector<Traits>(devices.begin(), devices.end()), selector,
+                                advice)];
 }
 
 Device findDevice(const DeviceSelector &choice)

@@ -16,6 +16,10 @@ struct Device : Traits {
     uint64_t maxAllocation = 0; // The largest buffer has this many bytes.
     ImportCalls imports;
     int ptxGeneration = 0; // This is NVIDIA's major compute capability, for inline assembly.
+    // The small GPUs' kernels must be short, and their arguments have at most 256 bytes.
+    bool shortKernels = false;
+    // The driver runs a compiler also for a program's binary, as it loads or first launches it.
+    bool compilesBinaries = true;
     // Some drivers finish compiling a kernel in its first launch, which may take this long.
     std::chrono::milliseconds firstLaunchAllowance{0};
 };
@@ -25,8 +29,12 @@ struct Device : Traits {
 // Starts every driver in this process, which may take long. The list is empty if it is cancelled.
 std::vector<Device> listDevices(const CancelCheck &cancelled = neverCancelled);
 
+// Says how to show GPUs that a driver may be hiding. The text is empty if there is no such driver.
+std::string adviceOnHiddenGpus();
+
 // See opencl/device_selector.h for the selectors.
-const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector);
+const Device &selectDevice(const std::vector<Device> &devices, const std::string &selector,
+                           const std::string &advice = "");
 
 // Applies a value of GST_CLVIDEO_MEMORY.
 Device withMemory(Device device, const std::string &strategy);

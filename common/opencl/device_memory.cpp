@@ -162,8 +162,8 @@ private:
 // several times as fast.
 class DiscreteMemory final : public BufferMemory {
 public:
-    explicit DiscreteMemory(std::shared_ptr<HostBlock> block)
-        : block_(std::move(block)), size_(block_->size()), host_(block_->data())
+    DiscreteMemory(std::shared_ptr<HostBlock> block, bool pins)
+        : block_(std::move(block)), size_(block_->size()), host_(block_->data()), mayPin_(pins)
     {
     }
 
@@ -190,7 +190,7 @@ public:
 
     void prepareHost(Queue &queue) override
     try {
-        triedPinning_ = true;
+        mayPin_ = false;
         const cl::Buffer pinned(queue.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size_);
         void *mapping = queue.map(pinned, size_);
         queue.finish();
@@ -214,13 +214,13 @@ public:
     uint8_t *host() const override { return host_; }
 
 private:
-    bool pinnable() const { return buffer_() && !triedPinning_; }
+    bool pinnable() const { return buffer_() && mayPin_; }
 
     std::shared_ptr<HostBlock> block_;
     size_t size_;
     uint8_t *host_;
     cl::Buffer pinned_;
-    bool triedPinning_ = false;
+    bool mayPin_;
 };
 
 struct AcquireJob {
@@ -245,7 +245,7 @@ std::shared_ptr<DeviceMemory> DeviceMemory::create(const Device &device,
         return std::make_shared<SharedMemory>(std::move(block));
     if (device.memory == MemoryStrategy::DriverOwned)
         return std::make_shared<DriverOwnedMemory>(std::move(block));
-    return std::make_shared<DiscreteMemory>(std::move(block));
+    return std::make_shared<DiscreteMemory>(std::move(block), device.profile->pinsMemory);
 }
 
 } // namespace clvideo::opencl

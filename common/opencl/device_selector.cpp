@@ -35,6 +35,11 @@ bool matches(const Traits &device, const std::string &selector)
     return device.index == selector || asciiLower(device.name).find(selector) != std::string::npos;
 }
 
+std::string withAdvice(const std::string &message, const std::string &advice)
+{
+    return advice.empty() ? message : message + ". " + advice;
+}
+
 } // namespace
 
 DeviceSelector::DeviceSelector(const std::string &named)
@@ -43,10 +48,11 @@ DeviceSelector::DeviceSelector(const std::string &named)
 {
 }
 
-size_t selectDevice(const std::vector<Traits> &devices, const std::string &selector)
+size_t selectDevice(const std::vector<Traits> &devices, const std::string &selector,
+                    const std::string &advice)
 {
     if (devices.empty())
-        throw NoDevice(noDevice().reason);
+        throw NoDevice(noDevice(advice).reason);
 
     const std::vector<std::string> choices =
         selector.empty() ? std::vector<std::string>{"gpu", "accelerator", "cpu"}
@@ -62,24 +68,30 @@ size_t selectDevice(const std::vector<Traits> &devices, const std::string &selec
     std::string message = "No OpenCL device matches \"" + selector + "\". This machine has";
     for (const Traits &device : devices)
         message += (&device == &devices.front() ? " " : ", ") + device.index + " " + device.name;
-    throw DeviceError(message);
+    throw DeviceError(withAdvice(message, advice));
 }
 
-Unavailable noDevice()
+Unavailable noDevice(const std::string &advice)
 {
     return {Unavailable::Cause::NoOpenCl,
-            "No OpenCL device was found. Install the OpenCL driver of your GPU or DSP (or "
-            "pocl-opencl-icd), and check that clinfo lists it"};
+            "No OpenCL device was found. " +
+                (advice.empty() ? "Install the OpenCL driver of your GPU or DSP (or "
+                                  "pocl-opencl-icd), and check that clinfo lists it"
+                                : advice)};
 }
 
-Unavailable unavailableToAuto(const Traits &device, const std::string &selector)
+Unavailable unavailableToAuto(const Traits &device, const std::string &selector,
+                              const std::string &advice)
 {
     if (!selector.empty() || !device.isHostCpu())
         return {};
-    return {Unavailable::Cause::HostCpu,
+    return {
+        Unavailable::Cause::HostCpu,
+        withAdvice(
             "The OpenCL device " + device.name +
                 " is only the CPU again, where the SIMD code is faster, so backend=auto does not "
-                "use it. To try it, name it with the device property"};
+                "use it. To try it, name it with the device property",
+            advice)};
 }
 
 } // namespace clvideo::opencl

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Protects the application from what a driver does to the whole process as it starts and compiles.
+// Protects the application from what a driver does to the whole process as it starts or compiles
+// there. No guard lives while the helper compiles.
 #pragma once
 
 #include "base/fork_guard.h"
+#include "opencl/device.h"
 
 #include <atomic>
+#include <optional>
 #include <set>
 #include <string>
 #include <thread>
@@ -22,6 +25,12 @@ public:
     DriverGuard(const DriverGuard &) = delete;
     DriverGuard &operator=(const DriverGuard &) = delete;
     ~DriverGuard();
+
+    // Returns a guard only if this device's driver compiles as it loads or first launches a binary.
+    static std::optional<DriverGuard> forBinaries(const Device &device)
+    {
+        return device.compilesBinaries ? std::optional<DriverGuard>(std::in_place) : std::nullopt;
+    }
 
     // Names libraries that the driver loads, as the probe has found them. Until this is called, any
     // library that appears while a guard lives counts as the driver's.

@@ -6,8 +6,6 @@
 #include "opencl/driver_guard.h"
 #include "opencl/probe_run.h"
 
-#include <glib.h>
-
 #include <condition_variable>
 #include <map>
 
@@ -26,12 +24,12 @@ struct Findings {
         if (!devices)
             return std::nullopt;
         if (devices->empty())
-            return noDevice();
+            return noDevice(advice);
         if (request.purpose == ProbeRequest::Purpose::Listing)
             return Unavailable{};
 
         const Traits &device = selected(request);
-        if (Unavailable hostCpu = unavailableToAuto(device, request.selector);
+        if (Unavailable hostCpu = unavailableToAuto(device, request.selector, advice);
             hostCpu && request.purpose == ProbeRequest::Purpose::Auto)
             return hostCpu;
         const auto result = failures.find(device.index);
@@ -44,7 +42,7 @@ struct Findings {
 
     const Traits &selected(const ProbeRequest &request) const
     {
-        return (*devices)[selectDevice(*devices, request.selector)];
+        return (*devices)[selectDevice(*devices, request.selector, advice)];
     }
 
     // Runs the helper once, after which there is a verdict for this request. Throws
@@ -53,11 +51,12 @@ struct Findings {
     {
         std::string *failure = &listingFailure;
         try {
-            ProbeRun run(request);
+            ProbeRun run(request.cacheDirectory);
+            run.setTimeout(request.timeout);
             helperMissing = !run.start();
             if (helperMissing)
                 return;
-            devices = run.listDevices();
+            devices = run.listDevices(advice);
             failure = nullptr;
             if (verdict(request))
                 return;
@@ -73,17 +72,10 @@ struct Findings {
     bool helperMissing = false;
     std::string listingFailure;
     std::optional<std::vector<Traits>> devices;
+    std::string advice;
     // Each device that has been tested is here by its index, with an empty text if it passed.
     std::map<std::string, std::string> failures;
 };
-
-std::string describeFailedStart(int error)
-{
-    return std::string("The helper process that tries the OpenCL driver cannot be started: ") +
-           g_strerror(error) +
-           (error == EMFILE ? ". Close some file descriptors, or raise their limit (ulimit -n)"
-                            : "");
-}
 
 class Probe {
 public:
@@ -95,7 +87,7 @@ public:
             if (const std::optional<Unavailable> verdict = findings_.verdict(request))
                 return *verdict;
             if (failedStarts_ != failedBefore)
-                throw DeviceError(describeFailedStart(startError_));
+                throw DeviceError(ProbeRun::describeFailedStart(startError_));
             // The run outlasts the element that asked, and exit() does not wait for it.
             if (!running_)
                 startThread("probe", [this, request] { run(request); }).detach();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/probe_run.h"
 
+#include "base/cache.h"
 #include "base/libraries.h"
 #include "base/log.h"
 #include "opencl/probe_protocol.h"
@@ -12,9 +13,9 @@
 namespace clvideo::opencl {
 namespace {
 
+using probe::takeWord;
+
 constexpr std::chrono::seconds kStartLimit(15);
-// TI's compiler takes dozens of seconds for any kernel.
-constexpr std::chrono::seconds kBuildLimit(120);
 // PoCL compiles again in a first launch.
 constexpr std::chrono::seconds kLaunchLimit(30);
 
@@ -58,20 +59,19 @@ Strings helperEnvironment()
             g_strfreev};
 }
 
-// Returns the first word of the text, and removes it.
-std::string takeWord(std::string &text)
-{
-    std::string word = text.substr(0, text.find(' '));
-    text.erase(0, word.size() + 1);
-    return word;
-}
-
 } // namespace
 
-ProbeRun::ProbeRun(const ProbeRequest &request)
-    : timeout_(request.timeout),
-      helper_({helperPath(), CLVIDEO_VERSION, request.cacheDirectory}, helperEnvironment().get())
+ProbeRun::ProbeRun(const std::string &cacheDirectory)
+    : helper_({helperPath(), CLVIDEO_VERSION, cacheDirectory}, helperEnvironment().get())
 {
+}
+
+std::string ProbeRun::describeFailedStart(int error)
+{
+    return std::string("The helper process that tries the OpenCL driver cannot be started: ") +
+           g_strerror(error) +
+           (error == EMFILE ? ". Close some file descriptors, or raise their limit (ulimit -n)"
+                            : "");
 }
 
 void ProbeRun::beginStage(std::string activity, std::chrono::seconds limit)
@@ -87,13 +87,14 @@ std::optional<ProbeRun::Message> ProbeRun::tryReceive()
     while (std::optional<std::string> line = helper_.readLine(deadline_)) {
         if (line->empty())
             continue;
-        CLVIDEO_LOG(Backend, "the probe wrote: %s", line->c_str());
-        if (g_str_has_prefix(line->c_str(), probe::kPrefix)) {
-            line->erase(0, std::strlen(probe::kPrefix));
-            std::string keyword = takeWord(*line);
-            return Message{std::move(keyword), std::move(*line)};
-        }
-        driversLastLine_ = std::move(*line);
+        const bool ours = g_str_has_prefix(line->c_str(), probe::kPrefix);
+        std::string rest = line->substr(ours ? std::strlen(probe::kPrefix) : 0);
+        std::string keyword = ours ? takeWord(rest) : "";
+        if (keyword != probe::kPart)
+            CLVIDEO_LOG(Backend, "the probe wrote: %s", line->c_str());
+        if (ours)
+            return Message{std::move(keyword), std::move(rest)};
+        driversLastLine_ = std::move(rest);
     }
     return std::nullopt;
 }
@@ -107,13 +108,12 @@ ProbeRun::Message ProbeRun::receive()
     std::string text = "The OpenCL driver was tried in a helper process, which ";
     if (message)
         throw DeviceError(text + "failed while it " + activity_ + ": " + message->rest);
-    text += std::chrono::steady_clock::now() < deadline_
-                ? helper_.stop()
-                : "hung for " + std::to_string(limit_.count()) + " s";
+    const bool hung = std::chrono::steady_clock::now() >= deadline_;
+    text += hung ? "hung for " + std::to_string(limit_.count()) + " s" : helper_.stop();
     text += " while it " + activity_;
     if (!driversLastLine_.empty())
         text += ". The driver's last message was: " + driversLastLine_;
-    throw DeviceError(text);
+    throw HelperLost(text, hung || helper_.endedByItself());
 }
 
 bool ProbeRun::start()
@@ -122,29 +122,31 @@ bool ProbeRun::start()
     beginStage("listed the devices", kStartLimit);
     const std::optional<Message> greeting = tryReceive();
     if (!greeting && std::chrono::steady_clock::now() >= deadline_)
-        throw DeviceError(
-            "The OpenCL driver was tried in a helper process, which hung as it loaded");
+        throw HelperLost("The OpenCL driver was tried in a helper process, which hung as it loaded",
+                         true);
     if (!greeting)
         CLVIDEO_LOG(Backend, "the probe cannot be started");
     return greeting && greeting->keyword == probe::kStarted;
 }
 
-std::vector<Traits> ProbeRun::listDevices()
+std::vector<Traits> ProbeRun::listDevices(std::string &advice)
 {
     std::vector<Traits> devices;
-    for (Message message = receive(); message.keyword == probe::kDevice; message = receive()) {
+    Message message = receive();
+    for (; message.keyword == probe::kDevice; message = receive()) {
         Traits &device = devices.emplace_back();
         device.type = g_ascii_strtoull(takeWord(message.rest).c_str(), nullptr, 10);
         device.index = takeWord(message.rest);
         device.name = message.rest;
     }
+    advice = message.rest;
     return devices;
 }
 
 std::set<std::string> ProbeRun::test(const Traits &device)
 {
     beginStage("built a kernel for " + device.name, kBuildLimit);
-    helper_.writeLine(device.index);
+    helper_.writeLine(probe::kTest + (" " + device.index));
     receive();
 
     beginStage("ran a kernel on " + device.name, kLaunchLimit);
@@ -152,6 +154,31 @@ std::set<std::string> ProbeRun::test(const Traits &device)
     for (Message message = receive(); message.keyword == probe::kLibrary; message = receive())
         libraries.insert(message.rest);
     return libraries;
+}
+
+void ProbeRun::beginBuild(const std::string &identity, const char *source,
+                          const std::string &options)
+{
+    beginStage("opened the device", kStartLimit);
+    driversLastLine_.clear();
+    helper_.writeLine(probe::kBuild + (" " + probe::encode(identity)) + " " +
+                      probe::encode(options) + " " + probe::encode(source));
+    receive();
+}
+
+std::string ProbeRun::awaitBinary(const std::string &deviceName, std::chrono::seconds limit)
+{
+    beginStage("built a kernel for " + deviceName, limit);
+    std::string bytes;
+    Message message = receive();
+    for (; message.keyword == probe::kPart; message = receive())
+        bytes += probe::decode(message.rest);
+    // The driver's threads share the helper's output.
+    if (message.rest != digest({bytes}))
+        throw DeviceError("A program was damaged on its way from the helper process");
+    if (message.keyword == probe::kRefused)
+        throw DeviceError(bytes);
+    return bytes;
 }
 
 } // namespace clvideo::opencl

@@ -11,17 +11,27 @@ using Memory = MemoryStrategy;
 constexpr unsigned kLargeGpuComputeUnits = 17;
 
 struct Profiles {
-    // A kernel may have 512 instructions, and the CPU reads the driver's own buffers slowly.
-    Profile vivante{"vivante", Memory::Shared, {Class::SmallGpu}, false, {}, true};
+    Profiles()
+    {
+        vivante.shortKernels = true;
+        vivante.wrapsUncached = gc7000.wrapsUncached = true;
+        vivante.machineCode = gc7000.machineCode = c66x.machineCode = mali.machineCode = true;
+        c66x.distinctArguments = true;
+        rusticl.pinsMemory = false;
+        // A graphics card moves a frame in the time that a few thread wake-ups take.
+        discrete.pollTime = std::chrono::microseconds(400);
+    }
+
+    // The CPU reads these drivers' own buffers slowly.
+    Profile vivante{"vivante", Memory::Shared, {Class::SmallGpu}};
+    Profile gc7000{"vivante-gc7000", Memory::Shared, {Class::SmallGpu, Class::LargeGpu}};
     // These two copy memory that they did not allocate, at every launch.
-    Profile c66x{"c66x", Memory::DriverOwned, {Class::Dsp, Class::RowLoop}, true};
+    Profile c66x{"c66x", Memory::DriverOwned, {Class::Dsp, Class::RowLoop}};
     Profile mali{"mali", Memory::DriverOwned, {Class::SmallGpu, Class::LargeGpu}};
-    // A graphics card moves a frame in the time that a few thread wake-ups take.
-    Profile discrete{"discrete-gpu",
-                     Memory::Discrete,
-                     {Class::LargeGpu, Class::SmallGpu},
-                     false,
-                     std::chrono::microseconds(400)};
+    // On a board, each of Mesa's maps copies the whole buffer, so one transfer each way is the
+    // least.
+    Profile rusticl{"rusticl", Memory::Discrete, {Class::SmallGpu}};
+    Profile discrete{"discrete-gpu", Memory::Discrete, {Class::LargeGpu, Class::SmallGpu}};
     Profile largeGpu{"integrated-gpu", Memory::Shared, {Class::LargeGpu, Class::SmallGpu}};
     Profile smallGpu{"small-gpu", Memory::Shared, {Class::SmallGpu, Class::LargeGpu}};
     Profile cores{"cores", Memory::Shared, {Class::RowLoop, Class::LargeGpu}};
@@ -44,8 +54,10 @@ const Profile &profileFor(const Traits &device)
     const auto says = [&](const char *word) {
         return (device.vendor + " " + device.name).find(word) != std::string::npos;
     };
+    if (device.platform == kRusticl && (says("Mali") || says("V3D") || says("Qualcomm")))
+        return profiles.rusticl;
     if (says("Vivante"))
-        return profiles.vivante;
+        return says("GC7000") ? profiles.gc7000 : profiles.vivante;
     if (says("C66"))
         return profiles.c66x;
     if (says("Mali"))

@@ -22,13 +22,22 @@ struct Profile {
     MemoryStrategy memory;
     // These are the kernel variants to try, with the one most likely to be fastest first.
     std::vector<DeviceClass> classes;
-    // If this is true, a kernel may not get one buffer as two arguments.
+    // A kernel may have only 512 instructions.
+    bool shortKernels = false;
+    // A kernel may not get one buffer as two arguments.
     bool distinctArguments = false;
+    // A program's binary is machine code, so loading it runs no compiler.
+    bool machineCode = false;
+    // The driver has Vivante's flag for wrapping uncached memory.
+    bool wrapsUncached = false;
+    // Transfers are faster from memory that the driver has allocated.
+    bool pinsMemory = true;
     // A wait polls for this long before it sleeps.
     std::chrono::microseconds pollTime{0};
-    // If this is true, the driver has Vivante's flag for wrapping uncached memory.
-    bool wrapsUncached = false;
 };
+
+// This is the name of Mesa's platform.
+constexpr const char *kRusticl = "rusticl";
 
 // What a driver says about a device.
 struct Traits {
@@ -41,6 +50,7 @@ struct Traits {
     bool fullProfile = true;
     bool sharesRam = true;
     unsigned computeUnits = 1;
+    std::string platform{};
     std::string index{}; // This is "PLATFORM:DEVICE", counted from 0.
 };
 

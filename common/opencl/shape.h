@@ -9,7 +9,7 @@ namespace clvideo::opencl {
 
 // Each class of device gets its own variant of a kernel. The arithmetic is the same in all.
 enum class DeviceClass {
-    SmallGpu, // It takes only short kernels, and has few registers.
+    SmallGpu, // It has few registers, slow loads, and no local memory that is faster than RAM.
     LargeGpu, // It runs many work-items, whose wide accesses lie side by side.
     RowLoop,  // It has a few cores, and each loops over rows.
     Dsp,      // It loops too, and gathers its output in local memory for DMA.

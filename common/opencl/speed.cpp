@@ -69,7 +69,7 @@ Speed measureSpeed(Context &context)
     const Device &device = context.device();
     const uint64_t bytes =
         std::min(device.maxAllocation / 4, device.sharesRam ? kSharedBytes : kDiscreteBytes);
-    Builder builder(context, {device.profile->classes.front()}, nullptr, neverCancelled);
+    Builder builder(context, {device.profile->classes.front()}, {}, neverCancelled);
     const auto copier = std::make_shared<Copier>(builder, std::max<size_t>(bytes / kRowBytes, 1),
                                                  device.sharesRam ? 2 : 32);
 

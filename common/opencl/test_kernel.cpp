@@ -10,7 +10,7 @@ namespace clvideo::opencl {
 
 TestKernel::TestKernel(Context &context, Cache &cache)
     : context_(context), shape_{context.device().profile->classes.front()},
-      kernel_(Builder(context, shape_, &cache, neverCancelled)
+      kernel_(Builder(context, shape_, {&cache}, neverCancelled)
                   .kernel(kernels::copy, {}, "copy", {16, 1}))
 {
 }

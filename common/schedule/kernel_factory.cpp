@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "schedule/kernel_factory.h"
 
-#include "opencl/driver_guard.h"
 #include "opencl/fork.h"
 #include "schedule/kernel_tuner.h"
 #include "schedule/lazy_context.h"
@@ -24,7 +23,6 @@ public:
 
         const opencl::Device &device = found.context->device();
         request.element->statistics.setDevice(device.name, device.profile->name);
-        const opencl::DriverGuard guard;
         result.compiled = tunerFor(request, found.context, cancelled).makeFirst();
         return result;
     }
@@ -33,12 +31,9 @@ public:
                        double budget, const CancelCheck &cancelled) override
     {
         // The stream may be running its own kernels, so the trial gets others.
-        std::optional<CompiledKernels> compiled;
-        {
-            const opencl::DriverGuard guard;
-            KernelTuner tuner = tunerFor(request, context_.open(), cancelled);
-            compiled = tune ? tuner.tune(shape, trial, budget) : tuner.make(shape);
-        }
+        KernelTuner tuner = tunerFor(request, context_.open(), cancelled);
+        std::optional<CompiledKernels> compiled =
+            tune ? tuner.tune(shape, trial, budget) : tuner.make(shape);
         TaskResult result;
         if (compiled)
             result.deviceTimes = trial.onDevice(*compiled->runner, budget, cancelled);

@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "cpu/row_bands.h"
+#include "opencl/driver_guard.h"
 #include "opencl/error.h"
 #include "opencl/first_launch.h"
 #include "schedule/device_runner.h"
@@ -53,6 +54,7 @@ std::string KernelTuner::shapeKey() const
 
 bool KernelTuner::agreesWithCpu(Runner &runner) const
 {
+    const auto guard = opencl::DriverGuard::forBinaries(device());
     const std::shared_ptr<ElementRun> run = ElementRun::forTrial(timeout_);
     cpu::RowBands bands;
     bands.setThreadLimit(1);
@@ -102,7 +104,7 @@ void KernelTuner::selfCheck(const CompiledKernels &compiled)
 
 std::optional<CompiledKernels> KernelTuner::make(Shape shape)
 {
-    opencl::Builder builder(*context_, shape, &cache_, cancelled_);
+    opencl::Builder builder(*context_, shape, {&cache_, timeout_}, cancelled_);
     std::unique_ptr<Launcher> launcher = operation_.compile(builder);
     if (cancelled_())
         return std::nullopt;
@@ -159,6 +161,7 @@ std::optional<CompiledKernels> KernelTuner::tune(Shape first, Trial &trial, doub
     const auto benchmark = [&](Shape shape) {
         try {
             std::optional<CompiledKernels> candidate = make(shape);
+            const auto guard = opencl::DriverGuard::forBinaries(device());
             // The kernel's own limit can make two work-group sizes the same.
             if (candidate && candidate->fingerprint != best.fingerprint &&
                 trial.beats(*candidate->runner, *best.runner, budget, cancelled_))

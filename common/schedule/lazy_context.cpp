@@ -37,10 +37,11 @@ LazyContext::Lookup LazyContext::lookUp(bool forAuto, opencl::Timeout timeout,
     const std::vector<opencl::Device> devices = opencl::listDevices(cancelled);
     if (cancelled())
         return {nullptr, {Cause::Cancelled}};
+    const std::string advice = opencl::adviceOnHiddenGpus();
     if (devices.empty())
-        return {nullptr, opencl::noDevice()};
-    const opencl::Device &device = opencl::selectDevice(devices, selector);
-    Lookup found{nullptr, opencl::unavailableToAuto(device, selector)};
+        return {nullptr, opencl::noDevice(advice)};
+    const opencl::Device &device = opencl::selectDevice(devices, selector, advice);
+    Lookup found{nullptr, opencl::unavailableToAuto(device, selector, advice)};
     if (forAuto && found.unavailable)
         return found;
     found.context = opencl::Context::open(opencl::withMemory(device, choice_.memory));

@@ -68,7 +68,7 @@ struct SelfCheck {
     Geometry out;
 };
 
-// The first width suits a large GPU's wide kernels, the second the general kernels' vectors, and
+// The first width suits a GPU's wide kernels, the second the general kernels' vectors, and
 // the third neither.
 inline constexpr std::array kSelfCheckWidths = {160, 156, 75};
 

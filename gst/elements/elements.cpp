@@ -73,6 +73,7 @@ const std::vector<ElementInfo> &elements()
          "UYVY", preparePreview,
          {{"YUY2", "BGRx", {}, 40, 24},
           {"BGRx", "NV12"},
+          {"I420", "v210", {}, 40, 24},
           {"NV12", "I420", {"method=lanczos", "video-direction=90r"}, 24, 40}},
          {"video-direction=180", "UYVY", "video/x-raw,format=BGRx,width=256,height=32"}},
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Converts whole frames of bytes on large GPUs, from packed RGB or from 4:2:2 or 4:2:0, and gives
+// Converts whole frames of bytes on GPUs, from packed RGB or from 4:2:2 or 4:2:0, and gives
 // the bytes of scale.cl. A work-item takes a run of 8 pixels, in one row of RGB output or in two
 // rows of YUV. common/chain/fast/reformat_kernel.cpp defines the macros.
 //
@@ -26,12 +26,13 @@ uint gather(uint4 run, int word_bytes, uint byte)
                       pick_bytes(run.z, run.w, 0x40 + 0x11 * byte), 0x5410);
 }
 
-Yuv load_yuv(__global const uchar *luma_row, __global const uchar *u_row,
-             __global const uchar *v_row, int run)
+// `rows` has the offset of the row in each component's plane.
+Yuv load_yuv(__global const uchar *luma, __global const uchar *u, __global const uchar *v,
+             int4 rows, int run)
 {
-    const uint4 lumas = load_run(luma_row, run, 8 * IN_WORD);
-    const uint4 us = IN_CHROMA_WORD == 4 ? lumas : load_run(u_row, run, 4 * IN_CHROMA_WORD);
-    const uint4 vs = IN_CHROMA_WORD > 1 ? us : load_run(v_row, run, 4);
+    const uint4 lumas = load_run(luma, rows.x, run, 8 * IN_WORD);
+    const uint4 us = IN_CHROMA_WORD == 4 ? lumas : load_run(u, rows.y, run, 4 * IN_CHROMA_WORD);
+    const uint4 vs = IN_CHROMA_WORD > 1 ? us : load_run(v, rows.z, run, 4);
     Yuv yuv;
     yuv.xy = (uint2)(gather(lumas, IN_WORD, IN_0),
                      gather(IN_WORD == 1 ? lumas.yyyy : lumas.zwzw, IN_WORD, IN_0));
@@ -43,13 +44,13 @@ Yuv load_yuv(__global const uchar *luma_row, __global const uchar *u_row,
 #else
 
 // Returns a word for each pixel. If a pixel has three bytes, the fourth has no meaning.
-uint8 load_pixels(__global const uchar *row, int run)
+uint8 load_pixels(__global const uchar *plane, int row, int run)
 {
     if (IN_WORD == 4)
-        return (uint8)(load_run(row, 2 * run, 16), load_run(row, 2 * run + 1, 16));
-    const uint2 a = load_run(row, 3 * run, 8).xy;
-    const uint2 b = load_run(row, 3 * run + 1, 8).xy;
-    const uint2 c = load_run(row, 3 * run + 2, 8).xy;
+        return (uint8)(load_run(plane, row, 2 * run, 16), load_run(plane, row, 2 * run + 1, 16));
+    const uint2 a = load_run(plane, row, 3 * run, 8).xy;
+    const uint2 b = load_run(plane, row, 3 * run + 1, 8).xy;
+    const uint2 c = load_run(plane, row, 3 * run + 2, 8).xy;
     return (uint8)(a.x, pick_bytes(a.x, a.y, 0x543), pick_bytes(a.y, b.x, 0x432), b.x >> 8, b.y,
                    pick_bytes(b.y, c.x, 0x543), pick_bytes(c.x, c.y, 0x432), c.y >> 8);
 }
@@ -74,13 +75,37 @@ int4 weigh_four(uint4 pixels, int2 weights)
                   weigh(pixels.w, weights));
 }
 
-// Returns four times the filtered sums of a row's four chroma samples. `before` is the pixel to the
-// left of the run.
-int4 weigh_chroma(uint8 pixels, uint before, int2 weights)
+// Returns four times the filtered values of a row's four chroma samples. `before` is the value to
+// the left of the run.
+int4 filter_chroma(int8 values, int before)
 {
-    const int4 even = weigh_four(pixels.even, weights);
-    const int4 odd = weigh_four(pixels.odd, weights);
-    return COSITED ? (int4)(weigh(before, weights), odd.xyz) + 2 * even + odd : 2 * (even + odd);
+    return COSITED ? (int4)(before, values.odd.xyz) + 2 * values.even + values.odd
+                   : 2 * (values.even + values.odd);
+}
+
+// Returns the weighted sums of the chroma samples, for the upper row and for the lower one. If the
+// rows share their chroma, only the total of the two counts.
+int8 weigh_chroma(uint8 top, uint8 bottom, uint2 before, int2 weights)
+{
+#if PTX >= 7
+#define WEIGHED(row, left)                                                                         \
+    filter_chroma((int8)(weigh_four(row.lo, weights), weigh_four(row.hi, weights)),                \
+                  weigh(left, weights))
+    return (int8)(WEIGHED(top, before.x), WEIGHED(bottom, before.y));
+#else
+    // Other GPUs multiply slowly, so they filter first. A word holds two bytes, with room for sums.
+#define FILTERED(row, left, shift)                                                                 \
+    filter_chroma(as_int8(row >> shift & 0x00ff00ffu), left >> shift & 0x00ff00ff)
+    int8 even = (int8)(FILTERED(top, before.x, 0), FILTERED(bottom, before.y, 0));
+    int8 odd = (int8)(FILTERED(top, before.x, 8), FILTERED(bottom, before.y, 8));
+    if (OUT_HALVED) {
+        even = (int8)(even.lo + even.hi, (int4)(0));
+        odd = (int8)(odd.lo + odd.hi, (int4)(0));
+    }
+    const int4 each = convert_int4(as_short4(weights));
+    return (even & 0xffff) * each.x + (odd & 0xffff) * each.y + (even >> 16) * each.z +
+           (odd >> 16) * each.w;
+#endif
 }
 
 // A formula has the weights in x and y, and then the bias and the shift. The sums are of working
@@ -98,17 +123,16 @@ uint2 luma_of(uint8 pixels, int4 formula)
 
 uint2 chroma_of(uint8 top, uint8 bottom, uint2 before, int4 formula)
 {
-    const int4 upper = weigh_chroma(top, before.x, formula.xy);
-    const int4 lower = weigh_chroma(bottom, before.y, formula.xy);
-    return OUT_HALVED ? (uint2)(codes_of(16 * (upper + lower), formula))
-                      : (uint2)(codes_of(32 * upper, formula), codes_of(32 * lower, formula));
+    const int8 sums = weigh_chroma(top, bottom, before, formula.xy);
+    return OUT_HALVED ? (uint2)(codes_of(16 * (sums.lo + sums.hi), formula))
+                      : (uint2)(codes_of(32 * sums.lo, formula), codes_of(32 * sums.hi, formula));
 }
 
-uint pixel_before(__global const uchar *row, int run)
+uint pixel_before(__global const uchar *plane, int row, int run)
 {
     if (!COSITED)
         return 0;
-    const uint word = ((__global const uint *)row)[max(2 * IN_WORD * run - 1, 0)];
+    const uint word = load_run(plane, row, max(2 * IN_WORD * run - 1, 0), 4).x;
     return IN_WORD == 3 && run > 0 ? word >> 8 : word;
 }
 
@@ -120,24 +144,26 @@ uint2 interleave(uint first, uint second)
 }
 
 // A row of 4:2:0 that has no chroma of its own passes 0 for `with_chroma`.
-void store_yuv(__global uchar *luma_row, __global uchar *u_row, __global uchar *v_row, int run,
+void store_yuv(__global uchar *luma, __global uchar *u, __global uchar *v, int4 rows, int run,
                Yuv yuv, int with_chroma)
 {
+#define RUN_AT(type, plane, row)                                                                   \
+    *(__global type *)((plane) + (uint)((row) + run * (int)sizeof(type)))
     const uint2 pairs = OUT_1 < OUT_2 ? interleave(yuv.z, yuv.w) : interleave(yuv.w, yuv.z);
     if (OUT_CHROMA_WORD == 4) {
-        ((__global uint4 *)luma_row)[run] =
+        RUN_AT(uint4, luma, rows.x) =
             OUT_0 == 0 ? (uint4)(interleave(yuv.x, pairs.x), interleave(yuv.y, pairs.y))
                        : (uint4)(interleave(pairs.x, yuv.x), interleave(pairs.y, yuv.y));
         return;
     }
-    ((__global uint2 *)luma_row)[run] = yuv.xy;
+    RUN_AT(uint2, luma, rows.x) = yuv.xy;
     if (!with_chroma)
         return;
     if (OUT_CHROMA_WORD == 2) {
-        ((__global uint2 *)u_row)[run] = pairs;
+        RUN_AT(uint2, u, rows.y) = pairs;
     } else {
-        ((__global uint *)u_row)[run] = yuv.z;
-        ((__global uint *)v_row)[run] = yuv.w;
+        RUN_AT(uint, u, rows.y) = yuv.z;
+        RUN_AT(uint, v, rows.z) = yuv.w;
     }
 }
 
@@ -164,9 +190,8 @@ __kernel void reformat(__global const uchar *in_0, __global const uchar *in_1,
     if (8 * run >= size.x || y >= size.y)
         return;
 #define ROWS(side, row, halved)                                                                    \
-    side##_0 + (side##_offsets.x + side##_strides.x * (row)),                                      \
-        side##_1 + (side##_offsets.y + side##_strides.y * ((row) >> (halved))),                    \
-        side##_2 + (side##_offsets.z + side##_strides.z * ((row) >> (halved)))
+    side##_0, side##_1, side##_2,                                                                  \
+        side##_offsets + side##_strides *(int4)(row, (row) >> (halved), (row) >> (halved), 0)
 
 #if IN_CHROMA_WORD
     Yuv top = load_yuv(ROWS(in, y, IN_HALVED), run);
@@ -176,10 +201,10 @@ __kernel void reformat(__global const uchar *in_0, __global const uchar *in_1,
         top.w = mean(top.w, bottom.w);
     }
 #else
-    __global const uchar *row = in_0 + (in_offsets.x + in_strides.x * y);
-    const uint8 upper = load_pixels(row, run);
-    const uint8 lower = load_pixels(row + in_strides.x, run);
-    const uint2 before = (uint2)(pixel_before(row, run), pixel_before(row + in_strides.x, run));
+    const int2 rows = in_offsets.x + in_strides.x * (y + (int2)(0, 1));
+    const uint8 upper = load_pixels(in_0, rows.x, run);
+    const uint8 lower = load_pixels(in_0, rows.y, run);
+    const uint2 before = (uint2)(pixel_before(in_0, rows.x, run), pixel_before(in_0, rows.y, run));
     const uint2 u = chroma_of(upper, lower, before, u_formula);
     const uint2 v = chroma_of(upper, lower, before, v_formula);
     const Yuv top = (Yuv)(luma_of(upper, luma_formula), u.x, v.x);
@@ -189,24 +214,27 @@ __kernel void reformat(__global const uchar *in_0, __global const uchar *in_1,
     store_yuv(ROWS(out, y + 1, OUT_HALVED), run, bottom, !OUT_HALVED);
 
 #else
-    __local uint2 staging[MAX_ITEMS * RUN];
     const int y = min((int)get_global_id(1), size.y - 1);
-    const uint8 in = load_pixels(in_0 + (in_offsets.x + in_strides.x * y),
-                                 min((int)get_global_id(0), (size.x >> 3) - 1));
+    const int run = min((int)get_global_id(0), (size.x >> 3) - 1);
+    const uint8 in = load_pixels(in_0, in_offsets.x + in_strides.x * y, run);
 #define OUT(index) pick_bytes(in.s##index, 255, ORDER)
-    __local uint2 *own = OWN_RUN(staging);
 #if PIXEL_BYTES == 4
-    own[0] = (uint2)(OUT(0), OUT(1));
-    own[1] = (uint2)(OUT(2), OUT(3));
-    own[2] = (uint2)(OUT(4), OUT(5));
-    own[3] = (uint2)(OUT(6), OUT(7));
+    const uint8 words = (uint8)(OUT(0), OUT(1), OUT(2), OUT(3), OUT(4), OUT(5), OUT(6), OUT(7));
 #else
-    own[0] = (uint2)(pick_bytes(OUT(0), OUT(1), 0x4210), pick_bytes(OUT(1), OUT(2), 0x5421));
-    own[1] = (uint2)(pick_bytes(OUT(2), OUT(3), 0x6542), pick_bytes(OUT(4), OUT(5), 0x4210));
-    own[2] = (uint2)(pick_bytes(OUT(5), OUT(6), 0x5421), pick_bytes(OUT(6), OUT(7), 0x6542));
+    const uint8 words =
+        (uint8)(pick_bytes(OUT(0), OUT(1), 0x4210), pick_bytes(OUT(1), OUT(2), 0x5421),
+                pick_bytes(OUT(2), OUT(3), 0x6542), pick_bytes(OUT(4), OUT(5), 0x4210),
+                pick_bytes(OUT(5), OUT(6), 0x5421), pick_bytes(OUT(6), OUT(7), 0x6542), 0u, 0u);
 #endif
+#if STAGED
+    __local uint2 staging[MAX_ITEMS * RUN];
+    stage_run(staging, words);
     barrier(CLK_LOCAL_MEM_FENCE);
     if ((int)get_global_id(1) < size.y)
         store_runs(staging, out_0 + (out_offsets.x + out_strides.x * y), size.x);
+#else
+    if ((int)get_global_id(1) == y && (int)get_global_id(0) == run)
+        store_run(out_0, out_offsets.x + out_strides.x * y, words);
+#endif
 #endif
 }

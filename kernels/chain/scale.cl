@@ -1,32 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Resamples the input onto one grid of the output, converts it, and stores it.
-// common/resample/taps.h and color_conversion.h define the arithmetic.
-// common/chain/grid_kernels.cpp defines the macros.
+// common/resample/taps.h defines the arithmetic, and convert.cl describes the macros.
 //
-// FULL and CHROMA have the bits of the components that are read from each grid of the input.
-// WRITTEN has those of the output's grid, and COPIED those that need no conversion.
-// TO_RGB says that the conversion is clyuv2rgb's.
 // GATHER says how the taps are applied, and is one of these:
 
 #define TWO_TAPS 0   // Each sample is made from 2x2 samples of the input.
 #define FEW_TAPS 1   // The same, with loops over the taps.
 #define TWO_PASSES 2 // Another kernel has filtered the first axis.
 
-typedef struct {
-    int4 picture;
-    // It has the grid's width, the step between vertical taps, and for each grid of the input
-    // whether the first pass runs across.
-    int4 size;
-    // Each has the start of the horizontal and the vertical table, and the length of their entries.
-    int4 tables[2];
-    // With TO_RGB, the first two are the gains and the biases of yuv_to_rgb.cl.
-    int4 weights[4];
-    int4 biases;
-    int4 shifts;
-    int4 background; // These are codes.
-} Settings;
-
-#define CLAMPED(sums, depth) clamp(sums, (int4)((depth) == 16 ? -32768 : 0), (int4)(32767))
 // The first pass works on loaded values, and the second on working samples.
 #define FIRST_HALF (8192 >> LOADED_SHIFT)
 #define FIRST_SHIFT (14 - LOADED_SHIFT)
@@ -124,39 +105,6 @@ int4 resample(__global const short *between, int wanted, __global const int *acr
     resample(between, wanted, across, down, across_first, size.y, area, own)
 
 #endif
-
-// Returns the output's codes for working samples of the input.
-int4 convert(int4 in, __constant Settings *settings)
-{
-#define SUM(index)                                                                                 \
-    (settings->weights[index].x * in.x + settings->weights[index].y * in.y +                       \
-     settings->weights[index].z * in.z + settings->weights[index].w * in.w)
-    const int4 sums = settings->biases + (int4)(SUM(0), SUM(1), SUM(2), SUM(3));
-    const int4 converted = CLAMPED(sums >> settings->shifts, OUT_DEPTH);
-    const int4 samples = (int4)(COPIED & 1 ? in.x : converted.x, COPIED & 2 ? in.y : converted.y,
-                                COPIED & 4 ? in.z : converted.z, COPIED & 8 ? in.w : converted.w);
-#if OUT_DEPTH == 16
-    int4 codes = samples + 32768;
-#else
-    int4 codes =
-        min((samples + (1 << (14 - OUT_DEPTH))) >> (15 - OUT_DEPTH), (int4)((1 << OUT_DEPTH) - 1));
-#endif
-    if (!((FULL | CHROMA) & 8))
-        codes.w = (1 << OUT_DEPTH) - 1;
-
-#if TO_RGB
-#define PRODUCT(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
-    const int4 gains = settings->weights[0];
-    const int4 biases = settings->weights[1];
-    const int u = (FULL | CHROMA) & 2 ? in.y : 16384;
-    const int v = (FULL | CHROMA) & 4 ? in.z : 16384;
-    const int3 terms = (int3)(PRODUCT(v, gains.s0, biases.s0),
-                              PRODUCT(v, gains.s1, 0) + PRODUCT(u, gains.s2, biases.s1),
-                              PRODUCT(u, gains.s3, biases.s2));
-    codes.xyz = clamp((terms + PRODUCT(in.x, biases.s3, 0)) >> 5, (int3)(0), (int3)(255));
-#endif
-    return codes;
-}
 
 // A work-item takes a span of its row, or SAMPLES columns that lie a whole launch's width apart.
 // With three bytes a pixel it takes four neighbours instead, because storing whole words is much

@@ -4,19 +4,12 @@
 // common/chain/fast/yuv_to_rgb_kernel.cpp defines the macros for the input format and the width of
 // a vector.
 
-typedef struct {
-    // These are for the first channel, green from a, green from b, and the last channel.
-    int4 gains;
-    // These are for the three channels. The last element is the luma's gain.
-    int4 biases;
-} Settings;
-
 #define NEUTRAL_CHROMA 16384
 
 // These steps are the same for one pixel and for a vector of them.
 #define SCALED(word, shift) ((((word) >> (shift)) & ((1 << DEPTH) - 1)) << (15 - DEPTH))
-#define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + ((bias)*32768 + 16384)) >> 15)
-#define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 0)
+#define MULTIPLY_ADD(sample, gain, bias) (((sample) * (gain) + (bias)) >> 15)
+#define MULTIPLY(sample, gain) MULTIPLY_ADD(sample, gain, 16384)
 #define BLEND(from, to, eighths) ((from) + ((((to) - (from)) * (eighths)) >> 3))
 // Oclgrind 21.10 misreads scalar bounds on an integer vector.
 #define CHANNEL(type, sum) clamp((sum) >> 5, (type)(0), (type)(255))
@@ -48,8 +41,8 @@ int3 chroma_rows(int y, int interlaced, int last_row, int cosited)
 #endif
 }
 
-// These functions convert one pixel at a time, and load single bytes. Small GPUs use them for every
-// pixel, and other devices for edges and unaligned rows.
+// These functions convert one pixel at a time, and load single bytes. They serve edges and
+// unaligned rows, and on a small GPU every frame that yuv_to_rgb_wide.cl does not take.
 
 int load_sample(__global const uchar *word, int shift)
 {
@@ -160,17 +153,16 @@ lanes load_chromas(__global const uchar *row, int shift, int x, int2 neighbour, 
 
 #endif // LANES > 1
 
+// gains, biases     See KernelMatrix in common/formats/kernel_formats.h.
 // offsets, strides  These are for luma, a, b and the output, in bytes.
 // picture           It has x, y, width and height.
 // chroma            It has the last column, the last row, and whether x and y are cosited.
 // vectors           It says whether the rows are aligned well enough for vectors.
 __kernel void yuv_to_rgb(__global const uchar *luma_plane, __global const uchar *a_plane,
-                         __global const uchar *b_plane, __global uchar *out_plane,
-                         __constant Settings *settings, int4 offsets, int4 strides, int4 picture,
-                         int4 chroma, int interlaced, int vectors)
+                         __global const uchar *b_plane, __global uchar *out_plane, int4 gains,
+                         int4 biases, int4 offsets, int4 strides, int4 picture, int4 chroma,
+                         int interlaced, int vectors)
 {
-    const int4 gains = settings->gains;
-    const int4 biases = settings->biases;
     const int out_y = get_global_id(1);
     if (out_y >= picture.w)
         return;

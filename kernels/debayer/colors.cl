@@ -28,10 +28,28 @@ int4 mix_channel(int4 red, int4 green, int4 blue, int4 row, int shift)
     return clamp(sum >> shift, (int4)(0), (int4)(65535));
 }
 
+// If red and blue come in swapped, the matrix's columns are swapped too.
+void mix_colors(int4 *red, int4 *green, int4 *blue, SETTINGS_SPACE Settings *settings, int swapped)
+{
+    const int shift = settings->stages.x;
+    const int4 first = *red;
+    const int4 last = *blue;
+    if (shift != 0) {
+        *red = mix_channel(first, *green, last, settings->to_red, shift);
+        *blue = mix_channel(first, *green, last, settings->to_blue, shift);
+        *green = mix_channel(first, *green, last, settings->to_green, shift);
+    } else {
+        *red = swapped ? last : first;
+        *blue = swapped ? first : last;
+    }
+}
+
+// A 32-bit offset in bytes is the cheapest address on a small GPU.
 int4 encode(__global const ushort *table, int4 values)
 {
-    const uint4 at = as_uint4(values);
-    return (int4)(table[at.x], table[at.y], table[at.z], table[at.w]);
+#define ENTRY(at) *(__global const ushort *)((__global const uchar *)table + (at))
+    const uint4 at = 2 * as_uint4(values);
+    return (int4)(ENTRY(at.x), ENTRY(at.y), ENTRY(at.z), ENTRY(at.w));
 }
 
 #if PTX
@@ -83,18 +101,11 @@ int4 stretch(int4 values, int4 contrast)
     return min(2 * (as_int4(above * (uint)contrast.y >> 16) + contrast.z), (int4)(65535));
 }
 
-// Applies the matrix, the gamma curve and the contrast.
-void finish_colors(int4 *red, int4 *green, int4 *blue, SETTINGS_SPACE Settings *settings,
-                   __global const ushort *gamma)
+// Applies the gamma curve and the contrast. With ONE_CURVE, the table has both.
+void apply_curves(int4 *red, int4 *green, int4 *blue, SETTINGS_SPACE Settings *settings,
+                  __global const ushort *gamma)
 {
     const int4 stages = settings->stages;
-    if (stages.x != 0) {
-        const int4 new_red = mix_channel(*red, *green, *blue, settings->to_red, stages.x);
-        const int4 new_green = mix_channel(*red, *green, *blue, settings->to_green, stages.x);
-        *blue = mix_channel(*red, *green, *blue, settings->to_blue, stages.x);
-        *red = new_red;
-        *green = new_green;
-    }
 #if PTX
     if (settings->spline.x != 0) {
         // A table is slow here, but its loads overlap the arithmetic of the other two colours.
@@ -108,7 +119,7 @@ void finish_colors(int4 *red, int4 *green, int4 *blue, SETTINGS_SPACE Settings *
         *green = encode(gamma, *green);
         *blue = encode(gamma, *blue);
     }
-    if (stages.z) {
+    if (!ONE_CURVE && stages.z) {
         *red = stretch(*red, settings->contrast);
         *green = stretch(*green, settings->contrast);
         *blue = stretch(*blue, settings->contrast);

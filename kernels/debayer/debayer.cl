@@ -1,21 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Demosaics raw Bayer frames, in OpenCL C 1.1 for the embedded profile. common/debayer/opencl.cpp
-// defines the macros for the formats and the method, and common/debayer/kernel_passes.cpp those
-// for the pass.
+// Demosaics raw Bayer frames, in OpenCL C 1.1 for the embedded profile. It takes any frame.
+// common/debayer/demosaic_kernel.cpp defines the macros for the formats and the method.
 //
 // A work-item does one 2x2 cell, or a row of cells. The kernel sees the frame mirrored so that
 // every cell is red, green, green, blue. So no code has to test a pixel's colour.
-
-// STEPS has a bit for each step that this pass does. A pass without STORE leaves its results in
-// planes. PART is -1, or it selects one axis, sample or channel of a step.
-#define LEVEL 1
-#define DIFFERENCES 2
-#define BLEND 4
-#define INTERPOLATE 8
-#define COLOR 16
-#define STORE 32
-#define DOES(step) (STEPS & (step))
-#define DOES_PART(part) (PART < 0 || PART == (part))
 
 // Red and green take the places of the differences, which are no longer needed then.
 #define MOSAIC_PLANE 0
@@ -194,7 +182,8 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
 #endif
 
 #if DOES(COLOR)
-    finish_colors(&red, &green, &blue, settings, gamma);
+    mix_colors(&red, &green, &blue, settings, 0);
+    apply_curves(&red, &green, &blue, settings, gamma);
 #endif
 
 #if !DOES(STORE)

@@ -7,7 +7,7 @@
 // memory. The SIDE_ITEMS work-items at each end of a group only serve their neighbours.
 //
 // A strip is walked upwards if that brings red or blue to its first pixel. Where that pixel is
-// blue, the two colours swap their names until they are demosaiced.
+// blue, the two colours swap their names until the matrix, and the host swaps their settings.
 
 // The mosaic is read this many rows ahead of the output.
 #define AHEAD (METHOD == DIRECTIONAL ? 6 : METHOD == MALVAR ? 2 : 1)
@@ -28,9 +28,15 @@ typedef struct {
 #define COLUMN_CHANGE(x, y) column_changes[(y)-1].at[3 + left + (x)]
 #define BLENDED(x, y) blended[1 + (y)].at[3 + left + (x)]
 
+#define ROWS_IN(plane) (int)(sizeof plane / sizeof(Row))
+
+// With an initializer, Mesa would keep the zeros in a buffer of constants.
+#define CLEAR(plane)                                                                               \
+    _Pragma("unroll") for (int index = 0; index < 10 * ROWS_IN(plane); index++) plane[index / 10]  \
+        .at[index % 10] = 0
+
 #define MOVE_UP(plane)                                                                             \
-    _Pragma("unroll") for (int row = 2; row < (int)(sizeof plane / sizeof(Row)); row++)            \
-        plane[row - 2] = plane[row]
+    _Pragma("unroll") for (int row = 2; row < ROWS_IN(plane); row++) plane[row - 2] = plane[row]
 
 // Each line of local memory has a quad for each work-item, and a spare one at each end.
 typedef float4 Line[MAX_ITEMS + 2];
@@ -63,21 +69,6 @@ uint4 read_columns(__global const uchar *row, int4 columns)
 {
     return (uint4)(RAW_SAMPLE(row, columns.x), RAW_SAMPLE(row, columns.y),
                    RAW_SAMPLE(row, columns.z), RAW_SAMPLE(row, columns.w));
-}
-
-void store_quad(__global uchar *row, uint quad, uint4 pixels)
-{
-#if PIXEL_BYTES == 1
-    ((__global uint *)row)[quad] = pixels.x | pixels.y << 8 | pixels.z << 16 | pixels.w << 24;
-#elif PIXEL_BYTES == 3
-    __global uint *words = (__global uint *)row + 3 * quad;
-    pixels &= 0xffffff;
-    words[0] = pixels.x | pixels.y << 24;
-    words[1] = pixels.y >> 8 | pixels.z << 16;
-    words[2] = pixels.z >> 16 | pixels.w << 8;
-#else
-    ((__global uint4 *)row)[quad] = pixels;
-#endif
 }
 
 // source            It has the raw frame's offset, stride, last column and last row.
@@ -113,17 +104,24 @@ __kernel void debayer_strips(__global const uchar *raw, __global const ushort *g
     const int top = (int)get_group_id(1) * strip_rows;
     const int rows = min(strip_rows, picture.w - top);
     const int first_row = down > 0 ? top : top + rows - 1;
-    const uint4 scales = swapped ? settings->scales.zyxw : settings->scales;
+    const uint4 scales = settings->scales;
     const uint ceiling = settings->stages.w;
 
-    Row mosaic[BEHIND + 2 + AHEAD] = {{{0}}};
+    Row mosaic[BEHIND + 2 + AHEAD];
+    CLEAR(mosaic);
 #if METHOD == DIRECTIONAL
-    Row in_rows[3] = {{{0}}};
-    Row in_columns[6] = {{{0}}};
-    Row column_slopes[6] = {{{0}}};
-    Row row_changes[4] = {{{0}}};
-    Row column_changes[2] = {{{0}}};
-    Row blended[4] = {{{0}}};
+    Row in_rows[3];
+    Row in_columns[6];
+    Row column_slopes[6];
+    Row row_changes[4];
+    Row column_changes[2];
+    Row blended[4];
+    CLEAR(in_rows);
+    CLEAR(in_columns);
+    CLEAR(column_slopes);
+    CLEAR(row_changes);
+    CLEAR(column_changes);
+    CLEAR(blended);
 #endif
 
     // The steps before the first row only fill the planes.
@@ -227,34 +225,19 @@ __kernel void debayer_strips(__global const uchar *raw, __global const ushort *g
 #endif
 
         if (step >= 0 && writes) {
-            uint4 pixels[2];
-            uint2 chromas[2];
+            uint8 pixels = 0;
+            uint4 chromas = 0;
 #pragma unroll
             for (int left = 0; left < 4; left += 2) {
-                const int4 first = to_ints(CELL_RED);
-                const int4 last = to_ints(CELL_BLUE);
-                int4 red = swapped ? last : first;
+                int4 red = to_ints(CELL_RED);
                 int4 green = to_ints(CELL_GREEN);
-                int4 blue = swapped ? first : last;
-                finish_colors(&red, &green, &blue, settings, gamma);
-                pixels[left / 2] = cell_pixels(red, green, blue, &settings->yuv);
-#if defined(YUV_PLANES) && YUV_PLANES > 1
-                chromas[left / 2] = cell_chroma(red, green, blue, &settings->yuv);
-#endif
+                int4 blue = to_ints(CELL_BLUE);
+                mix_colors(&red, &green, &blue, settings, swapped);
+                apply_curves(&red, &green, &blue, settings, gamma);
+                add_cell(&pixels, &chromas, red, green, blue, &settings->yuv);
             }
-            const int y = first_row + step * down;
-            __global uchar *row = out + (offsets.x + y * strides.x);
-            store_quad(row, quad, (uint4)(pixels[0].xy, pixels[1].xy));
-            store_quad(row + down * strides.x, quad, (uint4)(pixels[0].zw, pixels[1].zw));
-#if defined(YUV_PLANES) && YUV_PLANES == 2
-            store_quad(out_u + (offsets.y + (y >> 1) * strides.y), quad,
-                       (uint4)(chromas[0], chromas[1]));
-#elif defined(YUV_PLANES) && YUV_PLANES == 3
-            const uint2 pairs = chromas[0] | chromas[1] << 8;
-            const int2 at = offsets.yz + (y >> 1) * strides.yz;
-            ((__global ushort *)(out_u + at.x))[quad] = (ushort)pairs.x;
-            ((__global ushort *)(out_v + at.y))[quad] = (ushort)pairs.y;
-#endif
+            store_quads(out, out_u, out_v, offsets, strides, quad, first_row + step * down, down,
+                        pixels, chromas);
         }
     }
 }

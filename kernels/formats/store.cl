@@ -17,13 +17,26 @@ typedef struct {
 // A kernel takes its settings in a constant buffer, unless its program defines this.
 #ifdef SETTINGS_BY_VALUE
 #define SETTINGS_SPACE const
+#define SETTINGS_PARAMETER Settings by_value
+#define SETTINGS (&by_value)
 #else
 #define SETTINGS_SPACE __constant
+#define SETTINGS_PARAMETER __constant Settings *in_buffer
+#define SETTINGS in_buffer
 #endif
 
+// These select an element by an index that is a constant once the functions are inlined.
+#define LANE_OF_4(four, at) ((at)&2 ? ((at)&1 ? (four).w : (four).z) : (at)&1 ? (four).y : (four).x)
+#define LANE_OF_8(eight, at) ((at)&4 ? LANE_OF_4((eight).hi, at) : LANE_OF_4((eight).lo, at))
+
+// A Mali has an instruction for this, which Mesa uses only for rhadd().
 int mean(int a, int b)
 {
+#ifdef HALVING_ADD
+    return rhadd((uint)a, (uint)b);
+#else
     return (a + b + 1) >> 1;
+#endif
 }
 
 #ifdef PIXEL_BYTES

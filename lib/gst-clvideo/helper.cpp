@@ -38,29 +38,67 @@ void closeInheritedFiles()
     }
 }
 
-void probeDrivers(const std::string &cacheDirectory)
+void sayInParts(const char *keyword, std::string_view bytes)
 {
-    const std::set<std::string> ownLibraries = loadedLibraries();
-    const std::vector<Device> devices = listDevices();
-    for (const Device &device : devices)
-        say(probe::kDevice, std::to_string(device.type) + " " + device.index + " " + device.name);
-    say(probe::kListed);
-
-    std::string index;
-    if (!std::getline(std::cin, index))
-        return;
-    const std::shared_ptr<Context> context = Context::open(selectDevice(devices, index));
-    Cache cache(cacheDirectory);
-    TestKernel kernel(*context, cache);
-    say(probe::kBuilt);
-    kernel.run();
-
-    for (const std::string &path : loadedLibraries()) {
-        if (ownLibraries.count(path) == 0)
-            say(probe::kLibrary, path);
-    }
-    say(probe::kPassed);
+    for (size_t at = 0; at < bytes.size(); at += probe::kPartBytes)
+        say(probe::kPart, probe::encode(bytes.substr(at, probe::kPartBytes)));
+    say(keyword, digest({bytes}));
 }
+
+class Drivers {
+public:
+    Drivers()
+    {
+        for (const Device &device : devices_)
+            say(probe::kDevice,
+                std::to_string(device.type) + " " + device.index + " " + device.name);
+        say(probe::kListed, adviceOnHiddenGpus());
+    }
+
+    void test(const std::string &index, const std::string &cacheDirectory)
+    {
+        context_ = Context::open(selectDevice(devices_, index));
+        Cache cache(cacheDirectory);
+        TestKernel kernel(*context_, cache);
+        say(probe::kBuilt);
+        kernel.run();
+
+        for (const std::string &path : loadedLibraries()) {
+            if (ownLibraries_.count(path) == 0)
+                say(probe::kLibrary, path);
+        }
+        say(probe::kPassed);
+    }
+
+    void build(std::string request)
+    {
+        const std::string identity = probe::decode(probe::takeWord(request));
+        const std::string options = probe::decode(probe::takeWord(request));
+        const std::string source = probe::decode(request);
+        // The driver on the disk may be newer than the one that the application has loaded.
+        const auto device = std::find_if(devices_.begin(), devices_.end(), [&](const Device &each) {
+            return each.identity == identity;
+        });
+        if (device == devices_.end())
+            throw DeviceError("It has no such device");
+        context_ = Context::open(*device);
+        // TI's driver turns these into exit(), which would look like the program's fault.
+        for (const int number : {SIGINT, SIGTERM})
+            static_cast<void>(std::signal(number, SIG_DFL));
+
+        say(probe::kBuilding);
+        try {
+            sayInParts(probe::kBuilt, context_->programs().rehearse({source.c_str(), options, ""}));
+        } catch (const DeviceError &error) {
+            sayInParts(probe::kRefused, error.what());
+        }
+    }
+
+private:
+    const std::set<std::string> ownLibraries_ = loadedLibraries();
+    const std::vector<Device> devices_ = listDevices();
+    std::shared_ptr<Context> context_;
+};
 
 } // namespace
 
@@ -78,7 +116,13 @@ try {
     closeInheritedFiles();
 
     say(probe::kStarted);
-    probeDrivers(argv[2]);
+    Drivers drivers;
+    for (std::string request; std::getline(std::cin, request);) {
+        if (probe::takeWord(request) == probe::kTest)
+            drivers.test(request, argv[2]);
+        else
+            drivers.build(request);
+    }
     return 0;
 } catch (const std::exception &error) {
     say(probe::kFailed, error.what());

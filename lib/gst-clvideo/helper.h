@@ -7,7 +7,7 @@ namespace clvideo::opencl {
 // Returns whether these are the arguments that the engine of this release gives its helper.
 bool calledAsHelper(int argc, char **argv);
 
-// Tries the drivers, and returns the program's exit status.
+// Serves the library, and returns the program's exit status.
 int runHelper(char **argv);
 
 } // namespace clvideo::opencl

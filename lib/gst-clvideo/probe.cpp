@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// clvideo-probe: tries the OpenCL drivers, so that the application need not take the risk. Only the
-// library runs it. See common/opencl/probe_protocol.h.
+// clvideo-probe: tries the OpenCL drivers and builds programs, so that the application need not
+// take the risk. Only the library runs it. See common/opencl/probe_protocol.h.
 #include "helper.h"
 
 #include <iostream>

@@ -73,7 +73,7 @@ public:
     std::function<double()> backToBack(CompiledKernels compiled) const
     {
         const auto context = device().open();
-        opencl::Builder builder(*context, compiled.shape, nullptr, neverCancelled);
+        opencl::Builder builder(*context, compiled.shape, {}, neverCancelled);
         compiled.runner = std::make_shared<DeviceRunner>(
             context, std::make_unique<Repeated>(task.operation->compile(builder)));
         return [all = whole(compiled)] { return all() / kBackToBack; };

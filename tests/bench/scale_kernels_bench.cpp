@@ -28,7 +28,7 @@ Task scaling(cv::Size from, const char *format, cv::Size to,
     settings.framing.fit = Fit::Letterbox;
     const auto scaler = std::make_shared<convert::Scaler>(parameters, settings);
     return Task(scaler, tightGeometry(*parameters.in.format, from.width, from.height),
-                scaler->outputGeometry(to.width, to.height))
+                convert::outputGeometry(scaler->request(), to.width, to.height))
         .withNoise();
 }
 
@@ -173,7 +173,7 @@ void betweenCommonFormats(Scoreboard &board)
             parameters.sameSize = true;
             const auto scaler = std::make_shared<convert::Scaler>(parameters);
             Running ours(Task(scaler, tightGeometry(*parameters.in.format, k8k.width, k8k.height),
-                              scaler->outputGeometry(k8k.width, k8k.height))
+                              convert::outputGeometry(scaler->request(), k8k.width, k8k.height))
                              .withNoise());
             board.add(title, takeTurns({ours.backToBack(ours.chosen())}, kRounds)[0], "copy speed",
                       ours.task.bytes() / bytesPerMs, 0.7);

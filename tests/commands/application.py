@@ -66,7 +66,8 @@ class Player:
 
     def stop(self):
         self.pipeline.set_state(Gst.State.NULL)
-        names = ("backend", "reason", "frames-cpu", "frames-opencl")
+        names = ("backend", "reason", "frames-cpu", "frames-opencl", "kernel-shape",
+                 "profile", "uploads")
         return {**{name: self.stat(name) for name in names}, "messages": self.messages,
                 "failed": self.failed, "pid": os.getpid(), "driver-loaded": driver_is_loaded()}
 
@@ -217,9 +218,16 @@ def exit_while_loading(properties, delay):
     LIBC.exit(0)
 
 
-def exit_during_probe(log):
+def exit_once_written(log):
     player = Player().play_until(lambda: os.path.exists(log) and os.path.getsize(log) > 0)
     return player.stop()
+
+
+def threads_once_written(log):
+    player = Player().play_until(lambda: os.path.getsize(log) > 0)
+    names = [path.read_text().strip() for path in pathlib.Path("/proc/self/task").glob("*/comm")]
+    player.stop()
+    return names
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@ class HostTest(CommandTest):
         self.library = pathlib.Path(self.doctor_path).parents[1] / "lib"
         self.log = self.folder / "starts"
         self.env["CLVIDEO_SIM_START_LOG"] = str(self.log)
+        self.builds = self.folder / "builds"
+        self.builds.touch()
+        self.env["CLVIDEO_SIM_BUILD_LOG"] = str(self.builds)
 
     def host(self, *arguments, status=0, **env):
         # The system's Python is the one that has the distribution's gi and cv2.
@@ -34,6 +37,20 @@ class HostTest(CommandTest):
     def started_in(self):
         """Returns the processes in which the simulated driver has started."""
         return [int(line) for line in self.log.read_text().split()]
+
+    def compiled_in(self):
+        """Returns the process of each compilation since the last call."""
+        processes = [int(line) for line in self.builds.read_text().split()]
+        self.builds.write_text("")
+        return processes
+
+    def assert_ends(self, process):
+        status = pathlib.Path(f"/proc/{process}/cmdline")
+        for _ in range(6000):
+            if not status.exists() or not status.read_bytes():
+                return
+            time.sleep(0.01)
+        self.fail("the helper still runs")
 
 
 class Imports(HostTest):
@@ -72,19 +89,21 @@ class Exit(HostTest):
 
     def test_it_neither_waits_for_the_probe_nor_leaves_it_behind(self):
         env = self.simulating("mali", CLVIDEO_SIM_FAULT="start:hang")
-        self.assertEqual(self.host("exit_during_probe", self.log, **env)["backend"], "cpu")
-        status = pathlib.Path(f"/proc/{self.started_in()[0]}/cmdline")
-        for _ in range(6000):
-            if not status.exists() or not status.read_bytes():
-                return
-            time.sleep(0.01)
-        self.fail("the probe still runs")
+        self.assertEqual(self.host("exit_once_written", self.log, **env)["backend"], "cpu")
+        self.assert_ends(self.started_in()[0])
+
+    def test_it_neither_waits_for_a_build_nor_leaves_it_behind(self):
+        # A wait would last for the two minutes that a build may take.
+        self.run_command("timeout", "100", "/usr/bin/python3", "-B", APPLICATION,
+                         "exit_once_written", self.builds,
+                         **self.simulating("mali", CLVIDEO_SIM_FAULT="later-build:hang"))
+        self.assert_ends(self.compiled_in()[0])
 
     def test_a_driver_that_exits_in_the_process_is_not_delayed(self):
         # A wait for the driver's own thread would last until the alarm.
         for action in ("exit", "exit-on-thread"):
             self.run_command("timeout", "60", "/usr/bin/python3", "-B", APPLICATION, "play", "",
-                             status=3,
+                             status=3, GST_CLVIDEO_PROBE=os.devnull,
                              **self.simulating("mali", CLVIDEO_SIM_FAULT="later-build:" + action))
 
 
@@ -136,7 +155,9 @@ class Probe(HostTest):
         results = self.host("play", "backend=offload", "backend=opencl", "",
                             **self.simulating("mali"))
         self.assertEqual([result["backend"] for result in results[:2]], ["opencl", "opencl"])
-        self.assertEqual(self.started_in()[1:], [results[0]["pid"]])
+        # The driver starts in the probe, in the application, and then in helpers that only build.
+        _, application, *later = self.started_in()
+        self.assertEqual((application, set(later)), (results[0]["pid"], set(self.compiled_in())))
 
     def test_without_it_the_device_is_used_all_the_same(self):
         (result,) = self.host("play", "backend=opencl", GST_CLVIDEO_PROBE=os.devnull,
@@ -159,6 +180,59 @@ class Probe(HostTest):
     def test_other_backends_still_get_that_device(self):
         backends = ["auto", "opencl", "auto", "offload"]
         self.assertEqual(self.host("switch_backends", *backends), ["cpu", "opencl"] * 2)
+
+
+class Builds(HostTest):
+    def test_the_application_compiles_nothing(self):
+        for cache in (str(self.folder / "cache"), os.devnull):
+            (result,) = self.host("play", "backend=opencl", GST_CLVIDEO_CACHE_DIR=cache,
+                                  **self.simulating("mali"))
+            self.assertEqual((result["backend"], result["messages"]), ("opencl", []))
+            processes = self.compiled_in()
+            self.assertTrue(processes and result["pid"] not in processes, processes)
+
+    def test_video_outlives_a_compiler_and_no_later_start_tries_again(self):
+        for action, words in (("crash", "signal"), ("exit", "status 3.*cannot open its device")):
+            env = self.simulating("mali", CLVIDEO_SIM_FAULT="later-build:" + action,
+                                  GST_CLVIDEO_CACHE_DIR=str(self.folder / action))
+            # A Mali has two variants, and so two programs to try.
+            for tries in (2, 0):
+                (result,) = self.host("play", "", **env)
+                self.assertEqual((result["backend"], result["failed"]), ("cpu", False))
+                (warning,) = result["messages"]
+                self.assertRegex(warning, f"helper process.*{words}.*delete the file .*{action}")
+                self.assertEqual(len(self.compiled_in()), tries)
+
+    def test_a_crash_costs_only_its_variant(self):
+        for option, shape in (("STAGED=0", "large-gpu"), ("STAGED=1", "small-gpu")):
+            (result,) = self.host("play", "backend=opencl", **self.simulating(
+                "mali", CLVIDEO_SIM_FAULT="later-build:crash", CLVIDEO_SIM_FAULT_OPTION=option,
+                GST_CLVIDEO_CACHE_DIR=str(self.folder / shape)))
+            self.assertEqual((result["backend"], result["messages"]), ("opencl", []))
+            self.assertIn(shape, result["kernel-shape"])
+
+    def test_no_guard_runs_meanwhile(self):
+        env = self.simulating("mali", CLVIDEO_SIM_FAULT="later-build:hang")
+        threads = self.host("threads_once_written", self.builds, **env)
+        self.assertIn("clvideo:helper", threads)
+        self.assertNotIn("clvideo:guard", threads)
+
+
+class Mesa(HostTest):
+    def test_a_hidden_gpu_is_explained(self):
+        self.env.pop("RUSTICL_ENABLE", None)
+        for helper in ({}, {"GST_CLVIDEO_PROBE": os.devnull}):
+            (result,) = self.host("play", "", **self.simulating("panfrost", **helper))
+            self.assertRegex(result["reason"], "RUSTICL_ENABLE.*panfrost.*v3d")
+            self.assertNotIn("Install", result["reason"])
+        doctor = self.doctor("devices", status=1, **self.simulating("panfrost"))
+        self.assertIn("RUSTICL_ENABLE", doctor.stderr)
+
+    def test_its_copies_are_counted(self):
+        (result,) = self.host("play", "backend=opencl",
+                              **self.simulating("panfrost", RUSTICL_ENABLE="panfrost"))
+        self.assertEqual((result["backend"], result["profile"]), ("opencl", "rusticl"))
+        self.assertGreaterEqual(result["uploads"], result["frames-opencl"])
 
 
 class Shortage(HostTest):

@@ -6,3 +6,10 @@ foreach suite, pattern : {'commands': 'test_*.py', 'host': 'host_*.py'}
     args: ['-B', '-m', 'unittest', 'discover', '-v', '-s', meson.current_source_dir(), '-p', pattern],
     env: test_env, depends: [plugin, doctor, sim_module, loader], suite: suite, timeout: 1200)
 endforeach
+
+foreach device : ['vivante', 'gc7000', 'panfrost', 'v3d', 'mali', 'c66x']
+  test(device + ' check', find_program('env'), env: test_env, suite: 'profiles', timeout: 1200,
+    args: ['CLVIDEO_SIM=' + device, 'RUSTICL_ENABLE=' + device, 'LD_PRELOAD=' + sim_module.full_path(),
+      'GST_CLVIDEO_PROBE=', doctor, 'check'],
+    depends: sim_module)
+endforeach

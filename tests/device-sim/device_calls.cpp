@@ -124,7 +124,21 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
                       cl_device_id *devices, cl_uint *count)
 {
     const StartingUp counted;
-    return REAL(clGetDeviceIDs)(platform, type, capacity, devices, count);
+    const Identity *identity = driver().identity;
+    if (identity && identity->rusticl && !std::getenv("RUSTICL_ENABLE"))
+        return CL_DEVICE_NOT_FOUND;
+    const bool asReal = identity && (type & identity->type) != 0;
+    return REAL(clGetDeviceIDs)(platform, asReal ? CL_DEVICE_TYPE_ALL : type, capacity, devices,
+                                count);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
+                         size_t *needed)
+{
+    const Identity *identity = driver().identity;
+    if (identity && identity->rusticl && name == CL_PLATFORM_NAME)
+        return Answer{size, value, needed}.text("rusticl");
+    return REAL(clGetPlatformInfo)(platform, name, size, value, needed);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,

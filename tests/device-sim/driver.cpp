@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "device-sim/driver.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 namespace clvideo::test {
@@ -35,6 +37,7 @@ double defaultSlowdown()
 Driver::Driver() : identity(defaultIdentity()), slowdown(defaultSlowdown())
 {
     wrongWhen = std::getenv("CLVIDEO_SIM_WRONG");
+    strict = std::getenv("CLVIDEO_SIM_STRICT") != nullptr;
     if (std::getenv("CLVIDEO_SIM_NO_COMPILER"))
         onBuild = Fault::Fail;
 }
@@ -46,6 +49,30 @@ void Driver::resetCounts()
           &reads, &imports, &profiledQueues, &profileQueries})
         *count = 0;
     bytesToDevice = bytesToHost = 0;
+    compiledBefore_ += compiled();
+    const std::lock_guard lock(mutex_);
+    launchesOf_.clear();
+}
+
+int Driver::compiled() const
+{
+    const char *path = std::getenv("CLVIDEO_SIM_BUILD_LOG");
+    std::ifstream log(path ? path : "");
+    return static_cast<int>(std::count(std::istreambuf_iterator<char>(log), {}, '\n')) -
+           compiledBefore_;
+}
+
+int Driver::launchesOf(const std::string &kernel)
+{
+    const std::lock_guard lock(mutex_);
+    return launchesOf_[kernel];
+}
+
+void Driver::countLaunch(const std::string &kernel)
+{
+    launches++;
+    const std::lock_guard lock(mutex_);
+    launchesOf_[kernel]++;
 }
 
 void Driver::reset()

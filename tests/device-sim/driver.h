@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <string>
 
@@ -20,9 +21,10 @@ class Driver {
 public:
     // These counters start at the last reset().
     std::atomic<int> platformQueries{0};
-    std::atomic<int> builds{0}; // This counts builds from source.
+    std::atomic<int> builds{
+        0}; // This counts this process's programs, from source or from a binary.
     std::atomic<int> binaries{0};
-    std::atomic<int> unknownBinaries{0}; // This process did not produce these binaries.
+    std::atomic<int> unknownBinaries{0}; // No simulated driver has produced these.
     std::atomic<int> buffers{0};
     std::atomic<int> launches{0};
     std::atomic<int> writes{0};
@@ -45,7 +47,7 @@ public:
     std::atomic<int> driverRelease{0};
     std::atomic<bool> hidePlatforms{false};
     // If this is set, programs build as OpenCL C 1.1, the oldest supported version, with warnings
-    // as errors.
+    // as errors. CLVIDEO_SIM_STRICT sets it, so that it reaches the helper.
     std::atomic<bool> strict{false};
     // These override the device's limits, unless they are 0.
     std::atomic<size_t> maxAllocation{0};
@@ -82,6 +84,13 @@ public:
     // Returns the number of calls that are blocked by Fault::Hang.
     int hung() const { return hung_; }
 
+    // Returns how many programs this process and its helpers have compiled since the last reset().
+    // That needs CLVIDEO_SIM_BUILD_LOG, and leaves out the probe's kernel.
+    int compiled() const;
+    // Returns how often this kernel has been launched since the last reset().
+    int launchesOf(const std::string &kernel);
+    void countLaunch(const std::string &kernel);
+
     // Returns true if the call may proceed. Blocks for as long as the fault is Hang.
     bool admit(const std::atomic<Fault> &fault);
 
@@ -89,6 +98,8 @@ private:
     std::mutex mutex_;
     std::condition_variable released_;
     std::atomic<int> hung_{0};
+    std::atomic<int> compiledBefore_{0};
+    std::map<std::string, int> launchesOf_;
 };
 
 Driver &driver();

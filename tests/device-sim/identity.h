@@ -31,10 +31,11 @@ struct Identity {
     size_t globalSize = 0;
     bool distinctArguments = false;
     Imports imports = Imports::None;
+    // Mesa's platform shows the device only if RUSTICL_ENABLE is set.
+    bool rusticl = false;
 };
 
-// `key` is "vivante", "c66x", "mali", "integrated-gpu" or "discrete-gpu". A null key returns null,
-// and any other name ends the process.
+// docs/testing.md lists the keys. A null key returns null, and any other name ends the process.
 const Identity *identityNamed(const char *key);
 
 } // namespace clvideo::test

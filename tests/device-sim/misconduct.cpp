@@ -31,6 +31,8 @@ void act(const std::string &stage)
     // itself.
     while (wanted("crash"))
         static_cast<void>(std::raise(SIGSEGV));
+    if (wanted("killed"))
+        static_cast<void>(std::raise(SIGKILL));
     while (wanted("hang"))
         pause();
 }
@@ -53,10 +55,15 @@ void misbehaveOnStart()
     act("start");
 }
 
-void misbehaveOnBuild(const std::string &source)
+void misbehaveOnBuild(const std::string &source, const std::string &options)
 {
     act("build");
-    if (source.find("__kernel void copy(") == std::string::npos)
+    if (source.find("__kernel void copy(") != std::string::npos)
+        return;
+    if (const char *log = g_getenv("CLVIDEO_SIM_BUILD_LOG"))
+        std::ofstream(log, std::ios::app) << getpid() << "\n";
+    const char *only = g_getenv("CLVIDEO_SIM_FAULT_OPTION");
+    if (!only || options.find(only) != std::string::npos)
         act("later-build");
 }
 

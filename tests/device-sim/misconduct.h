@@ -9,7 +9,7 @@ namespace clvideo::test {
 
 // The simulator calls these when the driver starts, and when it is about to build or launch.
 void misbehaveOnStart();
-void misbehaveOnBuild(const std::string &source);
+void misbehaveOnBuild(const std::string &source, const std::string &options);
 void misbehaveOnLaunch();
 
 } // namespace clvideo::test

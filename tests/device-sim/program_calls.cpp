@@ -7,6 +7,8 @@
 
 #include <glib.h>
 
+#include <cstring>
+#include <fstream>
 #include <map>
 #include <set>
 
@@ -15,8 +17,9 @@ using namespace clvideo::test;
 namespace {
 
 struct Program {
-    std::string source; // This is empty if the program came from a binary.
-    std::string options;
+    std::string source; // This is empty for a binary that no simulated driver has produced.
+    bool fromBinary = false;
+    std::string options{};
 };
 
 struct Argument {
@@ -25,7 +28,9 @@ struct Argument {
 };
 
 struct Kernel {
+    std::string name;
     std::string label; // This holds the kernel's name and build options.
+    std::string file;  // See saveSource().
     std::map<cl_uint, Argument> arguments;
 };
 
@@ -34,7 +39,6 @@ struct State {
     std::mutex mutex;
     std::map<cl_program, Program> programs;
     std::map<cl_kernel, Kernel> kernels;
-    std::set<size_t> binaries;
     // As in PoCL, a release waits for any build.
     std::mutex compiler;
 };
@@ -45,16 +49,60 @@ State &state()
     return instance;
 }
 
-size_t hashOf(const unsigned char *bytes, size_t size)
+// A binary ends with its source, that source's length and a hash of all that. So the limits of a
+// device also apply to a program that another process has compiled.
+std::string trailerFor(std::string_view binary, const std::string &source)
 {
-    return std::hash<std::string_view>()({reinterpret_cast<const char *>(bytes), size});
+    const auto bytesOf = [](size_t number) {
+        return std::string(reinterpret_cast<const char *>(&number), sizeof number);
+    };
+    const size_t hash = std::hash<std::string_view>()(binary) ^ std::hash<std::string>()(source);
+    return source + bytesOf(source.size()) + bytesOf(hash);
 }
 
-cl_program remember(cl_program program, std::string source)
+// Returns the source, which is empty if there is no sound trailer.
+std::string takeTrailer(std::string_view &binary)
+{
+    constexpr size_t kNumbers = 2 * sizeof(size_t);
+    size_t length = 0;
+    if (binary.size() < kNumbers)
+        return "";
+    std::memcpy(&length, &binary[binary.size() - kNumbers], sizeof length);
+    if (length > binary.size() - kNumbers)
+        return "";
+    const std::string_view own = binary.substr(0, binary.size() - kNumbers - length);
+    std::string source(binary.substr(own.size(), length));
+    if (binary.substr(own.size()) != trailerFor(own, source))
+        return "";
+    binary = own;
+    return source;
+}
+
+cl_program remember(cl_program program, Program known)
 {
     const std::lock_guard lock(state().mutex);
-    state().programs[program] = {std::move(source), ""};
+    state().programs[program] = std::move(known);
     return held(program);
+}
+
+// Saves a program's source in the folder CLVIDEO_SIM_KERNEL_LOG, and returns that file's name.
+std::string saveSource(const std::string &source)
+{
+    const char *folder = g_getenv("CLVIDEO_SIM_KERNEL_LOG");
+    if (!folder)
+        return "";
+    std::string file = std::to_string(std::hash<std::string>()(source)) + ".cl";
+    g_file_set_contents((folder + ("/" + file)).c_str(), source.c_str(), -1, nullptr);
+    return file;
+}
+
+// Adds a line to that folder's list, with the work-items, the file, the name and the options.
+void logLaunch(const Kernel &kernel, size_t items)
+{
+    if (const char *folder = g_getenv("CLVIDEO_SIM_KERNEL_LOG")) {
+        std::ofstream(folder + std::string("/launches"), std::ios::app)
+            << items << " " << kernel.file << " " << kernel.label << "\n";
+    }
 }
 
 // Returns true if the source contains the word outside comments.
@@ -131,33 +179,40 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      const size_t *lengths, cl_int *error)
 {
     return remember(REAL(clCreateProgramWithSource)(context, count, strings, lengths, error),
-                    strings[0]);
+                    {strings[0]});
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
                                      const size_t *lengths, const unsigned char **binaries,
                                      cl_int *statuses, cl_int *error)
 {
+    std::string_view binary(reinterpret_cast<const char *>(binaries[0]), lengths[0]);
+    const std::string source = takeTrailer(binary);
     driver().binaries++;
-    {
-        const std::lock_guard lock(state().mutex);
-        driver().unknownBinaries += state().binaries.count(hashOf(binaries[0], lengths[0])) == 0;
-    }
-    return remember(REAL(clCreateProgramWithBinary)(context, count, devices, lengths, binaries,
+    driver().unknownBinaries += source.empty();
+    const size_t length = binary.size();
+    return remember(REAL(clCreateProgramWithBinary)(context, count, devices, &length, binaries,
                                                     statuses, error),
-                    "");
+                    {source, true});
 }
 
 cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, void *value,
                         size_t *needed)
 {
     const cl_int result = REAL(clGetProgramInfo)(program, name, size, value, needed);
-    if (name == CL_PROGRAM_BINARIES && value && result == CL_SUCCESS) {
-        size_t length = 0;
-        REAL(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, nullptr);
-        const std::lock_guard lock(state().mutex);
-        state().binaries.insert(hashOf(*static_cast<unsigned char **>(value), length));
+    if (!value || result != CL_SUCCESS ||
+        (name != CL_PROGRAM_BINARIES && name != CL_PROGRAM_BINARY_SIZES))
+        return result;
+    const std::lock_guard lock(state().mutex);
+    const std::string &source = state().programs.at(program).source;
+    if (name == CL_PROGRAM_BINARY_SIZES) {
+        *static_cast<size_t *>(value) += trailerFor("", source).size();
+        return result;
     }
+    size_t length = 0;
+    REAL(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, nullptr);
+    char *binary = *static_cast<char **>(value);
+    trailerFor({binary, length}, source).copy(binary + length, std::string::npos);
     return result;
 }
 
@@ -167,20 +222,23 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 {
     std::unique_lock lock(state().mutex);
     state().programs.at(program).options = options;
-    const std::string source = state().programs.at(program).source;
+    const Program known = state().programs.at(program);
     lock.unlock();
 
     std::string all = options + std::string(driver().strict ? " -cl-std=CL1.1 -Werror" : "");
-    if (source.empty())
-        return REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
-
     const std::lock_guard turn(state().compiler);
     driver().builds++;
-    misbehaveOnBuild(source);
     bool refused = !driver().admit(driver().onBuild);
+    if (known.fromBinary) {
+        const cl_int result =
+            REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
+        return refused ? CL_BUILD_PROGRAM_FAILURE : result;
+    }
+
+    misbehaveOnBuild(known.source, options);
     if (const Identity *identity = driver().identity) {
         for (const char *word : identity->lacks)
-            refused |= mentions(source, word);
+            refused |= mentions(known.source, word);
     }
     dawdle(driver().buildMs);
     // The build really fails, so that there is a real build log.
@@ -210,7 +268,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
     cl_kernel kernel = REAL(clCreateKernel)(program, name, error);
     std::unique_lock lock(state().mutex);
     const Program built = state().programs.at(program);
-    state().kernels[kernel] = {name + (" " + built.options), {}};
+    state().kernels[kernel] = {name, name + (" " + built.options), saveSource(built.source), {}};
     lock.unlock();
 
     const Identity *identity = driver().identity;
@@ -253,6 +311,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     std::array<size_t, 2> items = {global[0], global[1]};
     std::chrono::nanoseconds delay = std::chrono::milliseconds(driver().launchMs);
     std::set<cl_mem> buffers;
+    std::string name;
     {
         const std::lock_guard lock(state().mutex);
         const Kernel &known = state().kernels.at(kernel);
@@ -267,13 +326,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
             delay = {};
         for (const auto &[index, argument] : known.arguments)
             buffers.insert(argument.buffer);
+        logLaunch(known, global[0] * global[1]);
+        name = known.name;
     }
     for (cl_mem buffer : buffers) {
         if (!imports::beforeKernel(queue, buffer))
             return CL_INVALID_OPERATION;
     }
     std::this_thread::sleep_for(delay);
-    driver().launches++;
+    driver().countLaunch(name);
     const auto start = std::chrono::steady_clock::now();
     const cl_int result = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset,
                                                        items.data(), local, waits, waitList, event);

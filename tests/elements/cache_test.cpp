@@ -27,15 +27,18 @@ protected:
             EXPECT_TRUE(harness.warnings().empty());
         }
         EXPECT_TRUE(driver().awaitIdle());
-        return driver().builds;
+        return driver().compiled();
     }
 };
 
 TEST_F(DiskCache, AWarmStartCompilesNothing)
 {
-    EXPECT_EQ(run(), 1);
-    EXPECT_EQ(run(), 0);
-    EXPECT_EQ(driver().binaries, 1);
+    for (const int compiled : {1, 0}) {
+        EXPECT_EQ(run(), compiled);
+        // Either way, this process only loads a binary.
+        EXPECT_EQ(driver().builds, 1);
+        EXPECT_EQ(driver().binaries, 1);
+    }
 }
 
 TEST_F(DiskCache, ANewDriverGetsNoOldBinary)
@@ -62,10 +65,10 @@ TEST_F(DiskCache, NoDamagedFileReachesTheDriver)
             std::ofstream(path) << bytes;
         }
         EXPECT_EQ(run(), 1);
-        EXPECT_EQ(driver().binaries, 0);
+        EXPECT_EQ(driver().binaries, 1);
+        EXPECT_EQ(driver().unknownBinaries, 0);
     }
     EXPECT_EQ(run(), 0);
-    EXPECT_EQ(driver().unknownBinaries, 0);
 }
 
 TEST_F(DiskCache, AFifoInPlaceOfAnEntryIsReplaced)
@@ -93,8 +96,10 @@ TEST_F(DiskCache, AFolderThatCannotBeWrittenCostsOnlyTime)
 {
     std::ofstream(cache / "file") << "in the way";
     const Variable cacheVariable("GST_CLVIDEO_CACHE_DIR", cache / "file/folder");
-    EXPECT_EQ(run(), 1);
-    EXPECT_EQ(run(), 1);
+    for (int round = 0; round < 2; round++) {
+        EXPECT_EQ(run(), 1);
+        EXPECT_EQ(driver().binaries, driver().builds);
+    }
 }
 
 // This runs in its own process, because GLib reads these variables only once.

@@ -199,7 +199,7 @@ TEST_F(Background, TheFastestShapeWinsAndIsRemembered)
             EXPECT_EQ(harness->stats().text("kernel-shape").substr(0, 9), "large-gpu");
             EXPECT_EQ(harness->stats()["frames-cpu"], 0U);
         }
-        EXPECT_EQ(driver().builds, run ? 0 : 2);
+        EXPECT_EQ(driver().compiled(), run ? 0 : 2);
         ASSERT_TRUE(driver().awaitIdle());
     }
 }

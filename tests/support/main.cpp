@@ -40,6 +40,8 @@ int main(int argc, char **argv)
     const clvideo::test::Folder leftovers;
     g_setenv("TMPDIR", leftovers.path().c_str(), TRUE);
     gst_init(nullptr, nullptr);
+    g_setenv("CLVIDEO_SIM_STRICT", "1", TRUE);
+    g_setenv("CLVIDEO_SIM_BUILD_LOG", (leftovers / "builds").c_str(), TRUE);
     driver().strict = true;
     const int status = RUN_ALL_TESTS();
     if (driver().mostInstructions != 0)

@@ -13,6 +13,8 @@
 
 namespace clvideo::test {
 
+using opencl::DeviceClass;
+using opencl::MemoryStrategy;
 using FramePointer = std::shared_ptr<Frame>;
 
 namespace {
@@ -24,10 +26,45 @@ std::vector<int64_t> runnableTargets()
     return kBuilt == HWY_STATIC_TARGET ? std::vector{kBuilt} : hwy::SupportedAndGeneratedTargets();
 }
 
+bool wants(const char *kernels)
+{
+    return g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), kernels) == 0;
+}
+
+// Returns a number that follows the seed, and rises by one with each test of a suite.
+size_t turn()
+{
+    const testing::UnitTest &tests = *testing::UnitTest::GetInstance();
+    size_t number = std::hash<std::string>()(testSeed());
+    for (int index = 0; tests.current_test_suite()->GetTestInfo(index) != tests.current_test_info();
+         index++)
+        number++;
+    return number;
+}
+
+Variant kernelVariant(DeviceClass deviceClass, MemoryStrategy memory, bool shortKernels = false)
+{
+    opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
+    device.memory = memory;
+    device.shortKernels = shortKernels;
+    const opencl::Shape shape{deviceClass};
+    return {shape.name() + (shortKernels ? " short kernel" : " kernel"),
+            [shape, context = opencl::Context::open(device)](Operation &operation, FrameList inputs,
+                                                             const FramePointer &out) {
+                const int before = driver().launches;
+                opencl::Builder builder(*context, shape, {}, neverCancelled);
+                ElementRun run;
+                DeviceRunner runner(context, operation.compile(builder));
+                runner.run(operation, inputs, out, run);
+                EXPECT_GT(driver().launches, before);
+                return std::string(runner.plan());
+            }};
+}
+
 std::vector<Variant> withSimd(std::vector<Variant> (*kernels)())
 {
     std::vector<Variant> variants = simdVariants();
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no") == 0) // An emulated compiler takes hours.
+    if (wants("no")) // An emulated compiler takes hours.
         return variants;
     for (Variant &variant : kernels())
         variants.push_back(std::move(variant));
@@ -56,48 +93,39 @@ std::vector<Variant> simdVariants()
     return variants;
 }
 
+std::vector<Variant> gpuVariants()
+{
+    if (driver().identity)
+        return kernelVariants();
+    return {kernelVariant(DeviceClass::SmallGpu, MemoryStrategy::Shared, true),
+            kernelVariant(DeviceClass::SmallGpu, MemoryStrategy::Shared, false),
+            kernelVariant(DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
+}
+
 std::vector<Variant> kernelVariants()
 {
-    using opencl::DeviceClass;
-    using opencl::MemoryStrategy;
-    opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
-    const auto variant = [&](DeviceClass deviceClass, MemoryStrategy memory) {
-        device.memory = memory;
-        const opencl::Shape shape{deviceClass};
-        return Variant{shape.name() + " kernel",
-                       [shape, context = opencl::Context::open(device)](
-                           Operation &operation, FrameList inputs, const FramePointer &out) {
-                           const int before = driver().launches;
-                           opencl::Builder builder(*context, shape, nullptr, neverCancelled);
-                           ElementRun run;
-                           DeviceRunner runner(context, operation.compile(builder));
-                           runner.run(operation, inputs, out, run);
-                           EXPECT_GT(driver().launches, before);
-                           return std::string(runner.plan());
-                       }};
-    };
     // A simulated device rejects the kernel variants that are meant for other devices.
-    if (driver().identity)
-        return {variant(device.profile->classes.front(), device.memory)};
-    std::vector variants = {variant(DeviceClass::RowLoop, MemoryStrategy::Shared),
-                            variant(DeviceClass::SmallGpu, MemoryStrategy::Shared),
-                            variant(DeviceClass::LargeGpu, MemoryStrategy::Discrete)};
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "no-dsp") != 0)
-        variants.insert(variants.begin(), variant(DeviceClass::Dsp, MemoryStrategy::DriverOwned));
+    if (driver().identity) {
+        const opencl::Device device = opencl::findDevice(opencl::DeviceSelector(""));
+        return {kernelVariant(device.profile->classes.front(), device.memory, device.shortKernels)};
+    }
+    std::vector variants = gpuVariants();
+    // A small GPU's short kernels and its others mostly share their code, so they take turns.
+    if (!wants("all"))
+        variants.erase(variants.begin() + static_cast<ptrdiff_t>(turn() / 4 % 2));
+    variants.insert(variants.begin(), kernelVariant(DeviceClass::RowLoop, MemoryStrategy::Shared));
+    if (!wants("no-dsp"))
+        variants.insert(variants.begin(),
+                        kernelVariant(DeviceClass::Dsp, MemoryStrategy::DriverOwned));
     return variants;
 }
 
 std::vector<Variant> kernelVariantsInTurn()
 {
     std::vector<Variant> variants = kernelVariants();
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") == 0)
+    if (wants("all"))
         return variants;
-    const testing::UnitTest &tests = *testing::UnitTest::GetInstance();
-    size_t turn = std::hash<std::string>()(testSeed());
-    for (int index = 0; tests.current_test_suite()->GetTestInfo(index) != tests.current_test_info();
-         index++)
-        turn++;
-    return {variants[turn % variants.size()]};
+    return {variants[turn() % variants.size()]};
 }
 
 std::vector<Variant> allVariants()

@@ -29,6 +29,9 @@ std::vector<Variant> simdVariants();
 // throws if there is no device.
 std::vector<Variant> kernelVariants();
 
+// Returns those of them that are for GPUs, with both a small GPU's short kernels and its others.
+std::vector<Variant> gpuVariants();
+
 std::vector<Variant> allVariants();
 
 // Each program takes a second or more to compile. So a test that is one of many alike, such as one

@@ -18,14 +18,28 @@ TEST(ChildProcess, OneThatCrashesLeavesNoChildrenBehind)
     ChildProcess child({"/bin/sh", "-c", "sleep 100 & echo started; kill -KILL $$"});
     close(ends[1]);
 
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
     EXPECT_EQ(child.readLine(deadline), "started");
     EXPECT_EQ(child.readLine(deadline), std::nullopt);
     pollfd hangUp{reader.get(), POLLIN, 0};
     EXPECT_EQ(poll(&hangUp, 1, 0), 0);
 
     EXPECT_NE(child.stop().find("signal"), std::string::npos);
+    EXPECT_FALSE(child.endedByItself());
     EXPECT_EQ(poll(&hangUp, 1, 30000), 1);
+}
+
+// This runs in its own process, which its child stops for longer than the limit.
+TEST(ChildProcess, TheTimeForWhichWeAreStoppedDoesNotCount)
+{
+    const auto waits = [] {
+        ChildProcess child(
+            {"/bin/sh", "-c",
+             "sleep 0.3; kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.3; echo late"});
+        auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(4);
+        return child.readLine(deadline) == "late";
+    };
+    EXPECT_EXIT(std::_Exit(waits() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 } // namespace

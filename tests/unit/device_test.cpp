@@ -72,6 +72,12 @@ TEST(DeviceChoice, EachFamilyHasItsProfile)
     constexpr cl_device_type kGpu = CL_DEVICE_TYPE_GPU;
     for (const auto &[traits, profile] : std::vector<std::pair<opencl::Traits, std::string>>{
              {{"Vivante OpenCL Device", "Vivante Corporation", kGpu, false, true, 4}, "vivante"},
+             {{"Vivante OpenCL Device GC7000UL.6204.0000", "Vivante Corporation", kGpu},
+              "vivante-gc7000"},
+             {{"Mali-G610 MC4 (Panfrost)", "Arm", kGpu, true, true, 4, "rusticl"}, "rusticl"},
+             {{"V3D 7.1.7.0", "Broadcom", kGpu, false, true, 1, "rusticl"}, "rusticl"},
+             {{"FD630", "Qualcomm", kGpu, true, true, 2, "rusticl"}, "rusticl"},
+             {{"AMD Radeon 780M", "AMD", kGpu, true, true, 24, "rusticl"}, "integrated-gpu"},
              {{"TI Multicore C66 DSP", "Texas Instruments", CL_DEVICE_TYPE_ACCELERATOR}, "c66x"},
              {{"Mali-G78", "ARM", kGpu, true, true, 24}, "mali"},
              {{"NVIDIA H100", "NVIDIA Corporation", kGpu, true, false, 132}, "discrete-gpu"},

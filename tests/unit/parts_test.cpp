@@ -12,21 +12,24 @@ namespace clvideo::test {
 namespace {
 
 // Each pass is listed as its steps, its margin and its part.
-std::vector<std::array<int, 3>> passesOn(opencl::DeviceClass deviceClass)
+std::vector<std::array<int, 3>> passesOf(debayer::Splitting splitting)
 {
-    const std::vector<debayer::Step> steps = {{1}, {2, 1, 1, true}, {4, 2, 2}, {8}};
+    const std::vector<debayer::Step> steps = {{1}, {2, 1, 2, true}, {4, 2, 2}, {8}};
     std::vector<std::array<int, 3>> list;
-    for (const debayer::Pass &pass : debayer::splitIntoPasses(steps, deviceClass))
+    for (const debayer::Pass &pass : debayer::splitIntoPasses(steps, splitting))
         list.push_back({pass.steps, pass.margin, pass.part});
     return list;
 }
 
-TEST(Passes, AreShortOnlyOnASmallGpu)
+TEST(Passes, AreAsFewAsTheDeviceAllows)
 {
     using List = std::vector<std::array<int, 3>>;
-    EXPECT_EQ(passesOn(opencl::DeviceClass::LargeGpu), (List{{1 | 2, 2, -1}, {4 | 8, 0, -1}}));
-    EXPECT_EQ(passesOn(opencl::DeviceClass::SmallGpu),
-              (List{{1, 3, -1}, {2, 2, -1}, {4, 0, 0}, {4, 0, 1}, {8, 0, -1}}));
+    using debayer::Splitting;
+    EXPECT_EQ(passesOf(Splitting::Fewest), (List{{1 | 2, 2, -1}, {4 | 8, 0, -1}}));
+    EXPECT_EQ(passesOf(Splitting::StoredParts),
+              (List{{1 | 2, 2, 0}, {1 | 2, 2, 1}, {4 | 8, 0, -1}}));
+    EXPECT_EQ(passesOf(Splitting::AllParts),
+              (List{{1, 3, -1}, {2, 2, 0}, {2, 2, 1}, {4, 0, 0}, {4, 0, 1}, {8, 0, -1}}));
 }
 
 TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
@@ -48,7 +51,7 @@ TEST(ConstantBuffer, IsUploadedOnlyWhenASettingChanges)
     if (device.memory == opencl::MemoryStrategy::Discrete)
         device.memory = opencl::MemoryStrategy::Shared;
     const auto context = opencl::Context::open(device);
-    opencl::Builder builder(*context, {device.profile->classes.front()}, nullptr, neverCancelled);
+    opencl::Builder builder(*context, {device.profile->classes.front()}, {}, neverCancelled);
     DeviceRunner runner(context, demosaicer.compile(builder));
     ElementRun run;
     cpu::RowBands bands;

@@ -36,8 +36,9 @@ void checkWall(const std::vector<Variant> &variants, const chain::Request &reque
         SCOPED_TRACE(variant.name);
         convert::Scaler scaler(request);
         scaler.setPictures(pictures);
-        const auto out = std::make_shared<TestFrame>(scaler.outputGeometry(2 * width, 2 * height),
-                                                     TestFrame::Placement{true, 64}, random);
+        const auto out =
+            std::make_shared<TestFrame>(convert::outputGeometry(request, 2 * width, 2 * height),
+                                        TestFrame::Placement{true, 64}, random);
         for (const auto &input : inputs)
             input->unmap();
         variant.runAll(scaler, inputs, out);
@@ -62,6 +63,21 @@ TEST(Pictures, SimdTargetsPutEachInItsPlace)
     for (const PixelFormat *out : scalerOutputs()) {
         if (out->packing == Packing::Words && !testing::Test::HasFailure())
             checkWall(simdVariants(), randomParameters(*random.pick(inputs), *out, random), random);
+    }
+}
+
+TEST(Pictures, APlaceThatIsNoPartOfTheOutputIsRefused)
+{
+    Random random;
+    const ScaleCase work = ScaleCase::plain("NV12", 8, 8, "NV12", 16, 16);
+    const auto out =
+        std::make_shared<TestFrame>(work.out(), TestFrame::Placement{true, 64}, random);
+    for (const Rect &place : {Rect{10, 0, 8, 8}, {0, -2, 8, 8}, {1, 0, 8, 8}, {0, 3, 8, 8}}) {
+        convert::Scaler scaler(work.parameters);
+        scaler.setPictures({{{}, 0, place}});
+        cpu::RowBands bands;
+        EXPECT_THROW(scaler.runOnCpu(work.noise(random)->map(), out->map(), bands),
+                     std::invalid_argument);
     }
 }
 

@@ -149,7 +149,7 @@ void ScaleCase::turn(Orientation orientation)
 
 Geometry ScaleCase::out() const
 {
-    Geometry geometry = convert::Scaler(parameters).outputGeometry(width, height);
+    Geometry geometry = convert::outputGeometry(parameters, width, height);
     geometry.interlaced = in.interlaced && !parameters.transposed;
     return geometry;
 }

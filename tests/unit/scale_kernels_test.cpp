@@ -2,6 +2,7 @@
 // Each set of parameters is a program to compile, so a few sets stand for all, and each runs many
 // frames. CLVIDEO_TEST_KERNELS=all also runs every format as input and as output.
 #include "device-sim/driver.h"
+#include "reference/pixels.h"
 #include "reference/samples.h"
 #include "unit/scale_case.h"
 
@@ -100,26 +101,56 @@ INSTANTIATE_TEST_SUITE_P(Every, ScaleProgram, testing::Range<size_t>(0, kProgram
                              return std::string(program.in) + "_to_" + program.out;
                          });
 
-// A large GPU has a kernel of its own for whole frames of aligned rows, which random cases seldom
-// are.
+// Each takes two programs or more, so the seed chooses some.
+std::vector<Program> someOf(std::vector<Program> programs, size_t count, Random &random)
+{
+    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") == 0)
+        return programs;
+    const size_t first = random.between(0, static_cast<int>(programs.size()) - 1);
+    std::vector<Program> some;
+    for (size_t index = 0; index < count; index++)
+        some.push_back(programs[(first + 3 * index) % programs.size()]);
+    return some;
+}
+
+// Leaves out the short kernels, unless the simulated device has no others.
+std::vector<Variant> gpusWithRoom()
+{
+    std::vector<Variant> variants = gpuVariants();
+    if (variants.size() > 1)
+        variants.erase(variants.begin());
+    return variants;
+}
+
+// Runs a variant into aligned rows. `has` says whether it must launch the named kernel.
+void expectOutputFrom(const char *kernel, bool has, const Variant &variant, const ScaleCase &work,
+                      const std::shared_ptr<TestFrame> &in, TestFrame &expected, Random &random)
+{
+    convert::Scaler scaler(work.parameters, work.settings);
+    const auto out =
+        std::make_shared<TestFrame>(work.out(), TestFrame::Placement{true, 64}, random);
+    const int before = driver().launchesOf(kernel);
+    in->unmap();
+    variant.run(scaler, in, out);
+    EXPECT_EQ(driver().launchesOf(kernel) > before, has) << variant.name << work;
+    EXPECT_TRUE(out->onlyRowsChanged()) << variant.name << work;
+    EXPECT_EQ(reference::mismatch(out->map(), expected.map()), "") << variant.name << work;
+}
+
+// A GPU has a kernel of its own for whole frames of aligned rows, which random cases seldom are.
 TEST(Reformat, KernelsMatchTheReference)
 {
     Random random;
-    const std::vector<Variant> variants = {simdVariants().front(), kernelVariants().back()};
-    std::vector<Program> programs = {{"UYVY", "NV21", {}},
-                                     {"NV12", "YV12", {}},
-                                     {"I420", "YVYU", {}},
-                                     {"RGB", "UYVY", {}, kCosited},
-                                     {"xBGR", "NV12", {}, kCosited},
-                                     {"BGRx", "I420", {}},
-                                     {"BGR", "ARGB", {}},
-                                     {"RGBA", "BGR", {}}};
-    // Each takes two programs or more, so the seed chooses some.
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") != 0) {
-        std::rotate(programs.begin(), programs.begin() + random.between(0, 7), programs.end());
-        programs = {programs[0], programs[3]};
-    }
-    for (Program program : programs) {
+    const std::vector<Variant> variants = gpusWithRoom();
+    const std::vector<Program> programs = {{"UYVY", "NV21", {}},
+                                           {"NV12", "YV12", {}},
+                                           {"I420", "YVYU", {}},
+                                           {"RGB", "UYVY", {}, kCosited},
+                                           {"xBGR", "NV12", {}, kCosited},
+                                           {"BGRx", "I420", {}},
+                                           {"BGR", "ARGB", {}},
+                                           {"RGBA", "BGR", {}}};
+    for (Program program : someOf(programs, 2, random)) {
         program.traits |= kSameSize;
         for (int round = 0; round < 8; round++) {
             const int width = 32 * random.between(1, 10);
@@ -128,19 +159,46 @@ TEST(Reformat, KernelsMatchTheReference)
                 ScaleCase::plain(program.in, width, height, program.out, width, height);
             work.parameters = program.parameters();
             const auto in = std::make_shared<TestFrame>(work.in, TestFrame::Placement{}, random);
-            const auto expected = checkedOutput(variants, work, in, random);
-            const auto agrees = [&] {
-                convert::Scaler scaler(work.parameters, work.settings);
-                const auto out =
-                    std::make_shared<TestFrame>(work.out(), TestFrame::Placement{}, random);
-                variants.back().run(scaler, in, out);
-                return scaler.agrees(out->map(), scaler, expected->map());
-            };
-            EXPECT_TRUE(agrees()) << work;
-            // Breaking the kernel shows that it runs, unless a smaller device is simulated.
-            driver().wrongWhen = "reformat";
-            EXPECT_EQ(agrees(), variants.back().name != "large-gpu kernel") << work;
-            driver().wrongWhen = nullptr;
+            const auto expected = checkedOutput({simdVariants().front()}, work, in, random);
+            for (const Variant &variant : variants) {
+                const bool has =
+                    variant.name == "small-gpu kernel" || variant.name == "large-gpu kernel";
+                expectOutputFrom("reformat", has, variant, work, in, *expected, random);
+            }
+        }
+    }
+}
+
+// The formats cover every size of word and of element, and planes in any order.
+TEST(ScaleWide, KernelsMatchTheReference)
+{
+    Random random;
+    const std::vector<Variant> variants = gpusWithRoom();
+    const Variant &variant = variants.front();
+    constexpr ScaleMethod kMethod = ScaleMethod::Bilinear;
+    const std::vector<Program> programs = {
+        {"NV12", "BGRx", kMethod},
+        {"I420", "RGBP", kMethod, 0, TensorType::Float32},
+        {"UYVY", "RGB", kMethod, kTransposed},
+        {"NV21", "BGR", kMethod, 0, TensorType::Float16},
+        {"RGBA", "ABGR", kMethod},
+        {"BGR", "RGB", ScaleMethod::Nearest, 0, TensorType::Float32},
+        {"NV12", "NV21", kMethod, kOtherMatrix | kCosited},
+        {"A420", "xRGB", kMethod, kTransposed | kLinear},
+        {"xBGR", "GBR", kMethod},
+        {"YVYU", "GRAY8", kMethod, 0, TensorType::Int8}};
+    for (const Program &program : someOf(programs, 3, random)) {
+        for (int round = 0; round < 12 && !HasFailure(); round++) {
+            ScaleCase work = randomCase(program.parameters(), Sizing::Scaled, random);
+            work.width = roundUp(work.width, 8);
+            work.placement = {random.coin(), 0};
+            for (PlaneShape &plane : work.in.planes)
+                plane.stride = roundUp(plane.rowBytes, 4);
+            const auto in = work.noise(random);
+            const auto expected = checkedOutput({simdVariants().front()}, work, in, random);
+            const bool has =
+                variant.name == "small-gpu kernel" && !work.transform().destination.empty();
+            expectOutputFrom("scale_wide", has, variant, work, in, *expected, random);
         }
     }
 }

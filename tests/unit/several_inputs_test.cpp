@@ -261,10 +261,13 @@ TEST_P(SeveralInputsOnADevice, EachForeignMemoryIsImportedOnceOrCopiedForEachFra
         expectMix(inputs, *out);
     }
     EXPECT_EQ(element.stats().onOpenCl, kFrames);
-    EXPECT_EQ(element.stats().route, discrete() ? Route::Upload : Route::HostPointer);
-    EXPECT_EQ(element.run->transfers.imports, discrete() ? 0U : 2U);
+    // A graphics card cannot work on the host's memory, whatever the strategy.
+    const bool imports = !discrete() && opencl::findDevice(opencl::DeviceSelector("")).sharesRam;
+    const Route copying = discrete() ? Route::Upload : Route::Copy;
+    EXPECT_EQ(element.stats().route, imports ? Route::HostPointer : copying);
+    EXPECT_EQ(element.run->transfers.imports, imports ? 2U : 0U);
     EXPECT_EQ(element.run->transfers.uploads, discrete() ? 1 + 3 * kFrames : 0);
-    EXPECT_EQ(element.run->transfers.hostCopies, 0U);
+    EXPECT_EQ(element.run->transfers.hostCopies, imports || discrete() ? 0 : 3 * kFrames);
 }
 
 TEST_P(SeveralInputsOnADevice, AFailedLaunchReturnsEveryFrameAndAHungOneKeepsThem)

@@ -21,6 +21,8 @@ using opencl::Device;
 // The ICD loader does not report why it found no device, so we look for the reason.
 std::string whatIsMissing()
 {
+    if (std::string advice = opencl::adviceOnHiddenGpus(); !advice.empty())
+        return advice;
     const char *named = g_getenv("OCL_ICD_VENDORS");
     const std::string place = named ? named : "/etc/OpenCL/vendors";
     cl_uint platforms = 0;
@@ -128,6 +130,10 @@ try {
     if (devices.empty())
         throw opencl::NoDevice("No OpenCL device was found. " + whatIsMissing());
     const std::string usual = usualAmong(devices);
+    const std::string advice = opencl::adviceOnHiddenGpus();
+    if (!advice.empty() &&
+        std::all_of(devices.begin(), devices.end(), std::mem_fn(&Device::isHostCpu)))
+        g_printerr("%s\n", advice.c_str());
     if (!selector.empty()) {
         const Device &device = opencl::selectDevice(devices, selector);
         return {factsOf(device, device.index == usual)};

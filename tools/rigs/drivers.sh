@@ -18,12 +18,13 @@ rig_drivers() {
     install_packages mesa-opencl-icd
     conda_prefix "$intel" intel-opencl-rt
     find "$intel/lib" -name libintelocl.so | head -n 1 >"$intel/intel.icd"
-    configure "$folder" -Dtests=enabled
-    build "$folder" tests/unit/unit-tests
+    configure "$folder" -Dtests=enabled -Dtools=enabled
+    build "$folder" tests/unit/unit-tests tools/clvideo-doctor
     for driver in pocl intel rusticl; do
         echo "-- $driver"
         run_logged "$folder/$driver.log" on_driver "$driver" "$folder/tests/unit/unit-tests" \
             --gtest_filter='*Kernels*'
+        run_logged "$folder/$driver-check.log" on_driver "$driver" "$folder/tools/clvideo-doctor" check
     done
     rig_oclgrind
 }

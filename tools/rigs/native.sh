@@ -65,11 +65,11 @@ rig_oclgrind() {
     install_packages oclgrind
     configure "$folder" -Dtests=enabled
     build "$folder" tests/unit/unit-tests
-    # Each context would empty the file of --log, so the reports go to the standard error. The test
-    # of near ties checks only arithmetic, and would take minutes here.
+    # Each context would empty the file of --log, so the reports go to the standard error. The two
+    # tests that are left out check only arithmetic, and would take minutes here.
     env -C "$root" oclgrind --data-races --check-api --max-errors 20 \
         --build-options '-include tests/oclgrind.cl' \
-        "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*-*NearTies*' \
+        "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*-*NearTies*:*ALargeFrameInStrips' \
         >"$folder/oclgrind.log" 2>"$folder/oclgrind-errors.log" || status=$?
     # The product asks each device which memory it imports, and a device need not know the question.
     reports=$(awk -v RS= '!/Function: clGetDeviceInfo.*For argument .param_name.$/' "$folder/oclgrind-errors.log")

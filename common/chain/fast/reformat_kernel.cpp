@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The host's side of kernels/chain/reformat.cl, which converts common frames as fast as a large
-// GPU's memory allows.
+// The host's side of kernels/chain/reformat.cl, which converts common frames as fast as a GPU's
+// memory allows.
 #include "chain/fast_paths.h"
 #include "formats/kernel_formats.h"
 #include "opencl/builder.h"
@@ -111,7 +111,9 @@ class ReformatKernel final : public FusedKernel {
 public:
     ReformatKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
         : in_(*request.in.format), out_(*request.out.format),
-          kernel_(builder.kernel(kernels::reformat, buildOptions(request), "reformat", {32, 4}))
+          kernel_(builder.kernel(kernels::reformat,
+                                 buildOptions(request).define("STAGED", builder.forLargeGpu()),
+                                 "reformat", {32, 4}))
     {
         for (int component = 0; component < 3 && in_.isRgb(); component++)
             formulas_[component] = packFormula(color.formulas[component], in_);
@@ -146,7 +148,7 @@ private:
 std::unique_ptr<FusedKernel>
 makeReformatKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
 {
-    if (builder.shape().deviceClass != opencl::DeviceClass::LargeGpu || !hasKernel(request, color))
+    if (builder.shape().loops() || builder.needsShortKernels() || !hasKernel(request, color))
         return nullptr;
     return std::make_unique<ReformatKernel>(request, color, builder);
 }

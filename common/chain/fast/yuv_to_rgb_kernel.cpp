@@ -3,7 +3,6 @@
 #include "chain/fast/yuv_rows.h"
 #include "formats/kernel_formats.h"
 #include "opencl/builder.h"
-#include "opencl/constant_buffer.h"
 #include "yuv_to_rgb_cl.h"
 #include "yuv_to_rgb_wide_cl.h"
 
@@ -12,19 +11,21 @@
 namespace clvideo::chain {
 namespace {
 
-// This has the layout of Settings in kernels/chain/yuv_to_rgb.cl.
-struct KernelSettings {
-    explicit KernelSettings(const YuvToRgb &matrix)
-        : gains{{matrix.firstGain, matrix.greenGainA, matrix.greenGainB, matrix.lastGain}},
-          biases{{matrix.firstBias, matrix.greenBias, matrix.lastBias, matrix.lumaGain}}
-    {
-    }
+constexpr int kRunPixels = 8;
 
-    cl_int4 gains;
-    cl_int4 biases;
-};
+// Returns the numbers as floats. The products that are rounded count whole steps, and the other
+// terms whole codes.
+std::array<cl_float4, 2> inFloats(const KernelMatrix &matrix)
+{
+    const auto steps = [](int value) { return static_cast<float>(value) / (1 << kSampleBits); };
+    const auto codes = [&](int value) { return steps(value) / (1 << kFractionBits); };
+    const cl_int *gains = matrix.gains.s;
+    const cl_int *biases = matrix.biases.s;
+    return {cl_float4{{codes(gains[0]), steps(gains[1]), codes(gains[2]), codes(gains[3])}},
+            cl_float4{{codes(biases[0]), codes(biases[1]), codes(biases[2]), steps(biases[3])}}};
+}
 
-// Returns how many pixels a work-item converts at once. A DSP's vectors have 64 bits.
+// Returns how many pixels the general kernel converts at once. A DSP's vectors have 64 bits.
 int lanesFor(opencl::DeviceClass deviceClass)
 {
     if (deviceClass == opencl::DeviceClass::SmallGpu)
@@ -55,6 +56,7 @@ class YuvToRgbKernel final : public FusedKernel {
 public:
     YuvToRgbKernel(const YuvLayout &layout, opencl::Builder &builder)
         : layout_(layout), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
+          floats_(builder.forSmallGpu() && layout.in.depth == 8),
           kernel_(build(builder, "yuv_to_rgb"))
     {
         if (hasWideKernel())
@@ -77,33 +79,41 @@ public:
         const bool vectors = in.rowsAligned(std::max(format.y().wordBytes, layout_.a.wordBytes)) &&
                              out.rowsAligned(4) && picture.x % (1 << format.chromaShiftX) == 0;
 
-        opencl::Kernel &kernel = wide_ && inWholeRuns(picture, in, out) ? *wide_ : kernel_;
-        kernel.setArguments(
-            in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0],
-            settings_.update(queue, KernelSettings(layout_.matrix)),
-            cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
-            cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
-                     out.planes[0].stride}},
-            cl_int4{{picture.x, picture.y, picture.width, picture.height}},
-            cl_int4{{format.chromaWidth(in.width) - 1, in.planes[a].rows - 1, site.cositedX,
-                     site.cositedY}},
-            cl_int{in.interlaced}, cl_int{vectors});
-
-        queue.launch(kernel,
-                     {shape_.columns(picture.width, lanes_), static_cast<size_t>(picture.height)});
+        const auto launch = [&](opencl::Kernel &kernel, int pixels, const auto &gains,
+                                const auto &biases) {
+            kernel.setArguments(
+                in.buffers[luma], in.buffers[a], in.buffers[b], out.buffers[0], gains, biases,
+                cl_int4{{in.offsets[luma], in.offsets[a], in.offsets[b], out.offsets[0]}},
+                cl_int4{{in.planes[luma].stride, in.planes[a].stride, in.planes[b].stride,
+                         out.planes[0].stride}},
+                cl_int4{{picture.x, picture.y, picture.width, picture.height}},
+                cl_int4{{format.chromaWidth(in.width) - 1, in.planes[a].rows - 1, site.cositedX,
+                         site.cositedY}},
+                cl_int{in.interlaced}, cl_int{vectors});
+            queue.launch(kernel, {shape_.columns(picture.width, pixels),
+                                  static_cast<size_t>(picture.height)});
+        };
+        const bool wide = wide_ && inWholeRuns(picture, in, out);
+        const KernelMatrix matrix(layout_.matrix, wide ? format.depth : kSampleBits);
+        if (!wide)
+            launch(kernel_, lanes_, matrix.gains, matrix.biases);
+        else if (floats_)
+            launch(*wide_, kRunPixels, inFloats(matrix)[0], inFloats(matrix)[1]);
+        else
+            launch(*wide_, kRunPixels, matrix.gains, matrix.biases);
         return true;
     }
 
 private:
-    bool hasWideKernel() const
-    {
-        return shape_.deviceClass == opencl::DeviceClass::LargeGpu && !layout_.interpolates;
-    }
+    bool hasWideKernel() const { return !shape_.loops() && !layout_.interpolates; }
 
     opencl::Kernel build(opencl::Builder &builder, const char *name) const
     {
+        opencl::BuildOptions options = buildOptions(layout_, lanes_);
+        if (hasWideKernel())
+            options.define("STAGED", builder.forLargeGpu()).define("FLOATS", floats_);
         return builder.kernel(hasWideKernel() ? kernels::yuv_to_rgb_wide : kernels::yuv_to_rgb,
-                              buildOptions(layout_, lanes_), name, {32, lanes_ == 1 ? 2U : 4U});
+                              options, name, {32, lanes_ == 1 ? 2U : 4U});
     }
 
     // The wide kernel needs rows that consist of whole, aligned runs of 8 pixels.
@@ -111,9 +121,10 @@ private:
                      const opencl::DeviceImage &out) const
     {
         const PixelFormat &format = layout_.in;
-        const int chromaBytes = std::max(1, layout_.a.wordBytes * lanes_ >> format.chromaShiftX);
-        return picture.x % lanes_ == 0 && picture.width % lanes_ == 0 && out.rowsAligned(8) &&
-               in.rowsAligned(format.y().plane, format.y().wordBytes * lanes_) &&
+        const int chromaBytes =
+            std::max(1, layout_.a.wordBytes * kRunPixels >> format.chromaShiftX);
+        return (picture.x | picture.width) % kRunPixels == 0 && takesRuns(layout_.out, out) &&
+               in.rowsAligned(format.y().plane, format.y().wordBytes * kRunPixels) &&
                in.rowsAligned(layout_.a.plane, chromaBytes) &&
                in.rowsAligned(layout_.b.plane, chromaBytes);
     }
@@ -121,9 +132,9 @@ private:
     const YuvLayout layout_;
     const opencl::Shape shape_;
     const int lanes_;
+    const bool floats_;
     opencl::Kernel kernel_;
     std::optional<opencl::Kernel> wide_;
-    opencl::ConstantBuffer<KernelSettings> settings_;
 };
 
 } // namespace
