@@ -2,15 +2,17 @@
 # These functions unpack Debian packages for another machine into a folder, without installing them.
 
 # Usage: foreign_apt FOLDER ARCHITECTURE PROGRAM [ARGUMENT]...
-# Runs an apt program with this system's sources, and keeps its state in the folder.
+# Runs an apt program, and keeps its state in the folder. It takes the folder's sources.list, or else
+# this system's sources.
 foreign_apt() {
-    local state=$1/apt architecture=$2 program=$3
+    local state=$1/apt architecture=$2 program=$3 sources=()
+    [[ ! -f $1/sources.list ]] || sources=(-o "Dir::Etc::SourceList=$1/sources.list" -o Dir::Etc::SourceParts=/dev/null)
     shift 3
     mkdir -p "$state/lists/partial" "$state/archives/partial"
     touch "$state/status"
     "$program" -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" \
         -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state" \
-        -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1 "$@"
+        -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1 "${sources[@]}" "$@"
 }
 
 # Usage: make_sysroot FOLDER ARCHITECTURE PACKAGE...
