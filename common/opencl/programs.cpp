@@ -20,15 +20,12 @@ try {
 
 // Some drivers link a kernel only now. One that the device refuses may never be needed, so that is
 // no error here.
-void createKernels(const cl::Program &program, std::string_view source)
-{
-    constexpr std::string_view kMark = "__kernel void ";
-    for (size_t at = source.find(kMark); at != std::string_view::npos;
-         at = source.find(kMark, at)) {
-        at += kMark.size();
-        const std::string name(source.substr(at, source.find('(', at) - at));
-        const cl::Kernel kernel(clCreateKernel(program(), name.c_str(), nullptr));
-    }
+void createKernels(cl::Program &program)
+try {
+    std::vector<cl::Kernel> kernels;
+    program.createKernels(&kernels);
+} catch (const cl::Error &) {
+    return;
 }
 
 } // namespace
@@ -82,8 +79,8 @@ cl::Program Programs::compile(const Recipe &recipe, Cache *cache, const CancelCh
         return program;
     CLVIDEO_LOG(Kernels, "compiling in this process: %s", recipe.options.c_str());
     const DriverGuard guard;
-    const cl::Program program = build(recipe, nullptr);
-    createKernels(program, recipe.source);
+    cl::Program program = build(recipe, nullptr);
+    createKernels(program);
     if (const std::string binary = cache ? binaryOf(program, device_) : ""; !binary.empty())
         cache->store(recipe.key, binary);
     return keep(recipe.key, program);
@@ -126,7 +123,7 @@ std::string Programs::rehearse(const Recipe &recipe) const
     } catch (const DeviceError &) {
         binary.clear();
     }
-    createKernels(program, recipe.source);
+    createKernels(program);
     return binary;
 }
 

@@ -6,11 +6,11 @@
 // A pixel of three bytes is loaded byte by byte.
 #define FIRST_BYTE(component) (WORD(component) == 3 ? SHIFT(component) >> 3 : 0)
 
-uchar4 load_word(__global const Byte *word, int component)
+uchar4 load_word(__global const Byte *word, int bytes)
 {
-    return WORD(component) == 4   ? *(__global const uchar4 *)word
-           : WORD(component) == 2 ? (*(__global const uchar2 *)word).xyxy
-                                  : (uchar4)(word->value);
+    return bytes == 4   ? *(__global const uchar4 *)word
+           : bytes == 2 ? (*(__global const uchar2 *)word).xyxy
+                        : (uchar4)(word->value);
 }
 
 // Returns the words of the four taps, row by row.
@@ -18,11 +18,12 @@ uchar16 load_taps(__global const uchar *plane, int offset, int stride, int compo
                   uint2 ys)
 {
     const uint2 rows = offset + FIRST_BYTE(component) + ys * stride;
-    const uint2 columns = xs * WORD(component);
-    return (uchar16)(load_word(AT(plane, rows.x) + columns.x, component),
-                     load_word(AT(plane, rows.x) + columns.y, component),
-                     load_word(AT(plane, rows.y) + columns.x, component),
-                     load_word(AT(plane, rows.y) + columns.y, component));
+    const int bytes = WORD(component);
+    const uint2 columns = xs * bytes;
+    return (uchar16)(load_word(AT(plane, rows.x) + columns.x, bytes),
+                     load_word(AT(plane, rows.x) + columns.y, bytes),
+                     load_word(AT(plane, rows.y) + columns.x, bytes),
+                     load_word(AT(plane, rows.y) + columns.y, bytes));
 }
 
 // Returns a working sample. The first pass is exact in floats, which a small GPU multiplies faster.

@@ -20,7 +20,9 @@
 #define COLUMN_SLOPE_T(x, y) SLOPE(COLUMNS_T, x, y)
 #define COLUMN_CHANGE(x, y) LINE_CHANGE(COLUMN_SLOPE_T, y, x)
 #define BLENDED(x, y) PLANE(BLENDED_PLANE, x, y)
-#if DOES(LEVEL)
+#if STEPS == LEVEL
+#define MOSAIC(x, y) level(RAW_SAMPLE(raw + ROW(y), COLUMN(x)), SCALE(x, y), scales.s3, ceiling)
+#elif DOES(LEVEL)
 #define MOSAIC(x, y)                                                                               \
     level(RAW_SAMPLE(raw + rows[(y) + 2], columns[(x) + 2]), SCALE(x, y), scales.s3, ceiling)
 #else
@@ -136,7 +138,7 @@ __kernel void debayer(__global const uchar *raw, __global ushort *planes,
         __global ushort *cell =
             planes + 2 * ((cell_y + PLANE_MARGIN) * grid.z + cell_x + PLANE_MARGIN);
 
-#if DOES(LEVEL)
+#if DOES(LEVEL) && STEPS != LEVEL
         const int columns[6] = {COLUMN(-2), COLUMN(-1), COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3)};
         const int rows[6] = {ROW(-2), ROW(-1), ROW(0), ROW(1), ROW(2), ROW(3)};
 #endif

@@ -30,7 +30,8 @@ uint2 pick_in_both(uint2 low, uint2 high, uint order)
 #define LOW_HALVES(low, high) (((low)&0xffffu) | (high) << 16)
 #define HIGH_HALVES(low, high) ((low) >> 16 | ((high)&0xffff0000u))
 #define OUTER_HALVES(low, high) (((low)&0xffffu) | ((high)&0xffff0000u))
-#define INNER_HALVES(low, high) ((low) >> 16 | (high) << 16)
+// Shifts would become a rotation, which Oclgrind 21.10 cannot do on vectors.
+#define INNER_HALVES(low, high) as_uint2(as_ushort8((uint4)(low, high)).s1436)
 #endif
 
 // A run has its even pixels in .lo, and its odd ones in .hi.

@@ -26,6 +26,14 @@ GPUS = {
 }
 
 
+def digest(kernel):
+    """Comments, and code that the options leave out, do not count."""
+    macros = [option for option in kernel.options.split() if option.startswith("-D")]
+    code = subprocess.run(["cpp", "-P", "-undef", *macros], input=kernel.source, text=True,
+                          capture_output=True, check=True).stdout
+    return hashlib.sha256(repr((kernel.name, kernel.options, code.split())).encode()).hexdigest()
+
+
 class BuildError(Exception):
     pass
 
@@ -81,8 +89,7 @@ class Compiler:
         return self.answer()
 
     def count(self, kernel):
-        code = re.sub(r"//.*", "", kernel.source).split()
-        path = self.answers / hashlib.sha256(repr((kernel[:2], code)).encode()).hexdigest()
+        path = self.answers / digest(kernel)
         output = path.read_text() if path.exists() else self.compile(kernel)
         # Rusticl compiles each kernel twice. The second one serves launches like ours.
         found = [match.groupdict() for match in re.finditer(self.pattern, output)]

@@ -38,8 +38,6 @@ Driver::Driver() : identity(defaultIdentity()), slowdown(defaultSlowdown())
 {
     wrongWhen = std::getenv("CLVIDEO_SIM_WRONG");
     strict = std::getenv("CLVIDEO_SIM_STRICT") != nullptr;
-    if (std::getenv("CLVIDEO_SIM_NO_COMPILER"))
-        onBuild = Fault::Fail;
 }
 
 void Driver::resetCounts()

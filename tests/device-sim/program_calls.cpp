@@ -236,6 +236,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     }
 
     misbehaveOnBuild(known.source, options);
+    refused |= g_getenv("CLVIDEO_SIM_NO_COMPILER") != nullptr;
     if (const Identity *identity = driver().identity) {
         for (const char *word : identity->lacks)
             refused |= mentions(known.source, word);
@@ -276,6 +277,16 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
         return held(kernel);
     REAL(clReleaseKernel)(kernel);
     return refuse<cl_kernel>(CL_OUT_OF_RESOURCES, error);
+}
+
+// The product only releases these kernels again.
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel *kernels,
+                                cl_uint *count)
+{
+    const cl_int result = REAL(clCreateKernelsInProgram)(program, capacity, kernels, count);
+    if (result == CL_SUCCESS && kernels)
+        driver().references += static_cast<int>(capacity);
+    return result;
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

@@ -34,7 +34,7 @@ protected:
 
     // Only the last frame is mapped.
     static void expectResident(const std::string &description, guint64 firstDownloads = 0,
-                               guint64 otherReads = 0)
+                               guint64 moreChecks = 0, guint64 otherReads = 0)
     {
         const Pipeline pipeline(chain(description, "opencl"));
         const std::vector<uint8_t> last = pipeline.playForLastBuffer("sink");
@@ -43,7 +43,7 @@ protected:
         EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, each, 0}));
         EXPECT_EQ(pipeline.stats("second").text("import-route"), "pool");
         EXPECT_EQ(static_cast<guint64>(driver().reads),
-                  each * (kSelfCheckReads + 1 + firstDownloads) + otherReads);
+                  each * (kSelfCheckReads + moreChecks + 1 + firstDownloads) + otherReads);
         EXPECT_TRUE(last == Pipeline(chain(description, "cpu")).playForLastBuffer("sink"));
     }
 
@@ -65,8 +65,9 @@ TEST_P(Resident, ABranchThatMapsCostsOneDownloadAndNoUpload)
 
 TEST_P(Resident, FromBayer)
 {
-    // Two cases of the self-check also read the samples for white balance.
-    expectResident(bayerCaps("rggb", 96, 64) + " ! cldebayer name=first BACKEND ! " + glyphs, 0, 2);
+    // Its self-check has a fourth case, and three of them also read the samples for white balance.
+    expectResident(bayerCaps("rggb", 96, 64) + " ! cldebayer name=first BACKEND ! " + glyphs, 0, 1,
+                   3);
 }
 
 TEST_P(Resident, BlocksThatNobodyMapsStayOnTheDevice)
