@@ -20,24 +20,25 @@ from compilers import GPUS, BuildError, Compiler, Kernel
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD, SYSROOT = (pathlib.Path(path).resolve() for path in sys.argv[1:3])
 
-# The limits are instructions for each output pixel, in the order of GPUS. `passes` is the most on a
-# GC2000. Every output has PIXELS pixels, few enough for one strip of the planes between passes.
+# The limits are instructions for each output pixel, in the order of GPUS. The G610's are our
+# targets. Another GPU gets those, or 5% more than it takes. `passes` is the most on a GC2000.
+# Every output has PIXELS pixels, few enough for one strip of the planes between passes.
 Job = collections.namedtuple("Job", "title format size element caps limits passes")
 SIZE, LARGER, PIXELS = (1024, 512), (1536, 768), 1024 * 512
 BGRX = "video/x-raw,format=BGRx,width=1024,height=512"
 JOBS = [
-    Job("NV12 to BGRx", "NV12", SIZE, "clyuv2rgb", BGRX, (30, 99, 99, 99), 1),
-    Job("UYVY to BGRx", "UYVY", SIZE, "clyuv2rgb", BGRX, (30, 99, 99, 99), 1),
-    Job("Bilinear Bayer to BGRx", "rggb", SIZE, "cldebayer", BGRX, (35, 99, 99, 99), 1),
+    Job("NV12 to BGRx", "NV12", SIZE, "clyuv2rgb", BGRX, (30, 30, 48, 42), 1),
+    Job("UYVY to BGRx", "UYVY", SIZE, "clyuv2rgb", BGRX, (30, 30, 46, 39), 1),
+    Job("Bilinear Bayer to BGRx", "rggb", SIZE, "cldebayer", BGRX, (35, 35, 35, 35), 1),
     Job("Bilinear Bayer to RGB", "grbg", SIZE, "cldebayer", "video/x-raw,format=RGB",
-        (35, 99, 99, 99), 1),
+        (35, 35, 35, 35), 1),
     Job("10-bit packed Bayer to NV12", "bggr10m", SIZE,
         "cldebayer gain-red=1.5 saturation=1.2 gamma=srgb", "video/x-raw,format=NV12",
-        (110, 999, 999, 999), 3),
+        (110, 115, 157, 185), 3),
     Job("NV12 scaled to BGRx", "NV12", LARGER, "clconvertscale method=bilinear", BGRX,
-        (140, 999, 999, 999), None),
+        (140, 147, 207, 207), None),
     Job("NV12 to a float tensor", "NV12", LARGER, "cltensor width=1024 height=512",
-        "other/tensors,types=float32", (160, 999, 999, 999), None),
+        "other/tensors,types=float32", (160, 172, 234, 234), None),
 ]
 # No kernel at all may be longer than this.
 MOST_INSTRUCTIONS = 4096
