@@ -20,6 +20,9 @@ inline void defineOutput(opencl::BuildOptions &options, const PixelFormat &forma
         options.define("PIXEL_BYTES", 1).define("YUV_PLANES", format.planeCount);
 }
 
+// A work-item of store_wide.cl takes this many pixels of a row.
+constexpr int kRunPixels = 8;
+
 // Returns whether the rows of RGB are aligned as store_wide.cl needs.
 inline bool takesRuns(const PixelFormat &format, const opencl::DeviceImage &out)
 {

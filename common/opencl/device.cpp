@@ -40,10 +40,10 @@ Device describe(const cl::Platform &platform, const cl::Device &handle, std::str
     device.memory = device.profile->memory;
     device.shortKernels =
         device.profile->shortKernels || handle.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>() < 512;
-    // PoCL generates a kernel's machine code once it knows the work-group size.
+    // PoCL and Mesa's llvmpipe generate a kernel's machine code in its first launch.
     const bool pocl = platform.getInfo<CL_PLATFORM_VENDOR>() == "The pocl project";
     device.compilesBinaries = pocl || !device.profile->machineCode;
-    if (pocl)
+    if (pocl || (device.platform == kRusticl && device.isHostCpu()))
         device.firstLaunchAllowance = std::chrono::seconds(30);
     return device;
 }

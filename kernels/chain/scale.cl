@@ -131,9 +131,7 @@ __kernel void filter_first_axis(__global const uchar *in_0, __global const uchar
 {
     if ((int)get_global_id(1) >= work.y)
         return;
-    OR_PREVIOUS(in_1, in_0);
-    OR_PREVIOUS(in_2, in_1);
-    OR_PREVIOUS(in_3, in_2);
+    RESTORE_REPEATS(in);
     const int wanted = FULL == 0 ? CHROMA : CHROMA == 0 ? FULL : work.z ? CHROMA : FULL;
     const int4 area = work.z ? chroma_area : full_area;
     const int4 table = settings->tables[work.z];
@@ -171,12 +169,8 @@ __kernel void scale(__global const uchar *restrict in_0, __global const uchar *r
 {
     if ((int)get_global_id(1) >= work.y)
         return;
-    OR_PREVIOUS(in_1, in_0);
-    OR_PREVIOUS(in_2, in_1);
-    OR_PREVIOUS(in_3, in_2);
-    OR_PREVIOUS(out_1, out_0);
-    OR_PREVIOUS(out_2, out_1);
-    OR_PREVIOUS(out_3, out_2);
+    RESTORE_REPEATS(in);
+    RESTORE_REPEATS(out);
     const int4 picture = settings->picture;
     const int4 size = settings->size;
     const int4 full = settings->tables[0];

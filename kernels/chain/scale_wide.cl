@@ -99,12 +99,8 @@ __kernel void scale_wide(__global const uchar *restrict in_0, __global const uch
     const int row = ROWS * (int)get_global_id(1);
     if (x >= SETTINGS->size.x || row >= picture.w)
         return;
-    OR_PREVIOUS(in_1, in_0);
-    OR_PREVIOUS(in_2, in_1);
-    OR_PREVIOUS(in_3, in_2);
-    OR_PREVIOUS(out_1, out_0);
-    OR_PREVIOUS(out_2, out_1);
-    OR_PREVIOUS(out_3, out_2);
+    RESTORE_REPEATS(in);
+    RESTORE_REPEATS(out);
 #define TWO_ENTRIES(bits, table, entry)                                                            \
     (bits ? *(__global const int4 *)AT(tables, 4 * SETTINGS->table + 8 * (entry)) : (int4)(0))
 #define DOWN(bits, table)                                                                          \

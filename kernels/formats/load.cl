@@ -53,6 +53,11 @@ int load_component(__global const uchar *plane, int offset, int stride, int comp
     __global const uchar *in_0, __global const uchar *in_1, __global const uchar *in_2,            \
         __global const uchar *in_3, int4 in_offsets, int4 in_strides
 #define INPUT in_0, in_1, in_2, in_3, in_offsets, in_strides
+// A kernel starts with this for `in` and for `out`.
+#define RESTORE_REPEATS(frame)                                                                     \
+    OR_PREVIOUS(frame##_1, frame##_0);                                                             \
+    OR_PREVIOUS(frame##_2, frame##_1);                                                             \
+    OR_PREVIOUS(frame##_3, frame##_2)
 
 // Loads the components whose bits are in `wanted`. The others are 0. `across` and `down` follow the
 // output's axes.

@@ -26,11 +26,6 @@ std::vector<int64_t> runnableTargets()
     return kBuilt == HWY_STATIC_TARGET ? std::vector{kBuilt} : hwy::SupportedAndGeneratedTargets();
 }
 
-bool wants(const char *kernels)
-{
-    return g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), kernels) == 0;
-}
-
 // Returns a number that follows the seed, and rises by one with each test of a suite.
 size_t turn()
 {
@@ -64,7 +59,7 @@ Variant kernelVariant(DeviceClass deviceClass, MemoryStrategy memory, bool short
 std::vector<Variant> withSimd(std::vector<Variant> (*kernels)())
 {
     std::vector<Variant> variants = simdVariants();
-    if (wants("no")) // An emulated compiler takes hours.
+    if (wantsKernels("no")) // An emulated compiler takes hours.
         return variants;
     for (Variant &variant : kernels())
         variants.push_back(std::move(variant));
@@ -72,6 +67,11 @@ std::vector<Variant> withSimd(std::vector<Variant> (*kernels)())
 }
 
 } // namespace
+
+bool wantsKernels(const char *which)
+{
+    return g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), which) == 0;
+}
 
 std::vector<Variant> simdVariants()
 {
@@ -111,10 +111,10 @@ std::vector<Variant> kernelVariants()
     }
     std::vector variants = gpuVariants();
     // A small GPU's short kernels and its others mostly share their code, so they take turns.
-    if (!wants("all"))
+    if (!wantsKernels("all"))
         variants.erase(variants.begin() + static_cast<ptrdiff_t>(turn() / 4 % 2));
     variants.insert(variants.begin(), kernelVariant(DeviceClass::RowLoop, MemoryStrategy::Shared));
-    if (!wants("no-dsp"))
+    if (!wantsKernels("no-dsp"))
         variants.insert(variants.begin(),
                         kernelVariant(DeviceClass::Dsp, MemoryStrategy::DriverOwned));
     return variants;
@@ -123,7 +123,7 @@ std::vector<Variant> kernelVariants()
 std::vector<Variant> kernelVariantsInTurn()
 {
     std::vector<Variant> variants = kernelVariants();
-    if (wants("all"))
+    if (wantsKernels("all"))
         return variants;
     return {variants[turn() % variants.size()]};
 }

@@ -22,6 +22,9 @@ struct Variant {
     }
 };
 
+// Returns whether CLVIDEO_TEST_KERNELS has this value.
+bool wantsKernels(const char *which);
+
 // Returns a variant for each instruction set that this machine has. The simplest one is last.
 std::vector<Variant> simdVariants();
 

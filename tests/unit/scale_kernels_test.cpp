@@ -104,7 +104,7 @@ INSTANTIATE_TEST_SUITE_P(Every, ScaleProgram, testing::Range<size_t>(0, kProgram
 // Each takes two programs or more, so the seed chooses some.
 std::vector<Program> someOf(std::vector<Program> programs, size_t count, Random &random)
 {
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") == 0)
+    if (wantsKernels("all"))
         return programs;
     const size_t first = random.between(0, static_cast<int>(programs.size()) - 1);
     std::vector<Program> some;
@@ -215,7 +215,7 @@ TEST(Reformat, KernelsMoveChromaToAnotherSite)
 
 TEST(ScaleEveryFormat, KernelsMatchTheReference)
 {
-    if (g_strcmp0(g_getenv("CLVIDEO_TEST_KERNELS"), "all") != 0)
+    if (!wantsKernels("all"))
         GTEST_SKIP() << "Set CLVIDEO_TEST_KERNELS=all to run this";
     Random random;
     const std::vector<const PixelFormat *> inputs = scalerInputs();

@@ -66,7 +66,7 @@ rig_oclgrind() {
     configure "$folder" -Dtests=enabled
     build "$folder" tests/unit/unit-tests
     # Each context would empty the file of --log, so the reports go to the standard error. The two
-    # tests that are left out check only arithmetic, and would take minutes here.
+    # tests that are left out would take minutes here. The other rigs run them.
     env -C "$root" oclgrind --data-races --check-api --max-errors 20 \
         --build-options '-include tests/oclgrind.cl' \
         "$folder/tests/unit/unit-tests" --gtest_filter='*Kernels*-*NearTies*:*ALargeFrameInStrips' \

@@ -11,8 +11,6 @@
 namespace clvideo::chain {
 namespace {
 
-constexpr int kRunPixels = 8;
-
 bool hasKernel(const PixelFormat &format)
 {
     if (format.packing != Packing::Words || format.depth != 8)

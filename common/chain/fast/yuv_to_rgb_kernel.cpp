@@ -11,8 +11,6 @@
 namespace clvideo::chain {
 namespace {
 
-constexpr int kRunPixels = 8;
-
 // Returns the numbers as floats. The products that are rounded count whole steps, and the other
 // terms whole codes.
 std::array<cl_float4, 2> inFloats(const KernelMatrix &matrix)
@@ -56,7 +54,8 @@ class YuvToRgbKernel final : public FusedKernel {
 public:
     YuvToRgbKernel(const YuvLayout &layout, opencl::Builder &builder)
         : layout_(layout), shape_(builder.shape()), lanes_(lanesFor(shape_.deviceClass)),
-          floats_(builder.forSmallGpu() && layout.in.depth == 8),
+          floats_(builder.forSmallGpu() && layout.in.depth == 8), matrix_(layout.matrix),
+          wideMatrix_(layout.matrix, layout.in.depth), floatMatrix_(inFloats(wideMatrix_)),
           kernel_(build(builder, "yuv_to_rgb"))
     {
         if (hasWideKernel())
@@ -93,14 +92,12 @@ public:
             queue.launch(kernel, {shape_.columns(picture.width, pixels),
                                   static_cast<size_t>(picture.height)});
         };
-        const bool wide = wide_ && inWholeRuns(picture, in, out);
-        const KernelMatrix matrix(layout_.matrix, wide ? format.depth : kSampleBits);
-        if (!wide)
-            launch(kernel_, lanes_, matrix.gains, matrix.biases);
+        if (!wide_ || !inWholeRuns(picture, in, out))
+            launch(kernel_, lanes_, matrix_.gains, matrix_.biases);
         else if (floats_)
-            launch(*wide_, kRunPixels, inFloats(matrix)[0], inFloats(matrix)[1]);
+            launch(*wide_, kRunPixels, floatMatrix_[0], floatMatrix_[1]);
         else
-            launch(*wide_, kRunPixels, matrix.gains, matrix.biases);
+            launch(*wide_, kRunPixels, wideMatrix_.gains, wideMatrix_.biases);
         return true;
     }
 
@@ -133,6 +130,9 @@ private:
     const opencl::Shape shape_;
     const int lanes_;
     const bool floats_;
+    const KernelMatrix matrix_;
+    const KernelMatrix wideMatrix_;
+    const std::array<cl_float4, 2> floatMatrix_;
     opencl::Kernel kernel_;
     std::optional<opencl::Kernel> wide_;
 };
