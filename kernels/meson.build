@@ -1,5 +1,8 @@
 embed = find_program('embed')
 
+scale_sources = ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl',
+  'chain/scale.cl']
+
 # Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for one class of device has
 # programs of its own, so that the compilers of other devices never see it.
 programs = {
@@ -25,9 +28,11 @@ programs = {
   'pose': ['pose/pose.cl'],
   'pose_shared': ['pose/pose.cl', 'pose/shared.cl'],
   'reformat': ['formats/load_wide.cl', 'formats/store_wide.cl', 'chain/reformat.cl'],
-  'scale': ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/scale.cl'],
+  'scale': [scale_sources, 'formats/load_wide.cl', 'chain/reduce.cl'],
+  'scale_by_alpha': [scale_sources, 'chain/weigh.cl'],
   'scale_wide': ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
     'chain/scale_wide.cl'],
+  'tone_map': ['formats/load_wide.cl', 'chain/color_map.cl', 'chain/tone_map.cl'],
 }
 kernel_headers = []
 foreach name, sources : programs

@@ -19,6 +19,7 @@ if check_dep.found()
     'reference/debayer_bounds.cpp',
     'reference/hog.cpp',
     'reference/hog_detect.cpp',
+    'reference/light.cpp',
     'reference/match.cpp',
     'reference/pixels.cpp',
     'reference/pose.cpp',

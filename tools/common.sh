@@ -14,7 +14,8 @@ build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
     libyaml-dev opencl-clhpp-headers gstreamer1.0-plugins-base gstreamer1.0-tools ccache)
 # The benchmark and the tests against peers need these packages.
 # shellcheck disable=SC2034
-peer_packages=(libyuv-dev libzimg-dev libopencv-imgproc-dev libopencv-objdetect-dev)
+peer_packages=(libyuv-dev libzimg-dev libopencv-imgproc-dev libopencv-objdetect-dev
+    libavfilter-dev libplacebo-dev)
 
 die() {
     echo "$(basename "$0"): $*" >&2

@@ -8,7 +8,7 @@ namespace clvideo::chain {
 const std::string &CpuChain::run(Source &source, const Settings &settings, const HostImage &out,
                                  cpu::RowBands &bands, size_t picture)
 {
-    const PlanKey key(request_, settings.framing, source.geometry(), out);
+    const PlanKey key(request_, settings, source.geometry(), out);
     plans_.resize(std::max(plans_.size(), picture + 1));
     std::optional<CpuPlan> &kept = plans_[picture];
     const CpuPlan &plan = kept && kept->key == key ? *kept : kept.emplace(request_, color_, key);

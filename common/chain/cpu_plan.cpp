@@ -2,21 +2,20 @@
 #include "chain/cpu_plan.h"
 
 #include "chain/fast_paths.h"
+#include "color/color_map_stage.h"
 #include "color/conversion_stage.h"
 #include "formats/frame_writer.h"
 
 namespace clvideo::chain {
 namespace {
 
+// This is the time for a pixel, as the bytes that a core could copy meanwhile.
+constexpr int kColorMapCost = 32;
+
 SourceAccess accessFor(const PlanKey &key)
 {
-    // Where the picture keeps its size, taps for chroma reach this many pixels beyond it.
-    constexpr int kReach = 8;
-    const auto &[source, destination, orientation] = key.transform;
-    const Rect reached{source.x - kReach, source.y - kReach, source.width + 2 * kReach,
-                       source.height + 2 * kReach};
-    return {intersection(reached, {0, 0, key.in[0], key.in[1]}), orientation.transposed,
-            orientation.transposed && orientation.flipX};
+    const Orientation &orientation = key.transform.orientation;
+    return {key.reach(), orientation.transposed, orientation.transposed && orientation.flipX};
 }
 
 } // namespace
@@ -30,7 +29,8 @@ CpuPlan::CpuPlan(const Request &asked, const ColorConversion &conversion, const 
 
     std::string steps;
     for (const FastPath &path : kFastPaths) {
-        if (path.suits(request, color) && key.keepsPixels() && (loop = path.makeLoop(*this))) {
+        if (path.makeLoop && path.suits(request, color) && path.scales != key.keepsPixels() &&
+            (loop = path.makeLoop(*this))) {
             steps = std::string(" -> fused ") + path.name;
             takesSteps = loop->leavesChroma();
             break;
@@ -79,8 +79,14 @@ void CpuPlan::chooseStages()
     const PixelFormat &out = *request.out.format;
     // A new stage is added in this loop.
     for (const int grid : {kFullGrid, kChromaGrid}) {
+        if (grids[grid].components == 0)
+            continue;
+        if (color.map) {
+            stages[grid].push_back(std::make_unique<ColorMapStage>(*color.map, key.peak));
+            rowCost += size_t{kColorMapCost} * grids[grid].width * grids[grid].height / key.out[1];
+        }
         const ConversionStage conversion(color, grids[grid].components, lowestSample(out.depth));
-        if (grids[grid].components != 0 && !conversion.changesNothing())
+        if (!conversion.changesNothing())
             stages[grid].push_back(std::make_unique<ConversionStage>(conversion));
     }
     // The sink can take over a conversion to RGB, if that is the only stage.
@@ -93,7 +99,7 @@ void CpuPlan::chooseStages()
 
 std::string CpuPlan::describeSteps() const
 {
-    std::string steps = describeTaps(grids);
+    std::string steps = describeTaps(grids) + (weightsByAlpha() ? " by alpha" : "");
     const int busier =
         stages[kChromaGrid].size() > stages[kFullGrid].size() ? kChromaGrid : kFullGrid;
     for (const std::unique_ptr<Stage> &stage : stages[busier])

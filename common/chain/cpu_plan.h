@@ -26,6 +26,8 @@ struct CpuPlan {
         return resamplings[grid][from] ? &*resamplings[grid][from] : nullptr;
     }
 
+    bool weightsByAlpha() const { return request.weightsByAlpha() && key.scales(); }
+
     const Request &request;
     const ColorConversion &color;
     const PlanKey key;

@@ -31,22 +31,26 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
     if (request.out.format->packing == Packing::V210)
         packV210_.emplace(builder.kernel(kernels::pack_v210, {}, "pack_v210", {32, 2}));
     const PixelFormat &out = packV210_ ? planesOfV210() : *request.out.format;
-    for (const int grid : {kFullGrid, kChromaGrid}) {
-        if (componentsOn(out, grid) != 0)
-            grids_.emplace_back(request, color_, out, grid, builder);
-    }
+    gridCount_ = componentsOn(out, kChromaGrid) != 0 ? 2 : 1;
+    const auto build = [&](GridKernels::Job job) {
+        for (size_t grid = 0; grid < gridCount_; grid++)
+            kernels_.emplace_back(request, color_, out, static_cast<int>(grid), job, builder);
+    };
+    build(GridKernels::Job::Resample);
+    if (request.weightsByAlpha())
+        build(GridKernels::Job::WeightByAlpha);
 }
 
 bool DeviceChain::isDirect(const Settings &settings, const Geometry &in, const Geometry &out) const
 {
-    return suitsDirect_ && PlanKey(request_, settings.framing, in, out).keepsFrame();
+    return suitsDirect_ && PlanKey(request_, settings, in, out).keepsFrame();
 }
 
 const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::DeviceImage &in,
                                         const Settings &settings, const opencl::DeviceImage &out,
                                         size_t picture)
 {
-    const PlanKey key(request_, settings.framing, in, out);
+    const PlanKey key(request_, settings, in, out);
     if (!request_.scales && !key.onlyCrops())
         throw opencl::DeviceError("These kernels were not built to scale");
     plans_.resize(std::max(plans_.size(), picture + 1));
@@ -57,21 +61,27 @@ const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::Devi
         plan.generalText.clear();
     }
     if ((suitsDirect_ && key.keepsFrame()) ||
-        (fused_ && key.onlyCrops() && fused_->enqueue(queue, key, in, out)))
+        (fused_ && key.onlyCrops() && fused_->enqueue(queue, key, plan.curves, in, out)))
         return plan.fusedText;
-    enqueueGeneral(queue, plan, key, in, settings, out);
+    enqueueGeneral(queue, plan, in, settings, out);
     return plan.generalText;
 }
 
-void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey &key,
-                                 const opencl::DeviceImage &in, const Settings &settings,
-                                 const opencl::DeviceImage &out)
+void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl::DeviceImage &in,
+                                 const Settings &settings, const opencl::DeviceImage &out)
 {
+    const PlanKey &key = plan.key.value();
+    const bool weighted =
+        kernels_.size() > gridCount_ && key.scales() && !key.transform.destination.empty();
+    const size_t used = weighted ? kernels_.size() : gridCount_;
     if (plan.generalText.empty()) {
         plan.grids = makeGrids(request_, color_, key);
-        for (size_t grid = 0; grid < grids_.size(); grid++)
-            grids_[grid].prepare(plan.tables[grid], plan.grids[grid], !key.transform.keepsSize());
-        plan.generalText = describePlan(request_, key, describeTaps(plan.grids));
+        for (size_t index = 0; index < used; index++)
+            kernels_[index].prepare(plan.tables[index], plan.grids, key);
+        plan.generalText =
+            describePlan(request_, key,
+                         describeTaps(plan.grids) + (weighted ? " by alpha" : "") +
+                             (color_.map ? std::string(" -> ") + color_.map->name() : ""));
     }
     if (request_.tensor && !(plan.normalization == settings.normalization)) {
         plan.tables[kFullGrid].setTensor({*request_.tensor, settings.normalization});
@@ -85,8 +95,11 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey
         plan.background = color_.colorOf(settings.background);
         plan.backgroundArgb = settings.background;
     }
-    for (size_t grid = 0; grid < grids_.size(); grid++)
-        grids_[grid].enqueue(queue, plan.tables[grid], plan.background, in, target);
+    const GridKernels::Frames frames{in, target, plan.background,
+                                     color_.map ? plan.curves.update(queue, *color_.map, key.peak)
+                                                : nullptr};
+    for (size_t index = 0; index < used; index++)
+        kernels_[index].enqueue(queue, plan.tables[index], frames);
     if (!packV210_)
         return;
     packV210_->setArguments(target.buffers[0], target.buffers[1], target.buffers[2], out.buffers[0],

@@ -3,6 +3,7 @@
 
 #include "chain/fast_paths.h"
 #include "chain/grid_kernels.h"
+#include "color/device_color_map.h"
 #include "opencl/scratch_image.h"
 
 #include <deque>
@@ -31,15 +32,15 @@ private:
         std::string fusedText;
         std::string generalText; // This is empty until the rest has been made.
         Grids grids;
-        std::array<GridKernels::Tables, 2> tables;
+        std::array<GridKernels::Tables, 4> tables; // These follow `kernels_`.
+        DeviceColorMap curves;
         std::optional<Normalization> normalization;
         std::optional<uint32_t> backgroundArgb;
         std::array<Sample, 4> background{};
     };
 
-    void enqueueGeneral(opencl::Queue &queue, Plan &plan, const PlanKey &key,
-                        const opencl::DeviceImage &in, const Settings &settings,
-                        const opencl::DeviceImage &out);
+    void enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl::DeviceImage &in,
+                        const Settings &settings, const opencl::DeviceImage &out);
 
     const Request request_;
     const ColorConversion color_;
@@ -47,7 +48,9 @@ private:
     const bool suitsDirect_;
     const char *fusedName_ = "";
     std::unique_ptr<FusedKernel> fused_;
-    std::deque<GridKernels> grids_;
+    // Each grid has one that resamples. Those that weight by alpha come after them.
+    std::deque<GridKernels> kernels_;
+    size_t gridCount_ = 0;
     // v210 has luma and chroma in the same words, so its samples are first written as planes.
     std::optional<opencl::Kernel> packV210_;
     opencl::ScratchImage planes_;

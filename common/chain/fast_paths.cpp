@@ -29,26 +29,49 @@ bool suitsYuvToRgb(const Request &request, const ColorConversion &color)
            !(in.hasAlpha() && out.hasAlpha());
 }
 
-bool suitsBytes(const Request &request)
+bool suitsBytes(const Request &request, const ColorConversion &color)
 {
     const PixelFormat &out = *request.out.format;
-    return !request.tensor && request.in.format->depth == 8 && out.depth == 8 &&
+    return !request.tensor && !color.map && request.in.format->depth == 8 && out.depth == 8 &&
            out.packing == Packing::Words;
 }
 
-bool suitsRgbToYuv(const Request &request, const ColorConversion & /*color*/)
+bool suitsRgbToYuv(const Request &request, const ColorConversion &color)
 {
-    return suitsBytes(request) && request.in.format->isRgb() && request.out.format->hasChroma();
+    return suitsBytes(request, color) && request.in.format->isRgb() &&
+           request.out.format->hasChroma();
 }
 
 bool suitsRepack(const Request &request, const ColorConversion &color)
 {
-    return suitsBytes(request) && !color.toRgb && !suitsRgbToYuv(request, color);
+    return suitsBytes(request, color) && !color.toRgb && !suitsRgbToYuv(request, color);
+}
+
+bool suitsHalving(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &format = *request.in.format;
+    return suitsBytes(request, color) && &format == request.out.format && !format.hasAlpha() &&
+           format.y().wordBytes == 1 && color.formulas[0].copies &&
+           (color.formulas[1].copies || !format.has(1));
+}
+
+bool suitsToneMap(const Request &request, const ColorConversion &color)
+{
+    const auto isPlanar420 = [](const PixelFormat &format, int depth) {
+        return format.packing == Packing::Words && format.depth == depth && !format.hasAlpha() &&
+               format.chromaShiftX == 1 && format.chromaShiftY == 1;
+    };
+    const ChromaSite from = request.in.site;
+    const ChromaSite to = request.out.site;
+    return color.map && isPlanar420(*request.in.format, 10) &&
+           isPlanar420(*request.out.format, 8) && request.resampler == ChromaResampler::Nearest &&
+           from.cositedX == to.cositedX && from.cositedY == to.cositedY;
 }
 
 // A build without OpenCL leaves the kernels' files out.
 constexpr MakeKernel *kYuvToRgbKernel = CLVIDEO_OPENCL ? makeYuvToRgbKernel : nullptr;
 constexpr MakeKernel *kReformatKernel = CLVIDEO_OPENCL ? makeReformatKernel : nullptr;
+constexpr MakeKernel *kToneMapKernel = CLVIDEO_OPENCL ? makeToneMapKernel : nullptr;
 
 } // namespace
 
@@ -63,11 +86,13 @@ bool suitsDirect(const Request &request, const ColorConversion &color)
             (from.cositedX == to.cositedX && from.cositedY == to.cositedY));
 }
 
-const std::array<FastPath, 4> kFastPaths = {{
+const std::array<FastPath, 6> kFastPaths = {{
     {"direct", suitsDirect, makeDirectLoop, nullptr},
     {"yuv-to-rgb", suitsYuvToRgb, makeYuvToRgbLoop, kYuvToRgbKernel},
     {"rgb-to-yuv", suitsRgbToYuv, makeRgbToYuvLoop, kReformatKernel},
     {"repack", suitsRepack, makeRepacker, kReformatKernel},
+    {"tone-map", suitsToneMap, nullptr, kToneMapKernel},
+    {"halve", suitsHalving, makeHalvingLoop, nullptr, true},
 }};
 
 } // namespace clvideo::chain

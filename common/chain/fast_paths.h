@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The table of fast paths. Each takes frames that keep their pixels, and gives the bytes of the
-// general steps in less time: it works on bytes, or keeps its rows in registers.
+// The table of fast paths. Each gives the bytes of the general steps in less time: it works on
+// bytes, or keeps its rows in registers.
 #pragma once
 
 #include "chain/cpu_plan.h"
@@ -12,6 +12,8 @@ struct DeviceImage;
 } // namespace clvideo::opencl
 
 namespace clvideo::chain {
+
+class DeviceColorMap;
 
 // Some rows of the output, for one thread.
 struct Band {
@@ -44,9 +46,10 @@ class FusedKernel {
 public:
     virtual ~FusedKernel() = default;
 
-    // If the kernel takes this frame, which is at most cropped, it is enqueued.
-    virtual bool enqueue(opencl::Queue &queue, const PlanKey &key, const opencl::DeviceImage &in,
-                         const opencl::DeviceImage &out) = 0;
+    // If the kernel takes this frame, which is at most cropped, it is enqueued. The curves are
+    // the picture's own.
+    virtual bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap &curves,
+                         const opencl::DeviceImage &in, const opencl::DeviceImage &out) = 0;
     // Returns whether enqueue() takes every such frame.
     virtual bool takesAnyFrame() const { return false; }
 };
@@ -54,7 +57,8 @@ public:
 // This returns null if the loop cannot take the plan's geometry. Otherwise it sets the plan's
 // access and cost. The plan outlives the loop.
 using MakeLoop = std::unique_ptr<FusedLoop>(CpuPlan &plan);
-// This returns null if the device would gain nothing. It throws opencl::DeviceError.
+// This returns null if the device would gain nothing. The conversion outlives the kernel. It
+// throws opencl::DeviceError.
 using MakeKernel = std::unique_ptr<FusedKernel>(const Request &request,
                                                 const ColorConversion &color,
                                                 opencl::Builder &builder);
@@ -62,18 +66,20 @@ using MakeKernel = std::unique_ptr<FusedKernel>(const Request &request,
 struct FastPath {
     const char *name;
     bool (*suits)(const Request &request, const ColorConversion &color);
+    // One of these may be null.
     MakeLoop *makeLoop;
-    MakeKernel *makeKernel; // This may be null.
+    MakeKernel *makeKernel;
+    bool scales = false; // Otherwise it is only asked for frames that keep their pixels.
 };
 
 // The first one that suits a request and can take a frame is used.
-extern const std::array<FastPath, 4> kFastPaths;
+extern const std::array<FastPath, 6> kFastPaths;
 
 // Returns whether a source that computes its rows can put them straight into the output.
 bool suitsDirect(const Request &request, const ColorConversion &color);
 
 // These are in chain/fast.
-MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker;
-MakeKernel makeYuvToRgbKernel, makeReformatKernel;
+MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop;
+MakeKernel makeYuvToRgbKernel, makeReformatKernel, makeToneMapKernel;
 
 } // namespace clvideo::chain

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The host's side of kernels/chain/scale.cl and its wide twin, which do the general steps.
+// The host's side of kernels/chain/scale.cl and its companions, which do the general steps.
 #pragma once
 
 #include "chain/grids.h"
@@ -7,18 +7,25 @@
 #include "opencl/constant_buffer.h"
 #include "opencl/growing_buffer.h"
 
+#include <deque>
+
 namespace clvideo::chain {
 
 // The kernels that write one grid of the output.
 class GridKernels {
     // These are the values of the macro GATHER.
-    enum class Gather { TwoTaps, FewTaps, TwoPasses };
+    enum class Gather { TwoTaps, FewTaps, TwoPasses, WeightedByAlpha };
 
     struct Variant {
         Gather gather;
         opencl::Kernel scale;
-        opencl::Kernel firstPass; // Only TwoPasses has this.
+        // The last two gathers have a first pass, and WeightedByAlpha a search before that.
+        std::optional<opencl::Kernel> firstPass{};
+        std::optional<opencl::Kernel> search{};
+        // These replace `scale` and `firstPass` for aligned rows.
         std::optional<opencl::Kernel> wide{};
+        std::optional<opencl::Kernel> wideFirstPass{};
+        std::optional<opencl::Kernel> tall{}; // This replaces `scale` in a reduction.
     };
 
     // This has the layout of Settings in the kernels.
@@ -30,6 +37,7 @@ class GridKernels {
         cl_int4 biases;
         cl_int4 shifts;
         cl_int4 background;
+        cl_int4 frame;
     };
 
 public:
@@ -43,10 +51,14 @@ public:
         friend GridKernels;
 
         int append(const TapTable &table, int before, int total);
+        int appendByTap(const TapTable &table);
+        // Returns how many numbers the first pass keeps for each position of an input.
+        int keptFor(int from) const;
         // Returns the part of an input's first pass that these rows of the grid need.
         Rect firstPassArea(int from, int top, int bottom) const;
 
         const OutputGrid *grid_ = nullptr;
+        const PlanKey *key_ = nullptr;
         Variant *variant_ = nullptr;
         Constants constants_{};
         opencl::ConstantBuffer<Constants> constantBuffer_;
@@ -55,34 +67,62 @@ public:
         opencl::GrowingBuffer buffer_;
     };
 
+    enum class Job {
+        Resample,
+        WeightByAlpha, // This comes afterwards, and rewrites the mixed samples of alpha_weights.h.
+    };
+
+    // What the kernels of all grids get for one picture.
+    struct Frames {
+        const opencl::DeviceImage &in;
+        const opencl::DeviceImage &out;
+        const std::array<Sample, 4> &background;
+        cl_mem curves; // This is null without a ColorMap.
+    };
+
     // `out` is the format that the kernels write. Throws opencl::DeviceError.
     GridKernels(const Request &request, const ColorConversion &color, const PixelFormat &out,
-                int grid, opencl::Builder &builder);
+                int grid, Job job, opencl::Builder &builder);
 
-    // The grid must stay valid while the tables are used.
-    void prepare(Tables &tables, const OutputGrid &grid, bool scales);
-    void enqueue(opencl::Queue &queue, Tables &tables, const std::array<Sample, 4> &background,
-                 const opencl::DeviceImage &in, const opencl::DeviceImage &out);
+    // The grids and the key must stay valid while the tables are used.
+    void prepare(Tables &tables, const Grids &grids, const PlanKey &key);
+    void enqueue(opencl::Queue &queue, Tables &tables, const Frames &frames);
 
 private:
-    Gather gatherForTwoTaps(bool transposed, int grid, bool shortKernels) const;
+    // These are the parts of each input that a first pass makes.
+    using Areas = std::array<Rect, 2>;
+
+    void build(const Request &request, const ColorConversion &color, Gather gather,
+               opencl::Builder &builder);
+    Gather gatherForTwoTaps(bool transposed, const ColorConversion &color, bool shortKernels) const;
+    // A work-item of a large GPU takes several samples of a row, which share the row's taps.
+    size_t samplesPerItem() const
+    {
+        return shape_.deviceClass == opencl::DeviceClass::LargeGpu ? 4 : 1;
+    }
+    bool storesByTap(Gather gather) const;
     opencl::BuildOptions buildOptions(const Request &request, const ColorConversion &color,
-                                      int grid, Gather gather) const;
+                                      Gather gather) const;
     void setColor(const ColorConversion &color);
-    int stripEnd(const Tables &tables, int top) const;
-    bool inWholeWords(const OutputGrid &grid, const opencl::DeviceImage &in,
-                      const opencl::DeviceImage &out) const;
-    void enqueueRows(opencl::Queue &queue, Tables &tables, int top, int end,
-                     const opencl::DeviceImage &in, const opencl::DeviceImage &out);
+    int stripRows(const Tables &tables) const;
+    bool inWholeWords(const OutputGrid &grid, const Frames &frames) const;
+    bool filtersWords(const Tables &tables, int from, const opencl::DeviceImage &in) const;
+    void launch(opencl::Queue &queue, opencl::Kernel &kernel, Tables &tables, const Frames &frames,
+                const Areas &areas, cl_int4 work, opencl::Extent item);
+    void reserveBetween(opencl::Queue &queue, const Tables &tables, const Areas &areas);
+    void enqueueWide(opencl::Queue &queue, const Tables &tables, const Frames &frames);
+    void enqueueSearch(opencl::Queue &queue, Tables &tables, const Frames &frames);
+    void enqueueRows(opencl::Queue &queue, Tables &tables, RowRange rows, const Frames &frames);
 
     const PixelFormat &in_;
     const PixelFormat &out_;
+    const int grid_;
     const opencl::Shape shape_;
     const size_t tensorEntries_;
     const int elementBytes_;
     int wideRows_ = 0; // A work-item of the wide kernel takes this many rows.
     // The last one takes any picture. One before it is for those that need only two taps.
-    std::vector<Variant> variants_;
+    std::deque<Variant> variants_;
     Constants color_{};
     opencl::GrowingBuffer between_;
 };

@@ -32,10 +32,11 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
     const auto &[source, destination, orientation] = key.transform;
     const Rect turned =
         orientation.transposed ? Rect{source.y, source.x, source.height, source.width} : source;
-    const AxisMap across{turned.x,          turned.width,      destination.x,
-                         destination.width, orientation.flipX, false};
-    const AxisMap down{turned.y,           turned.height,     destination.y,
-                       destination.height, orientation.flipY, key.interlaced};
+    AxisMap across{turned.x,          turned.width,      destination.x,
+                   destination.width, orientation.flipX, false};
+    AxisMap down{turned.y,           turned.height,     destination.y,
+                 destination.height, orientation.flipY, key.interlaced};
+    (orientation.transposed ? across : down).field = key.field;
 
     for (const int index : {kFullGrid, kChromaGrid}) {
         OutputGrid &grid = grids[index];
@@ -50,7 +51,7 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
         const auto [left, right] = outputSpan(across, outX);
         const auto [top, bottom] = outputSpan(down, outY);
         grid.picture = {left, top, right - left, bottom - top};
-        const Filter filter{request.method, !key.transform.keepsSize(),
+        const Filter filter{request.method, key.scales(),
                             request.resampler == ChromaResampler::Linear, index == kChromaGrid};
 
         for (const int from : {kFullGrid, kChromaGrid}) {
@@ -60,7 +61,8 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
             if (input.components == 0)
                 continue;
             const std::array<Sampling, 2> in = samplingOf(request.in, from, key.in);
-            input.across = makeTaps(across, in[orientation.transposed ? 1 : 0], outX, filter);
+            input.across =
+                makeTaps(across, in[orientation.transposed ? 1 : 0], outX, filter).withoutSteps();
             input.down = makeTaps(down, in[orientation.transposed ? 0 : 1], outY, filter);
         }
     }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "chain/request.h"
 
+#include <tuple>
+
 namespace clvideo::chain {
 namespace {
 
@@ -20,24 +22,48 @@ std::string describe(const PixelFormat &format, int width, int height)
 
 } // namespace
 
-PlanKey::PlanKey(const Request &request, const Framing &framing, const Geometry &input,
-                 const Geometry &output)
-    : transform(framing.transform(input.picture, output.width, output.height)),
-      interlaced(input.interlaced && !transform.orientation.transposed),
-      in(sizesOf(*request.in.format, input)), out(sizesOf(*request.out.format, output))
+bool Request::sharesKernelsWith(const Request &other) const
 {
+    const auto fields = [](const Request &each) {
+        return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor,
+                        each.in.space, each.out.space);
+    };
+    return fields(*this) == fields(other);
+}
+
+PlanKey::PlanKey(const Request &request, const Settings &settings, const Geometry &input,
+                 const Geometry &output)
+    : transform(settings.framing.transform(input.picture, output.width, output.height)),
+      peak(settings.peak), in(sizesOf(*request.in.format, input)),
+      out(sizesOf(*request.out.format, output))
+{
+    if (!request.deinterlaces && !request.transposed)
+        interlaced = input.interlaced;
+    else if (input.interlaced && transform.source.height > 1)
+        field = input.bottomFieldFirst ? 1 : 0;
 }
 
 bool PlanKey::operator==(const PlanKey &other) const
 {
-    return transform == other.transform && interlaced == other.interlaced && in == other.in &&
-           out == other.out;
+    return transform == other.transform && field == other.field && interlaced == other.interlaced &&
+           peak == other.peak && in == other.in && out == other.out;
+}
+
+Rect PlanKey::reach() const
+{
+    // Taps for chroma may lie this many pixels beyond the picture.
+    constexpr int kReach = 8;
+    const Rect &source = transform.source;
+    return intersection({source.x - kReach, source.y - kReach, source.width + 2 * kReach,
+                         source.height + 2 * kReach},
+                        {0, 0, in[0], in[1]});
 }
 
 std::string describePlan(const Request &request, const PlanKey &key, const std::string &steps)
 {
     const Rect &source = key.transform.source;
-    return describe(*request.in.format, source.width, source.height) + steps + " -> " +
+    return describe(*request.in.format, source.width, source.height) +
+           (key.field ? " -> first-field" : "") + steps + " -> " +
            describe(*request.out.format, key.out[0], key.out[1]) +
            (request.tensor ? " tensor" : "");
 }

@@ -31,6 +31,19 @@ struct Request {
     std::optional<TensorType> tensor{};
     // The source works out its rows, so it can as well put them straight into the output.
     bool computesRows = false;
+    // The output is progressive, so an interlaced frame gives only its first field. A quarter turn
+    // implies this. `scales` must then be true.
+    bool deinterlaces = false;
+
+    // Returns whether scaling weights each colour by its alpha. A single tap needs no weight.
+    bool weightsByAlpha() const
+    {
+        return scales && method != ScaleMethod::Nearest && in.format->hasAlpha() &&
+               out.format->hasAlpha();
+    }
+
+    // Compares only what properties can change while the caps stay.
+    bool sharesKernelsWith(const Request &other) const;
 
     // Returns the request for frames that are only converted and cropped.
     static Request unscaled(const VideoType &in, const VideoType &out,
@@ -43,25 +56,32 @@ struct Request {
 // These may change with every frame, and compile nothing.
 struct Settings {
     Framing framing;
-    uint32_t background = 0xff000000; // This is the borders' colour, as full-range ARGB.
+    uint32_t background = 0xff000000; // This is the borders' colour, as ARGB in sRGB.
     Normalization normalization;
+    double peak = kUsualPeak; // This is the brightest light in HDR input, in cd/m².
 };
 
-// The geometry of one picture. A plan holds for as long as this stays the same.
+// The geometry and the peak of one picture. A plan holds for as long as this stays the same.
 struct PlanKey {
-    PlanKey(const Request &request, const Framing &framing, const Geometry &input,
+    PlanKey(const Request &request, const Settings &settings, const Geometry &input,
             const Geometry &output);
     bool operator==(const PlanKey &other) const;
 
     bool hasBorders() const { return !(transform.destination == Rect{0, 0, out[0], out[1]}); }
+    // Returns the pixels of the stored input that taps may read.
+    Rect reach() const;
+    bool scales() const { return !transform.keepsSize() || field; }
     // Returns whether each pixel of the output is one pixel of the input.
-    bool keepsPixels() const { return transform.keepsSize() && !hasBorders(); }
+    bool keepsPixels() const { return !scales() && !hasBorders(); }
     // Returns whether the output is a part of the input, as it is stored.
     bool onlyCrops() const { return keepsPixels() && transform.orientation.isIdentity(); }
     bool keepsFrame() const { return onlyCrops() && in[0] == out[0] && in[1] == out[1]; }
 
     Transform transform;
-    bool interlaced;
+    // If this is set, only the input's rows of this parity are scaled to the whole picture.
+    std::optional<int> field;
+    bool interlaced = false; // Each field of the output is made from one of the input.
+    double peak;
     // These are the stored width and height, and the number of chroma rows.
     std::array<int, 3> in;
     std::array<int, 3> out;

@@ -12,6 +12,8 @@ void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &ou
             if (const PreparedResampling *resampling = plan.resampling(grid, from))
                 resamplers_[grid][from].begin(*resampling, source);
         }
+        if (plan.weightsByAlpha())
+            alphaWeights_[grid].begin(plan, grid, source);
         staged_[grid].reserve(static_cast<int>(plan.stages[grid].size()), kAllComponents,
                               out.width);
     }
@@ -40,6 +42,8 @@ ConstRow RowSteps::resample(int grid, int y)
         if (plan_->resampling(grid, from))
             resamplers_[grid][from].makeRow(y - plan_->grids[grid].picture.y, row);
     }
+    if (plan_->weightsByAlpha())
+        alphaWeights_[grid].apply(y - plan_->grids[grid].picture.y, row);
     return row;
 }
 

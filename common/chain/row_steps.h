@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "chain/cpu_plan.h"
+#include "chain/alpha_weights.h"
 #include "formats/frame_writer.h"
 
 namespace clvideo::chain {
@@ -26,6 +26,7 @@ private:
 
     const CpuPlan *plan_ = nullptr;
     std::array<std::array<Resampler, 2>, 2> resamplers_;
+    std::array<AlphaWeights, 2> alphaWeights_;
     std::array<RowSets, 2> staged_; // Each stage of each grid has a set.
     FrameWriter writer_;
     std::vector<Sample> neutralChroma_;

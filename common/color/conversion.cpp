@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "color/conversion.h"
 
+#include "color/light.h"
+
 #include <cmath>
 
 namespace clvideo::chain {
@@ -112,7 +114,48 @@ bool byteWeightsSuffice(const Weights &gains)
     return std::max(over, under) < 0.49 && weights[0] + weights[1] + weights[2] <= 256;
 }
 
+// This describes the samples that a ColorMap gives.
+constexpr PixelFormat kMappedRgb = {"", ColorModel::Rgb, 15, 3, 0, 0, {{{0, 2}, {1, 2}, {2, 2}}}};
+
+ColorMap makeMap(const VideoType &source, const VideoType &target)
+{
+    const PixelFormat &in = *source.format;
+    const bool deep = in.depth == 16;
+    // Returns what a gain of 1 makes of the component's whole range.
+    const auto unitOf = [&](int component) {
+        return std::ldexp(Range(in, source.colorimetry.fullRange, component).span,
+                          deep ? -15 : -14);
+    };
+    const double white = std::floor(ColorMap::kMaxSignal / unitOf(0)) * unitOf(0);
+    const auto gain = [&](double weight, int component) {
+        return static_cast<int16_t>(std::lround(weight * white / unitOf(component)));
+    };
+
+    ColorSpace from = source.space;
+    if (in.model == ColorModel::Gray)
+        from.primaries = target.space.primaries;
+    ColorMap map(from, white, target.space, target.format->depth);
+    map.deep = deep;
+    map.fromRgb = in.isRgb();
+    map.gains = {gain(1, 0)};
+    if (in.hasChroma()) {
+        const RealMatrix matrix = rgbFromYuv(source.colorimetry.matrix);
+        map.gains = {gain(1, 0), gain(matrix[0][2], 2), gain(matrix[1][2], 2),
+                     gain(matrix[1][1], 1), gain(matrix[2][1], 1)};
+    }
+    // Neutral chroma is 0 once it is widened, so only black needs a bias.
+    const int black = Range(in, source.colorimetry.fullRange, 0).zero;
+    map.bias = static_cast<int16_t>(-multiplyFraction(map.widened(black), map.gains[0]));
+    return map;
+}
+
 } // namespace
+
+bool changesColorSpace(const VideoType &source, const VideoType &target)
+{
+    return source.format->model == ColorModel::Gray ? source.space.transfer != target.space.transfer
+                                                    : !(source.space == target.space);
+}
 
 int Formula::inputs() const
 {
@@ -122,12 +165,19 @@ int Formula::inputs() const
     return bits;
 }
 
-ColorConversion::ColorConversion(const VideoType &source, const VideoType &target) : to_(target)
+ColorConversion::ColorConversion(const VideoType &source, const VideoType &target)
+    : to_(target), colorsIn_(source.format->model == ColorModel::Gray ? 0b1 : 0b111)
 {
-    const PixelFormat &in = *source.format;
+    if (changesColorSpace(source, target))
+        map = makeMap(source, target);
+    const PixelFormat &in = map ? kMappedRgb : *source.format;
     const PixelFormat &out = *target.format;
-    const Colorimetry from = source.colorimetry;
+    const Colorimetry from = map ? Colorimetry{{}, true} : source.colorimetry;
     const Colorimetry to = target.colorimetry;
+    const auto holderOf = [&](int input) -> const PixelFormat & {
+        return input == PixelFormat::kAlpha ? *source.format : in;
+    };
+    const auto rangeOf = [&](int input) { return Range(holderOf(input), from.fullRange, input); };
     if (!in.isRgb() && in.depth < 16 && out.isRgb() && out.depth <= 8)
         toRgb.emplace(from, in.depth, false, !to.fullRange);
 
@@ -136,9 +186,9 @@ ColorConversion::ColorConversion(const VideoType &source, const VideoType &targe
         const Range range(out, to.fullRange, output);
         Weights gains{};
         for (int input = 0; input < 4; input++)
-            gains[input] = in.has(input) ? matrix[output][input] * range.span /
-                                               Range(in, from.fullRange, input).span
-                                         : 0;
+            gains[input] = holderOf(input).has(input)
+                               ? matrix[output][input] * range.span / rangeOf(input).span
+                               : 0;
 
         Formula &formula = formulas[output];
         formula.shift = shiftFor(gains);
@@ -151,14 +201,14 @@ ColorConversion::ColorConversion(const VideoType &source, const VideoType &targe
                 weight = static_cast<int16_t>(weight << (formula.shift - 8));
         }
 
-        const bool opaque = output == PixelFormat::kAlpha && !in.hasAlpha();
+        const bool opaque = output == PixelFormat::kAlpha && !source.format->hasAlpha();
         const int unit = 1 << formula.shift;
         int64_t bias = int64_t{opaque ? kOpaque : range.zero} * unit;
         for (int input = 0; input < 4; input++)
-            bias -= int64_t{formula.weights[input]} * Range(in, from.fullRange, input).zero;
-        formula.copies = bias == 0 && formula.inputs() == 1 << output &&
-                         formula.weights[output] == unit && (in.depth == 16) == (out.depth == 16) &&
-                         !(toRgb && output < 3);
+            bias -= int64_t{formula.weights[input]} * rangeOf(input).zero;
+        formula.copies =
+            bias == 0 && formula.inputs() == 1 << output && formula.weights[output] == unit &&
+            (holderOf(output).depth == 16) == (out.depth == 16) && !((toRgb || map) && output < 3);
         formula.bias = static_cast<int32_t>(bias + unit / 2);
     }
 }
@@ -168,21 +218,22 @@ int ColorConversion::inputsFor(int outputs) const
     int bits = 0;
     for (int output = 0; output < 4; output++)
         bits |= (outputs >> output & 1) != 0 ? formulas[output].inputs() : 0;
-    return bits;
+    return map && (bits & 0b111) != 0 ? (bits & ~0b111) | colorsIn_ : bits;
 }
 
 std::array<Sample, 4> ColorConversion::colorOf(uint32_t argb) const
 {
     const RealMatrix matrix = fromRgb(*to_.format, to_.colorimetry);
-    const std::array<uint32_t, 4> bytes = {argb >> 16 & 255, argb >> 8 & 255, argb & 255,
-                                           argb >> 24};
+    const auto part = [&](int shift) { return (argb >> shift & 255) / 255.0; };
+    const Rgb rgb = signalsIn(to_.space, {part(16), part(8), part(0)});
+    const Weights values = {rgb[0], rgb[1], rgb[2], part(24)};
     const int depth = sampleDepth(*to_.format);
     std::array<Sample, 4> color{};
     for (int output = 0; output < 4; output++) {
         const Range range(*to_.format, to_.colorimetry.fullRange, output);
         double sample = range.zero - lowestSample(depth);
         for (int input = 0; input < 4; input++)
-            sample += range.span * matrix[output][input] * bytes[input] / 255;
+            sample += range.span * matrix[output][input] * values[input];
         const auto code = static_cast<int>(std::lround(std::ldexp(sample, -sampleShift(depth))));
         color[output] = toSample(std::clamp(code, 0, (1 << depth) - 1), depth);
     }

@@ -3,6 +3,7 @@
 // another. The SIMD code and the kernels do exactly what is defined here.
 #pragma once
 
+#include "color/color_map.h"
 #include "color/yuv_to_rgb.h"
 #include "image/video_type.h"
 #include "rows/row.h"
@@ -22,15 +23,20 @@ struct Formula {
     bool copies = false; // The result is the same component of the input, unchanged.
 };
 
+// Returns whether the pixels need a ColorMap. Grey input has no primaries.
+bool changesColorSpace(const VideoType &source, const VideoType &target);
+
 class ColorConversion {
 public:
     ColorConversion(const VideoType &source, const VideoType &target);
 
     // Returns the components of the input that these components of the output need. Both are bits.
     int inputsFor(int outputs) const;
-    // Returns a full-range ARGB colour as samples of the output.
+    // Returns an ARGB colour of sRGB as samples of the output.
     std::array<Sample, 4> colorOf(uint32_t argb) const;
 
+    // If the colour space changes, this comes first, and the formulas start from its R', G' and B'.
+    std::optional<ColorMap> map;
     std::array<Formula, 4> formulas;
     // If this is set, it replaces the first three formulas. It takes Y, V and U to bytes of red,
     // green and blue, as clyuv2rgb does.
@@ -40,6 +46,7 @@ public:
 
 private:
     const VideoType to_;
+    const int colorsIn_; // These are the bits of the input's components, but for alpha.
 };
 
 } // namespace clvideo::chain

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "color/yuv_to_rgb.h"
 
+#include "color/spline.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace clvideo::chain {
 namespace {
-
-// This is one instruction on both x86 and NEON.
-constexpr int multiply(int sample, int gain)
-{
-    return (sample * gain + (1 << 14)) >> 15;
-}
 
 uint8_t clampToByte(int sum)
 {
@@ -44,11 +40,11 @@ YuvToRgb::YuvToRgb(Colorimetry colorimetry, int depth, bool blueFirst, bool limi
     // The biases use the same rounded products as a grey pixel, so its channels come out equal.
     const int black = full ? 0 : 16 << (kSampleBits - 8);
     const int common = (limitedOutput ? 16 << kFractionBits : 0) + (1 << (kFractionBits - 1)) -
-                       multiply(black, lumaGain);
-    firstBias = static_cast<int16_t>(common - multiply(kNeutralChroma, firstGain));
-    lastBias = static_cast<int16_t>(common - multiply(kNeutralChroma, lastGain));
-    greenBias = static_cast<int16_t>(common - multiply(kNeutralChroma, greenGainA) -
-                                     multiply(kNeutralChroma, greenGainB));
+                       multiplyFraction(black, lumaGain);
+    firstBias = static_cast<int16_t>(common - multiplyFraction(kNeutralChroma, firstGain));
+    lastBias = static_cast<int16_t>(common - multiplyFraction(kNeutralChroma, lastGain));
+    greenBias = static_cast<int16_t>(common - multiplyFraction(kNeutralChroma, greenGainA) -
+                                     multiplyFraction(kNeutralChroma, greenGainB));
 }
 
 YuvToRgb YuvToRgb::reversed() const
@@ -62,10 +58,11 @@ YuvToRgb YuvToRgb::reversed() const
 
 std::array<uint8_t, 3> YuvToRgb::operator()(int luma, int a, int b) const
 {
-    const int scaled = multiply(luma, lumaGain);
-    return {clampToByte(scaled + multiply(a, firstGain) + firstBias),
-            clampToByte(scaled + multiply(a, greenGainA) + multiply(b, greenGainB) + greenBias),
-            clampToByte(scaled + multiply(b, lastGain) + lastBias)};
+    const int scaled = multiplyFraction(luma, lumaGain);
+    return {clampToByte(scaled + multiplyFraction(a, firstGain) + firstBias),
+            clampToByte(scaled + multiplyFraction(a, greenGainA) + multiplyFraction(b, greenGainB) +
+                        greenBias),
+            clampToByte(scaled + multiplyFraction(b, lastGain) + lastBias)};
 }
 
 } // namespace clvideo::chain

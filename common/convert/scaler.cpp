@@ -97,6 +97,11 @@ std::string Scaler::kind() const
            " method " + std::to_string(static_cast<int>(request_.method)) +
            (request_.resampler == chain::ChromaResampler::Linear ? " linear" : "") +
            (request_.transposed ? " transposed" : "") + (request_.scales ? "" : " unscaled") +
+           (request_.deinterlaces ? " progressive" : "") +
+           (chain::changesColorSpace(request_.in, request_.out)
+                ? " transfers " + std::to_string(static_cast<int>(request_.in.space.transfer)) +
+                      " " + std::to_string(static_cast<int>(request_.out.space.transfer))
+                : "") +
            (request_.tensor ? " tensor " + std::to_string(static_cast<int>(*request_.tensor)) : "");
 }
 

@@ -102,6 +102,20 @@ HWY_INLINE U8 roundToBytes(I16 first, I16 second)
     return narrowToBytes(hn::MulFixedPoint15(first, scale), hn::MulFixedPoint15(second, scale));
 }
 
+// Adds up the two bytes of each word, with weights from 0 to 63.
+class BytePairSums {
+public:
+    HWY_INLINE BytePairSums(int first, int second) : weights_(splat(first | second << 8)) {}
+
+    HWY_INLINE I16 operator()(U8 bytes) const
+    {
+        return I16{CLVIDEO_X86(maddubs_epi16)(bytes.raw, weights_.raw)};
+    }
+
+private:
+    U16 weights_;
+};
+
 // Returns a vector whose block b starts at row[offsets[b]].
 template <typename T>
 HWY_INLINE auto loadBlocks(const T *row, const int32_t *offsets)
@@ -167,6 +181,25 @@ HWY_INLINE U8 roundToBytes(I16 first, I16 second)
 {
     return U8(vcombine_u8(vqrshrun_n_s16(first.raw, Shift), vqrshrun_n_s16(second.raw, Shift)));
 }
+
+class BytePairSums {
+public:
+    HWY_INLINE BytePairSums(int first, int second)
+        : first_(splat(first)), more_(splat(second - first))
+    {
+    }
+
+    HWY_INLINE I16 operator()(U8 bytes) const
+    {
+        const U16 second = hn::ShiftRight<8>(hn::BitCast(kU16, bytes));
+        return asSigned(
+            hn::Add(hn::Mul(U16(vpaddlq_u8(bytes.raw)), first_), hn::Mul(second, more_)));
+    }
+
+private:
+    U16 first_;
+    U16 more_;
+};
 
 template <typename T>
 HWY_INLINE auto loadBlocks(const T *row, const int32_t *offsets)

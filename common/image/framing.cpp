@@ -7,26 +7,39 @@
 namespace clvideo {
 namespace {
 
-// Returns a length from 1 to `limit`. The tolerance keeps an exact ratio from losing a pixel.
-int wholePixels(double length, int limit, bool roundDown)
+// Returns an area of this size, or of at least one pixel, in the middle of another. An odd pixel is
+// left at the right or below.
+Rect centred(const Rect &area, double width, double height)
 {
-    return static_cast<int>(
-        std::clamp<double>(std::floor(length + (roundDown ? 1e-9 : 0.5)), 1, limit));
+    const auto across = static_cast<int>(std::clamp<double>(width, 1, area.width));
+    const auto down = static_cast<int>(std::clamp<double>(height, 1, area.height));
+    return {area.x + (area.width - across) / 2, area.y + (area.height - down) / 2, across, down};
 }
 
-// Returns the largest centred rectangle whose width is `shape` times its height. An odd pixel is
-// left at the right or below.
-Rect centred(const Rect &area, double shape, bool roundDown)
+// The functions below fit a shape, which is a width divided by a height, into an area. Their
+// tolerance keeps an exact ratio from losing a pixel.
+constexpr double kTolerance = 1e-9;
+
+Rect roundedDown(const Rect &area, double shape)
 {
-    Rect inner = area;
-    if (wholePixels(area.width / shape, area.height + 1, roundDown) <= area.height &&
-        (roundDown || area.width / shape <= area.height))
-        inner.height = wholePixels(area.width / shape, area.height, roundDown);
-    else
-        inner.width = wholePixels(area.height * shape, area.width, roundDown);
-    inner.x += (area.width - inner.width) / 2;
-    inner.y += (area.height - inner.height) / 2;
-    return inner;
+    const double height = std::floor(area.width / shape + kTolerance);
+    return height <= area.height
+               ? centred(area, area.width, height)
+               : centred(area, std::floor(area.height * shape + kTolerance), area.height);
+}
+
+Rect covered(const Rect &area, double shape, double fraction)
+{
+    return centred(area, std::round(fraction * std::min<double>(area.width, area.height * shape)),
+                   std::round(fraction * std::min<double>(area.height, area.width / shape)));
+}
+
+// This has the steps of Ultralytics' letterbox, so that a size near a half rounds the same way.
+Rect letterboxed(const Rect &area, double width, double height)
+{
+    const double scale = std::min(area.width / width, area.height / height);
+    const auto toEven = [](double length) { return length - std::remainder(length, 1.0); };
+    return centred(area, toEven(width * scale), toEven(height * scale));
 }
 
 // Returns whether the area has this shape as nearly as whole pixels can.
@@ -64,12 +77,18 @@ Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) c
     const auto turned = [&](double shape) { return orientation.transposed ? 1 / shape : shape; };
     if (fit == Fit::Cover) {
         const double shown = valueOf(outAspect) * outWidth / outHeight;
-        result.source = centred(result.source, turned(shown) / valueOf(inAspect), false);
-    } else if (fit != Fit::Stretch) {
+        result.source = covered(result.source, turned(shown) / valueOf(inAspect), coverFraction);
+    } else if (fit == Fit::Letterbox) {
+        double width = valueOf(inAspect) * result.source.width;
+        double height = result.source.height;
+        if (orientation.transposed)
+            std::swap(width, height);
+        result.destination = letterboxed(result.destination, width / valueOf(outAspect), height);
+    } else if (fit == Fit::Borders) {
         const double shown = valueOf(inAspect) * result.source.width / result.source.height;
         const double shape = turned(shown) / valueOf(outAspect);
-        if (fit == Fit::Letterbox || !hasShape(result.destination, shape))
-            result.destination = centred(result.destination, shape, fit == Fit::Borders);
+        if (!hasShape(result.destination, shape))
+            result.destination = roundedDown(result.destination, shape);
     }
     return result;
 }

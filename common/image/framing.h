@@ -13,7 +13,7 @@ enum class Fit {
     // The shape is kept, and the picture's size is rounded down, as videoscale does. An output that
     // has the shape but for the rounding of one side gets no border.
     Borders,
-    Letterbox, // The shape is kept, and the picture's size is rounded to the nearest pixel.
+    Letterbox, // The shape is kept, and the picture's size is rounded half to even.
     Cover,     // The shape is kept, and the picture's sides are cut off equally.
 };
 
@@ -31,6 +31,7 @@ struct Framing {
     Fit fit = Fit::Stretch;
     PixelAspect inAspect; // This is before the turn.
     PixelAspect outAspect;
+    double coverFraction = 1; // Fit::Cover keeps only this central part of each side.
 
     // Returns whether `crop` is set and misses a picture of this size.
     bool cropMisses(const Rect &picture) const;

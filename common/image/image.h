@@ -49,6 +49,7 @@ struct Geometry {
     bool interlaced = false;
     int planeCount = 0;
     std::array<PlaneShape, kMaxPlanes> planes{};
+    bool bottomFieldFirst = false;
 };
 
 struct HostImage : Geometry {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "image/color_space.h"
 #include "image/colorimetry.h"
 #include "image/pixel_format.h"
 
@@ -12,6 +13,7 @@ struct VideoType {
     // The matrix matters only for YUV. The range matters for RGB and grey too.
     Colorimetry colorimetry{};
     ChromaSite site{};
+    ColorSpace space{};
 };
 
 } // namespace clvideo

@@ -10,8 +10,6 @@
 
 #include "resample/windows-inl.h"
 
-#include <hwy/cache_control.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::chain::HWY_NAMESPACE {
 namespace {
@@ -60,53 +58,6 @@ void sumRows(const Sample *const *rows, const int16_t *weights, int taps, Sample
         hn::StoreU(finish(right), kI16, out + x + kLanes);
     }
 }
-
-#ifdef CLVIDEO_X86
-
-bool sumByteRows(const uint8_t *const *rows, const int16_t *weights, int taps, ptrdiff_t ahead,
-                 int channels, int count, const Row &to)
-{
-    // A byte is a sample without its seven lowest bits.
-    constexpr int kShift = kWeightBits - sampleShift(8);
-    const ptrdiff_t bytes = ptrdiff_t{count} * channels;
-    const I32 half = hn::Set(kI32, 1 << (kShift - 1));
-    const Row out = to;
-    const auto finish = [](const Sums &sums) HWY_ATTR {
-        return hn::Max(
-            narrowSums({hn::ShiftRight<kShift>(sums.low), hn::ShiftRight<kShift>(sums.high)}),
-            hn::Zero(kI16));
-    };
-    // The last block may overlap its neighbour.
-    for (ptrdiff_t next = 0; next < bytes && bytes >= kBlock; next += kBlock) {
-        const ptrdiff_t at = std::min(next, bytes - kBlock);
-        hwy::Prefetch(rows[taps - 1] + ahead + at);
-        hwy::Prefetch(rows[taps - 2] + ahead + at);
-        Sums even{half, half};
-        Sums odd{half, half};
-        const auto add = [&](const uint8_t *a, const uint8_t *b, I16 pair) HWY_ATTR {
-            const U16 low = hn::InterleaveLower(kU16, loadWords(a + at), loadWords(b + at));
-            const U16 high = hn::InterleaveUpper(kU16, loadWords(a + at), loadWords(b + at));
-            even.low = addPairProducts(even.low, asSigned(hn::And(low, splat(255))), pair);
-            even.high = addPairProducts(even.high, asSigned(hn::And(high, splat(255))), pair);
-            odd.low = addPairProducts(odd.low, asSigned(hn::ShiftRight<8>(low)), pair);
-            odd.high = addPairProducts(odd.high, asSigned(hn::ShiftRight<8>(high)), pair);
-        };
-        ptrdiff_t tap = 0;
-        for (; tap + 1 < taps; tap += 2)
-            add(rows[tap], rows[tap + 1], loadWeightPair(weights + tap));
-        if (tap < taps)
-            add(rows[tap], rows[tap], weightPair(weights[tap], 0));
-        if (channels == 1) {
-            hn::StoreInterleaved2(finish(even), finish(odd), kI16, out[0] + at);
-        } else {
-            hn::StoreU(finish(even), kI16, out[0] + at / 2);
-            hn::StoreU(finish(odd), kI16, out[1] + at / 2);
-        }
-    }
-    return bytes >= kBlock;
-}
-
-#endif
 
 // Along a row, a *group* is the kWideLanes outputs whose sums fill a vector. It has its selectors,
 // and then a vector of weights for each pair of taps.
@@ -297,17 +248,6 @@ void arrange(const TapTable &table, AcrossFilter &filter)
 
 #endif
 
-#ifndef CLVIDEO_X86
-
-// NEON would have to widen each byte again for every row of the output.
-bool sumByteRows(const uint8_t *const * /*rows*/, const int16_t * /*weights*/, int /*taps*/,
-                 ptrdiff_t /*ahead*/, int /*channels*/, int /*count*/, const Row & /*to*/)
-{
-    return false;
-}
-
-#endif
-
 } // namespace
 } // namespace clvideo::chain::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -321,14 +261,6 @@ void filterDown(const Sample *const *rows, const int16_t *weights, int taps, Sam
                 int count, Sample *out)
 {
     HWY_DYNAMIC_DISPATCH(sumRows)(rows, weights, taps, lowest, count, out);
-}
-
-HWY_EXPORT(sumByteRows);
-
-bool filterBytesDown(const uint8_t *const *rows, const int16_t *weights, int taps, ptrdiff_t ahead,
-                     int channels, int count, const Row &out)
-{
-    return HWY_DYNAMIC_DISPATCH(sumByteRows)(rows, weights, taps, ahead, channels, count, out);
 }
 
 HWY_EXPORT(arrange);

@@ -18,12 +18,6 @@ inline bool isBlend(const int16_t *weights, int taps, Sample lowest)
 void filterDown(const Sample *const *rows, const int16_t *weights, int taps, Sample lowest,
                 int count, Sample *out);
 
-// Does the same for rows of words with one or two bytes, and unpacks them too. That reads half as
-// much memory. Returns false, and does nothing, if the row is too short or the processor gains
-// nothing. The caller will soon read the memory that lies `ahead` bytes past the last two rows.
-bool filterBytesDown(const uint8_t *const *rows, const int16_t *weights, int taps, ptrdiff_t ahead,
-                     int channels, int count, const Row &out);
-
 // The taps along a row, arranged for the instruction set that was in use when they were prepared.
 struct AcrossFilter {
     // Filters one or two rows. An input row starts with the sample at the table's `begin`, and has

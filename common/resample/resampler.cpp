@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "resample/resampler.h"
 
+#include "resample/byte_filters.h"
+
 namespace clvideo::chain {
 
 PreparedResampling::PreparedResampling(const Resampling &resampling, const PixelFormat &format,
@@ -128,8 +130,8 @@ bool Resampler::sumInputRows(int entry, int ahead, const Row &out)
         for (int tap = 0; tap < count; tap++)
             byteTaps_[tap] = source_->row(view.plane, view.rowOf(first + tap * down.step)) +
                              ptrdiff_t{across.begin} * channels;
-        if (!filterBytesDown(byteTaps_.data(), down.weightsOf(entry), count,
-                             ahead * source_->strideInFrame(view.plane), channels,
+        if (!filterBytesDown({byteTaps_.data(), down.weightsOf(entry), count, channels,
+                              ahead * source_->strideInFrame(view.plane)},
                              across.end - across.begin,
                              {out[componentOf[0]], out[componentOf[channels - 1]]}))
             return false;

@@ -89,8 +89,9 @@ public:
         const int sample = output / to.step;
         // The output's field shows the field that its first row within the picture comes from.
         const int firstRow = map_.begin + ((to.parity - map_.begin) & (to.step - 1));
-        const Field from(in_, map_.interlaced,
-                         sourcePixel(map_.sourceLength > 1 ? firstRow : map_.begin));
+        const Field from(
+            in_, map_.interlaced || map_.field,
+            map_.field.value_or(sourcePixel(map_.sourceLength > 1 ? firstRow : map_.begin)));
         const double offset = (to.position(sample) - map_.begin) * map_.sourceLength / map_.length;
         const double at =
             from.sampleAt(map_.sourceBegin + (map_.reversed ? map_.sourceLength - offset : offset));
@@ -261,6 +262,20 @@ TapTable TapTable::mirrored(int extent) const
     return result;
 }
 
+TapTable TapTable::withoutSteps() &&
+{
+    if (step == 1)
+        return std::move(*this);
+    const int spread = (maxCount - 1) * step + 1;
+    std::vector<int16_t> padded(entries.size() * spread);
+    for (int index = 0; index < size(); index++) {
+        for (int tap = 0; tap < maxCount; tap++)
+            padded[size_t{1} * index * spread + size_t{1} * tap * step] = weightsOf(index)[tap];
+        entries[index].count = (entries[index].count - 1) * step + 1;
+    }
+    return {1, spread, begin, end, std::move(entries), std::move(padded)};
+}
+
 std::pair<int, int> outputSpan(const AxisMap &map, const Sampling &out)
 {
     const auto sampleOf = [&](int pixel) {
@@ -276,7 +291,7 @@ std::pair<int, int> outputSpan(const AxisMap &map, const Sampling &out)
 TapTable makeTaps(const AxisMap &map, const Sampling &in, const Sampling &out, const Filter &filter)
 {
     TapTable table;
-    table.step = map.interlaced ? 2 : 1;
+    table.step = map.interlaced || map.field ? 2 : 1;
     const auto [begin, end] = outputSpan(map, out);
     TapDesigner designer(map, in, out, filter);
     std::vector<int16_t> weights;

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct AxisMap {
     int length;
     bool reversed;
     bool interlaced; // Two fields alternate along this axis, and are not mixed.
+    // If this is set, the input is interlaced, and only its pixels of this parity are used.
+    std::optional<int> field{};
 };
 
 struct Filter {
@@ -56,6 +59,8 @@ struct TapTable {
     bool copies(int repeats = 1) const;
     // Returns the same taps for an input whose sample i has moved to extent - 1 - i.
     TapTable mirrored(int extent) const;
+    // Returns the same taps with a step of 1. The samples in between get the weight 0.
+    TapTable withoutSteps() &&;
 
     int step = 1; // This is the distance between an entry's taps.
     int maxCount = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/ref.h"
+#include "image/color_space.h"
 
 #include <gst/video/video.h>
 
@@ -63,13 +64,35 @@ inline bool holdsFloats(const GstVideoFormatInfo &format)
     return hasFlag(format, kFloatFlag);
 }
 
-inline bool isHighDynamicRange([[maybe_unused]] GstVideoTransferFunction transfer)
+// A build against an older GStreamer may run on a newer one.
+inline bool runsOnAtLeast(guint minor)
+{
+    std::array<guint, 4> version{};
+    gst_version(&version[0], &version[1], &version[2], &version[3]);
+    return version[1] >= minor;
+}
+
+// PQ and HLG came with GStreamer 1.18, so they are given by their numbers too.
+inline Transfer transferOf(const GstVideoColorimetry &colorimetry)
+{
+    constexpr guint kPq = 14;
+    constexpr guint kHlg = 15;
+    const guint number = numberOf(colorimetry.transfer);
+    return number == kPq ? Transfer::Pq : number == kHlg ? Transfer::Hlg : Transfer::Sdr;
+}
+
+// Returns MaxCLL, or else the mastering display's peak, in cd/m². It is 0 if neither is known.
+inline double statedPeakOf([[maybe_unused]] const GstCaps *caps)
 {
 #if GST_CHECK_VERSION(1, 18, 0)
-    return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
-#else
-    return false;
+    GstVideoContentLightLevel level{};
+    if (gst_video_content_light_level_from_caps(&level, caps) && level.max_content_light_level != 0)
+        return level.max_content_light_level;
+    GstVideoMasteringDisplayInfo display{};
+    if (gst_video_mastering_display_info_from_caps(&display, caps))
+        return display.max_display_mastering_luminance / 1e4;
 #endif
+    return 0;
 }
 
 inline bool holdsOneField([[maybe_unused]] const GstVideoInfo &info)

@@ -41,7 +41,8 @@ struct Link {
     GstCaps *padOut;
     const GstCaps *in;
     const GstCaps *out;
-    // If the caps are not new, this is the configuration that they have had so far.
+    // If the caps are not new but for their HDR metadata, this is the configuration that they have
+    // had so far.
     const Configuration *previous;
 
     // Returns that configuration's operation, or null.

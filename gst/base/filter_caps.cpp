@@ -2,6 +2,7 @@
 #include "base/filter_state.h"
 #include "base/log.h"
 #include "caps/caps_forms.h"
+#include "caps/color_space_caps.h"
 #include "dmabuf/heap.h"
 #include "memory/allocation.h"
 #include "metas/waiting_boxes.h"
@@ -48,7 +49,11 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
     FilterState &state = stateOf(transform);
     const bool accepted = guarded(transform, false, [&] {
-        state.configure(in, out, nullptr);
+        // A film's metadata may change with every scene, and must not cost the kernels.
+        const bool sameFrames = state.configuration &&
+                                differOnlyInHdrMetadata(in, state.inCaps.get()) &&
+                                differOnlyInHdrMetadata(out, state.outCaps.get());
+        state.configure(in, out, sameFrames ? state.configuration.get() : nullptr);
         return true;
     });
     if (accepted)

@@ -3,8 +3,8 @@
 
 #include "base/messages.h"
 #include "base/property.h"
+#include "caps/color_space_caps.h"
 #include "chain/request.h"
-#include "resample/method.h"
 
 #include <utility>
 
@@ -13,7 +13,7 @@ namespace clvideo {
 using chain::ChromaResampler;
 using chain::ScaleMethod;
 
-GParamSpec *newScaleMethodSpec()
+GParamSpec *newScaleMethodSpec(ScaleMethod initial)
 {
     const GType type = enumType(
         "GstClVideoScaleMethod",
@@ -28,8 +28,7 @@ GParamSpec *newScaleMethodSpec()
          {ScaleMethod::CatmullRom, "catrom", "The Catmull-Rom cubic"},
          {ScaleMethod::Mitchell, "mitchell", "The Mitchell cubic"},
          {ScaleMethod::Auto, "auto", "bilinear down to half the size, and bilinear2 below that"}});
-    return enumSpec("method", "Method", "The filter that scales the picture", ScaleMethod::Bilinear,
-                    type);
+    return enumSpec("method", "Method", "The filter that scales the picture", initial, type);
 }
 
 GParamSpec *newResamplerSpec()
@@ -41,6 +40,17 @@ GParamSpec *newResamplerSpec()
     return enumSpec("chroma-resampler", "Chroma resampler",
                     "How subsampled chroma is brought to full size", ChromaResampler::Nearest,
                     type);
+}
+
+GParamSpec *newColorManagementSpec()
+{
+    const GType type = enumType(
+        "GstClVideoColorManagement",
+        {{ColorManagement::Auto, "auto", "Convert HDR and wide gamut to the output's colours"},
+         {ColorManagement::None, "none", "Convert only the matrix and the range"}});
+    return enumSpec("color-management", "Colour management",
+                    "Whether the transfer function and the primaries are converted",
+                    ColorManagement::Auto, type);
 }
 
 GParamSpec *newCropSpec()

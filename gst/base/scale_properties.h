@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "resample/method.h"
 
 #include <gst/gst.h>
 
@@ -10,9 +11,10 @@
 
 namespace clvideo {
 
-// These return new specifications for `method`, `chroma-resampler` and `crop`.
-GParamSpec *newScaleMethodSpec();
+// These return new specifications for `method`, `chroma-resampler`, `color-management` and `crop`.
+GParamSpec *newScaleMethodSpec(chain::ScaleMethod initial);
 GParamSpec *newResamplerSpec();
+GParamSpec *newColorManagementSpec();
 GParamSpec *newCropSpec();
 
 // Warns once of each crop that leaves nothing of the picture.

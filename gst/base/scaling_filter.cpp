@@ -4,6 +4,7 @@
 #include "base/compat.h"
 #include "caps/caps_forms.h"
 #include "caps/video_caps.h"
+#include "caps/video_format.h"
 #include "caps/video_formats.h"
 #include "convert/scaler.h"
 
@@ -24,21 +25,6 @@ PictureShape shownShape(const PictureShape &in, const Framing &framing)
     return {part.width, part.height, in.aspect};
 }
 
-void setFieldFlags(GstBuffer *output, const GstVideoInfo &in, const Transform &transform)
-{
-    if (transform.orientation.transposed) {
-        GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
-                                          GST_VIDEO_BUFFER_FLAG_RFF |
-                                          GST_VIDEO_BUFFER_FLAG_ONEFIELD);
-    } else if (transform.swapsFields()) {
-        if (GST_BUFFER_FLAG_IS_SET(output, GST_VIDEO_BUFFER_FLAG_TFF) ||
-            GST_VIDEO_INFO_FIELD_ORDER(&in) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
-            GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_TFF);
-        else
-            GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
-    }
-}
-
 // Returns whether frames under these fixed caps can be read, and not only passed through.
 bool canProcess(const GstCaps *caps)
 {
@@ -47,23 +33,14 @@ bool canProcess(const GstCaps *caps)
            pixelFormatOf(formatInfoOf(plain.get())->format, Access::Read);
 }
 
-// Under the same caps, nothing else can differ.
-bool needSameKernels(const chain::Request &first, const chain::Request &second)
-{
-    const auto fields = [](const chain::Request &each) {
-        return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor);
-    };
-    return fields(first) == fields(second);
-}
-
 // The interface's own specification is shared with other classes, so this is a copy of it.
-GParamSpec *newDirectionSpec()
+GParamSpec *newDirectionSpec(GstVideoOrientationMethod initial)
 {
     GParamSpec *shared = g_object_interface_find_property(
         g_type_default_interface_ref(GST_TYPE_VIDEO_DIRECTION), "video-direction");
     return g_param_spec_enum(shared->name, g_param_spec_get_nick(shared),
-                             g_param_spec_get_blurb(shared), shared->value_type,
-                             GST_VIDEO_ORIENTATION_IDENTITY, shared->flags);
+                             g_param_spec_get_blurb(shared), shared->value_type, initial,
+                             shared->flags);
 }
 
 } // namespace
@@ -95,12 +72,20 @@ struct ScalingFilter::Scaling final : Configuration {
     }
 };
 
-Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass, guint32 background)
+ScalingFilter::ScalingFilter(GstElement *element, Purpose purpose, const ScalingSettings &defaults)
+    : Filter(element, purpose)
+{
+    settings_.edit([&](ScalingSettings &settings) { settings = defaults; });
+}
+
+Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass,
+                                                     const ScalingSettings &defaults)
 {
     auto properties = propertiesOf(klass, &ScalingFilter::settings_);
-    properties.add(newScaleMethodSpec(), &ScalingSettings::method);
+    properties.add(newScaleMethodSpec(defaults.method), &ScalingSettings::method);
+    properties.add(newColorManagementSpec(), &ScalingSettings::management);
     properties.add(newCropSpec(), &ScalingSettings::crop);
-    properties.add(newDirectionSpec(), &ScalingSettings::direction,
+    properties.add(newDirectionSpec(defaults.direction), &ScalingSettings::direction,
                    [](ScalingSettings &settings, const GValue *value) {
                        if (g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM) {
                            throw BadSetting("video-direction=custom has no meaning for this "
@@ -110,7 +95,7 @@ Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass, gui
                    });
     properties.add(g_param_spec_uint("background-color", "Background colour",
                                      "The colour of the borders, as ARGB", 0, G_MAXUINT32,
-                                     background, paramFlags(kControllable | G_PARAM_CONSTRUCT)),
+                                     defaults.background, kControllable),
                    &ScalingSettings::background);
     return properties;
 }
@@ -137,7 +122,7 @@ Ref<GstCaps> ScalingFilter::chooseOutput(GstCaps *in, GstCaps *choices)
     if ((promisesDmabuf(in) || !canProcess(in)) && mayPassAnything(*settings_) &&
         gst_caps_can_intersect(in, choices)) {
         seen_.keepsCaps = false;
-        seen_.basis = {shapeOf(in)};
+        seen_.basis = {shapeOf(in), settings_->management};
         return Ref<GstCaps>(gst_caps_ref(in));
     }
     return chooseAmongForms(in, choices, [this](const GstCaps *plainIn, const GstCaps *plain) {
@@ -161,12 +146,16 @@ Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps 
     if (framing.cropMisses(picture))
         framing.crop = seen_.basis.crop;
     const PictureShape shown = shownShape(inShape, framing);
-    OutputChoice choice = choosePlainOutput(
-        {in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown, picture, framing});
+    OutputChoice choice =
+        choosePlainOutput({in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown,
+                           picture, framing, settings_->management});
     if (!gst_caps_is_empty(choice.caps.get())) {
         const PictureShape out = describeOutput(choice.caps.get()).shape;
         framing.outAspect = out.aspect;
-        seen_.basis = {shown, framing.crop, framing.orientation.transposed,
+        seen_.basis = {shown,
+                       settings_->management,
+                       framing.crop,
+                       framing.orientation.transposed,
                        framing.transform(picture, out.width, out.height).swapsFields(),
                        choice.sizeIsFixed};
     }
@@ -195,11 +184,6 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     next->inShape = shapeOf(link.in);
     next->outShape = output.shape;
     next->framing = settings_->framing(next->inShape, output.shape);
-    next->capsKeepBytes = purpose() == Purpose::Viewing && haveSameBytes(link.padIn, link.padOut);
-    next->gate = previous ? previous->gate : std::make_shared<PassthroughGate>();
-    // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
-    next->passesThrough = previous ? seen_.passes : seen_.frameIsPlain && changesNothing(*next);
-
     chain::Request &parameters = next->parameters;
     parameters = {next->input().type(Access::Read), output.type};
     parameters.method = settings_->method;
@@ -208,14 +192,24 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     parameters.sameSize = sameSize(next->inShape, output.shape) ||
                           sameSize(shownShape(next->inShape, next->framing), output.shape);
     parameters.tensor = output.tensor;
-    if (previous && needSameKernels(previous->parameters, parameters))
+    parameters.deinterlaces = output.progressive && !isProgressive(link.in);
+    manageColors(parameters, link.in, output.space, settings_->management);
+
+    next->capsKeepBytes = purpose() == Purpose::Viewing && haveSameBytes(link.padIn, link.padOut) &&
+                          !chain::changesColorSpace(parameters.in, parameters.out);
+    next->gate = previous ? previous->gate : std::make_shared<PassthroughGate>();
+    // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
+    next->passesThrough = previous ? seen_.passes && next->capsKeepBytes
+                                   : seen_.frameIsPlain && changesNothing(*next);
+    if (previous && previous->parameters.sharesKernelsWith(parameters))
         next->operation = previous->operation;
     if (next->passesThrough)
         return next;
 
     requireUnder2GiB(*next->in, link.in);
     requireUnder2GiB(*next->out, link.out);
-    const chain::Settings settings{next->framing, settings_->background, output.normalization};
+    const chain::Settings settings{next->framing, settings_->background, output.normalization,
+                                   peakOf(link.in)};
     if (!next->operation)
         next->operation = std::make_shared<convert::Scaler>(parameters, settings);
     next->activate = [scaler = static_cast<convert::Scaler *>(next->operation.get()), settings] {
@@ -272,7 +266,8 @@ bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
                                  const Rect &picture) const
 {
     const Basis &basis = seen_.basis;
-    if (framing.orientation.transposed != basis.transposed)
+    if (framing.orientation.transposed != basis.transposed ||
+        settings_->management != basis.management)
         return true;
     const Transform now =
         framing.transform(picture, scaling.outShape.width, scaling.outShape.height);
@@ -286,10 +281,15 @@ bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
 
 Ref<GstBuffer> ScalingFilter::finish(const FinishedFrame &frame, Ref<GstBuffer> output)
 {
-    if (frame.layout.geometry.interlaced) {
-        setFieldFlags(output.get(),
-                      static_cast<const Scaling &>(frame.configuration).input().info(),
-                      frame.move->transform);
+    const Geometry &in = frame.layout.geometry;
+    const chain::Request &parameters = static_cast<const Scaling &>(frame.configuration).parameters;
+    if (parameters.deinterlaces || (in.interlaced && parameters.transposed)) {
+        markProgressive(output.get());
+    } else if (in.interlaced && frame.move->transform.swapsFields()) {
+        if (in.bottomFieldFirst)
+            GST_BUFFER_FLAG_SET(output.get(), GST_VIDEO_BUFFER_FLAG_TFF);
+        else
+            GST_BUFFER_FLAG_UNSET(output.get(), GST_VIDEO_BUFFER_FLAG_TFF);
     }
     return output;
 }

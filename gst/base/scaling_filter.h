@@ -10,10 +10,12 @@
 namespace clvideo {
 
 struct ScalingSettings {
-    chain::ScaleMethod method = chain::ScaleMethod::Bilinear;
+    chain::ScaleMethod method = chain::ScaleMethod::Auto;
     chain::ChromaResampler resampler = chain::ChromaResampler::Nearest;
+    ColorManagement management = ColorManagement::Auto;
     Fit fit = Fit::Borders;
-    guint32 background = 0;
+    double coverFraction = 1;
+    guint32 background = 0xff000000;
     std::optional<Rect> crop;
     GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
     Orientation tagged; // This is what the stream's tags ask for.
@@ -23,7 +25,7 @@ struct ScalingSettings {
     bool leavePictureAlone() const { return !crop && orientation().isIdentity(); }
     Framing framing(const PictureShape &in = {}, const PictureShape &out = {}) const
     {
-        return {crop, orientation(), fit, in.aspect, out.aspect};
+        return {crop, orientation(), fit, in.aspect, out.aspect, coverFraction};
     }
 };
 
@@ -32,6 +34,8 @@ struct ScaledOutput {
     std::unique_ptr<BufferFormat> format;
     VideoType type;
     PictureShape shape;
+    ColorSpace space{};
+    bool progressive = true;
     std::optional<chain::TensorType> tensor{};
     chain::Normalization normalization{};
 };
@@ -41,11 +45,12 @@ struct ScaledOutput {
 class ScalingFilter : public Filter {
 public:
     // For viewing, buffers pass through while nothing would change their bytes.
-    ScalingFilter(GstElement *element, Purpose purpose) : Filter(element, purpose) {}
+    ScalingFilter(GstElement *element, Purpose purpose, const ScalingSettings &defaults);
 
-    // Adds `method`, `crop`, `video-direction`, and `background-color` with this default. Returns
+    // Adds `method`, `color-management`, `crop`, `video-direction` and `background-color`. Returns
     // the means to add properties for the other settings.
-    static Properties<ScalingSettings> initClass(GstElementClass *klass, guint32 background);
+    static Properties<ScalingSettings> initClass(GstElementClass *klass,
+                                                 const ScalingSettings &defaults);
 
     Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const final;
     Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) final;
@@ -71,6 +76,7 @@ private:
     // What the output caps were chosen for.
     struct Basis {
         PictureShape shown;
+        ColorManagement management = ColorManagement::Auto;
         std::optional<Rect> crop{};
         bool transposed = false;
         bool swapsFields = false;

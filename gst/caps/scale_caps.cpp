@@ -37,24 +37,6 @@ bool suitsFeatures(const Framing &framing, const GstCaps *caps, guint index,
            !namesFeature(caps, index, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
 }
 
-// A quarter turn makes a progressive frame from any frame.
-void allowProgressiveOutput(GstStructure *structure, GstPadDirection direction)
-{
-    const GValue *modes = gst_structure_get_value(structure, kInterlaceMode);
-    if (!modes)
-        return;
-    GValue progressive = G_VALUE_INIT;
-    g_value_set_static_string(g_value_init(&progressive, G_TYPE_STRING), "progressive");
-    if (direction == GST_PAD_SINK) {
-        GValue both = G_VALUE_INIT;
-        gst_value_list_merge(&both, &progressive, modes);
-        gst_structure_take_value(structure, kInterlaceMode, &both);
-    } else if (gst_value_intersect(nullptr, modes, &progressive)) {
-        gst_structure_remove_field(structure, kInterlaceMode);
-    }
-    g_value_unset(&progressive);
-}
-
 // Returns whether the output has these caps' format and size already.
 bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
 {
@@ -70,7 +52,9 @@ bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
 bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
 {
     Framing framing = request.framing;
-    if (framing.orientation.transposed && stringOf(request.in, kInterlaceMode) &&
+    // A quarter turn makes a progressive frame from any frame.
+    if (const gchar *mode = stringOf(request.in, kInterlaceMode);
+        mode && (framing.orientation.transposed || !prefer(caps, kInterlaceMode, mode)) &&
         prefer(caps, kInterlaceMode, "progressive"))
         return true;
     const gchar *order = stringOf(request.in, kFieldOrder);
@@ -90,7 +74,15 @@ bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
     return prefer(caps, kFieldOrder, order);
 }
 
-// Returns the colorimetry that the output should have. `out` has its format and size.
+const char *ordinaryColorimetry(ColorModel model, bool bt709)
+{
+    return model == ColorModel::Rgb    ? "sRGB"
+           : model == ColorModel::Gray ? "1:4:0:0"
+           : bt709                     ? "bt709"
+                                       : "bt601";
+}
+
+// Returns the colorimetry that keeps the input's colour space. `out` has its format and size.
 Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
 {
     const ColorModel model = colorModelOf(*formatInfoOf(out));
@@ -110,12 +102,8 @@ Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
     const Colorimetry inferred = colorimetryOf(sameModel ? in : unlabelled.get());
     const bool bt709 = model == ColorModel::Yuv && inferred.matrix == Matrix::Bt709;
     if (!text && !floats)
-        return Ref<gchar>(g_strdup(model == ColorModel::Rgb    ? "sRGB"
-                                   : model == ColorModel::Gray ? "1:4:0:0"
-                                   : bt709                     ? "bt709"
-                                                               : "bt601"));
+        return Ref<gchar>(g_strdup(ordinaryColorimetry(model, bt709)));
 
-    // The transfer function and the primaries are never converted.
     colorimetry.range = floats               ? compat::kRangeOfFloats
                         : inferred.fullRange ? GST_VIDEO_COLOR_RANGE_0_255
                                              : GST_VIDEO_COLOR_RANGE_16_235;
@@ -126,14 +114,17 @@ Ref<gchar> colorimetryFor(const GstCaps *in, const GstCaps *out, bool reshaped)
 }
 
 // Defaults depend on the size, so YUV of a new size or direction names what was only inferred.
-void narrowColors(Ref<GstCaps> &caps, const GstCaps *in, bool reshaped)
+void narrowColors(Ref<GstCaps> &caps, const GstCaps *in, bool reshaped, bool ordinary)
 {
     const GstVideoFormatInfo &format = *formatInfoOf(caps.get());
     const bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(&format);
     const auto isAsked = [&](const char *field) {
         return gst_structure_has_field(first(caps.get()), field);
     };
-    if (stringOf(in, kColorimetry) || isAsked(kColorimetry) || (yuv && reshaped)) {
+    if (ordinary) {
+        if (!prefer(caps, kColorimetry, ordinaryColorimetry(colorModelOf(format), true)) && yuv)
+            prefer(caps, kColorimetry, "bt601");
+    } else if (stringOf(in, kColorimetry) || isAsked(kColorimetry) || (yuv && reshaped)) {
         if (!prefer(caps, kColorimetry, colorimetryFor(in, caps.get(), reshaped).get()) && !yuv)
             prefer(caps, kColorimetry, "sRGB");
     }
@@ -167,8 +158,9 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Fr
         gst_structure_remove_fields(structure, "format", kColorimetry, kChromaSite, "width",
                                     "height", kFieldOrder, nullptr);
         openPixelAspect(structure);
-        if (framing.orientation.transposed)
-            allowProgressiveOutput(structure, direction);
+        removeHdrMetadata(structure);
+        if (!namesFeature(own.get(), index, kFieldsFeature))
+            allowDeinterlacing(structure, direction);
         loosened.reset(gst_caps_merge_structure_full(
             loosened.release(), structure,
             gst_caps_features_copy(gst_caps_get_features(own.get(), index))));
@@ -201,14 +193,20 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
     const PictureShape in = shapeOf(request.in);
     const PictureShape out = shapeOf(caps.get());
     // For the same reason, the matrix, the range and the chroma site are converted to the old ones.
-    if (staysAsItIs(caps.get(), request) && haveSameColorSpace(request.in, request.current)) {
-        narrowColors(caps, request.current, false);
+    const bool ordinary =
+        becomesOrdinary(request.in, *formatInfoOf(caps.get()), request.management);
+    if (staysAsItIs(caps.get(), request) &&
+        colorSpaceOf(request.current) == (ordinary ? ColorSpace{} : colorSpaceOf(request.in))) {
+        narrowColors(caps, request.current, false, false);
     } else {
         narrowColors(caps, request.in,
                      in.width != out.width || in.height != out.height ||
-                         !request.framing.orientation.isIdentity());
+                         !request.framing.orientation.isIdentity(),
+                     ordinary);
     }
-    return {Ref<GstCaps>(gst_caps_fixate(preferDefaults(caps.get()).release())), sizeIsFixed};
+    caps.reset(gst_caps_make_writable(gst_caps_fixate(preferDefaults(caps.get()).release())));
+    passHdrMetadata(caps.get(), request.in);
+    return {std::move(caps), sizeIsFixed};
 }
 
 bool haveSameBytes(const GstCaps *in, const GstCaps *out)

@@ -2,6 +2,7 @@
 // clconvertscale's caps. It negotiates as videoconvertscale does.
 #pragma once
 
+#include "caps/color_space_caps.h"
 #include "caps/size_fixation.h"
 
 namespace clvideo {
@@ -14,6 +15,7 @@ struct OutputRequest {
     PictureShape shown;     // This is the input after the crop and the turn.
     Rect picture;           // This is the latest picture's place in its stored frame.
     Framing framing;        // Its output aspect is not known yet.
+    ColorManagement management;
 };
 
 struct OutputChoice {
@@ -28,7 +30,8 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Fr
 // Chooses the format that loses least, then the size, the field order and the colorimetry.
 OutputChoice chooseScaledCaps(const OutputRequest &request);
 
-// Returns whether two fixed caps differ only in ways that change no byte of a frame.
+// Returns whether two fixed caps differ only in ways that change no byte of a frame, apart from
+// their colour spaces.
 bool haveSameBytes(const GstCaps *in, const GstCaps *out);
 
 } // namespace clvideo

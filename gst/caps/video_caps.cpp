@@ -36,19 +36,6 @@ bool storesFieldsApart(const GstStructure *structure)
     return g_strcmp0(mode, "fields") == 0 || g_strcmp0(mode, "alternate") == 0;
 }
 
-// The primaries of SD and HD video differ too little to be told apart by their tags.
-guint gamutOf(const GstVideoColorimetry &colorimetry)
-{
-    const guint primaries = compat::numberOf(colorimetry.primaries);
-    for (const guint usual :
-         {GST_VIDEO_COLOR_PRIMARIES_UNKNOWN, GST_VIDEO_COLOR_PRIMARIES_BT470BG,
-          GST_VIDEO_COLOR_PRIMARIES_SMPTE170M, GST_VIDEO_COLOR_PRIMARIES_SMPTE240M}) {
-        if (primaries == usual)
-            return GST_VIDEO_COLOR_PRIMARIES_BT709;
-    }
-    return primaries;
-}
-
 } // namespace
 
 FormatNames rgbFamilyNames()
@@ -111,6 +98,29 @@ Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to)
         gst_caps_append_structure(loosened.get(), structure);
     }
     return intersect(loosened.get(), to);
+}
+
+void allowDeinterlacing(GstStructure *structure, GstPadDirection direction)
+{
+    const GValue *stated = gst_structure_get_value(structure, "interlace-mode");
+    if (!stated)
+        return;
+    const Ref<GstStructure> modes(gst_structure_from_string(
+        "modes, sink=(string){ interleaved, mixed }, src=(string)progressive", nullptr));
+    const bool forward = direction == GST_PAD_SINK;
+    if (!gst_value_intersect(nullptr, stated,
+                             gst_structure_get_value(modes.get(), forward ? "sink" : "src")))
+        return;
+    GValue more = G_VALUE_INIT;
+    gst_value_list_merge(&more, stated,
+                         gst_structure_get_value(modes.get(), forward ? "src" : "sink"));
+    gst_structure_take_value(structure, "interlace-mode", &more);
+}
+
+bool isProgressive(const GstCaps *caps)
+{
+    const gchar *mode = gst_structure_get_string(first(caps), "interlace-mode");
+    return !mode || g_str_equal(mode, "progressive");
 }
 
 Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps)
@@ -218,15 +228,6 @@ Colorimetry colorimetryOf(const GstCaps *caps)
         colorimetry.matrix = isHighDefinition(caps) ? Matrix::Bt709 : Matrix::Bt601;
     }
     return colorimetry;
-}
-
-bool haveSameColorSpace(const GstCaps *one, const GstCaps *other)
-{
-    const GstVideoColorimetry a = statedColorimetry(one);
-    const GstVideoColorimetry b = statedColorimetry(other);
-    const bool standard =
-        !compat::isHighDynamicRange(a.transfer) && !compat::isHighDynamicRange(b.transfer);
-    return (standard || a.transfer == b.transfer) && gamutOf(a) == gamutOf(b);
 }
 
 bool statesLimitedRange(const GstCaps *caps)

@@ -39,6 +39,12 @@ Ref<GstCaps> wholeFramesOf(const GstCaps *caps);
 // Returns the sizes, rates and other fields of `from`, with the media type and formats of `to`.
 Ref<GstCaps> withFormatsOf(const GstCaps *from, const GstCaps *to);
 
+// Adds the interlace modes that the other pad can have, if interlaced frames can become
+// progressive. The structure is from a pad of this direction. Its own modes stay first.
+void allowDeinterlacing(GstStructure *structure, GstPadDirection direction);
+// The caps must be fixed.
+bool isProgressive(const GstCaps *caps);
+
 // Returns the caps with each structure's features replaced by ANY.
 Ref<GstCaps> withAnyFeatures(Ref<GstCaps> caps);
 
@@ -72,10 +78,6 @@ GstVideoColorimetry statedColorimetry(const GstCaps *caps);
 // defaults differ between versions. RGB and grey have full range unless the caps say otherwise.
 Colorimetry colorimetryOf(const GstCaps *caps);
 ChromaSite chromaSiteOf(const GstCaps *caps);
-
-// Returns whether the same RGB values mean the same colours under both caps, as far as tags can be
-// trusted: all transfer functions of standard range count as one.
-bool haveSameColorSpace(const GstCaps *one, const GstCaps *other);
 
 bool statesLimitedRange(const GstCaps *caps);
 // Throws std::invalid_argument if the caps would label our full-range RGB as limited range.

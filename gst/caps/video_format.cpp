@@ -112,6 +112,10 @@ BufferLayout VideoFormat::layoutOf(GstBuffer *buffer) const
     geometry.interlaced = info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
                           (info_.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
                            GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+    geometry.bottomFieldFirst =
+        geometry.interlaced &&
+        GST_VIDEO_INFO_FIELD_ORDER(&info_) != GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST &&
+        !GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_TFF);
 
     geometry.planeCount = pixels_->planeCount;
     for (int plane = 0; plane < geometry.planeCount; plane++) {
@@ -140,6 +144,12 @@ BufferLayout VideoFormat::outputLayoutOf(GstBuffer *buffer) const
             geometry.planes[plane].rows++;
     }
     return layout;
+}
+
+void markProgressive(GstBuffer *buffer)
+{
+    GST_BUFFER_FLAG_UNSET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
+                                      GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
 }
 
 void requireUnder2GiB(const BufferFormat &format, const GstCaps *caps)

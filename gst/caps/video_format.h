@@ -42,6 +42,9 @@ private:
     CropSizes crops_;
 };
 
+// Takes off the flags that describe fields.
+void markProgressive(GstBuffer *buffer);
+
 // Throws std::invalid_argument, with the caps, if their frames are too large.
 void requireUnder2GiB(const BufferFormat &format, const GstCaps *caps);
 

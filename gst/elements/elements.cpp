@@ -49,6 +49,12 @@ bool prepareSquare(ElementWork &work, bool /*named*/)
     return true;
 }
 
+ElementWork fromHdr(ElementWork work, const char *colorimetry)
+{
+    work.colorimetry = colorimetry;
+    return work;
+}
+
 // clyuv2rgb passes RGB through.
 bool isNotRgb(ElementWork &work, bool /*named*/)
 {
@@ -74,7 +80,11 @@ const std::vector<ElementInfo> &elements()
          {{"YUY2", "BGRx", {}, 40, 24},
           {"BGRx", "NV12"},
           {"I420", "v210", {}, 40, 24},
-          {"NV12", "I420", {"method=lanczos", "video-direction=90r"}, 24, 40}},
+          {"NV12", "I420", {"method=lanczos", "video-direction=90r"}, 24, 40},
+          {"NV12", "NV12", {}, 20, 8},
+          {"RGBA", "BGRA", {}, 40, 24},
+          fromHdr({"P010_10LE", "NV12"}, "bt2100-pq"),
+          fromHdr({"I420_10LE", "BGRx", {"method=bilinear"}, 40, 24}, "bt2100-hlg")},
          {"video-direction=180", "UYVY", "video/x-raw,format=BGRx,width=256,height=32"}},
 
         {"cltensor", TYPE(gst_cl_tensor_get_type), Output::Tensors,

@@ -20,6 +20,7 @@ struct ElementWork {
     int outputHeight = 0;
     int width = 1920;
     int height = 1080;
+    std::string colorimetry{}; // This is the input's.
 };
 
 struct ElementInfo {

@@ -19,6 +19,7 @@ typedef struct {
     int4 biases;
     int4 shifts;
     int4 background; // These are codes.
+    int4 frame;      // It has the input's last column and row, and whether it is interlaced.
 } Settings;
 
 #define CLAMPED(sums, depth) clamp(sums, (int4)((depth) == 16 ? -32768 : 0), (int4)(32767))

@@ -4,9 +4,10 @@
 //
 // GATHER says how the taps are applied, and is one of these:
 
-#define TWO_TAPS 0   // Each sample is made from 2x2 samples of the input.
-#define FEW_TAPS 1   // The same, with loops over the taps.
-#define TWO_PASSES 2 // Another kernel has filtered the first axis.
+#define TWO_TAPS 0          // Each sample is made from 2x2 samples of the input.
+#define FEW_TAPS 1          // The same, with loops over the taps.
+#define TWO_PASSES 2        // Another kernel has filtered the first axis.
+#define WEIGHTED_BY_ALPHA 3 // Another kernel has made the samples. Only the mixed ones are stored.
 
 // The first pass works on loaded values, and the second on working samples.
 #define FIRST_HALF (8192 >> LOADED_SHIFT)
@@ -38,19 +39,23 @@ int4 resample(INPUT_PARAMETERS, int wanted, int2 across, int2 down, int across_f
 
 #else
 
-// An entry has its first index, the number of its taps, and their weights.
-#define Taps __global const int *
-#define TAPS(table, entry, length) (tables + (table) + (entry) * (length))
+// An entry has its first index, the number of its taps, and their weights. If BY_TAP is 1, a table
+// has the first number of every entry, then the second, and so on. Neighbouring work-items then
+// load neighbouring numbers. The `length` is that of an entry, or else of such a run.
+#define Taps int2
+#define TAPS(table, entry, length)                                                                 \
+    (BY_TAP ? (int2)((table) + (entry), length) : (int2)((table) + (entry) * (length), 1))
+#define TAP(taps, index) tables[(taps).x + (index) * (BY_TAP ? (taps).y : 1)]
 
 // Filters the first axis, at this index of the second. `step` is that of the vertical taps.
-int4 filter_first(INPUT_PARAMETERS, int wanted, __global const int *taps, int other,
+int4 filter_first(INPUT_PARAMETERS, int wanted, __global const int *tables, Taps taps, int other,
                   int across_first, int step)
 {
-    int2 at = across_first ? (int2)(taps[0], other) : (int2)(other, taps[0]);
+    int2 at = across_first ? (int2)(TAP(taps, 0), other) : (int2)(other, TAP(taps, 0));
     const int2 move = across_first ? (int2)(1, 0) : (int2)(0, step);
     int4 sums = FIRST_HALF;
-    for (int tap = 0; tap < taps[1]; tap++, at += move)
-        sums += load_components(INPUT, wanted, at.x, at.y) * taps[2 + tap];
+    for (int tap = 0; tap < TAP(taps, 1); tap++, at += move)
+        sums += load_components(INPUT, wanted, at.x, at.y) * TAP(taps, 2 + tap);
     return CLAMPED(sums >> FIRST_SHIFT, IN_DEPTH);
 }
 
@@ -58,51 +63,88 @@ int4 filter_first(INPUT_PARAMETERS, int wanted, __global const int *taps, int ot
 
 #if GATHER == FEW_TAPS
 
-int4 resample(INPUT_PARAMETERS, int wanted, __global const int *across, __global const int *down,
+int4 resample(INPUT_PARAMETERS, int wanted, __global const int *tables, Taps across, Taps down,
               int across_first, int step)
 {
-    __global const int *second = across_first ? down : across;
+    const Taps second = across_first ? down : across;
     int4 sums = 8192;
-    for (int tap = 0; tap < second[1]; tap++) {
-        const int other = second[0] + tap * (across_first ? step : 1);
-        sums +=
-            filter_first(INPUT, wanted, across_first ? across : down, other, across_first, step) *
-            second[2 + tap];
+    for (int tap = 0; tap < TAP(second, 1); tap++) {
+        const int other = TAP(second, 0) + tap * (across_first ? step : 1);
+        sums += filter_first(INPUT, wanted, tables, across_first ? across : down, other,
+                             across_first, step) *
+                TAP(second, 2 + tap);
     }
     return sums >> 14;
 }
 
 #define RESAMPLE(wanted, across, down, across_first, area)                                         \
-    resample(INPUT, wanted, across, down, across_first, size.y)
+    resample(INPUT, wanted, tables, across, down, across_first, size.y)
 
-#elif GATHER == TWO_PASSES
+#elif GATHER >= TWO_PASSES
 
 // Between the passes, the wanted components of a position lie side by side.
 #define COUNT(bits) (((bits)&1) + ((bits) >> 1 & 1) + ((bits) >> 2 & 1) + ((bits) >> 3 & 1))
+#define KEPT(wanted) (COUNT(wanted) + (GATHER == WEIGHTED_BY_ALPHA))
 // An area has its first column and row, its width, and its start in the buffer.
 #define PLACE(area, wanted, column, row)                                                           \
-    ((area).w + (((row) - (area).y) * (area).z + (column) - (area).x) * COUNT(wanted))
+    ((area).w + (((row) - (area).y) * (area).z + (column) - (area).x) * KEPT(wanted))
+
+// Returns the address after the samples.
+__global short *keep(__global short *at, int wanted, int4 samples)
+{
+    if (wanted & 1)
+        *at++ = (short)samples.x;
+    if (wanted & 2)
+        *at++ = (short)samples.y;
+    if (wanted & 4)
+        *at++ = (short)samples.z;
+    if (wanted & 8)
+        *at++ = (short)samples.w;
+    return at;
+}
+
+int4 kept(__global const short *at, int wanted)
+{
+    return (int4)(wanted & 1 ? at[0] : 0, wanted & 2 ? at[COUNT(wanted & 1)] : 0,
+                  wanted & 4 ? at[COUNT(wanted & 3)] : 0, wanted & 8 ? at[COUNT(wanted & 7)] : 0);
+}
+
+// These are the arguments of scale(), but `work` has the area's size, and then the input's grid.
+#define FIRST_PASS_PARAMETERS                                                                      \
+    __global const uchar *in_0, __global const uchar *in_1, __global const uchar *in_2,            \
+        __global const uchar *in_3, __global uchar *out_0, __global uchar *out_1,                  \
+        __global uchar *out_2, __global uchar *out_3, __global const int *tables,                  \
+        __global const uchar *curves, __global short *between, __constant Settings *settings,      \
+        int4 in_offsets, int4 in_strides, int4 out_offsets, int4 out_strides, int4 full_area,      \
+        int4 chroma_area, int4 work
+
+#endif
+
+#if GATHER == TWO_PASSES
 
 // `own` has the sample's column and row within the picture.
-int4 resample(__global const short *between, int wanted, __global const int *across,
-              __global const int *down, int across_first, int step, int4 area, int2 own)
+int4 resample(__global const short *between, int wanted, __global const int *tables, Taps across,
+              Taps down, int across_first, int step, int4 area, int2 own)
 {
-    __global const int *taps = across_first ? down : across;
-    __global const short *at = between + PLACE(area, wanted, across_first ? own.x : taps[0],
-                                               across_first ? taps[0] : own.y);
+    const Taps taps = across_first ? down : across;
+    __global const short *at = between + PLACE(area, wanted, across_first ? own.x : TAP(taps, 0),
+                                               across_first ? TAP(taps, 0) : own.y);
     const int move = (across_first ? step * area.z : 1) * COUNT(wanted);
     int4 sums = 8192;
-    for (int tap = 0; tap < taps[1]; tap++, at += move) {
-        sums +=
-            (int4)(wanted & 1 ? at[0] : 0, wanted & 2 ? at[COUNT(wanted & 1)] : 0,
-                   wanted & 4 ? at[COUNT(wanted & 3)] : 0, wanted & 8 ? at[COUNT(wanted & 7)] : 0) *
-            taps[2 + tap];
-    }
+    for (int tap = 0; tap < TAP(taps, 1); tap++, at += move)
+        sums += kept(at, wanted) * TAP(taps, 2 + tap);
     return CLAMPED(sums >> 14, IN_DEPTH);
 }
 
 #define RESAMPLE(wanted, across, down, across_first, area)                                         \
-    resample(between, wanted, across, down, across_first, size.y, area, own)
+    resample(between, wanted, tables, across, down, across_first, size.y, area, own)
+
+#elif GATHER == WEIGHTED_BY_ALPHA
+
+#define RESAMPLE(wanted, across, down, across_first, area)                                         \
+    kept(between + PLACE(area, wanted, own.x, own.y), wanted)
+#define IS_MIXED(wanted, area)                                                                     \
+    (wanted ? between[PLACE(area, wanted, own.x, own.y) + COUNT(wanted)] : 0)
 
 #endif
 
@@ -120,14 +162,7 @@ int4 resample(__global const short *between, int wanted, __global const int *acr
 
 #if GATHER == TWO_PASSES
 
-// The arguments are those of scale(), but `work` has the area's size, and then the input's grid.
-__kernel void filter_first_axis(__global const uchar *in_0, __global const uchar *in_1,
-                                __global const uchar *in_2, __global const uchar *in_3,
-                                __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
-                                __global uchar *out_3, __global const int *tables,
-                                __global short *between, __constant Settings *settings,
-                                int4 in_offsets, int4 in_strides, int4 out_offsets,
-                                int4 out_strides, int4 full_area, int4 chroma_area, int4 work)
+__kernel void filter_first_axis(FIRST_PASS_PARAMETERS)
 {
     if ((int)get_global_id(1) >= work.y)
         return;
@@ -140,35 +175,42 @@ __kernel void filter_first_axis(__global const uchar *in_0, __global const uchar
     for (int turn = 0; turn < TURNS(work.x) && COLUMN(turn) < work.x; turn++) {
         const int column = area.x + COLUMN(turn);
         const int4 samples = filter_first(
-            INPUT, wanted,
+            INPUT, wanted, tables,
             across_first ? TAPS(table.x, column, table.z) : TAPS(table.y, row, table.w),
             across_first ? row : column, across_first, settings->size.y);
-        __global short *at = between + PLACE(area, wanted, column, row);
-        if (wanted & 1)
-            *at++ = (short)samples.x;
-        if (wanted & 2)
-            *at++ = (short)samples.y;
-        if (wanted & 4)
-            *at++ = (short)samples.z;
-        if (wanted & 8)
-            *at = (short)samples.w;
+        keep(between + PLACE(area, wanted, column, row), wanted, samples);
     }
 }
 
 #endif
 
+int4 codes_of(int4 in, __global const uchar *curves, __constant Settings *settings)
+{
+#if MAPS
+    in.xyz = map_color(curves, in.xyz);
+#endif
+    return convert(in, settings);
+}
+
 // `work` has the number of columns and rows to write, the first row, and whether the rows are
 // aligned to four bytes. A column past the grid's width repeats the last one.
-__kernel void scale(__global const uchar *restrict in_0, __global const uchar *restrict in_1,
-                    __global const uchar *restrict in_2, __global const uchar *restrict in_3,
-                    __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
-                    __global uchar *out_3, __global const int *restrict tables,
-                    __global const short *restrict between, __constant Settings *settings,
-                    int4 in_offsets, int4 in_strides, int4 out_offsets, int4 out_strides,
-                    int4 full_area, int4 chroma_area, int4 work)
+#define SCALE_PARAMETERS                                                                           \
+    __global const uchar *restrict in_0, __global const uchar *restrict in_1,                      \
+        __global const uchar *restrict in_2, __global const uchar *restrict in_3,                  \
+        __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,                       \
+        __global uchar *out_3, __global const int *restrict tables,                                \
+        __global const uchar *restrict curves, __global const short *restrict between,             \
+        __constant Settings *settings, int4 in_offsets, int4 in_strides, int4 out_offsets,         \
+        int4 out_strides, int4 full_area, int4 chroma_area, int4 work
+
+__kernel void scale(SCALE_PARAMETERS)
 {
     if ((int)get_global_id(1) >= work.y)
         return;
+#if GATHER == WEIGHTED_BY_ALPHA
+    if (!between[0])
+        return;
+#endif
     RESTORE_REPEATS(in);
     RESTORE_REPEATS(out);
     const int4 picture = settings->picture;
@@ -202,6 +244,10 @@ __kernel void scale(__global const uchar *restrict in_0, __global const uchar *r
         const int x = COLUMN(turn);
         const int column = min(x, size.x - 1) - picture.x;
         const int2 own = (int2)(clamp(column, 0, picture.z - 1), row);
+#if GATHER == WEIGHTED_BY_ALPHA
+        if (!(IS_MIXED(FULL, full_area) | IS_MIXED(CHROMA, chroma_area)))
+            continue;
+#endif
         int4 in = 0;
 #if FULL
         const int4 from_full =
@@ -213,7 +259,7 @@ __kernel void scale(__global const uchar *restrict in_0, __global const uchar *r
         in.yz =
             RESAMPLE(CHROMA, TAPS(chroma.x, own.x, chroma.z), chroma_down, size.w, chroma_area).yz;
 #endif
-        const int4 converted = convert(in, settings);
+        const int4 converted = codes_of(in, curves, settings);
         const int4 codes = column == own.x ? converted : background;
 #if STORES_WORDS
         pixels[turn] = PACK_CODES(as_uint4(codes));

@@ -80,6 +80,7 @@ private:
 
 void benchmarkYuv2Rgb(Benchmarks &benchmarks);
 void benchmarkScale(Benchmarks &benchmarks, const Options &options);
+void benchmarkHdr(Benchmarks &benchmarks);
 void benchmarkTensor(Benchmarks &benchmarks);
 void benchmarkDebayer(Benchmarks &benchmarks);
 void benchmarkHog(Benchmarks &benchmarks, const Options &options);

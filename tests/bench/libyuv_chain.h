@@ -15,7 +15,7 @@
 namespace clvideo::bench {
 
 // Takes a frame through a series of libyuv's calls. From each stage to the next, the frame is
-// converted, or scaled with two taps, or turned clockwise. Failures throw exceptions.
+// converted, or scaled, or turned clockwise. Failures throw exceptions.
 class LibyuvChain {
 public:
     // The first stage is the input, and the last one is the output.
@@ -41,7 +41,8 @@ public:
         return all;
     }
 
-    explicit LibyuvChain(Stages stages) : stages_(std::move(stages))
+    explicit LibyuvChain(Stages stages, libyuv::FilterMode filter = libyuv::kFilterBilinear)
+        : stages_(std::move(stages)), filter_(filter)
     {
         for (size_t index = 1; index + 1 < stages_.size(); index++) {
             const Video &stage = stages_[index];
@@ -84,12 +85,12 @@ private:
     }
 
     template <int kPlanes, typename Function>
-    static int resize(Function function, const HostImage &in, const HostImage &out)
+    int resize(Function function, const HostImage &in, const HostImage &out) const
     {
-        return std::apply(
-            function, std::tuple_cat(planes<kPlanes>(in), std::tuple(in.width, in.height),
-                                     planes<kPlanes>(out),
-                                     std::tuple(out.width, out.height, libyuv::kFilterBilinear)));
+        return std::apply(function,
+                          std::tuple_cat(planes<kPlanes>(in), std::tuple(in.width, in.height),
+                                         planes<kPlanes>(out),
+                                         std::tuple(out.width, out.height, filter_)));
     }
 
     // libyuv's ARGB is GStreamer's BGRA.
@@ -114,7 +115,7 @@ private:
         return pair == "BGRx NV12" ? call<1, 2>(libyuv::ARGBToNV12, in, out) : -1;
     }
 
-    static int scale(const std::string &pair, const HostImage &in, const HostImage &out)
+    int scale(const std::string &pair, const HostImage &in, const HostImage &out) const
     {
         if (pair == "BGRx BGRx")
             return resize<1>(libyuv::ARGBScale, in, out);
@@ -133,6 +134,7 @@ private:
     }
 
     Stages stages_;
+    libyuv::FilterMode filter_;
     std::deque<test::AlignedImage> between_;
 };
 

@@ -45,7 +45,7 @@ void benchmarkLimits(const std::string &kind, bench::Scoreboard &board,
     if (kind == "gpu") {
         bench::benchmarkGpuKernels(board, options);
         bench::benchmarkGpuBlocks(board);
-        bench::benchmarkGpuScaling(board);
+        bench::benchmarkGpuScaling(board, options);
         bench::benchmarkGpuPipelines(board);
     } else if (kind == "shapes") {
         bench::benchmarkShapes(board, options);
@@ -128,6 +128,7 @@ try {
     bench::Benchmarks benchmarks(argc > 1 ? argv[1] : "");
     bench::benchmarkYuv2Rgb(benchmarks);
     bench::benchmarkScale(benchmarks, options);
+    bench::benchmarkHdr(benchmarks);
     bench::benchmarkTensor(benchmarks);
     bench::benchmarkDebayer(benchmarks);
     bench::benchmarkHog(benchmarks, options);

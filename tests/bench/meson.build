@@ -23,6 +23,8 @@ if not get_option('benchmark').enabled()
 endif
 
 libyuv_dep = cpp.find_library('yuv', has_headers: 'libyuv.h')
+ffmpeg_deps = [dependency('libavfilter', include_type: 'system'),
+  dependency('libavutil', include_type: 'system')]
 
 executable('clvideo-bench',
   'benchmarks.cpp',
@@ -30,6 +32,7 @@ executable('clvideo-bench',
   'cpu_bench.cpp',
   'debayer_bench.cpp',
   'formats_bench.cpp',
+  'hdr_bench.cpp',
   'hog_bench.cpp',
   'hog_detect_bench.cpp',
   'job_runner.cpp',
@@ -48,7 +51,8 @@ executable('clvideo-bench',
   'tensor_bench.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
-  dependencies: [rig_dep, element_table_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep])
+  dependencies: [rig_dep, element_table_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep,
+    ffmpeg_deps])
 
 # This is a separate program, so that no simulated device can affect a real measurement.
 executable('clvideo-auto-bench',

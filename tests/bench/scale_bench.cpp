@@ -23,8 +23,7 @@ public:
     ZimgContender(const ScaleJob &job, zimg_cpu_type_e cpu)
         : in_(job.in().image()),
           out_(tightGeometry(*findFormat("I420"), job.out().width, job.out().height)),
-          zimg_(test::Zimg::i420(in_.width, in_.height), test::Zimg::i420(out_.width, out_.height),
-                job.method(), cpu)
+          zimg_(decoded(in_), decoded(out_), job.method(), cpu)
     {
         const HostImage source = job.in().image();
         for (int plane = 0; plane < in_.planeCount; plane++) {
@@ -40,6 +39,13 @@ public:
     }
 
 private:
+    static test::Zimg::Format decoded(const HostImage &image)
+    {
+        test::Zimg::Format format = test::Zimg::i420(image.width, image.height);
+        format.chroma_location = ZIMG_CHROMA_LEFT;
+        return format;
+    }
+
     test::AlignedImage in_;
     test::AlignedImage out_;
     test::Zimg zimg_;
@@ -53,8 +59,9 @@ void compare(Benchmarks &benchmarks, const ScaleJob &job, const std::vector<Entr
 void againstLibyuv(Benchmarks &benchmarks, const Video &in, const Video &out, double libyuvTarget,
                    double stockTarget)
 {
-    const TestPicture picture(in);
-    const ScaleJob job(picture, out);
+    const bool hasMatrix = findFormat(in.format)->isRgb() != findFormat(out.format)->isRgb();
+    const TestPicture picture(hasMatrix ? in.inBt601() : in);
+    const ScaleJob job(picture, hasMatrix ? out.inBt601() : out);
     std::vector<Entry> peers;
     for (const LibyuvChain::Stages &stages : LibyuvChain::ways(in, out)) {
         const auto call = [&picture, chain = std::make_shared<LibyuvChain>(stages)](
@@ -67,6 +74,15 @@ void againstLibyuv(Benchmarks &benchmarks, const Video &in, const Video &out, do
     compare(benchmarks, job, peers);
 }
 
+// The job must be in I420.
+Entry zimg(const ScaleJob &job, const Options &options, double target)
+{
+    const auto make = [&job, cpu = options.avx2 ? ZIMG_CPU_AUTO : ZIMG_CPU_AUTO_64B](Ring) {
+        return std::make_unique<ZimgContender>(job, cpu);
+    };
+    return job.peer("zimg, in I420", make, target);
+}
+
 void againstZimg(Benchmarks &benchmarks, cv::Size from, cv::Size to, const Options &options)
 {
     const TestPicture nv12(video("NV12", from));
@@ -74,11 +90,41 @@ void againstZimg(Benchmarks &benchmarks, cv::Size from, cv::Size to, const Optio
     for (const ScaleMethod method : {ScaleMethod::Bilinear2, ScaleMethod::Lanczos}) {
         const ScaleJob job(nv12, video("NV12", to), method);
         const ScaleJob planar(i420, video("I420", to), method);
-        const auto make = [&](Ring) {
-            return std::make_unique<ZimgContender>(planar, options.avx2 ? ZIMG_CPU_AUTO
-                                                                        : ZIMG_CPU_AUTO_64B);
+        compare(benchmarks, job, {zimg(planar, options, 1.2), job.stock(0)});
+    }
+}
+
+Entry videoscale(const ScaleJob &job, const std::string &method, double target)
+{
+    return job.peer("videoscale " + method,
+                    element(job.work(), "videoscale n-threads=1 method=" + method), target);
+}
+
+// These rows have our default method.
+void thumbnails(Benchmarks &benchmarks, const Options &options)
+{
+    const TestPicture i420(video("I420", kFullHd));
+    const TestPicture nv12(video("NV12", kFullHd));
+    for (const TestPicture *picture : {&i420, &nv12}) {
+        const char *format = picture->video().format.c_str();
+        const ScaleJob half(*picture, video(format, kFullHd / 2), ScaleMethod::Auto);
+        const auto box = [picture, chain = std::make_shared<LibyuvChain>(
+                                       LibyuvChain::Stages{picture->video(), half.out()},
+                                       libyuv::kFilterBox)](const uint8_t *bytes,
+                                                            const HostImage &result) {
+            chain->run(picture->image(bytes), result);
         };
-        compare(benchmarks, job, {planar.peer("zimg, in I420", make, 1.2), job.stock(0)});
+        compare(benchmarks, half,
+                {half.peer("libyuv's box", bareCall(half.work(), box), 1),
+                 videoscale(half, "bilinear", 2)});
+
+        for (const int times : {3, 4, 6}) {
+            const ScaleJob job(*picture, video(format, kFullHd / times), ScaleMethod::Auto);
+            const ScaleJob planar(i420, video("I420", kFullHd / times), ScaleMethod::Bilinear2);
+            compare(benchmarks, job,
+                    {videoscale(job, "bilinear2", 3), zimg(planar, options, 1.5),
+                     videoscale(job, "bilinear", 1)});
+        }
     }
 }
 
@@ -104,6 +150,13 @@ void benchmarkScale(Benchmarks &benchmarks, const Options &options)
     usualWork(benchmarks, options, kFullHd, {1280, 720}, {854, 480});
     // These sizes have no tidy ratio, and their rows are not whole vectors.
     usualWork(benchmarks, options, {1914, 1074}, {1238, 698}, {818, 458});
+
+    thumbnails(benchmarks, options);
+    {
+        const TestPicture opaque(video("BGRA", kFullHd));
+        const ScaleJob job(opaque, video("BGRA", {1280, 720}));
+        compare(benchmarks, job, {job.stock(0)});
+    }
 
     for (const PixelFormat *format : allFormats()) {
         const bool fromDecoder =

@@ -10,12 +10,16 @@ namespace {
 
 // Results are checked at every so many columns and rows.
 constexpr int kCheckStep = 37;
-// The stock converter's 8-bit matrix alone is off by more than 2 codes.
-constexpr double kLargestMeanError = 5;
 
 bool isYuv(const std::string &format)
 {
     return reference::formatInfo(format).flags & GST_VIDEO_FORMAT_FLAG_YUV;
+}
+
+const char *nickOf(chain::ScaleMethod method)
+{
+    return method == chain::ScaleMethod::Auto ? "auto"
+                                              : kMethodNicks.at(static_cast<size_t>(method));
 }
 
 Ref<GstBuffer> paint(const GstVideoInfo &info)
@@ -67,15 +71,21 @@ HostImage withRowLengths(HostImage image, const std::string &name)
 
 } // namespace
 
-reference::VideoType typeOf(const std::string &format)
+reference::VideoType typeOf(const Video &video)
 {
-    return {format, {Matrix::Bt601, !isYuv(format)}};
+    if (!isYuv(video.format) || video.colorimetry == "bt601")
+        return {video.format, {Matrix::Bt601, !isYuv(video.format)}};
+    if (!video.isHdr())
+        return {video.format, {Matrix::Bt709}, {true, false}};
+    const Transfer transfer = video.colorimetry == "bt2100-pq" ? Transfer::Pq : Transfer::Hlg;
+    return {video.format, {Matrix::Bt2020}, {true, false}, {transfer, kBt2020Primaries}};
 }
 
 std::string capsOf(const Video &video)
 {
+    const char *site = video.colorimetry == "bt601" ? ",chroma-site=jpeg" : ",chroma-site=mpeg2";
     return test::videoCaps(video.format, video.width, video.height,
-                           isYuv(video.format) ? ",colorimetry=bt601,chroma-site=jpeg" : "");
+                           isYuv(video.format) ? ",colorimetry=" + video.colorimetry + site : "");
 }
 
 TestPicture::TestPicture(Video video)
@@ -109,7 +119,7 @@ std::string ScaleJob::title(const Video &in, const Video &out, chain::ScaleMetho
         return start + out.format + ", turned";
     if (in.width == out.width)
         return start + out.format;
-    return start + out.text() + ", " + kMethodNicks.at(static_cast<size_t>(method));
+    return start + out.text() + ", " + nickOf(method);
 }
 
 reference::ScaledFrame ScaleJob::expected() const
@@ -117,14 +127,12 @@ reference::ScaledFrame ScaleJob::expected() const
     const HostImage image = in_.image();
     const Transform transform{image.picture, {0, 0, out_.width, out_.height}, {turned_, turned_}};
     return {image,
-            {typeOf(in_.video().format), typeOf(out_.format), out_.width, out_.height, transform,
-             method_}};
+            {typeOf(in_.video()), typeOf(out_), out_.width, out_.height, transform, method_}};
 }
 
 std::string ScaleJob::properties() const
 {
-    return std::string(" n-threads=1 add-borders=false method=") +
-           kMethodNicks.at(static_cast<size_t>(method_));
+    return std::string(" n-threads=1 add-borders=false method=") + nickOf(method_);
 }
 
 Entry ScaleJob::ours() const
@@ -147,13 +155,13 @@ Entry ScaleJob::stock(double target) const
     return peer("videoconvertscale", element(work_, "videoconvertscale" + properties()), target);
 }
 
-Entry ScaleJob::peer(const std::string &name, const Make &make, double target) const
+Entry ScaleJob::peer(const std::string &name, const Make &make, double target,
+                     double largestError) const
 {
     return {name, make,
-            [this](const HostImage &result) {
+            [this, largestError](const HostImage &result) {
                 const double error = expected().meanError(result, kCheckStep);
-                return error <= kLargestMeanError ? ""
-                                                  : "its mean error is " + std::to_string(error);
+                return error <= largestError ? "" : "its mean error is " + std::to_string(error);
             },
             target};
 }

@@ -13,8 +13,7 @@ inline constexpr std::array kMethodNicks = {
     "nearest-neighbour", "bilinear", "4-tap",  "lanczos", "bilinear2", "sinc",
     "hermite",           "spline",   "catrom", "mitchell"};
 
-// YUV uses BT.601 with centred chroma, which all peers support.
-reference::VideoType typeOf(const std::string &format);
+reference::VideoType typeOf(const Video &video);
 std::string capsOf(const Video &video);
 
 // A frame in any format. It is smooth, so that peers with other filters give nearly our result.
@@ -50,8 +49,10 @@ public:
 
     Entry ours() const;
     Entry stock(double target) const;
-    // The peer's result must be roughly right.
-    Entry peer(const std::string &name, const Make &make, double target) const;
+    // The peer's mean error may be this many codes. The stock converter's 8-bit matrix alone is off
+    // by more than 2.
+    Entry peer(const std::string &name, const Make &make, double target,
+               double largestError = 5) const;
 
 private:
     reference::ScaledFrame expected() const;

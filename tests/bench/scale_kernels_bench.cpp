@@ -5,6 +5,7 @@
 #include "bench/scoreboard.h"
 #include "convert/scaler.h"
 #include "opencl/speed.h"
+#include "support/photo.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -155,35 +156,79 @@ void toTensor(Scoreboard &board, const std::optional<Npp> &npp)
     }
 }
 
+void againstCopying(Scoreboard &board, const std::string &title, Task task, double target)
+{
+    static const double bytesPerMs = opencl::measureSpeed(*device().open()).bytesPerSecond / 1000;
+    Running ours(std::move(task));
+    board.add(title, takeTurns({ours.backToBack(ours.chosen())}, kRounds)[0], "copy speed",
+              ours.task.bytes() / bytesPerMs, target);
+}
+
+Task from8k(const chain::Request &parameters, cv::Size to)
+{
+    return {std::make_shared<convert::Scaler>(parameters),
+            tightGeometry(*parameters.in.format, k8k.width, k8k.height),
+            convert::outputGeometry(parameters, to.width, to.height)};
+}
+
+// GStreamer takes the chroma of large frames to be cosited along the rows.
+VideoType decoded(const char *name)
+{
+    const PixelFormat *format = findFormat(name);
+    return {format, {Matrix::Bt709, format->isRgb()}, {true, false}};
+}
+
+// Noise is the worst input for the curves' tables, so this also times a photograph.
+void toneMapping(Scoreboard &board, const cv::Mat &photo)
+{
+    chain::Request parameters{decoded("P010_10LE"), decoded("NV12")};
+    parameters.in.colorimetry.matrix = Matrix::Bt2020;
+    parameters.in.space = {Transfer::Pq, kBt2020Primaries};
+    parameters.sameSize = true;
+    const std::string title = "clconvertscale 8K PQ to NV12, ";
+    if (board.wants(title + "noise"))
+        againstCopying(board, title + "noise", from8k(parameters, k8k).withNoise(), 0);
+    if (!board.wants(title + "a photograph"))
+        return;
+
+    cv::Mat large;
+    cv::resize(photo, large, k8k, 0, 0, cv::INTER_CUBIC);
+    Task encoding = from8k({decoded("BGR"), parameters.in}, k8k);
+    Task task = from8k(parameters, k8k);
+    cpu::RowBands bands;
+    encoding.operation->runOnCpu(encoding.with(large, Channels::of(*findFormat("BGR"))).in->map(),
+                                 task.in->map(), bands);
+    againstCopying(board, title + "a photograph", task, 0);
+}
+
+void reducing(Scoreboard &board)
+{
+    const std::string title = "clconvertscale 8K NV12 to 4K NV12, lanczos";
+    if (board.wants(title))
+        againstCopying(board, title,
+                       from8k({decoded("NV12"), decoded("NV12"), chain::ScaleMethod::Lanczos}, k4k)
+                           .withNoise(),
+                       0);
+}
+
 void betweenCommonFormats(Scoreboard &board)
 {
     constexpr std::array kFormats = {"NV12", "I420", "YUY2", "UYVY", "RGB", "BGRx"};
-    const double bytesPerMs = opencl::measureSpeed(*device().open()).bytesPerSecond / 1000;
-    // GStreamer takes the chroma of large frames to be cosited along the rows.
-    const auto typeOf = [](const char *name) {
-        const PixelFormat *format = findFormat(name);
-        return VideoType{format, {Matrix::Bt709, format->isRgb()}, {true, false}};
-    };
     for (const char *from : kFormats) {
         for (const char *to : kFormats) {
             const std::string title = std::string("clconvertscale 8K ") + from + " to " + to;
             if (from == to || !board.wants(title))
                 continue;
-            chain::Request parameters{typeOf(from), typeOf(to)};
+            chain::Request parameters{decoded(from), decoded(to)};
             parameters.sameSize = true;
-            const auto scaler = std::make_shared<convert::Scaler>(parameters);
-            Running ours(Task(scaler, tightGeometry(*parameters.in.format, k8k.width, k8k.height),
-                              convert::outputGeometry(scaler->request(), k8k.width, k8k.height))
-                             .withNoise());
-            board.add(title, takeTurns({ours.backToBack(ours.chosen())}, kRounds)[0], "copy speed",
-                      ours.task.bytes() / bytesPerMs, 0.7);
+            againstCopying(board, title, from8k(parameters, k8k).withNoise(), 0.7);
         }
     }
 }
 
 } // namespace
 
-void benchmarkGpuScaling(Scoreboard &board)
+void benchmarkGpuScaling(Scoreboard &board, const Options &options)
 {
     std::optional<Npp> npp;
     try {
@@ -193,6 +238,8 @@ void benchmarkGpuScaling(Scoreboard &board)
     }
     toRgb(board, npp);
     toTensor(board, npp);
+    toneMapping(board, test::loadPhoto(options.picture));
+    reducing(board);
     betweenCommonFormats(board);
 }
 

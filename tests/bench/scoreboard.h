@@ -40,7 +40,7 @@ std::vector<double> takeTurns(const std::vector<std::function<double()>> &conten
 void benchmarkJobs(Scoreboard &board, const Options &options);
 void benchmarkGpuKernels(Scoreboard &board, const Options &options);
 void benchmarkGpuBlocks(Scoreboard &board);
-void benchmarkGpuScaling(Scoreboard &board);
+void benchmarkGpuScaling(Scoreboard &board, const Options &options);
 void benchmarkGpuPipelines(Scoreboard &board);
 void benchmarkShapes(Scoreboard &board, const Options &options);
 void benchmarkFormats(Scoreboard &board);

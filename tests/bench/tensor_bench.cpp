@@ -104,8 +104,8 @@ private:
     {
         constexpr int kStep = 13;
         const reference::ScaledFrame expected(
-            in_.image(), {typeOf(in_.video().format), typeOf("RGB"), side_, side_, transform_,
-                          chain::ScaleMethod::Bilinear, false, kBackground});
+            in_.image(), {typeOf(in_.video()), typeOf(in_.video().as("RGB")), side_, side_,
+                          transform_, chain::ScaleMethod::Bilinear, false, kBackground});
         const auto sampled = [](const auto &value) {
             return [value](int x, int y) {
                 return reference::Rgb{value(0, kStep * x, kStep * y),
@@ -137,7 +137,7 @@ void benchmarkTensor(Benchmarks &benchmarks)
 {
     if (!benchmarks.wantsAny("cltensor"))
         return;
-    const TestPicture picture({"NV12", 1920, 1080});
+    const TestPicture picture({"NV12", 1920, 1080, "bt601"});
     TensorJob(picture, 640).run(benchmarks, 6);
     TensorJob(picture, 416).run(benchmarks, 0);
 }

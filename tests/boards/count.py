@@ -39,6 +39,8 @@ JOBS = [
         (140, 147, 207, 207), None),
     Job("NV12 to a float tensor", "NV12", LARGER, "cltensor width=1024 height=512",
         "other/tensors,types=float32", (160, 172, 234, 234), None),
+    Job("PQ to NV12", "P010_10LE,colorimetry=bt2100-pq,chroma-site=mpeg2", SIZE,
+        "clconvertscale method=bilinear", "video/x-raw,format=NV12", (215, 999, 999, 999), None),
 ]
 # No kernel at all may be longer than this.
 MOST_INSTRUCTIONS = 4096
@@ -87,7 +89,8 @@ def passes_of(job, device):
     """Returns each kernel that one frame takes, and the pixels of one of its work-items."""
     media = "video/x-bayer" if job.format.islower() else "video/x-raw"
     width, height = job.size
-    frame = int(width * height * {"NV12": 1.5, "UYVY": 2, "bggr10m": 1.25}.get(job.format, 1))
+    pixel_bytes = {"NV12": 1.5, "UYVY": 2, "bggr10m": 1.25, "P010_10LE": 3}
+    frame = int(width * height * pixel_bytes.get(job.format.split(",")[0], 1))
     pipeline = (f"filesrc location=/dev/zero num-buffers=1 blocksize={frame} ! "
                 f"{media},format={job.format},width={width},height={height},framerate=1/1 ! "
                 f"{job.element} backend=opencl ! {job.caps} ! fakesink")

@@ -22,7 +22,7 @@ class Orientation(CommandTest):
         self.run_command("/usr/bin/python3", "-c", SAVE)
         for orientation in range(1, 9):
             for element in ["clconvertscale video-direction=auto ! video/x-raw,format=GRAY8",
-                            "cltensor video-direction=auto channels=gray type=uint8"]:
+                            "cltensor channels=gray type=uint8"]:
                 with self.subTest(orientation=orientation, element=element):
                     self.launch(f"filesrc location={orientation}.jpg ! jpegparse ! jpegdec ! "
                                 f"{element} ! filesink location=out.raw")

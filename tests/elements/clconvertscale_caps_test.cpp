@@ -219,16 +219,23 @@ TEST_F(ScaleCaps, StayWhileTheFormatAndTheSizeDo)
     }
 }
 
-// The primaries are not converted, so the old caps would be a wrong label.
-TEST_F(ScaleCaps, FollowNewPrimaries)
+// Where the primaries are not converted, the old caps would be a wrong label.
+TEST_F(ScaleCaps, FollowNewPrimariesUnlessThoseAreConverted)
 {
     const std::string usual = videoCaps("I420", 64, 48, ",colorimetry=bt709");
     const std::string wide = videoCaps("I420", 64, 48, ",colorimetry=bt2020");
-    Harness harness(kOurs, usual, "video/x-raw,width=32,height=24");
-    harness.process(noise(usual));
-    harness.setInput(wide);
-    harness.process(noise(wide));
-    EXPECT_EQ(fieldIn(harness.outputCaps(), "colorimetry"), "bt2020");
+    for (const auto &[management, format, colorimetry] : {std::tuple{"none", "I420", "bt2020"},
+                                                          {"auto", "I420_10LE", "bt2020"},
+                                                          {"auto", "I420", "bt709"}}) {
+        Harness harness(kOurs, usual,
+                        std::string("video/x-raw,width=32,height=24,format=") + format);
+        harness.set("color-management", management);
+        harness.process(noise(usual));
+        harness.setInput(wide);
+        harness.process(noise(wide));
+        EXPECT_EQ(fieldIn(harness.outputCaps(), "colorimetry"), colorimetry)
+            << management << " " << format;
+    }
 }
 
 // The range 3 is GStreamer 1.30's, for floats from 0 to 1.

@@ -72,7 +72,7 @@ struct Model {
                                            : channels == "rgb" ? "RGB"
                                                                : "BGR",
                                            kWidth, kHeight, ",pixel-aspect-ratio=1/1");
-        Harness scaler("clconvertscale backend=cpu " + scaling, inCaps, caps);
+        Harness scaler("clconvertscale backend=cpu method=bilinear " + scaling, inCaps, caps);
         if (scaling.find("background-color") == std::string::npos)
             scaler.set("background-color", "0xff727272");
         const Ref<GstBuffer> scaled = scaler.process(again(in));

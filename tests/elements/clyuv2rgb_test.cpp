@@ -87,7 +87,7 @@ TEST_P(ClYuv2Rgb, CapsGiveTheMatrixAndRange)
         {"I420", 578, ",colorimetry=1:0:0:0", {Matrix::Bt709, true}},
         {"I420", 8, ",colorimetry=0:3:0:0", {Matrix::Bt709, false}},
         {"I420", 8, ",colorimetry=sRGB", {Matrix::Bt601, false}},
-        {"I420", 8, ",colorimetry=bt2020", {Matrix::Bt2020, false}},
+        {"I420", 8, ",colorimetry=2:6:0:0", {Matrix::Bt2020, false}},
         {"I420", 8, ",colorimetry=smpte240m", {Matrix::Smpte240m, false}},
         {"I420", 8, ",colorimetry=1:2:0:0", {Matrix::Fcc, true}},
         {"GRAY8", 8, "", {Matrix::Bt601, true}},

@@ -25,13 +25,13 @@ TEST_F(Negotiation, PrefersBgrxAndThenTheRgbFamily)
         EXPECT_STREQ(outputFor(caps, out).finfo->name, format) << out;
 }
 
-TEST_F(Negotiation, OutputKeepsAllButMatrixAndRange)
+TEST_F(Negotiation, OutputKeepsAllButTheColorimetry)
 {
     const GstVideoInfo out = outputFor(
         caps + ",colorimetry=bt2020,pixel-aspect-ratio=4/3,interlace-mode=interleaved", "ANY");
     EXPECT_EQ(out.colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_RGB);
     EXPECT_EQ(out.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
-    EXPECT_EQ(out.colorimetry.primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020);
+    EXPECT_EQ(out.colorimetry.primaries, GST_VIDEO_COLOR_PRIMARIES_BT709);
     EXPECT_EQ((std::array{out.width, out.height, out.par_n, out.fps_n}),
               (std::array{64, 48, 4, 30}));
     EXPECT_EQ(out.interlace_mode, GST_VIDEO_INTERLACE_MODE_INTERLEAVED);

@@ -1,10 +1,14 @@
 peer_tests = executable('peers-tests',
+  'color_test.cpp',
   'hog_detect_test.cpp',
   'hog_test.cpp',
   'match_test.cpp',
   'scale_test.cpp',
   'tensor_test.cpp',
-  dependencies: [library_dep, engine_dep, support_dep, opencv_dep, zimg_dep],
+  '../../tools/doctor/color_difference.cpp',
+  include_directories: include_directories('../../tools'),
+  dependencies: [library_dep, engine_dep, support_dep, opencv_dep, zimg_dep,
+    dependency('libplacebo', include_type: 'system')],
   override_options: ['optimization=0'],
   export_dynamic: true)
 

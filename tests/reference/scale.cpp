@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace clvideo::reference {
 namespace {
@@ -100,6 +101,15 @@ bool changesSize(const Transform &transform)
                                             : from.width != to.width || from.height != to.height;
 }
 
+std::optional<int> fieldOf(const HostImage &in, const Scaling &scaling)
+{
+    const Transform &transform = scaling.transform;
+    if (in.interlaced && (scaling.deinterlaces || transform.orientation.transposed) &&
+        transform.source.height > 1)
+        return in.bottomFieldFirst ? 1 : 0;
+    return std::nullopt;
+}
+
 // Calls visit(component, x, y) until it returns false.
 template <typename Visit>
 void eachSample(const Samples &samples, int step, const Visit &visit)
@@ -118,11 +128,18 @@ void eachSample(const Samples &samples, int step, const Visit &visit)
 
 ScaledFrame::ScaledFrame(const HostImage &in, const Scaling &scaling)
     : scaling_(scaling), in_(in, scaling.in.format), out_(formatInfo(scaling.out.format)),
-      scaled_(changesSize(scaling.transform)), fromInput_(kIdentity),
-      fromRgb_(rgbTo(out_, scaling.out.colorimetry.matrix))
+      field_(fieldOf(in, scaling)), scaled_(changesSize(scaling.transform) || field_),
+      fromInput_(kIdentity), fromRgb_(rgbTo(out_, scaling.out.colorimetry.matrix))
 {
-    if (needsMatrix(in_.format(), out_, scaling))
+    ColorSpace space = scaling.in.space;
+    if (GST_VIDEO_FORMAT_INFO_IS_GRAY(&in_.format()))
+        space.primaries = scaling.out.space.primaries;
+    if (!(space == scaling.out.space)) {
+        steps_.emplace(space, scaling.out.space, scaling.peak);
+        fromInput_ = toRgb(in_.format(), scaling.in.colorimetry.matrix);
+    } else if (needsMatrix(in_.format(), out_, scaling)) {
         fromInput_ = product(fromRgb_, toRgb(in_.format(), scaling.in.colorimetry.matrix));
+    }
     for (int from = 0; from <= isYuv(in_.format()); from++) {
         for (int to = 0; to <= isYuv(out_); to++)
             taps_[from][to] = gridTaps(from, to);
@@ -148,9 +165,15 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
         grids(out_, to, scaling_.out.site, scaling_.width, scaling_.height, transform.destination);
 
     const auto along = [&](const Grid &inGrid, const Grid &outGrid, bool flipped, int fields) {
-        const Axis axis{
-            inGrid,  outGrid,         flipped,         fields,
-            scaled_, scaling_.method, scaling_.linear, out[0].factor * out[1].factor > 1};
+        const Axis axis{inGrid,
+                        outGrid,
+                        flipped,
+                        fields,
+                        scaled_,
+                        scaling_.method,
+                        scaling_.linear,
+                        out[0].factor * out[1].factor > 1,
+                        &inGrid == &in[1] ? field_ : std::nullopt};
         std::vector<Taps> taps(outGrid.samples);
         for (int index = 0; index < outGrid.samples && !transform.destination.empty(); index++)
             taps[index] = tapsOf(axis, index);
@@ -158,12 +181,82 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
     };
     return {along(in[turn.transposed], out[0], turn.flipX, 1),
             along(in[!turn.transposed], out[1], turn.flipY,
-                  image.interlaced && !turn.transposed ? 2 : 1)};
+                  image.interlaced && !turn.transposed && !scaling_.deinterlaces ? 2 : 1)};
+}
+
+void ScaledFrame::Interval::add(double share, const Interval &other)
+{
+    low += share * (share > 0 ? other.low : other.high);
+    high += share * (share > 0 ? other.high : other.low);
+}
+
+void ScaledFrame::Interval::include(double value)
+{
+    low = std::min(low, value);
+    high = std::max(high, value);
+}
+
+// Returns the mean alpha of the pixels that a sample of this component covers.
+double ScaledFrame::alphaAt(int from, int x, int y) const
+{
+    const HostImage &image = in_.image();
+    const int columns = 1 << in_.format().w_sub[from];
+    const int rows = 1 << in_.format().h_sub[from];
+    const int fields =
+        image.interlaced &&
+                (field_ || !(scaling_.deinterlaces || scaling_.transform.orientation.transposed))
+            ? 2
+            : 1;
+    double sum = 0;
+    for (int pixel = 0; pixel < columns * rows; pixel++) {
+        sum += in_.at(kAlpha, std::min(x * columns + pixel % columns, image.width - 1),
+                      std::min((y / fields * rows + pixel / columns) * fields + y % fields,
+                               image.height - 1));
+    }
+    return sum / (columns * rows);
+}
+
+// Returns a code whose taps are weighted by their alpha, or nothing if those are all equal.
+std::optional<ScaledFrame::Interval> ScaledFrame::weighted(int from, const Taps &across,
+                                                           const Taps &down) const
+{
+    const double first = alphaAt(from, across[0].index, down[0].index);
+    Interval alphas{first, first};
+    double plain = 0;
+    double premultiplied = 0;
+    double alpha = 0;
+    for (const Tap &row : down) {
+        for (const Tap &column : across) {
+            const double weight = row.weight * column.weight;
+            const double own = alphaAt(from, column.index, row.index);
+            const int code = in_.at(from, column.index, row.index);
+            alphas.include(own);
+            plain += weight * code;
+            premultiplied += weight * own * code;
+            alpha += weight * own;
+        }
+    }
+    if (alphas.low == alphas.high)
+        return std::nullopt;
+    if (from == kAlpha)
+        return Interval{plain, plain};
+
+    // The weights of both axes have 14 bits, so each sum is off by up to this part of its largest
+    // term. That shows only where the result is far more transparent than one of its taps.
+    const double doubt = std::ldexp(alphas.high, -13);
+    const double top = (1 << in_.format().depth[from]) - 1;
+    if (alpha < -doubt)
+        return Interval{plain, plain};
+    if (alpha <= 2 * doubt)
+        return Interval{0, 2 * top};
+    const double code = premultiplied / alpha;
+    const double error = (top + std::abs(code)) * doubt / (alpha - doubt);
+    return Interval{code - error, code + error};
 }
 
 // Returns the level of the input's component `from` at a sample of the output's component `to`,
 // with the horizontal pass first and with it last. They differ only where a filter overshoots.
-std::array<double, 2> ScaledFrame::resampled(int from, int to, int x, int y) const
+std::array<ScaledFrame::Interval, 2> ScaledFrame::resampled(int from, int to, int x, int y) const
 {
     const GridTaps &taps = taps_[isChroma(in_.format(), from)][isChroma(out_, to)];
     const bool transposed = scaling_.transform.orientation.transposed;
@@ -176,7 +269,19 @@ std::array<double, 2> ScaledFrame::resampled(int from, int to, int x, int y) con
     const Range range(in_.format(), from, scaling_.in.colorimetry.fullRange);
     const double ceiling = top == 65535 ? top : (range.top + 1) * 32767 / 32768 * top / range.top;
     const auto clamped = [ceiling](double value) { return std::clamp(value, 0.0, ceiling); };
+    const auto levelOf = [&](double code) {
+        return (clamped(code) / top * range.top - range.zero) / range.span;
+    };
+    const bool weights =
+        scaled_ && in_.components() > kAlpha && GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&out_);
+    if (const std::optional<Interval> codes =
+            weights ? weighted(from, across, down) : std::nullopt) {
+        const Interval result{levelOf(codes->low), levelOf(codes->high)};
+        return {result, result};
+    }
+
     std::array<double, 2> sums{};
+    double unclamped = 0;
     std::vector<double> columns(across.size());
     for (const Tap &row : down) {
         double rowSum = 0;
@@ -186,51 +291,112 @@ std::array<double, 2> ScaledFrame::resampled(int from, int to, int x, int y) con
             columns[tap] += row.weight * code;
         }
         sums[0] += row.weight * clamped(rowSum);
+        unclamped += row.weight * rowSum;
     }
     for (size_t tap = 0; tap < across.size(); tap++)
         sums[1] += across[tap].weight * clamped(columns[tap]);
-    for (double &sum : sums)
-        sum = (clamped(sum) / top * range.top - range.zero) / range.span;
-    return sums;
+    std::array<Interval, 2> results;
+    for (int order = 0; order < 2; order++) {
+        results[order] = {levelOf(sums[order]), levelOf(sums[order])};
+        // If the pixel's other grid is weighted, this one has no step between its passes either.
+        if (weights)
+            results[order].include(levelOf(unclamped));
+    }
+    return results;
+}
+
+// A channel that is near 0 beside a bright one magnifies any rounding. So this allows the signals
+// the error of slack()'s two passes and matrix, 64 parts in 65535. The light has 13 bits of its
+// highest channel, and the gains of a matrix of primaries add up to less than 4.
+ScaledFrame::Interval ScaledFrame::mapped(int component,
+                                          const std::array<Interval, 3> &signals) const
+{
+    constexpr double kSignalError = 0x1p-10;
+    constexpr double kLightError = 0x1p-12;
+    std::array<Interval, 3> outputs{{{1, 0}, {1, 0}, {1, 0}}};
+    for (int corner = 0; corner < 8; corner++) {
+        ColorSteps::Signals values{};
+        for (int channel = 0; channel < 3; channel++) {
+            values[channel] = corner >> channel & 1 ? signals[channel].high + kSignalError
+                                                    : signals[channel].low - kSignalError;
+        }
+        for (const double error : {-kLightError, kLightError}) {
+            const ColorSteps::Signals results = steps_.value()(values, error);
+            for (int channel = 0; channel < 3; channel++)
+                outputs[channel].include(results[channel]);
+        }
+    }
+    Interval level;
+    for (int channel = 0; channel < 3; channel++)
+        level.add(fromRgb_[component][channel], outputs[channel]);
+    return level;
 }
 
 ScaledFrame::Candidates ScaledFrame::levels(int component, int x, int y) const
 {
     const GridTaps &taps = taps_[0][isChroma(out_, component)];
-    const bool border = taps.columns[x].empty() || taps.rows[y].empty();
     const auto background = [&](int shift) { return (scaling_.background >> shift & 255) / 255.0; };
-    Candidates sums{};
-    const auto add = [&](double share, int from, std::array<double, 2> inEachOrder) {
-        for (size_t orders = 0; orders < sums.size(); orders++)
-            sums[orders] += share * inEachOrder[orders >> isChroma(in_.format(), from) & 1];
+    const auto only = [](double level) {
+        return Candidates{{{level, level}, {level, level}, {level, level}, {level, level}}};
     };
-    if (component == kAlpha) {
-        if (border || in_.components() <= kAlpha)
-            sums.fill(border ? background(24) : 1);
-        else
-            add(1, kAlpha, resampled(kAlpha, kAlpha, x, y));
-        return sums;
+    if (taps.columns[x].empty() || taps.rows[y].empty()) {
+        if (component == kAlpha)
+            return only(background(24));
+        ColorSteps::Signals rgb = {background(16), background(8), background(0)};
+        if (!(scaling_.out.space == ColorSpace{}))
+            rgb = ColorSteps({}, scaling_.out.space, 0)(rgb);
+        return only(std::inner_product(rgb.begin(), rgb.end(), fromRgb_[component].begin(), 0.0));
     }
+    if (component == kAlpha && in_.components() <= kAlpha)
+        return only(1);
 
-    for (int from = 0; from < 3; from++) {
-        const double share = (border ? fromRgb_ : fromInput_)[component][from];
-        if (border)
-            add(share * background(16 - 8 * from), from, {1, 1});
-        else if (from < in_.components() && std::abs(share) > 1e-12)
-            add(share, from, resampled(from, component, x, y));
+    const auto mix = [&](const std::array<double, 4> &shares) {
+        Candidates sums{};
+        for (int from = 0; from < in_.components(); from++) {
+            if (std::abs(shares[from]) < 1e-12)
+                continue;
+            const std::array<Interval, 2> inEachOrder = resampled(from, component, x, y);
+            for (size_t orders = 0; orders < sums.size(); orders++)
+                sums[orders].add(shares[from],
+                                 inEachOrder[orders >> isChroma(in_.format(), from) & 1]);
+        }
+        return sums;
+    };
+    const auto mixRow = [&](int row) {
+        return mix({fromInput_[row][0], fromInput_[row][1], fromInput_[row][2]});
+    };
+    if (component == kAlpha)
+        return mix({0, 0, 0, 1});
+    if (!steps_)
+        return mixRow(component);
+
+    const std::array signals = {mixRow(0), mixRow(1), mixRow(2)};
+    Candidates results;
+    for (size_t orders = 0; orders < results.size(); orders++) {
+        const bool asBefore =
+            orders > 0 && std::all_of(signals.begin(), signals.end(), [&](const Candidates &each) {
+                return std::abs(each[orders].low - each[orders - 1].low) < 1e-9;
+            });
+        results[orders] =
+            asBefore
+                ? results[orders - 1]
+                : mapped(component, {signals[0][orders], signals[1][orders], signals[2][orders]});
     }
-    return sums;
+    return results;
 }
 
 double ScaledFrame::at(int component, int x, int y, double near) const
 {
     const Range range(out_, component, scaling_.out.colorimetry.fullRange);
-    Candidates codes = levels(component, x, y);
-    for (double &code : codes)
-        code = std::clamp(range.zero + range.span * code, 0.0, range.top);
-    return *std::min_element(codes.begin(), codes.end(), [near](double a, double b) {
-        return std::abs(a - near) < std::abs(b - near);
-    });
+    const auto codeOf = [&](double level) {
+        return std::clamp(range.zero + range.span * level, 0.0, range.top);
+    };
+    double best = HUGE_VAL;
+    for (const Interval &each : levels(component, x, y)) {
+        const double code = std::clamp(near, codeOf(each.low), codeOf(each.high));
+        best = std::abs(code - near) < std::abs(best - near) ? code : best;
+    }
+    return best;
 }
 
 // These are the manual's limits. A pass is off by half a step of its 15 or 16 bits, and by 2^-15 of
@@ -241,7 +407,7 @@ int ScaledFrame::slack() const
 {
     const bool loose = scaled_ && needsMatrix(in_.format(), out_, scaling_);
     if (out_.depth[0] == 16)
-        return loose ? 64 : 16;
+        return loose || steps_ ? 64 : 16;
     return loose ? 2 : 1;
 }
 

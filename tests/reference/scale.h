@@ -4,6 +4,7 @@
 
 #include "image/colorimetry.h"
 #include "image/transform.h"
+#include "reference/light.h"
 #include "reference/samples.h"
 #include "reference/taps.h"
 
@@ -13,6 +14,7 @@ struct VideoType {
     std::string format;
     Colorimetry colorimetry{};
     ChromaSite site{};
+    ColorSpace space{};
 };
 
 struct Scaling {
@@ -24,6 +26,8 @@ struct Scaling {
     chain::ScaleMethod method = chain::ScaleMethod::Bilinear;
     bool linear = false; // Chroma is interpolated where the picture keeps its size.
     uint32_t background = 0xff000000;
+    bool deinterlaces = false; // A quarter turn always does.
+    double peak = kUsualPeak;
 };
 
 class ScaledFrame {
@@ -33,7 +37,8 @@ public:
 
     // Returns a code of the output, clamped but not rounded. RGB16 has 8-bit codes here. x and y
     // count the component's own samples. Where a filter overshoots the range, the order of the two
-    // passes matters, and the result is that of the order that comes closest to `near`.
+    // passes matters, and the result is that of the order that comes closest to `near`. So it is
+    // where a rounding on the way is magnified.
     double at(int component, int x, int y, double near = 0) const;
 
     // Returns an empty string if `out` is as accurate as the manual promises, and its padding is
@@ -50,19 +55,32 @@ private:
         std::vector<Taps> rows;
     };
     using Mix = std::array<std::array<double, 3>, 3>;
+    struct Interval {
+        double low = 0;
+        double high = 0;
+
+        void add(double share, const Interval &other);
+        void include(double value);
+    };
     // The input's chroma and its other components may each take the two passes in either order.
-    using Candidates = std::array<double, 4>;
+    using Candidates = std::array<Interval, 4>;
 
     GridTaps gridTaps(int from, int to) const;
-    std::array<double, 2> resampled(int from, int to, int x, int y) const;
+    double alphaAt(int from, int x, int y) const;
+    std::optional<Interval> weighted(int from, const Taps &across, const Taps &down) const;
+    std::array<Interval, 2> resampled(int from, int to, int x, int y) const;
+    Interval mapped(int component, const std::array<Interval, 3> &signals) const;
     Candidates levels(int component, int x, int y) const;
     int slack() const;
 
     Scaling scaling_;
     Samples in_;
     GstVideoFormatInfo out_;
+    std::optional<int> field_;
     bool scaled_;
-    // These turn the input's levels, and those of RGB, into the output's.
+    std::optional<ColorSteps> steps_;
+    // These turn the input's levels, and those of RGB, into the output's. If there are steps, the
+    // first only leads to the input's RGB.
     Mix fromInput_;
     Mix fromRgb_;
     // The indices say whether the input's and the output's component are chroma.

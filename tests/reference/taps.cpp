@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 namespace clvideo::reference {
 namespace {
@@ -86,7 +85,8 @@ class TapFinder {
 public:
     TapFinder(const Axis &axis, int sample)
         : axis_(axis), out_{axis.out, axis.fields, sample % axis.fields},
-          in_{axis.in, axis.fields, std::abs(sourcePixel(out_.firstPixel())) % axis.fields},
+          in_{axis.in, axis.field ? 2 : axis.fields,
+              axis.field.value_or(std::abs(sourcePixel(out_.firstPixel())) % axis.fields)},
           index_(sample / axis.fields)
     {
         if (in_.count() == 0 || in_.firstPixel() > in_.lastPixel())

@@ -4,6 +4,7 @@
 
 #include "resample/method.h"
 
+#include <optional>
 #include <vector>
 
 namespace clvideo::reference {
@@ -27,6 +28,7 @@ struct Axis {
     chain::ScaleMethod method = chain::ScaleMethod::Bilinear; // This applies if scaled.
     bool linear = false;                                      // This applies otherwise.
     bool outputIsSubsampled = false; // The component is subsampled along either axis.
+    std::optional<int> field{}; // Only this field of the input is used, and the output has one.
 };
 
 struct Tap {

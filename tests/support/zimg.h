@@ -2,6 +2,7 @@
 // zimg is a peer for the tests and the benchmark. Failures throw exceptions.
 #pragma once
 
+#include "image/color_space.h"
 #include "image/image.h"
 #include "resample/method.h"
 
@@ -51,6 +52,8 @@ public:
         parameters.filter_param_a = parameters.filter_param_a_uv = filter.a;
         parameters.filter_param_b = parameters.filter_param_b_uv = filter.b;
         parameters.cpu_type = cpu;
+        parameters.nominal_peak_luminance = kSdrWhite;
+        parameters.allow_approximate_gamma = 0;
         graph_.reset(zimg_filter_graph_build(&in, &out, &parameters), zimg_filter_graph_free);
         size_t bytes = 0;
         check(graph_ && zimg_filter_graph_get_tmp_size(graph_.get(), &bytes) == ZIMG_ERROR_SUCCESS);

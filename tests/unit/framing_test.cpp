@@ -43,6 +43,15 @@ TEST(Framing, BordersRoundDownAndLetterboxesToTheNearest)
               (Numbers{0, 22, 101, 57}));
 }
 
+TEST(Framing, ALetterboxRoundsAHalfToEven)
+{
+    // These would be 360.5 and 361.5 rows high.
+    EXPECT_EQ(fitted(Fit::Letterbox).transform({0, 0, 1280, 721}, 640, 640).destination.height,
+              360);
+    EXPECT_EQ(fitted(Fit::Letterbox).transform({0, 0, 1280, 723}, 640, 640).destination.height,
+              362);
+}
+
 TEST(Framing, ASideThatFollowsTheShapeGetsNoBorder)
 {
     for (int side = 1; side < 2000; side++) {
@@ -62,6 +71,11 @@ TEST(Framing, CoverCutsBothSidesEqually)
     EXPECT_EQ(numbers(transform.destination), (Numbers{0, 0, 224, 224}));
     EXPECT_EQ(numbers(fitted(Fit::Cover, kClockwise).transform(kFullHd, 200, 100).source),
               (Numbers{690, 0, 540, 1080}));
+
+    Framing framing = fitted(Fit::Cover);
+    framing.coverFraction = 0.875;
+    EXPECT_EQ(numbers(framing.transform({0, 0, 768, 512}, 224, 224).source),
+              (Numbers{160, 32, 448, 448}));
 }
 
 TEST(Framing, TheShapeFollowsThePixelAspectAndTheTurn)

@@ -26,7 +26,9 @@ std::ostream &operator<<(std::ostream &stream, const VideoType &type)
                << (type.site.cositedX ? "cosited" : "centred") << ", y "
                << (type.site.cositedY ? "cosited" : "centred");
     }
-    return stream << ")";
+    return stream << ", "
+                  << std::array{"SDR", "PQ", "HLG"}.at(static_cast<size_t>(type.space.transfer))
+                  << ", red at x " << type.space.primaries.x[0] << ")";
 }
 
 VideoType randomType(const PixelFormat &format, Random &random)
@@ -82,6 +84,7 @@ void placeSource(ScaleCase &work, int width, int height, Random &random)
     work.in = tightGeometry(*work.parameters.in.format, stored.width, stored.height);
     work.in.picture = picture;
     work.in.interlaced = random.between(0, 3) == 0;
+    work.in.bottomFieldFirst = random.coin();
     const bool aligned = random.between(0, 3) != 0;
     varyStrides(work.in, aligned, random);
     // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
@@ -105,7 +108,7 @@ chain::Normalization randomNormalization(chain::TensorType type, Random &random)
 
 reference::VideoType referenceType(const VideoType &type)
 {
-    return {type.format->name, type.colorimetry, type.site};
+    return {type.format->name, type.colorimetry, type.site, type.space};
 }
 
 } // namespace
@@ -150,13 +153,37 @@ void ScaleCase::turn(Orientation orientation)
 Geometry ScaleCase::out() const
 {
     Geometry geometry = convert::outputGeometry(parameters, width, height);
-    geometry.interlaced = in.interlaced && !parameters.transposed;
+    geometry.interlaced = in.interlaced && !parameters.transposed && !parameters.deinterlaces;
     return geometry;
 }
 
 std::shared_ptr<TestFrame> ScaleCase::noise(Random &random) const
 {
     return std::make_shared<TestFrame>(in, placement, random);
+}
+
+std::shared_ptr<TestFrame> ScaleCase::patches(Random &random) const
+{
+    auto frame = noise(random);
+    const PixelFormat &format = *parameters.in.format;
+    const auto [plane, wordBytes, shift] = format.alpha();
+    const int alphaBytes = format.depth == 16 ? 2 : 1;
+    const auto fill = [&, plane = plane, wordBytes = wordBytes, shift = shift](const Rect &area,
+                                                                               int byte) {
+        for (int y = area.y; y < area.y + area.height; y++) {
+            for (int x = area.x; x < area.x + area.width; x++)
+                std::fill_n(frame->map().row(plane, y) + x * wordBytes + shift / 8, alphaBytes,
+                            byte);
+        }
+    };
+    const Rect whole{0, 0, in.width, in.height};
+    fill(whole, 255);
+    for (int count = random.between(0, 3); count > 0; count--) {
+        const Rect area{random.between(0, in.width - 1), random.between(0, in.height - 1),
+                        random.between(1, 80), random.between(1, 12)};
+        fill(intersection(area, whole), random.pick(std::array{0, 0, 1, 128, 254}));
+    }
+    return frame;
 }
 
 std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
@@ -169,7 +196,8 @@ std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
     const Orientation &turn = transform.orientation;
 
     stream << "\n  from " << parameters.in << " " << work.in.width << "x" << work.in.height
-           << (work.in.interlaced ? " interlaced" : "") << ", picture " << work.in.picture
+           << (work.in.interlaced ? " interlaced" : "")
+           << (work.in.bottomFieldFirst ? ", bottom first" : "") << ", picture " << work.in.picture
            << ", source " << transform.source << ", strides";
     for (int plane = 0; plane < work.in.planeCount; plane++)
         stream << " " << work.in.planes[plane].stride;
@@ -182,7 +210,8 @@ std::ostream &operator<<(std::ostream &stream, const ScaleCase &work)
            << (parameters.resampler == ChromaResampler::Linear ? ", linear chroma"
                                                                : ", nearest chroma")
            << (turn.transposed ? ", transposed" : "") << (turn.flipX ? ", flipX" : "")
-           << (turn.flipY ? ", flipY" : "") << (parameters.sameSize ? ", sameSize" : "");
+           << (turn.flipY ? ", flipY" : "") << (parameters.sameSize ? ", sameSize" : "")
+           << (parameters.deinterlaces ? ", deinterlaces" : "") << ", peak " << work.settings.peak;
     if (parameters.tensor) {
         const chain::Normalization &normalization = work.settings.normalization;
         stream << "\n  "
@@ -209,6 +238,7 @@ chain::Request randomParameters(const PixelFormat &in, const PixelFormat &out, R
     parameters.resampler = random.coin() ? ChromaResampler::Linear : ChromaResampler::Nearest;
     parameters.transposed = random.between(0, 3) == 0;
     parameters.sameSize = random.coin();
+    parameters.deinterlaces = random.between(0, 2) == 0;
     return parameters;
 }
 
@@ -236,6 +266,8 @@ ScaleCase randomCase(const chain::Request &parameters, Sizing sizing, Random &ra
         framing.outAspect = {x.in * y.out * 10, x.out * y.in * random.between(6, 14)};
     }
     random.fill(reinterpret_cast<uint8_t *>(&work.settings.background), sizeof(uint32_t));
+    if (parameters.in.space.transfer == Transfer::Pq)
+        work.settings.peak = std::pow(10, random.between(200, 400) / 100.0);
     if (parameters.tensor)
         work.settings.normalization = randomNormalization(*parameters.tensor, random);
     return work;
@@ -269,9 +301,10 @@ std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
         parameters.tensor ? scaledOutput({simdVariants().front()}, bytewise, in, random) : out;
 
     const reference::ScaledFrame expected(
-        in->map(), {referenceType(parameters.in), referenceType(parameters.out), work.width,
-                    work.height, work.transform(), parameters.method,
-                    parameters.resampler == ChromaResampler::Linear, work.settings.background});
+        in->map(),
+        {referenceType(parameters.in), referenceType(parameters.out), work.width, work.height,
+         work.transform(), parameters.method, parameters.resampler == ChromaResampler::Linear,
+         work.settings.background, parameters.deinterlaces, work.settings.peak});
     EXPECT_EQ(expected.mismatch(codes->map()), "") << work;
     if (parameters.tensor) {
         EXPECT_EQ(reference::tensorMismatch(out->map(), codes->map(), *parameters.tensor,

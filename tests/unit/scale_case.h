@@ -15,6 +15,10 @@ inline chain::ScaleMethod scaleMethod(int index)
                                       : static_cast<chain::ScaleMethod>(index);
 }
 
+inline constexpr ColorSpace kPq{Transfer::Pq, kBt2020Primaries};
+inline constexpr ColorSpace kHlg{Transfer::Hlg, kBt2020Primaries};
+inline constexpr ColorSpace kWideSdr{Transfer::Sdr, kBt2020Primaries};
+
 // These return the formats that the Scaler reads and writes, less those that GStreamer lacks.
 std::vector<const PixelFormat *> scalerInputs();
 std::vector<const PixelFormat *> scalerOutputs();
@@ -35,6 +39,8 @@ struct ScaleCase {
     Transform transform() const { return settings.framing.transform(in.picture, width, height); }
     Geometry out() const;
     std::shared_ptr<TestFrame> noise(Random &random) const;
+    // Returns noise that is opaque but for a few patches of one alpha each.
+    std::shared_ptr<TestFrame> patches(Random &random) const;
 };
 
 std::ostream &operator<<(std::ostream &stream, const ScaleCase &work);

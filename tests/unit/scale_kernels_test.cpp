@@ -20,6 +20,8 @@ enum Trait {
     kOtherMatrix = 16,
     kOtherRange = 32,
     kOtherSite = 64,
+    kDeinterlaces = 128,
+    kTopLeft = 256,
 };
 
 struct Program {
@@ -28,6 +30,8 @@ struct Program {
     ScaleMethod method;
     int traits = 0;
     std::optional<TensorType> tensor{};
+    ColorSpace from{};
+    ColorSpace to{};
 
     chain::Request parameters() const
     {
@@ -36,10 +40,13 @@ struct Program {
         result.tensor = tensor;
         result.transposed = traits & kTransposed;
         result.sameSize = traits & kSameSize;
+        result.deinterlaces = traits & kDeinterlaces;
+        result.in.space = from;
+        result.out.space = to;
         if (traits & kLinear)
             result.resampler = chain::ChromaResampler::Linear;
         if (traits & kCosited)
-            result.in.site = result.out.site = {true, false};
+            result.in.site = result.out.site = {true, (traits & kTopLeft) != 0};
         if (traits & kOtherSite)
             result.in.site = {!result.out.site.cositedX, true};
         if (traits & kOtherMatrix)
@@ -50,10 +57,10 @@ struct Program {
     }
 };
 
-constexpr std::array<Program, 19> kPrograms = {{
+constexpr std::array<Program, 23> kPrograms = {{
     {"YUY2", "BGRx", ScaleMethod::Bilinear, kSameSize},
     {"NV12", "NV12", ScaleMethod::Lanczos, kCosited},
-    {"I420", "BGRx", ScaleMethod::Auto},
+    {"I420", "BGRx", ScaleMethod::Auto, kDeinterlaces},
     {"NV12", "RGB", ScaleMethod::Bilinear, kTransposed | kSameSize | kLinear},
     {"BGRx", "NV12", ScaleMethod::Bilinear, kSameSize | kCosited},
     {"UYVY", "I420", ScaleMethod::Nearest, kSameSize},
@@ -70,6 +77,10 @@ constexpr std::array<Program, 19> kPrograms = {{
     {"I420_10LE", "BGR", ScaleMethod::Bilinear2, 0, TensorType::Float16},
     {"RGB", "RGB", ScaleMethod::Bilinear, kSameSize, TensorType::Int8},
     {"GBR", "GRAY8", ScaleMethod::Nearest, 0, TensorType::Uint8},
+    {"P010_10LE", "NV12", ScaleMethod::Bilinear, kCosited, {}, kPq},
+    {"I420_10LE", "BGRx", ScaleMethod::Bilinear2, kDeinterlaces, {}, kHlg},
+    {"ARGB64", "BGRA", ScaleMethod::Bilinear, 0, {}, kWideSdr, kHlg},
+    {"A420", "A420", ScaleMethod::Bilinear, kTransposed},
 }};
 
 void checkRandomFrames(const chain::Request &parameters, int rounds, Random &random)
@@ -80,7 +91,8 @@ void checkRandomFrames(const chain::Request &parameters, int rounds, Random &ran
         // One crop misses the frame.
         if (round == 1)
             work.settings.framing.crop = Rect{0, work.in.picture.height, 8, 8};
-        checkedOutput(variants, work, work.noise(random), random);
+        const bool patches = parameters.weightsByAlpha() && round % 2 == 0;
+        checkedOutput(variants, work, patches ? work.patches(random) : work.noise(random), random);
     }
 }
 
@@ -122,6 +134,11 @@ std::vector<Variant> gpusWithRoom()
     return variants;
 }
 
+bool hasRoom(const Variant &variant)
+{
+    return variant.name == "small-gpu kernel" || variant.name == "large-gpu kernel";
+}
+
 // Runs a variant into aligned rows. `has` says whether it must launch the named kernel.
 void expectOutputFrom(const char *kernel, bool has, const Variant &variant, const ScaleCase &work,
                       const std::shared_ptr<TestFrame> &in, TestFrame &expected, Random &random)
@@ -160,11 +177,9 @@ TEST(Reformat, KernelsMatchTheReference)
             work.parameters = program.parameters();
             const auto in = std::make_shared<TestFrame>(work.in, TestFrame::Placement{}, random);
             const auto expected = checkedOutput({simdVariants().front()}, work, in, random);
-            for (const Variant &variant : variants) {
-                const bool has =
-                    variant.name == "small-gpu kernel" || variant.name == "large-gpu kernel";
-                expectOutputFrom("reformat", has, variant, work, in, *expected, random);
-            }
+            for (const Variant &variant : variants)
+                expectOutputFrom("reformat", hasRoom(variant), variant, work, in, *expected,
+                                 random);
         }
     }
 }
@@ -203,6 +218,64 @@ TEST(ScaleWide, KernelsMatchTheReference)
     }
 }
 
+TEST(Reduction, KernelsMatchTheReference)
+{
+    Random random;
+    const std::vector<Variant> variants = gpusWithRoom();
+    const std::vector<Program> programs = {{"NV12", "NV12", ScaleMethod::Lanczos, kCosited},
+                                           {"I420", "BGRx", ScaleMethod::Bilinear2},
+                                           {"UYVY", "RGB", ScaleMethod::Mitchell, kDeinterlaces},
+                                           {"xBGR", "GBR", ScaleMethod::Bilinear2},
+                                           {"RGBA", "ABGR", ScaleMethod::Hermite}};
+    for (const Program &program : someOf(programs, 1, random)) {
+        for (int round = 0; round < 8 && !HasFailure(); round++) {
+            ScaleCase work =
+                ScaleCase::plain(program.in, 16 * random.between(2, 12), random.between(24, 40),
+                                 program.out, random.between(1, 100), random.between(1, 4));
+            work.parameters = program.parameters();
+            work.in.interlaced = random.coin();
+            work.settings.framing.crop =
+                Rect{random.between(0, 9), random.between(0, 3), random.between(1, 200), 40};
+            work.turn({false, random.coin(), random.coin()});
+            work.placement = {random.coin(), 0};
+            const auto in = work.noise(random);
+            const auto expected = checkedOutput({simdVariants().front()}, work, in, random);
+            const int before = driver().launchesOf("filter_across");
+            for (const Variant &variant : variants)
+                expectOutputFrom("filter_down", hasRoom(variant), variant, work, in, *expected,
+                                 random);
+            EXPECT_EQ(driver().launchesOf("filter_across") > before,
+                      variants.back().name == "large-gpu kernel");
+        }
+    }
+}
+
+TEST(ToneMap, KernelsMatchTheReference)
+{
+    Random random;
+    const std::vector<Variant> variants = gpusWithRoom();
+    const std::vector<Program> programs = {{"P010_10LE", "NV12", {}, kCosited, {}, kPq},
+                                           {"I420_10LE", "I420", {}, kCosited | kTopLeft, {}, kHlg},
+                                           {"I420_10LE", "NV21", {}, kOtherRange, {}, kWideSdr},
+                                           {"P010_10LE", "YV12", {}, kOtherMatrix, {}, kHlg, kPq}};
+    for (Program program : someOf(programs, 1, random)) {
+        program.traits |= kSameSize;
+        for (int round = 0; round < 6 && !HasFailure(); round++) {
+            const int width = 4 * random.between(1, 40);
+            const int height = 2 * random.between(1, 6);
+            ScaleCase work =
+                ScaleCase::plain(program.in, width, height, program.out, width, height);
+            work.parameters = program.parameters();
+            work.settings.peak = random.between(100, 10000);
+            const auto in = std::make_shared<TestFrame>(work.in, TestFrame::Placement{}, random);
+            const auto expected = checkedOutput({simdVariants().front()}, work, in, random);
+            for (const Variant &variant : variants)
+                expectOutputFrom("tone_map", hasRoom(variant), variant, work, in, *expected,
+                                 random);
+        }
+    }
+}
+
 // That kernel only copies chroma, so it must leave these frames to the others.
 TEST(Reformat, KernelsMoveChromaToAnotherSite)
 {
@@ -223,7 +296,10 @@ TEST(ScaleEveryFormat, KernelsMatchTheReference)
     const size_t offset = random.between(0, static_cast<int>(outputs.size()) - 1);
     for (size_t index = 0; index < inputs.size(); index++) {
         const PixelFormat &out = *outputs[(index + offset) % outputs.size()];
-        checkRandomFrames(randomParameters(*inputs[index], out, random), 20, random);
+        chain::Request parameters = randomParameters(*inputs[index], out, random);
+        if (index % 4 == 0)
+            parameters.in.space = random.pick(std::array{kPq, kHlg, kWideSdr});
+        checkRandomFrames(parameters, 20, random);
     }
 }
 

@@ -60,7 +60,7 @@ protected:
     // Returns a case that neither scales nor turns.
     ScaleCase upright(chain::Request parameters)
     {
-        parameters.transposed = false;
+        parameters.transposed = parameters.deinterlaces = false;
         ScaleCase work = randomCase(parameters, Sizing::Kept, random);
         work.turn({});
         return work;
@@ -124,6 +124,81 @@ TEST_F(Scale, TwoTapsMatchTheReferenceAtEveryRatio)
         // Without a guard band, the sanitizer sees any read past a plane.
         work.placement = {false, 0, false};
         check(work);
+    }
+}
+
+TEST_F(Scale, HalvedFramesMatchTheReference)
+{
+    int fused = 0;
+    for (int round = 0; round < 200 && !HasFailure(); round++) {
+        const char *name =
+            random.pick(std::array{"I420", "YV12", "NV12", "NV21", "Y42B", "Y444", "GRAY8", "GBR"});
+        const Rect crop{2 * random.between(0, 2), 2 * random.between(0, 2),
+                        2 * random.between(1, 150), 2 * random.between(1, 8)};
+        ScaleCase work = ScaleCase::plain(name, crop.x + crop.width, crop.y + crop.height, name,
+                                          crop.width / 2, crop.height / 2);
+        work.settings.framing.crop = crop;
+        work.parameters.method = ScaleMethod::Auto;
+        work.parameters.in.site = work.parameters.out.site = {random.coin(), round % 8 == 0};
+        work.in.interlaced = round % 8 == 1;
+        work.placement = {false, 0, round % 8 == 2};
+        const auto in = work.noise(random);
+        const auto out = checkedOutput(variants, work, in, random);
+        convert::Scaler scaler(work.parameters, work.settings);
+        fused += variants.front().run(scaler, in, out).find("fused halve") != std::string::npos;
+
+        // Rows of border send the same picture through the general steps.
+        ScaleCase bordered = work;
+        bordered.height += 8;
+        bordered.settings.framing.fit = Fit::Letterbox;
+        const auto general = output(bordered, in);
+        const Samples all(general->map(), name);
+        const Samples alone(out->map(), name);
+        for (int c = 0; c < alone.components(); c++) {
+            EXPECT_EQ(firstDifference(alone, c,
+                                      [&](int x, int y) {
+                                          return all.at(c, x, y + (4 >> all.format().h_sub[c]));
+                                      }),
+                      "")
+                << work;
+        }
+    }
+    EXPECT_GT(fused, 50);
+}
+
+TEST_F(Scale, PatchesOfAlphaMatchTheReference)
+{
+    constexpr std::array kWithAlpha = {"RGBA", "ABGR", "A420", "ARGB64"};
+    for (int round = 0; round < 300 && !HasFailure(); round++) {
+        const ScaleCase work =
+            randomCase(randomParameters(*findFormat(random.pick(kWithAlpha)),
+                                        *findFormat(random.pick(kWithAlpha)), random),
+                       Sizing::Scaled, random);
+        checkedOutput(variants, work, work.patches(random), random);
+    }
+}
+
+TEST_F(Scale, OneAlphaForAllGivesTheColoursOfAPictureWithoutAlpha)
+{
+    for (int round = 0; round < 100 && !HasFailure(); round++) {
+        const ScaleCase work =
+            randomCase(randomParameters(*findFormat("RGBA"), *findFormat("RGBA"), random),
+                       Sizing::Scaled, random);
+        ScaleCase without = work;
+        without.parameters.in.format = findFormat("RGBx");
+        const auto in = work.noise(random);
+        const int alpha = random.pick(std::array{0, 7, 255, 255});
+        for (int at = 0; at < work.in.width * work.in.height; at++)
+            in->map().row(0, at / work.in.width)[4 * (at % work.in.width) + 3] =
+                static_cast<uint8_t>(alpha);
+        const std::array frames = {output(work, in), output(without, in)};
+        const Samples expected(frames[1]->map(), "RGBA");
+        for (int c = 0; c < 3; c++) {
+            EXPECT_EQ(firstDifference(Samples(frames[0]->map(), "RGBA"), c,
+                                      [&](int x, int y) { return expected.at(c, x, y); }),
+                      "")
+                << work;
+        }
     }
 }
 

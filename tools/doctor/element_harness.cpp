@@ -29,10 +29,14 @@ Ref<GstCaps> inputCaps(const Case &work)
     const bool bayer =
         g_ascii_islower(work.format[0]) &&
         gst_video_format_from_string(work.format.c_str()) == GST_VIDEO_FORMAT_UNKNOWN;
-    return Ref<GstCaps>(gst_caps_new_simple(bayer ? "video/x-bayer" : "video/x-raw", "format",
-                                            G_TYPE_STRING, work.format.c_str(), "width", G_TYPE_INT,
-                                            work.width, "height", G_TYPE_INT, work.height,
-                                            "framerate", GST_TYPE_FRACTION, 30, 1, nullptr));
+    Ref<GstCaps> caps(gst_caps_new_simple(bayer ? "video/x-bayer" : "video/x-raw", "format",
+                                          G_TYPE_STRING, work.format.c_str(), "width", G_TYPE_INT,
+                                          work.width, "height", G_TYPE_INT, work.height,
+                                          "framerate", GST_TYPE_FRACTION, 30, 1, nullptr));
+    if (!work.colorimetry.empty())
+        gst_caps_set_simple(caps.get(), "colorimetry", G_TYPE_STRING, work.colorimetry.c_str(),
+                            nullptr);
+    return caps;
 }
 
 Ref<GstCaps> outputFormatCaps(const Case &work)
@@ -313,7 +317,8 @@ std::string ElementHarness::title() const
     const GstStructure *out = gst_caps_get_structure(caps.get(), 0);
     const gchar *format = gst_structure_get_string(out, "format");
     std::string text = work_.element + ", " + std::to_string(work_.width) + "x" +
-                       std::to_string(work_.height) + " " + work_.format;
+                       std::to_string(work_.height) + " " + work_.format +
+                       (work_.colorimetry.empty() ? "" : " " + work_.colorimetry);
     const std::string size = work_.outputWidth == 0 ? ""
                                                     : std::to_string(work_.outputWidth) + "x" +
                                                           std::to_string(work_.outputHeight) + " ";

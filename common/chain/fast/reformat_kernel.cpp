@@ -117,8 +117,8 @@ public:
             formulas_[component] = packFormula(color.formulas[component], in_);
     }
 
-    bool enqueue(opencl::Queue &queue, const PlanKey &key, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap & /*curves*/,
+                 const opencl::DeviceImage &in, const opencl::DeviceImage &out) override
     {
         if (!key.keepsFrame() || key.interlaced || !inAlignedRuns(in_, in) ||
             !inAlignedRuns(out_, out))

@@ -64,8 +64,8 @@ public:
 
     bool takesAnyFrame() const override { return true; }
 
-    bool enqueue(opencl::Queue &queue, const PlanKey &key, const opencl::DeviceImage &in,
-                 const opencl::DeviceImage &out) override
+    bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap & /*curves*/,
+                 const opencl::DeviceImage &in, const opencl::DeviceImage &out) override
     {
         const PixelFormat &format = layout_.in;
         const ChromaSite site = layout_.site;

@@ -2,6 +2,7 @@
 // clconvertscale: converts, crops, turns, scales and pads video. See docs/clconvertscale.md.
 #include "base/scaling_filter.h"
 #include "caps/caps_forms.h"
+#include "caps/video_caps.h"
 #include "caps/video_formats.h"
 #include "elements/elements.h"
 
@@ -20,7 +21,7 @@ Ref<GstCaps> withAnyMemory(const Ref<GstCaps> &plain)
 
 class ConvertScale final : public ScalingFilter {
 public:
-    explicit ConvertScale(GstElement *element) : ScalingFilter(element, Purpose::Viewing) {}
+    explicit ConvertScale(GstElement *element) : ScalingFilter(element, Purpose::Viewing, {}) {}
 
     static void initClass(GstElementClass *klass)
     {
@@ -31,7 +32,7 @@ public:
         addPad(klass, GST_PAD_SINK, withAnyMemory(readableCaps()));
         addPad(klass, GST_PAD_SRC, withAnyMemory(writableCaps()));
 
-        const Properties<ScalingSettings> properties = ScalingFilter::initClass(klass, 0xff000000);
+        const Properties<ScalingSettings> properties = ScalingFilter::initClass(klass, {});
         properties.add(newResamplerSpec(), &ScalingSettings::resampler);
         properties.add(
             g_param_spec_boolean("add-borders", "Add borders",
@@ -58,7 +59,8 @@ private:
     ScaledOutput describeOutput(const GstCaps *out) const override
     {
         const VideoFormat format(out, CropSizes::Any);
-        return {std::make_unique<VideoFormat>(format), format.type(Access::Write), shapeOf(out)};
+        return {std::make_unique<VideoFormat>(format), format.type(Access::Write), shapeOf(out),
+                colorSpaceOf(out), isProgressive(out)};
     }
 };
 

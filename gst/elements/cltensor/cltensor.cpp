@@ -13,13 +13,22 @@
 namespace clvideo {
 namespace {
 
-constexpr guint32 kYoloGrey = 0xff727272;
+// Detectors were trained on upright pictures that were scaled and padded in this way.
+ScalingSettings detectorDefaults()
+{
+    ScalingSettings settings;
+    settings.method = chain::ScaleMethod::Bilinear;
+    settings.fit = Fit::Letterbox;
+    settings.background = 0xff727272;
+    settings.direction = GST_VIDEO_ORIENTATION_AUTO;
+    return settings;
+}
 
 class Tensor final : public ScalingFilter {
 public:
-    explicit Tensor(GstElement *element) : ScalingFilter(element, Purpose::Analysis)
+    explicit Tensor(GstElement *element)
+        : ScalingFilter(element, Purpose::Analysis, detectorDefaults())
     {
-        settings().edit([](ScalingSettings &scaling) { scaling.fit = Fit::Letterbox; });
     }
 
     static void initClass(GstElementClass *klass)
@@ -31,7 +40,7 @@ public:
             kElementAuthor);
         addPads(klass, readableCaps(), tensorSourceCaps());
         addTensorProperties(propertiesOf(klass, &Tensor::tensor_),
-                            ScalingFilter::initClass(klass, kYoloGrey));
+                            ScalingFilter::initClass(klass, detectorDefaults()));
     }
 
     bool start() override
@@ -99,6 +108,8 @@ private:
         return {std::make_unique<TightFormat>(shape.geometry()),
                 {findFormat(shape.videoFormat()), fullRange},
                 {shape.width, shape.height},
+                ColorSpace{},
+                true,
                 shape.type,
                 tensor_->normalizationFor(shape.type)};
     }

@@ -137,6 +137,9 @@ void addTensorProperties(const Properties<Settings> &properties,
         [](ScalingSettings &settings, const GValue *value) {
             settings.fit = kFits.at(g_value_get_enum(value));
         });
+    scaling.addDouble("crop-fraction", "Crop fraction",
+                      "The central part of each side that fit=cover keeps", G_MINDOUBLE, 1,
+                      &ScalingSettings::coverFraction);
 }
 
 chain::Normalization TensorSettings::normalizationFor(TensorType made) const

@@ -3,6 +3,7 @@
 #include "base/filter.h"
 #include "base/scale_properties.h"
 #include "caps/caps_forms.h"
+#include "caps/color_space_caps.h"
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
 #include "caps/video_formats.h"
@@ -40,8 +41,37 @@ Ref<GstCaps> rgbCaps()
     return templateCaps("video/x-raw", namesOf(rgbFormats()));
 }
 
+// Returns what the caps on a pad of this direction become, with the other pad's formats.
+Ref<GstCaps> convertedCaps(const GstCaps *caps, GstPadDirection direction,
+                           const Ref<GstCaps> &formats)
+{
+    Ref<GstCaps> converted = withFormatsOf(caps, formats.get());
+    for (guint index = 0; index < gst_caps_get_size(converted.get()); index++) {
+        GstStructure *structure = gst_caps_get_structure(converted.get(), index);
+        removeHdrMetadata(structure);
+        allowDeinterlacing(structure, direction);
+    }
+    return converted;
+}
+
+Ref<GstCaps> chooseRgb(const GstCaps *yuv, const GstCaps *allowed, ColorManagement management)
+{
+    Ref<GstCaps> choices(gst_caps_copy(allowed));
+    prefer(choices, "interlace-mode",
+           gst_structure_get_string(gst_caps_get_structure(yuv, 0), "interlace-mode"));
+    Ref<GstCaps> out = fixatePreferringRgb(preferDefaults(choices.get()).get());
+    if (isProgressive(out.get()) && !isProgressive(yuv))
+        gst_structure_remove_field(gst_caps_get_structure(out.get(), 0), "field-order");
+    if (becomesOrdinary(yuv, *formatInfoOf(out.get()), management))
+        prefer(out, "colorimetry", "sRGB");
+    inheritColorimetry(out.get(), yuv);
+    passHdrMetadata(out.get(), yuv);
+    return out;
+}
+
 struct Settings {
     chain::ChromaResampler resampler = chain::ChromaResampler::Nearest;
+    ColorManagement management = ColorManagement::Auto;
 };
 
 // RGB that downstream takes as it is passes through.
@@ -58,6 +88,7 @@ public:
                 rgbCaps());
         const auto properties = propertiesOf(klass, &Yuv2Rgb::settings_);
         properties.add(newResamplerSpec(), &Settings::resampler);
+        properties.add(newColorManagementSpec(), &Settings::management);
     }
 
     Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const override
@@ -65,10 +96,10 @@ public:
         const bool forward = direction == GST_PAD_SINK;
         Ref<GstCaps> converted = mapEveryForm(direction, caps, [&](const GstCaps *plain) {
             if (forward)
-                return withFormatsOf(intersect(plain, yuvCaps().get()).get(), rgbCaps().get());
+                return convertedCaps(intersect(plain, yuvCaps().get()).get(), direction, rgbCaps());
             // Under backend=opencl, a converter upstream must go on converting what has no kernel.
             const bool needsKernel = core().settings().held().policy == Policy::OpenCl;
-            return withFormatsOf(plain, yuvCaps(needsKernel).get());
+            return convertedCaps(plain, direction, yuvCaps(needsKernel));
         });
         Ref<GstCaps> passed =
             possibleOn(forward ? transform()->srcpad : transform()->sinkpad, caps);
@@ -77,12 +108,11 @@ public:
 
     Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) override
     {
+        chosenFor_ = settings_->management;
         if (gst_caps_can_intersect(in, choices))
             return Ref<GstCaps>(gst_caps_ref(in));
-        return chooseAmongForms(in, choices, [](const GstCaps *yuv, const GstCaps *plain) {
-            Ref<GstCaps> out = fixatePreferringRgb(preferDefaults(plain).get());
-            inheritColorimetry(out.get(), yuv);
-            return out;
+        return chooseAmongForms(in, choices, [this](const GstCaps *yuv, const GstCaps *plain) {
+            return chooseRgb(yuv, plain, chosenFor_);
         });
     }
 
@@ -97,19 +127,40 @@ public:
         const VideoFormat rgb(link.out);
         if (yuv.pixels().isRgb() || !rgb.pixels().isRgb())
             throw std::invalid_argument("clyuv2rgb converts from YUV to RGB only");
-        const chain::Request parameters = chain::Request::unscaled(
+        chain::Request parameters = chain::Request::unscaled(
             yuv.type(Access::Read), rgb.type(Access::Write), settings_->resampler);
+        parameters.scales = parameters.deinterlaces =
+            isProgressive(link.out) && !isProgressive(link.in);
+        manageColors(parameters, link.in, colorSpaceOf(link.out), settings_->management);
         next->in = std::make_unique<VideoFormat>(yuv);
         next->out = std::make_unique<VideoFormat>(rgb);
         auto scaler = link.previousOperation<convert::Scaler>();
-        if (!scaler || scaler->request().resampler != parameters.resampler)
+        if (!scaler || !scaler->request().sharesKernelsWith(parameters))
             scaler = std::make_shared<convert::Scaler>(parameters);
         next->operation = scaler;
+        chain::Settings settings;
+        settings.peak = peakOf(link.in);
+        next->activate = [scaler, settings] { scaler->setSettings(settings); };
         return next;
+    }
+
+    Renewal inspect(const Configuration & /*current*/, GstBuffer * /*input*/) override
+    {
+        return {settings_->management != chosenFor_};
+    }
+
+    Ref<GstBuffer> finish(const FinishedFrame &frame, Ref<GstBuffer> output) override
+    {
+        if (static_cast<const convert::Scaler &>(*frame.configuration.operation)
+                .request()
+                .deinterlaces)
+            markProgressive(output.get());
+        return output;
     }
 
 private:
     Latched<Settings> settings_{core().latch()};
+    ColorManagement chosenFor_ = ColorManagement::Auto; // The output caps follow this.
 };
 
 } // namespace

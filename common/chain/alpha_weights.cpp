@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "chain/alpha_weights.h"
+
+#include <cstring>
+
+namespace clvideo::chain {
+namespace {
+
+constexpr int kAlpha = PixelFormat::kAlpha;
+// Most of a picture has one alpha, so this many samples of the output are ruled out at once.
+constexpr int kBlock = 32;
+
+// Returns whether every word has all the bits of its alpha set.
+bool allOpaque(const uint8_t *words, size_t bytes, const ComponentView &alpha)
+{
+    using Bytes = uint8_t __attribute__((vector_size(16)));
+    std::array<Bytes, 4> common{~Bytes{}, ~Bytes{}, ~Bytes{}, ~Bytes{}};
+    const auto take = [&](const uint8_t *from) {
+#pragma GCC unroll 4
+        for (size_t part = 0; part < common.size(); part++) {
+            Bytes loaded;
+            std::memcpy(&loaded, from + part * sizeof loaded, sizeof loaded);
+            common[part] &= loaded;
+        }
+    };
+    for (; bytes >= sizeof common; bytes -= sizeof common, words += sizeof common)
+        take(words);
+    std::array<uint8_t, sizeof common> tail;
+    tail.fill(UINT8_MAX);
+    std::memcpy(tail.data(), words, bytes);
+    take(tail.data());
+
+    // An alpha fills its bytes, and a vector holds whole words.
+    const Bytes all = common[0] & common[1] & common[2] & common[3];
+    const WordLayout &layout = alpha.layout;
+    bool opaque = true;
+    for (int byte = 0; byte < int{sizeof all}; byte += layout.bytes()) {
+        const int first = byte + alpha.channel * layout.channelBytes();
+        opaque &= (all[first] & all[first + layout.channelBytes() - 1]) == UINT8_MAX;
+    }
+    return opaque;
+}
+
+// Divides with 32 bits, as any device can. Returns how many bits the sums must lose for that.
+int excessBits(const std::array<int64_t, 4> &sums)
+{
+    uint32_t high = 0;
+    for (const int64_t sum : sums)
+        high |= static_cast<uint32_t>((sum < 0 ? ~sum : sum) >> 32);
+    return 32 - __builtin_clz(2 * high + 1);
+}
+
+} // namespace
+
+AlphaWeights::Span AlphaWeights::Input::tapsOf(Span outputs) const
+{
+    // Entries run backwards in a flip, and those of weight 0 are cut off at their ends.
+    const TapTable &across = taps->across;
+    Span span{across.end, 0};
+    for (int x = outputs.begin; x < outputs.end; x++) {
+        const auto [first, count] = across.entries[x];
+        span = {std::min(span.begin, first), std::max(span.end, first + count)};
+    }
+    return {span.begin - across.begin, span.end - across.begin};
+}
+
+bool AlphaWeights::Input::hasOneAlpha(Span span) const
+{
+    const uint16_t *all = inAll.data() + span.begin;
+    const uint16_t *any = inAny.data() + span.begin;
+    int differences = 0;
+    for (int x = 0; x < span.end - span.begin; x++)
+        differences |= (all[x] ^ all[0]) | (any[x] ^ all[0]);
+    return differences == 0;
+}
+
+void AlphaWeights::begin(const CpuPlan &plan, int grid, RowReader &source)
+{
+    plan_ = &plan;
+    source_ = &source;
+    alpha_.emplace(*plan.request.in.format, kAlpha, plan.access.transposed);
+    width_ = plan.grids[grid].picture.width;
+    inputs_.resize(!!plan.resampling(grid, kFullGrid) + !!plan.resampling(grid, kChromaGrid));
+    pixels_ = {INT32_MAX, 0};
+    auto input = inputs_.begin();
+    for (const int from : {kFullGrid, kChromaGrid}) {
+        if (!plan.resampling(grid, from))
+            continue;
+        input->taps = plan.resampling(grid, from);
+        input->subsampled = from == kChromaGrid;
+        const TapTable &across = input->taps->across;
+        const size_t count = across.end - across.begin;
+        input->columns.resize(input->subsampled ? count : 0);
+        for (size_t x = 0; x < input->columns.size(); x++)
+            input->columns[x] = pixelsOf(*input, true, across.begin + static_cast<int>(x));
+        input->blocks.clear();
+        input->inAll.reserve(count);
+        input->inAny.reserve(count);
+        input->sums.resize(count);
+        // The rows of two fields' chroma cover pixels in turn.
+        for (const int x : {across.begin, across.begin + 1, across.end - 2, across.end - 1}) {
+            const Span covered =
+                pixelsOf(*input, true, std::clamp(x, across.begin, across.end - 1));
+            pixels_ = {std::min(pixels_.begin, covered.begin), std::max(pixels_.end, covered.end)};
+        }
+        for (int x = 0; x < width_; x += kBlock)
+            input->blocks.push_back(input->tapsOf({x, std::min(x + kBlock, width_)}));
+        ++input;
+    }
+    if (inputs_.empty())
+        return;
+    opaque_.assign(plan.key.in[plan.access.transposed ? 0 : 1], -1);
+    mixed_.reserve(width_);
+    pending_.reserve(width_);
+    runs_.reserve(width_);
+    unpacked_.reserve(2, kAllComponents, pixels_.end - pixels_.begin);
+    alphas_.reserve(pixels_.end - pixels_.begin);
+    result_.reserve(1, kAllComponents, width_);
+}
+
+// Returns the pixels that a sample covers along one axis of the source's rows.
+AlphaWeights::Span AlphaWeights::pixelsOf(const Input &input, bool alongRows, int sample) const
+{
+    if (!input.subsampled)
+        return {sample, sample + 1};
+    const PixelFormat &format = *plan_->request.in.format;
+    const PlanKey &key = plan_->key;
+    if (alongRows != plan_->access.transposed) {
+        const int shift = format.chromaShiftX;
+        return {sample << shift, std::min((sample + 1) << shift, key.in[0])};
+    }
+
+    const int height = key.in[1];
+    const bool mirrored = plan_->access.mirrored;
+    const int row = mirrored ? mirrorExtent(format, 1, height) - 1 - sample : sample;
+    const int fields = key.interlaced || key.field ? 2 : 1;
+    const int first = row % fields + (row / fields * fields << format.chromaShiftY);
+    const Span rows{std::min(first, height - 1),
+                    std::min(first + fields * format.chromaShiftY, height - 1) + 1};
+    const int extent = mirrorExtent(format, kAlpha, height);
+    return mirrored ? Span{extent - rows.end, extent - rows.begin} : rows;
+}
+
+bool AlphaWeights::isOpaque(const Input &input, int y)
+{
+    const TapTable &down = input.taps->down;
+    const auto [first, count] = down.entries[y];
+    const size_t wordBytes = alpha_->layout.bytes();
+    for (int tap = 0; tap < count; tap++) {
+        const Span rows = pixelsOf(input, false, first + tap * down.step);
+        for (const int row : {rows.begin, rows.end - 1}) {
+            if (opaque_[row] < 0) {
+                opaque_[row] = static_cast<int8_t>(
+                    allOpaque(source_->row(alpha_->plane, row) + pixels_.begin * wordBytes,
+                              (pixels_.end - pixels_.begin) * wordBytes, *alpha_));
+            }
+            if (opaque_[row] == 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+// Returns the alpha codes of these columns in a row of the input's grid.
+const uint16_t *AlphaWeights::alphaOf(const Input &input, int row, Span columns)
+{
+    const int depth = alpha_->layout.depth;
+    const int shift = sampleShift(depth);
+    const int lowest = lowestSample(depth);
+    const Row scratch = unpacked_[1];
+    const auto unpack = [&](int y, int begin, int count, Sample *out) {
+        Row channels{};
+        channels[alpha_->channel] = out;
+        unpackRow(alpha_->layout,
+                  {source_->row(alpha_->plane, y) + ptrdiff_t{begin} * alpha_->layout.bytes()},
+                  count, channels, scratch[2]);
+    };
+    uint16_t *alphas = alphas_.data();
+    const int count = columns.end - columns.begin;
+    if (!input.subsampled) {
+        unpack(row, input.taps->across.begin + columns.begin, count, scratch[0]);
+        std::transform(scratch[0], scratch[0] + count, alphas,
+                       [=](Sample sample) { return (sample - lowest) >> shift; });
+        return alphas;
+    }
+
+    const Span *covered = &input.columns[columns.begin];
+    const int begin = std::min(covered[0].begin, covered[std::min(count - 1, 1)].begin);
+    const int end = std::max(covered[count - 1].end, covered[std::max(count - 2, 0)].end);
+    const Span rows = pixelsOf(input, false, row);
+    unpack(rows.begin, begin, end - begin, scratch[0]);
+    unpack(rows.end - 1, begin, end - begin, scratch[1]);
+    for (int x = 0; x < count; x++) {
+        const int left = covered[x].begin - begin;
+        const int right = covered[x].end - 1 - begin;
+        const int sum = scratch[0][left] + scratch[0][right] + scratch[1][left] + scratch[1][right];
+        // A sum of 16-bit codes would not fit, so it becomes their mean.
+        alphas[x] =
+            static_cast<uint16_t>(depth == 16 ? divideUp(sum - 4 * lowest, 4) : sum >> shift);
+    }
+    return alphas;
+}
+
+void AlphaWeights::findAlphaBits(Input &input, int y)
+{
+    const TapTable &down = input.taps->down;
+    const auto [first, count] = down.entries[y];
+    const int width = static_cast<int>(input.sums.size());
+    uint16_t *all = input.inAll.data();
+    uint16_t *any = input.inAny.data();
+    std::fill_n(all, width, UINT16_MAX);
+    std::fill_n(any, width, 0);
+    for (int tap = 0; tap < count; tap++) {
+        const uint16_t *alphas = alphaOf(input, first + tap * down.step, {0, width});
+        for (int x = 0; x < width; x++) {
+            all[x] &= alphas[x];
+            any[x] |= alphas[x];
+        }
+    }
+}
+
+bool AlphaWeights::findMixed()
+{
+    const auto differ = [&](const auto &columnsOf) {
+        return std::any_of(inputs_.begin(), inputs_.end(), [&](const Input &input) {
+            return !input.hasOneAlpha(columnsOf(input));
+        });
+    };
+    mixed_.clear();
+    runs_.clear();
+    for (int begin = 0; begin < width_; begin += kBlock) {
+        if (!differ([&](const Input &input) { return input.blocks[begin / kBlock]; }))
+            continue;
+        for (int x = begin; x < std::min(begin + kBlock, width_); x++) {
+            if (!differ([&](const Input &input) { return input.tapsOf({x, x + 1}); }))
+                continue;
+            mixed_.push_back(x);
+            if (runs_.empty() || x > runs_.back().end + kBlock)
+                runs_.push_back({x, x});
+            runs_.back().end = x + 1;
+        }
+    }
+    return !mixed_.empty();
+}
+
+void AlphaWeights::sumColumns(Input &input, int y, bool weighted)
+{
+    const PreparedResampling &taps = *input.taps;
+    const auto [first, count] = taps.down.entries[y];
+    const Row colors = unpacked_[0];
+    for (const Span &run : runs_) {
+        const Span columns = input.tapsOf(run);
+        const int width = columns.end - columns.begin;
+        Sums *sums = &input.sums[columns.begin];
+        std::fill_n(sums, width, Sums{});
+        for (int component = 0; component < 3; component++) {
+            if ((taps.components >> component & 1) == 0)
+                std::fill_n(colors[component], width, 0);
+        }
+        for (int tap = 0; tap < count; tap++) {
+            const int row = first + tap * taps.down.step;
+            for (const auto &[view, componentOf] : taps.reads) {
+                Row channels{};
+                for (int channel = 0; channel < 4; channel++)
+                    channels[channel] =
+                        componentOf[channel] < 0 ? nullptr : colors[componentOf[channel]];
+                const ptrdiff_t left = taps.across.begin + columns.begin;
+                unpackRow(view.layout,
+                          {source_->row(view.plane, view.rowOf(row)) + left * view.layout.bytes()},
+                          width, channels, unpacked_[1][2]);
+            }
+            const uint16_t *alphas = alphaOf(input, row, columns);
+            const int64_t weight = taps.down.weightsOf(y)[tap];
+            for (int x = 0; x < width; x++) {
+                const int64_t share = weighted ? weight * alphas[x] : weight;
+                sums[x][0] += share * colors[0][x];
+                sums[x][1] += share * colors[1][x];
+                sums[x][2] += share * colors[2][x];
+                sums[x][kAlpha] += share;
+            }
+        }
+    }
+}
+
+// Writes the pending samples, and leaves those in the list that have no alpha to weight them by.
+void AlphaWeights::resolve(const Input &input, bool weighted)
+{
+    const PreparedResampling &taps = *input.taps;
+    const int alphaShift = 2 * kWeightBits - sampleShift(alpha_->layout.depth);
+    const Row out = result_[0];
+    const auto write = [&](int x) {
+        const auto [first, count] = taps.across.entries[x];
+        const Sums *columns = &input.sums[first - taps.across.begin];
+        const int16_t *weights = taps.across.weightsOf(x);
+        Sums sums{};
+        for (int tap = 0; tap < count; tap++) {
+            for (int component = 0; component < 4; component++)
+                sums[component] += weights[tap] * columns[tap][component];
+        }
+        if (weighted && !input.subsampled)
+            out[kAlpha][x] = clampSample((sums[kAlpha] >> alphaShift) + taps.lowest, taps.lowest);
+        if (sums[kAlpha] <= 0)
+            return false;
+        const int excess = excessBits(sums);
+        const int32_t divisor = std::max(static_cast<int32_t>(sums[kAlpha] >> excess), 1);
+        for (int component = 0; component < 3; component++) {
+            if ((taps.components >> component & 1) != 0)
+                out[component][x] = clampSample(
+                    static_cast<int32_t>(sums[component] >> excess) / divisor, taps.lowest);
+        }
+        return true;
+    };
+    pending_.erase(std::remove_if(pending_.begin(), pending_.end(), write), pending_.end());
+}
+
+void AlphaWeights::apply(int y, ConstRow &row)
+{
+    if (std::all_of(inputs_.begin(), inputs_.end(),
+                    [&](const Input &input) { return isOpaque(input, y); }))
+        return;
+    for (Input &input : inputs_)
+        findAlphaBits(input, y);
+    if (!findMixed())
+        return;
+
+    for (Input &input : inputs_) {
+        for (int component = 0; component < 4; component++) {
+            if ((input.taps->components >> component & 1) == 0)
+                continue;
+            std::copy_n(row[component], width_, result_[0][component]);
+            row[component] = result_[0][component];
+        }
+        pending_ = mixed_;
+        for (const bool weighted : {true, false}) {
+            if (pending_.empty())
+                break;
+            sumColumns(input, y, weighted);
+            resolve(input, weighted);
+        }
+    }
+}
+
+} // namespace clvideo::chain

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The host's side of kernels/chain/tone_map.cl, which takes a decoder's HDR frames to an encoder's.
+#include "chain/fast_paths.h"
+#include "color/device_color_map.h"
+#include "formats/kernel_formats.h"
+#include "opencl/builder.h"
+#include "tone_map_cl.h"
+
+namespace clvideo::chain {
+namespace {
+
+constexpr int kColumns = 4;
+
+opencl::BuildOptions buildOptions(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &in = *request.in.format;
+    const PixelFormat &out = *request.out.format;
+    opencl::BuildOptions options;
+    options.define("IN_SHIFT", in.y().shift)
+        .define("IN_PAIRS", in.planeCount == 2)
+        .define("OUT_PAIRS", out.planeCount == 2)
+        .define("V_FIRST", out.v().shift < out.u().shift)
+        .define("COSITED_X", request.out.site.cositedX)
+        .define("COSITED_Y", request.out.site.cositedY);
+    defineColorMap(options, color.map);
+    return options;
+}
+
+bool inWholeWords(const PixelFormat &format, const opencl::DeviceImage &image)
+{
+    return image.width % kColumns == 0 && image.height % 2 == 0 &&
+           image.rowsAligned(0, format.y().wordBytes * kColumns) &&
+           image.rowsAligned(format.u().plane, format.u().wordBytes * kColumns / 2) &&
+           image.rowsAligned(format.v().plane, format.v().wordBytes * kColumns / 2);
+}
+
+class ToneMapKernel final : public FusedKernel {
+public:
+    ToneMapKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
+        : in_(*request.in.format), out_(*request.out.format), map_(color.map.value()),
+          kernel_(
+              builder.kernel(kernels::tone_map, buildOptions(request, color), "tone_map", {32, 4}))
+    {
+        for (int component = 0; component < 3; component++) {
+            const Formula &formula = color.formulas[component];
+            const int shift = shifts_.s[component] = formula.shift + sampleShift(8);
+            formulas_[component] = {{formula.weights[0], formula.weights[1], formula.weights[2],
+                                     formula.bias + (1 << (shift - 1))}};
+        }
+    }
+
+    bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap &curves,
+                 const opencl::DeviceImage &in, const opencl::DeviceImage &out) override
+    {
+        if (!key.keepsFrame() || key.interlaced || !inWholeWords(in_, in) ||
+            !inWholeWords(out_, out))
+            return false;
+        const ComponentArguments from(in_, in);
+        const ComponentArguments to(out_, out);
+        const cl_int2 items{{out.width / kColumns, out.height / 2}};
+        kernel_.setArguments(from.buffers[0], from.buffers[1], from.buffers[2], to.buffers[0],
+                             to.buffers[1], to.buffers[2], curves.update(queue, map_, key.peak),
+                             from.offsets, from.strides, to.offsets, to.strides, formulas_[0],
+                             formulas_[1], formulas_[2], shifts_, items);
+        queue.launch(kernel_, {static_cast<size_t>(items.s[0]), static_cast<size_t>(items.s[1])});
+        return true;
+    }
+
+private:
+    const PixelFormat &in_;
+    const PixelFormat &out_;
+    const ColorMap &map_;
+    opencl::Kernel kernel_;
+    std::array<cl_int4, 3> formulas_{};
+    cl_int4 shifts_{};
+};
+
+} // namespace
+
+std::unique_ptr<FusedKernel> makeToneMapKernel(const Request &request, const ColorConversion &color,
+                                               opencl::Builder &builder)
+{
+    if (builder.shape().loops() || builder.needsShortKernels())
+        return nullptr;
+    return std::make_unique<ToneMapKernel>(request, color, builder);
+}
+
+} // namespace clvideo::chain
