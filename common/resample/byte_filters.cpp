@@ -109,8 +109,8 @@ struct SplitWeights {
     std::array<Pair, kMaxPairs> pairs;
     int count = 0;
     int fineSpan = 0;
-    int lift =
-        0; // The fine sum borrows this much from the coarse one, so that it is never negative.
+    // The fine sum borrows this much from the coarse one, so that it is never negative.
+    int lift = 0;
 };
 
 // The two vectors have the lower and the upper halves of each block's bytes.

@@ -10,7 +10,7 @@ namespace clvideo::chain {
 struct ByteTaps {
     const uint8_t *const *rows;
     const int16_t *weights;
-    int count;
+    int count; // There are at least two.
     int channels;
     // The caller will soon read the rows that lie this many bytes further.
     ptrdiff_t ahead;

@@ -2,6 +2,7 @@
 // The transfer function, the primaries and the HDR metadata in fixed video caps.
 #pragma once
 
+#include "base/ref.h"
 #include "chain/request.h"
 
 #include <gst/video/video.h>
@@ -12,6 +13,14 @@ enum class ColorManagement { Auto, None };
 
 // Whatever the caps leave unknown is ordinary.
 ColorSpace colorSpaceOf(const GstCaps *caps);
+
+// Narrows caps that list colorimetries to the first one of this space, or else of ordinary video.
+void preferColorSpace(Ref<GstCaps> &caps, const ColorSpace &wanted);
+
+// Returns the input's caps as a model for this output. Primaries that GStreamer may have made up
+// are replaced, if the next element would believe them.
+Ref<GstCaps> withTrustedPrimaries(const GstCaps *in, const GstCaps *out,
+                                  ColorManagement management);
 
 // Returns whether an output in this format becomes ordinary video, where downstream leaves the
 // choice. HDR and wide gamut would show bands in 8 bits.
@@ -25,7 +34,7 @@ void manageColors(chain::Request &request, const GstCaps *in, const ColorSpace &
 double peakOf(const GstCaps *caps);
 
 void removeHdrMetadata(GstStructure *structure);
-// Gives the output the input's metadata, if that still holds. SDR caps lose theirs.
+// Gives the output the input's metadata, if that still holds. SDR caps get none.
 void passHdrMetadata(GstCaps *out, const GstCaps *in);
 bool differOnlyInHdrMetadata(const GstCaps *one, const GstCaps *other);
 

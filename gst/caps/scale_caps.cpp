@@ -52,10 +52,8 @@ bool staysAsItIs(const GstCaps *caps, const OutputRequest &request)
 bool narrowFields(Ref<GstCaps> &caps, const OutputRequest &request)
 {
     Framing framing = request.framing;
-    // A quarter turn makes a progressive frame from any frame.
-    if (const gchar *mode = stringOf(request.in, kInterlaceMode);
-        mode && (framing.orientation.transposed || !prefer(caps, kInterlaceMode, mode)) &&
-        prefer(caps, kInterlaceMode, "progressive"))
+    if (!isProgressive(request.in) &&
+        g_strcmp0(stringOf(caps.get(), kInterlaceMode), "progressive") == 0)
         return true;
     const gchar *order = stringOf(request.in, kFieldOrder);
     if (!order)
@@ -171,7 +169,12 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Fr
 OutputChoice chooseScaledCaps(const OutputRequest &request)
 {
     OutputChoice none{Ref<GstCaps>(gst_caps_new_empty())};
-    Ref<GstCaps> caps(gst_caps_copy(request.choices));
+    // Half the rows are a greater loss than any format's. A quarter turn cannot keep the fields.
+    Ref<GstCaps> choices(gst_caps_copy(request.choices));
+    if (const gchar *mode = stringOf(request.in, kInterlaceMode);
+        mode && (request.framing.orientation.transposed || !prefer(choices, kInterlaceMode, mode)))
+        prefer(choices, kInterlaceMode, "progressive");
+    Ref<GstCaps> caps(gst_caps_copy(choices.get()));
     if (!prefer(caps, "format", leastLossyFormat(*formatInfoOf(request.in), caps.get())))
         return none;
 
@@ -181,8 +184,8 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
     const PictureShape shown = keepsAspect ? shapeOf(request.current) : request.shown;
 
     // The size of downstream's first choice counts, even if the format comes from a later one.
-    bool sizeIsFixed = fixesSize(first(request.choices));
-    if (!narrowShape(caps, first(request.choices), shown)) {
+    bool sizeIsFixed = fixesSize(first(choices.get()));
+    if (!narrowShape(caps, first(choices.get()), shown)) {
         sizeIsFixed = fixesSize(first(caps.get()));
         if (!narrowShape(caps, first(caps.get()), shown))
             return none;
@@ -195,15 +198,17 @@ OutputChoice chooseScaledCaps(const OutputRequest &request)
     // For the same reason, the matrix, the range and the chroma site are converted to the old ones.
     const bool ordinary =
         becomesOrdinary(request.in, *formatInfoOf(caps.get()), request.management);
-    if (staysAsItIs(caps.get(), request) &&
-        colorSpaceOf(request.current) == (ordinary ? ColorSpace{} : colorSpaceOf(request.in))) {
+    const Ref<GstCaps> model = withTrustedPrimaries(request.in, caps.get(), request.management);
+    const ColorSpace space = ordinary ? ColorSpace{} : colorSpaceOf(model.get());
+    if (staysAsItIs(caps.get(), request) && colorSpaceOf(request.current) == space) {
         narrowColors(caps, request.current, false, false);
     } else {
-        narrowColors(caps, request.in,
+        narrowColors(caps, model.get(),
                      in.width != out.width || in.height != out.height ||
                          !request.framing.orientation.isIdentity(),
                      ordinary);
     }
+    preferColorSpace(caps, space);
     caps.reset(gst_caps_make_writable(gst_caps_fixate(preferDefaults(caps.get()).release())));
     passHdrMetadata(caps.get(), request.in);
     return {std::move(caps), sizeIsFixed};

@@ -105,15 +105,18 @@ void allowDeinterlacing(GstStructure *structure, GstPadDirection direction)
     const GValue *stated = gst_structure_get_value(structure, "interlace-mode");
     if (!stated)
         return;
-    const Ref<GstStructure> modes(gst_structure_from_string(
-        "modes, sink=(string){ interleaved, mixed }, src=(string)progressive", nullptr));
+    static GstStaticCaps interlaced =
+        GST_STATIC_CAPS("video/x-raw, interlace-mode={ interleaved, mixed }");
+    static GstStaticCaps progressive = GST_STATIC_CAPS("video/x-raw, interlace-mode=progressive");
     const bool forward = direction == GST_PAD_SINK;
+    const Ref<GstCaps> own(gst_static_caps_get(forward ? &interlaced : &progressive));
+    const Ref<GstCaps> other(gst_static_caps_get(forward ? &progressive : &interlaced));
     if (!gst_value_intersect(nullptr, stated,
-                             gst_structure_get_value(modes.get(), forward ? "sink" : "src")))
+                             gst_structure_get_value(first(own.get()), "interlace-mode")))
         return;
     GValue more = G_VALUE_INIT;
     gst_value_list_merge(&more, stated,
-                         gst_structure_get_value(modes.get(), forward ? "src" : "sink"));
+                         gst_structure_get_value(first(other.get()), "interlace-mode"));
     gst_structure_take_value(structure, "interlace-mode", &more);
 }
 

@@ -169,6 +169,34 @@ TEST_F(ColorCaps, HdrStaysOnlyInTenBitsOrMore)
     }
 }
 
+TEST_F(ColorCaps, AListFromDownstreamIsAChoice)
+{
+    struct Case {
+        const char *element;
+        std::string in;
+        std::string out;
+        std::string chosen;
+    };
+    const std::string hdrFirst = ",colorimetry=(string){" + kPq + ",bt2020,2:3:7:1}";
+    const std::vector<Case> cases = {
+        {"clconvertscale", "bt601", "NV12" + hdrFirst, "2:3:7:1"},
+        {"clconvertscale", "bt601", "P010_10LE" + hdrFirst, "2:3:7:1"},
+        {"clconvertscale", kPq, "RGB" + hdrFirst, "2:3:7:1"},
+        {"clconvertscale", "bt2020", "I420" + hdrFirst, "2:3:7:1"},
+        {"clconvertscale", "1:6:7:7", "P010_10LE" + hdrFirst, "bt2020"},
+        {"clconvertscale", kHlg, "P010_10LE" + hdrFirst, "2:3:7:1"},
+        {"clyuv2rgb", kPq, "RGB" + hdrFirst, "2:3:7:1"},
+        {"clyuv2rgb", "bt601", "RGB" + hdrFirst, "2:3:7:1"},
+        {"clconvertscale", kPq, "I420" + withMaxCll(400), "bt709"}};
+    for (const Case &each : cases) {
+        Harness harness(std::string(each.element) + " backend=cpu", tagged(each.in),
+                        "video/x-raw,format=" + each.out);
+        harness.process(flat(kPqWhite));
+        EXPECT_EQ(fieldOf(harness, "colorimetry"), each.chosen)
+            << each.element << " from " << each.in << " to " << each.out;
+    }
+}
+
 TEST_F(ColorCaps, OnlyFramesThatKeepTheirColorSpacePassThrough)
 {
     const auto passes = [&](const std::string &properties, const std::string &in,
@@ -215,6 +243,8 @@ TEST_F(ColorCaps, TallVideoKeepsItsPrimariesWhereGStreamerMakesUpItsTag)
     const bool madeUp = plain.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020;
     EXPECT_NEAR(Mapping(harness.process(flat({539, 434, 600}, caps)).get()).data()[0],
                 madeUp ? 175 : 200, 1);
+    EXPECT_EQ(videoInfo(harness.outputCaps()).colorimetry.primaries,
+              GST_VIDEO_COLOR_PRIMARIES_BT709);
 }
 
 } // namespace

@@ -137,7 +137,9 @@ TEST_F(DefaultCaps, InterlacedVideoStaysSoUnlessDownstreamNeedsProgressive)
 {
     const std::string in = greyCaps("interleaved,field-order=top-field-first");
     for (const std::string element : {"clconvertscale", "clyuv2rgb"}) {
-        for (const std::string modes : {"", ",interlace-mode={progressive,interleaved}"}) {
+        for (const std::string modes :
+             {"", ",interlace-mode={progressive,interleaved}",
+              ",interlace-mode=interleaved; video/x-raw,format=GRAY8,interlace-mode=progressive"}) {
             Harness harness(element + " backend=cpu", in, "video/x-raw,format=RGB" + modes);
             EXPECT_EQ(bytesOf(harness.process(combed(0))).back(), 0) << element;
             EXPECT_EQ(videoInfo(harness.outputCaps()).interlace_mode,

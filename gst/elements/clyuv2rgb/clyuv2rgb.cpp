@@ -59,10 +59,15 @@ Ref<GstCaps> chooseRgb(const GstCaps *yuv, const GstCaps *allowed, ColorManageme
     Ref<GstCaps> choices(gst_caps_copy(allowed));
     prefer(choices, "interlace-mode",
            gst_structure_get_string(gst_caps_get_structure(yuv, 0), "interlace-mode"));
+    // No output of this element has 10 bits.
+    const bool ordinary =
+        becomesOrdinary(yuv, *gst_video_format_get_info(GST_VIDEO_FORMAT_RGB), management);
+    if (!(colorSpaceOf(fixatePreferringRgb(choices.get()).get()) == ColorSpace{}))
+        preferColorSpace(choices, ordinary ? ColorSpace{} : colorSpaceOf(yuv));
     Ref<GstCaps> out = fixatePreferringRgb(preferDefaults(choices.get()).get());
     if (isProgressive(out.get()) && !isProgressive(yuv))
         gst_structure_remove_field(gst_caps_get_structure(out.get(), 0), "field-order");
-    if (becomesOrdinary(yuv, *formatInfoOf(out.get()), management))
+    if (ordinary)
         prefer(out, "colorimetry", "sRGB");
     inheritColorimetry(out.get(), yuv);
     passHdrMetadata(out.get(), yuv);
