@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kAlpha = PixelFormat::kAlpha;
 // Most of a picture has one alpha, so this many samples of the output are ruled out at once.
-constexpr int kBlock = 32;
+constexpr int kBlock = 32; // A word has a bit for each.
 
 // Returns whether every word has all the bits of its alpha set.
 bool allOpaque(const uint8_t *words, size_t bytes, const ComponentView &alpha)
@@ -44,9 +44,8 @@ bool allOpaque(const uint8_t *words, size_t bytes, const ComponentView &alpha)
 // Divides with 32 bits, as any device can. Returns how many bits the sums must lose for that.
 int excessBits(const std::array<int64_t, 4> &sums)
 {
-    uint32_t high = 0;
-    for (const int64_t sum : sums)
-        high |= static_cast<uint32_t>((sum < 0 ? ~sum : sum) >> 32);
+    const auto sizeOf = [&](int index) { return sums[index] ^ sums[index] >> 63; };
+    const auto high = static_cast<uint32_t>((sizeOf(0) | sizeOf(1) | sizeOf(2) | sizeOf(3)) >> 32);
     return 32 - __builtin_clz(2 * high + 1);
 }
 
@@ -72,6 +71,23 @@ bool AlphaWeights::Input::hasOneAlpha(Span span) const
     for (int x = 0; x < span.end - span.begin; x++)
         differences |= (all[x] ^ all[0]) | (any[x] ^ all[0]);
     return differences == 0;
+}
+
+uint32_t AlphaWeights::Input::mixedOf(Span outputs) const
+{
+    const TapTable &across = taps->across;
+    uint32_t marks = 0;
+    for (int x = outputs.end - 1; x >= outputs.begin; x--) {
+        const auto [first, count] = across.entries[x];
+        const uint16_t *all = inAll.data() + (first - across.begin);
+        const uint16_t *any = inAny.data() + (first - across.begin);
+        // Most samples here are mixed, and show that in their first taps.
+        int tap = 0;
+        while (tap < count && all[tap] == all[0] && any[tap] == all[0])
+            tap++;
+        marks = 2 * marks + (tap < count ? 1 : 0);
+    }
+    return marks;
 }
 
 void AlphaWeights::begin(const CpuPlan &plan, int grid, RowReader &source)
@@ -115,7 +131,7 @@ void AlphaWeights::begin(const CpuPlan &plan, int grid, RowReader &source)
     runs_.reserve(width_);
     unpacked_.reserve(2, kAllComponents, pixels_.end - pixels_.begin);
     alphas_.reserve(pixels_.end - pixels_.begin);
-    result_.reserve(1, kAllComponents, width_);
+    result_.reserve(2, kAllComponents, width_);
 }
 
 // Returns the pixels that a sample covers along one axis of the source's rows.
@@ -221,24 +237,23 @@ void AlphaWeights::findAlphaBits(Input &input, int y)
 
 bool AlphaWeights::findMixed()
 {
-    const auto differ = [&](const auto &columnsOf) {
-        return std::any_of(inputs_.begin(), inputs_.end(), [&](const Input &input) {
-            return !input.hasOneAlpha(columnsOf(input));
-        });
-    };
     mixed_.clear();
     runs_.clear();
     for (int begin = 0; begin < width_; begin += kBlock) {
-        if (!differ([&](const Input &input) { return input.blocks[begin / kBlock]; }))
-            continue;
-        for (int x = begin; x < std::min(begin + kBlock, width_); x++) {
-            if (!differ([&](const Input &input) { return input.tapsOf({x, x + 1}); }))
-                continue;
-            mixed_.push_back(x);
-            if (runs_.empty() || x > runs_.back().end + kBlock)
-                runs_.push_back({x, x});
-            runs_.back().end = x + 1;
+        const int end = std::min(begin + kBlock, width_);
+        uint32_t marks = 0;
+        for (const Input &input : inputs_) {
+            if (!input.hasOneAlpha(input.blocks[begin / kBlock]))
+                marks |= input.mixedOf({begin, end});
         }
+        if (marks == 0)
+            continue;
+        const int first = begin + __builtin_ctz(marks);
+        if (runs_.empty() || first > runs_.back().end + kBlock)
+            runs_.push_back({first, first});
+        for (; marks != 0; marks &= marks - 1)
+            mixed_.push_back(begin + __builtin_ctz(marks));
+        runs_.back().end = mixed_.back() + 1;
     }
     return !mixed_.empty();
 }
@@ -252,7 +267,6 @@ void AlphaWeights::sumColumns(Input &input, int y, bool weighted)
         const Span columns = input.tapsOf(run);
         const int width = columns.end - columns.begin;
         Sums *sums = &input.sums[columns.begin];
-        std::fill_n(sums, width, Sums{});
         for (int component = 0; component < 3; component++) {
             if ((taps.components >> component & 1) == 0)
                 std::fill_n(colors[component], width, 0);
@@ -273,10 +287,9 @@ void AlphaWeights::sumColumns(Input &input, int y, bool weighted)
             const int64_t weight = taps.down.weightsOf(y)[tap];
             for (int x = 0; x < width; x++) {
                 const int64_t share = weighted ? weight * alphas[x] : weight;
-                sums[x][0] += share * colors[0][x];
-                sums[x][1] += share * colors[1][x];
-                sums[x][2] += share * colors[2][x];
-                sums[x][kAlpha] += share;
+                const Sums before = tap == 0 ? Sums{} : sums[x];
+                sums[x] = {before[0] + share * colors[0][x], before[1] + share * colors[1][x],
+                           before[2] + share * colors[2][x], before[kAlpha] + share};
             }
         }
     }
@@ -287,27 +300,36 @@ void AlphaWeights::resolve(const Input &input, bool weighted)
 {
     const PreparedResampling &taps = *input.taps;
     const int alphaShift = 2 * kWeightBits - sampleShift(alpha_->layout.depth);
-    const Row out = result_[0];
+    const Sample lowest = taps.lowest;
+    // Components that this input lacks go to a spare row.
+    Row out = result_[0];
+    for (int component = 0; component < 4; component++) {
+        if ((taps.components >> component & 1) == 0 || (component == kAlpha && !weighted))
+            out[component] = result_[1][0];
+    }
+    const TapTable::Entry *entries = taps.across.entries.data();
+    const Sums *allColumns = input.sums.data();
+    const int begin = taps.across.begin;
     const auto write = [&](int x) {
-        const auto [first, count] = taps.across.entries[x];
-        const Sums *columns = &input.sums[first - taps.across.begin];
-        const int16_t *weights = taps.across.weightsOf(x);
+        const auto [first, count] = entries[x];
+        const Sums *column = allColumns + (first - begin);
+        const int16_t *weight = taps.across.weightsOf(x);
         Sums sums{};
-        for (int tap = 0; tap < count; tap++) {
-            for (int component = 0; component < 4; component++)
-                sums[component] += weights[tap] * columns[tap][component];
+        for (const Sums *end = column + count; column != end; column++, weight++) {
+            sums = {sums[0] + *weight * (*column)[0], sums[1] + *weight * (*column)[1],
+                    sums[2] + *weight * (*column)[2], sums[kAlpha] + *weight * (*column)[kAlpha]};
         }
-        if (weighted && !input.subsampled)
-            out[kAlpha][x] = clampSample((sums[kAlpha] >> alphaShift) + taps.lowest, taps.lowest);
+        out[kAlpha][x] = clampSample((sums[kAlpha] >> alphaShift) + lowest, lowest);
         if (sums[kAlpha] <= 0)
             return false;
+        // Doubles divide such integers exactly, and sooner.
         const int excess = excessBits(sums);
-        const int32_t divisor = std::max(static_cast<int32_t>(sums[kAlpha] >> excess), 1);
-        for (int component = 0; component < 3; component++) {
-            if ((taps.components >> component & 1) != 0)
-                out[component][x] = clampSample(
-                    static_cast<int32_t>(sums[component] >> excess) / divisor, taps.lowest);
-        }
+        const double divisor = std::max(static_cast<int32_t>(sums[kAlpha] >> excess), 1);
+#pragma GCC unroll 3
+        for (int component = 0; component < 3; component++)
+            out[component][x] = clampSample(
+                static_cast<int32_t>(static_cast<int32_t>(sums[component] >> excess) / divisor),
+                lowest);
         return true;
     };
     pending_.erase(std::remove_if(pending_.begin(), pending_.end(), write), pending_.end());

@@ -44,6 +44,8 @@ private:
         // Returns the columns that these samples of the output need.
         Span tapsOf(Span outputs) const;
         bool hasOneAlpha(Span span) const;
+        // Returns a bit for each sample of one block of the output.
+        uint32_t mixedOf(Span outputs) const;
     };
 
     Span pixelsOf(const Input &input, bool alongRows, int sample) const;

@@ -73,20 +73,23 @@ __kernel void weigh(FIRST_PASS_PARAMETERS)
                         (int4)(colors.xyz * (1 << LOADED_SHIFT), 1) * (weighted ? alpha : 1);
                     const int weight = TAP(across, 2 + x) * TAP(down, 2 + y);
                     const uint4 product = as_uint4(values) * (uint)weight;
+                    const int4 carry = as_int4(hadd(low, product) >> 31);
+                    high += mul_hi(values, (int4)(weight)) + carry;
                     low += product;
-                    high += mul_hi(values, (int4)(weight)) - (low < product);
                 }
             }
             if (!weighted || high.w > 0 || (high.w == 0 && low.w != 0))
                 break;
         }
 
-#define SHIFTED(bits) (as_int4(as_uint4(high) << (32 - (bits)) | low >> (bits)))
+// Oclgrind cannot run the funnel shift that an OR would become.
+#define SHIFTED(high, low, bits) ((high << (32 - (bits))) + (low >> (bits)))
         const int4 sizes = high ^ high >> 31;
         const int excess = 33 - clz(sizes.x | sizes.y | sizes.z | sizes.w);
-        const int4 sums = SHIFTED(excess);
-        const int alpha =
-            (weighted ? SHIFTED(28 - LOADED_SHIFT).w : 0) - (IN_DEPTH == 16 ? 32768 : 0);
+        const int4 sums = as_int4(SHIFTED(as_uint4(high), low, excess));
+        // Without weights there is no alpha, and the longer shift makes it 0.
+        const int bits = weighted ? 28 - LOADED_SHIFT : 31;
+        const int alpha = (int)SHIFTED((uint)high.w, low.w, bits) - (IN_DEPTH == 16 ? 32768 : 0);
         const int4 samples = CLAMPED((int4)(sums.xyz / max(sums.w, 1), alpha), IN_DEPTH);
         *keep(between + PLACE(area, wanted, COLUMN(turn), row), wanted, samples) = in_all != in_any;
     }
