@@ -61,6 +61,8 @@ void GridKernels::build(const Request &request, const ColorConversion &color, Ga
                               !builder.needsShortKernels();
     opencl::BuildOptions options = buildOptions(request, color, gather);
     options.define("FILTERS_WORDS", filtersWords);
+    if (color.map && builder.needsShortKernels())
+        options.define("MAP_IS_SHORT", 1);
     const opencl::Extent group{32, builder.forSmallGpu() ? 2U : 4U};
     const auto kernel = [&](const char *name) {
         return builder.kernel(gather == Gather::WeightedByAlpha ? kernels::scale_by_alpha

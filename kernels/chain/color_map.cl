@@ -3,14 +3,14 @@
 // curves are tables here, which common/color/device_color_map.cpp fills.
 //
 // MAPS says that there is a map at all. MAP_FROM_RGB, MAP_HAS_GAMMA and MAP_HAS_TONES select its
-// steps, and MAP_IS_DEEP says that the input has 16 bits.
+// steps, and MAP_IS_DEEP says that the input has 16 bits. MAP_IS_SHORT makes the code shorter.
 #if MAPS
 
 // The tables follow these numbers.
 typedef struct {
     int4 gains;
     int4 others;   // These are the last gain, the bias, the brightest level and the system gamma.
-    int4 mixes[2]; // These are for red and green, and then for blue and the luminance.
+    int2 mixes[4]; // These are for red, green, blue and the luminance.
     int4 tones;    // The first is the knee's level.
 } ColorMap;
 
@@ -61,18 +61,22 @@ int3 map_color(__global const uchar *curves, int3 samples)
 
     const int doublings = clz(roots.x | roots.y | roots.z | 64) - 17;
     const int3 light = FRACTION(roots << doublings, roots << doublings);
+#define LEVEL(mix) level_of(curves, map->mixes[mix], light)
+#ifdef MAP_IS_SHORT
+    int4 levels = 0;
+    for (int mix = 2 + MAP_HAS_GAMMA; mix >= 0; mix--)
+        levels = (int4)(LEVEL(mix), levels.xyz);
+#else
+    const int4 levels = (int4)(LEVEL(0), LEVEL(1), LEVEL(2), MAP_HAS_GAMMA ? LEVEL(3) : 0);
+#endif
     int gain = others.z - FLOAT_BIAS - (doublings << 11);
 #if MAP_HAS_GAMMA
-    const int luminance = level_of(curves, map->mixes[1].hi, light);
-    gain += FRACTION(max(luminance - FLOAT_BIAS - (doublings << 11), -32768), others.w);
+    gain += FRACTION(max(levels.w - FLOAT_BIAS - (doublings << 11), -32768), others.w);
 #endif
-    const int3 levels =
-        (int3)(level_of(curves, map->mixes[0].lo, light), level_of(curves, map->mixes[0].hi, light),
-               level_of(curves, map->mixes[1].lo, light));
 #if MAP_HAS_TONES
     gain -= ENTRY(DROPS, 2 * max(max(max(levels.x, levels.y), levels.z) + gain - map->tones.x, 0));
 #endif
-    const int3 indices = 2 * max(levels + (gain + 32767), (int3)(0));
+    const int3 indices = 2 * max(levels.xyz + (gain + 32767), (int3)(0));
     return (int3)(ENTRY(SIGNALS, indices.x), ENTRY(SIGNALS, indices.y), ENTRY(SIGNALS, indices.z));
 }
 

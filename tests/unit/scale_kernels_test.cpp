@@ -78,7 +78,7 @@ constexpr std::array<Program, 23> kPrograms = {{
     {"RGB", "RGB", ScaleMethod::Bilinear, kSameSize, TensorType::Int8},
     {"GBR", "GRAY8", ScaleMethod::Nearest, 0, TensorType::Uint8},
     {"P010_10LE", "NV12", ScaleMethod::Bilinear, kCosited, {}, kPq},
-    {"I420_10LE", "BGRx", ScaleMethod::Bilinear2, kDeinterlaces, {}, kHlg},
+    {"I420_10LE", "RGBP", ScaleMethod::Bilinear2, kDeinterlaces, TensorType::Float32, kHlg},
     {"ARGB64", "BGRA", ScaleMethod::Bilinear, 0, {}, kWideSdr, kHlg},
     {"A420", "A420", ScaleMethod::Bilinear, kTransposed},
 }};
