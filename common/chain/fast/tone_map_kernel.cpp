@@ -10,6 +10,8 @@ namespace clvideo::chain {
 namespace {
 
 constexpr int kColumns = 4;
+// Pixels that lie close together look up entries that do, so a group is nearly square.
+constexpr opencl::Extent kGroup{8, 16};
 
 opencl::BuildOptions buildOptions(const Request &request, const ColorConversion &color)
 {
@@ -39,7 +41,7 @@ public:
     ToneMapKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
         : in_(*request.in.format), out_(*request.out.format), map_(color.map.value()),
           kernel_(
-              builder.kernel(kernels::tone_map, buildOptions(request, color), "tone_map", {32, 4}))
+              builder.kernel(kernels::tone_map, buildOptions(request, color), "tone_map", kGroup))
     {
         for (int component = 0; component < 3; component++) {
             const Formula &formula = color.formulas[component];
