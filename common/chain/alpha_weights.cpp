@@ -335,11 +335,14 @@ void AlphaWeights::resolve(const Input &input, bool weighted)
     pending_.erase(std::remove_if(pending_.begin(), pending_.end(), write), pending_.end());
 }
 
+bool AlphaWeights::isOpaque(int y)
+{
+    return std::all_of(inputs_.begin(), inputs_.end(),
+                       [&](const Input &input) { return isOpaque(input, y); });
+}
+
 void AlphaWeights::apply(int y, ConstRow &row)
 {
-    if (std::all_of(inputs_.begin(), inputs_.end(),
-                    [&](const Input &input) { return isOpaque(input, y); }))
-        return;
     for (Input &input : inputs_)
         findAlphaBits(input, y);
     if (!findMixed())

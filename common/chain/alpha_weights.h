@@ -19,6 +19,8 @@ class AlphaWeights {
 public:
     // Starts a frame, and allocates what it needs. The arguments must outlive the frame.
     void begin(const CpuPlan &plan, int grid, RowReader &source);
+    // Returns whether all the input rows are opaque that this row of the picture needs.
+    bool isOpaque(int y);
     // If this row of the picture has mixed samples, `row` is pointed at a corrected copy.
     void apply(int y, ConstRow &row);
 

@@ -19,6 +19,10 @@ void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &ou
     }
     writer_.begin(*plan.request.out.format, out, tensor);
     neutralChroma_.resize(out.width + kRowSpare, kNeutralChroma);
+    if (plan.weightsByAlpha()) {
+        const int depth = plan.request.in.format->depth;
+        opaque_.assign(out.width + kRowSpare, toSample((1 << depth) - 1, depth));
+    }
     bordered_.reserve(2, kAllComponents, out.width);
     const std::array<Sample, 4> color = plan.color.colorOf(background);
     for (int component = 0; component < 4; component++) {
@@ -38,12 +42,16 @@ bool RowSteps::inPicture(int grid, int y) const
 ConstRow RowSteps::resample(int grid, int y)
 {
     ConstRow row = {nullptr, neutralChroma_.data(), neutralChroma_.data(), nullptr};
+    const int entry = y - plan_->grids[grid].picture.y;
+    const bool opaque = plan_->weightsByAlpha() && alphaWeights_[grid].isOpaque(entry);
     for (const int from : {kFullGrid, kChromaGrid}) {
         if (plan_->resampling(grid, from))
-            resamplers_[grid][from].makeRow(y - plan_->grids[grid].picture.y, row);
+            resamplers_[grid][from].makeRow(entry, row, !opaque);
     }
-    if (plan_->weightsByAlpha())
-        alphaWeights_[grid].apply(y - plan_->grids[grid].picture.y, row);
+    if (opaque)
+        row[PixelFormat::kAlpha] = opaque_.data();
+    else if (plan_->weightsByAlpha())
+        alphaWeights_[grid].apply(entry, row);
     return row;
 }
 

@@ -30,6 +30,7 @@ private:
     std::array<RowSets, 2> staged_; // Each stage of each grid has a set.
     FrameWriter writer_;
     std::vector<Sample> neutralChroma_;
+    std::vector<Sample> opaque_;
     // The first set is all background. The second gets the picture's rows between its borders.
     RowSets bordered_;
     ConstRow background_{};

@@ -184,8 +184,12 @@ Row Resampler::sumManyRows(int entry)
     return out;
 }
 
-Row Resampler::resample(int entry)
+Row Resampler::resample(int entry, bool needsAlpha)
 {
+    const auto needed = [needsAlpha](Row row) {
+        row[PixelFormat::kAlpha] = needsAlpha ? row[PixelFormat::kAlpha] : nullptr;
+        return row;
+    };
     const TapTable &down = plan_->down;
     const auto [first, count] = down.entries[entry];
     const int16_t *weights = down.weightsOf(entry);
@@ -200,19 +204,19 @@ Row Resampler::resample(int entry)
             blendBytes(rows, outputWide_[0]);
             return outputWide_[0];
         }
-        unpack(rows, result);
+        unpack(rows, needed(result));
     } else if (!downFirst || !sumInputRows(entry, ahead, result)) {
         result = down.maxCount <= kMaxKeptRows ? sumKeptRows(entry) : sumManyRows(entry);
     }
     if (!downFirst || !plan_->filtersAcross)
         return result;
-    filterAcross(result, outputWide_[0]);
+    filterAcross(needed(result), outputWide_[0]);
     return outputWide_[0];
 }
 
-void Resampler::makeRow(int entry, ConstRow &rows)
+void Resampler::makeRow(int entry, ConstRow &rows, bool needsAlpha)
 {
-    const Row result = resample(entry);
+    const Row result = resample(entry, needsAlpha);
     for (int component = 0; component < 4; component++)
         rows[component] = result[component] ? result[component] : rows[component];
 }

@@ -39,8 +39,8 @@ public:
     void begin(const PreparedResampling &resampling, RowReader &source);
 
     // Sets this resampling's components in `rows`, for an entry of its vertical taps. They are
-    // valid until the next call.
-    void makeRow(int entry, ConstRow &rows);
+    // valid until the next call. If the caller has no need for the alpha, that may hold anything.
+    void makeRow(int entry, ConstRow &rows, bool needsAlpha = true);
 
 private:
     // One row of the input, or a mean of two.
@@ -59,7 +59,7 @@ private:
     bool sumInputRows(int entry, int ahead, const Row &out);
     Row sumKeptRows(int entry);
     Row sumManyRows(int entry);
-    Row resample(int entry);
+    Row resample(int entry, bool needsAlpha);
 
     const PreparedResampling *plan_ = nullptr;
     RowReader *source_ = nullptr;
