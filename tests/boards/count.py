@@ -39,8 +39,9 @@ JOBS = [
         (140, 147, 207, 207), None),
     Job("NV12 to a float tensor", "NV12", LARGER, "cltensor width=1024 height=512",
         "other/tensors,types=float32", (160, 172, 234, 234), None),
+    # Our target of 120 is not met. These limits only keep the kernel from growing.
     Job("PQ to NV12", "P010_10LE,colorimetry=bt2100-pq,chroma-site=mpeg2", SIZE,
-        "clconvertscale method=bilinear", "video/x-raw,format=NV12", (215, 999, 999, 999), None),
+        "clconvertscale method=bilinear", "video/x-raw,format=NV12", (215, 217, 175, 270), None),
 ]
 # No kernel at all may be longer than this.
 MOST_INSTRUCTIONS = 4096
