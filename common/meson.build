@@ -10,6 +10,7 @@ engine_sources = [
   'base/log.cpp',
   'base/process.cpp',
   'base/trace.cpp',
+  'chain/alpha_bytes.cpp',
   'chain/alpha_weights.cpp',
   'chain/cpu_chain.cpp',
   'chain/cpu_plan.cpp',

@@ -113,6 +113,10 @@ void AlphaWeights::begin(const CpuPlan &plan, int grid, RowReader &source)
         input->inAll.reserve(count);
         input->inAny.reserve(count);
         input->sums.resize(count);
+        input->hasBytes = alpha_->layout.depth == 8 && !input->subsampled &&
+                          (input->taps->components >> kAlpha & 1) != 0 && hasByteAlphaSums();
+        if (input->hasBytes)
+            input->bytes.begin(across);
         // The rows of two fields' chroma cover pixels in turn.
         for (const int x : {across.begin, across.begin + 1, across.end - 2, across.end - 1}) {
             const Span covered =
@@ -127,7 +131,7 @@ void AlphaWeights::begin(const CpuPlan &plan, int grid, RowReader &source)
         return;
     opaque_.assign(plan.key.in[plan.access.transposed ? 0 : 1], -1);
     mixed_.reserve(width_);
-    pending_.reserve(width_);
+    pending_.reserve(width_ + kRowSpare);
     runs_.reserve(width_);
     unpacked_.reserve(2, kAllComponents, pixels_.end - pixels_.begin);
     alphas_.reserve(pixels_.end - pixels_.begin);
@@ -258,13 +262,33 @@ bool AlphaWeights::findMixed()
     return !mixed_.empty();
 }
 
+void AlphaWeights::unpack(const Input &input, int row, Span columns)
+{
+    const ptrdiff_t left = input.taps->across.begin + columns.begin;
+    for (const auto &[view, componentOf] : input.taps->reads) {
+        Row channels{};
+        for (int channel = 0; channel < 4; channel++)
+            channels[channel] =
+                componentOf[channel] < 0 ? nullptr : unpacked_[0][componentOf[channel]];
+        unpackRow(view.layout,
+                  {source_->row(view.plane, view.rowOf(row)) + left * view.layout.bytes()},
+                  columns.end - columns.begin, channels, unpacked_[1][2]);
+    }
+}
+
 void AlphaWeights::sumColumns(Input &input, int y, bool weighted)
 {
     const PreparedResampling &taps = *input.taps;
     const auto [first, count] = taps.down.entries[y];
     const Row colors = unpacked_[0];
-    for (const Span &run : runs_) {
-        const Span columns = input.tapsOf(run);
+    // The vectors spoil the columns after a run, so those must come later.
+    const bool backwards = taps.across.entries.back().first < taps.across.entries.front().first;
+    for (size_t run = 0; run < runs_.size(); run++) {
+        const Span outputs = runs_[backwards ? runs_.size() - 1 - run : run];
+        Span columns{INT32_MAX, 0};
+        for (int block = outputs.begin / kBlock; block * kBlock < outputs.end; block++)
+            columns = {std::min(columns.begin, input.blocks[block].begin),
+                       std::max(columns.end, input.blocks[block].end)};
         const int width = columns.end - columns.begin;
         Sums *sums = &input.sums[columns.begin];
         for (int component = 0; component < 3; component++) {
@@ -273,15 +297,11 @@ void AlphaWeights::sumColumns(Input &input, int y, bool weighted)
         }
         for (int tap = 0; tap < count; tap++) {
             const int row = first + tap * taps.down.step;
-            for (const auto &[view, componentOf] : taps.reads) {
-                Row channels{};
-                for (int channel = 0; channel < 4; channel++)
-                    channels[channel] =
-                        componentOf[channel] < 0 ? nullptr : colors[componentOf[channel]];
-                const ptrdiff_t left = taps.across.begin + columns.begin;
-                unpackRow(view.layout,
-                          {source_->row(view.plane, view.rowOf(row)) + left * view.layout.bytes()},
-                          width, channels, unpacked_[1][2]);
+            unpack(input, row, columns);
+            if (weighted && input.hasBytes) {
+                input.bytes.addRow(colors, columns.begin, width, taps.down.weightsOf(y)[tap],
+                                   tap == 0, tap == count - 1);
+                continue;
             }
             const uint16_t *alphas = alphaOf(input, row, columns);
             const int64_t weight = taps.down.weightsOf(y)[tap];
@@ -306,6 +326,10 @@ void AlphaWeights::resolve(const Input &input, bool weighted)
     for (int component = 0; component < 4; component++) {
         if ((taps.components >> component & 1) == 0 || (component == kAlpha && !weighted))
             out[component] = result_[1][0];
+    }
+    if (weighted && input.hasBytes) {
+        input.bytes.resolve(pending_, out);
+        return;
     }
     const TapTable::Entry *entries = taps.across.entries.data();
     const Sums *allColumns = input.sums.data();

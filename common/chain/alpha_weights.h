@@ -10,6 +10,7 @@
 // The alpha of subsampled chroma is the sum over the four corners of the pixels that it covers.
 #pragma once
 
+#include "chain/alpha_bytes.h"
 #include "chain/cpu_plan.h"
 
 namespace clvideo::chain {
@@ -42,6 +43,8 @@ private:
         cpu::Scratch<uint16_t> inAll;
         cpu::Scratch<uint16_t> inAny;
         std::vector<Sums> sums;
+        bool hasBytes = false; // The next member then takes the weighted sums.
+        ByteAlphaSums bytes;
 
         // Returns the columns that these samples of the output need.
         Span tapsOf(Span outputs) const;
@@ -55,6 +58,7 @@ private:
     const uint16_t *alphaOf(const Input &input, int row, Span columns);
     void findAlphaBits(Input &input, int y);
     bool findMixed();
+    void unpack(const Input &input, int row, Span columns);
     void sumColumns(Input &input, int y, bool weighted);
     void resolve(const Input &input, bool weighted);
 

@@ -99,7 +99,7 @@ void CpuPlan::chooseStages()
 
 std::string CpuPlan::describeSteps() const
 {
-    std::string steps = describeTaps(grids) + (weightsByAlpha() ? " by alpha" : "");
+    std::string steps = describeTaps(grids, weightsByAlpha());
     const int busier =
         stages[kChromaGrid].size() > stages[kFullGrid].size() ? kChromaGrid : kFullGrid;
     for (const std::unique_ptr<Stage> &stage : stages[busier])

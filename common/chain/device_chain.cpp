@@ -80,7 +80,7 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl:
             kernels_[index].prepare(plan.tables[index], plan.grids, key);
         plan.generalText =
             describePlan(request_, key,
-                         describeTaps(plan.grids) + (weighted ? " by alpha" : "") +
+                         describeTaps(plan.grids, weighted) +
                              (color_.map ? std::string(" -> ") + color_.map->name() : ""));
     }
     if (request_.tensor && !(plan.normalization == settings.normalization)) {

@@ -69,7 +69,7 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
     return grids;
 }
 
-std::string describeTaps(const Grids &grids)
+std::string describeTaps(const Grids &grids, bool byAlpha)
 {
     int across = 0;
     int down = 0;
@@ -79,7 +79,8 @@ std::string describeTaps(const Grids &grids)
             down = std::max(down, input.down.maxCount);
         }
     }
-    return " -> resample " + std::to_string(across) + "x" + std::to_string(down);
+    return " -> resample " + std::to_string(across) + "x" + std::to_string(down) +
+           (byAlpha ? " by alpha" : "");
 }
 
 } // namespace clvideo::chain

@@ -31,6 +31,6 @@ using Grids = std::array<OutputGrid, 2>;
 Grids makeGrids(const Request &request, const ColorConversion &color, const PlanKey &key);
 
 // Returns a step for describePlan(), with the most taps across and down.
-std::string describeTaps(const Grids &grids);
+std::string describeTaps(const Grids &grids, bool byAlpha);
 
 } // namespace clvideo::chain

@@ -21,7 +21,7 @@ void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &ou
     neutralChroma_.resize(out.width + kRowSpare, kNeutralChroma);
     if (plan.weightsByAlpha()) {
         const int depth = plan.request.in.format->depth;
-        opaque_.assign(out.width + kRowSpare, toSample((1 << depth) - 1, depth));
+        opaque_.resize(out.width + kRowSpare, toSample((1 << depth) - 1, depth));
     }
     bordered_.reserve(2, kAllComponents, out.width);
     const std::array<Sample, 4> color = plan.color.colorOf(background);

@@ -78,14 +78,9 @@ RealMatrix matrixBetween(const PixelFormat &in, Colorimetry from, const PixelFor
 std::array<int16_t, 4> quantise(const Weights &gains, int bits)
 {
     std::array<int16_t, 4> weights{};
-    double sum = 0;
-    long given = 0;
-    for (int index = 0; index < 4; index++) {
-        sum += gains[index];
-        const long total = std::lround(std::ldexp(sum, bits));
-        weights[index] = static_cast<int16_t>(total - given);
-        given = total;
-    }
+    RunningSum sum(std::ldexp(1, bits));
+    for (int index = 0; index < 4; index++)
+        weights[index] = sum.add(gains[index]);
     return weights;
 }
 
@@ -117,6 +112,13 @@ bool byteWeightsSuffice(const Weights &gains)
 // This describes the samples that a ColorMap gives.
 constexpr PixelFormat kMappedRgb = {"", ColorModel::Rgb, 15, 3, 0, 0, {{{0, 2}, {1, 2}, {2, 2}}}};
 
+// Grey has no primaries, so it takes the target's.
+ColorSpace spaceOf(const VideoType &source, const VideoType &target)
+{
+    return {source.space.transfer,
+            (source.format->model == ColorModel::Gray ? target : source).space.primaries};
+}
+
 ColorMap makeMap(const VideoType &source, const VideoType &target)
 {
     const PixelFormat &in = *source.format;
@@ -131,10 +133,7 @@ ColorMap makeMap(const VideoType &source, const VideoType &target)
         return static_cast<int16_t>(std::lround(weight * white / unitOf(component)));
     };
 
-    ColorSpace from = source.space;
-    if (in.model == ColorModel::Gray)
-        from.primaries = target.space.primaries;
-    ColorMap map(from, white, target.space, target.format->depth);
+    ColorMap map(spaceOf(source, target), white, target.space, target.format->depth);
     map.deep = deep;
     map.fromRgb = in.isRgb();
     map.gains = {gain(1, 0)};
@@ -153,8 +152,7 @@ ColorMap makeMap(const VideoType &source, const VideoType &target)
 
 bool changesColorSpace(const VideoType &source, const VideoType &target)
 {
-    return source.format->model == ColorModel::Gray ? source.space.transfer != target.space.transfer
-                                                    : !(source.space == target.space);
+    return !(spaceOf(source, target) == target.space);
 }
 
 int Formula::inputs() const

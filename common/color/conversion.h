@@ -16,6 +16,12 @@ namespace clvideo::chain {
 struct Formula {
     // Returns the components of the input that it reads, as bits.
     int inputs() const;
+    // Returns a formula whose result is an 8-bit code, rounded as its sample would be.
+    Formula toBytes() const
+    {
+        constexpr int kMore = sampleShift(8);
+        return {weights, bias + (1 << (shift + kMore - 1)), shift + kMore, false};
+    }
 
     std::array<int16_t, 4> weights{};
     int32_t bias = 0;
@@ -23,7 +29,7 @@ struct Formula {
     bool copies = false; // The result is the same component of the input, unchanged.
 };
 
-// Returns whether the pixels need a ColorMap. Grey input has no primaries.
+// Returns whether the pixels need a ColorMap.
 bool changesColorSpace(const VideoType &source, const VideoType &target);
 
 class ColorConversion {

@@ -26,13 +26,9 @@ Spline::Spline(const std::function<double(double)> &curve, int last)
                                   cube};
 
         // Rounding the running sum makes each piece end where the next one starts.
-        double sum = 0;
-        long given = 0;
-        for (int power = 0; power < 4; power++) {
-            sum += terms[power];
-            coefficients[power][piece] = static_cast<int16_t>(std::lround(sum) - given);
-            given = std::lround(sum);
-        }
+        RunningSum sum(1);
+        for (int power = 0; power < 4; power++)
+            coefficients[power][piece] = sum.add(terms[power]);
     }
 }
 

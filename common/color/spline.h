@@ -1,24 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include <algorithm>
+#include "rows/fixed_point.h"
+
 #include <array>
-#include <cstdint>
 #include <functional>
 
 namespace clvideo::chain {
-
-// Returns the rounded product of a value and a fraction of 15 bits. That is one instruction on both
-// x86 and NEON.
-constexpr int multiplyFraction(int value, int fraction)
-{
-    return (value * fraction + (1 << 14)) >> 15;
-}
-
-constexpr int saturate(int value)
-{
-    return std::clamp(value, INT16_MIN, INT16_MAX);
-}
 
 // A curve from 15 bits to 15 bits, in eight cubic pieces. Vectors look a coefficient up with one
 // shuffle, which is several times as fast as a gather from a table.

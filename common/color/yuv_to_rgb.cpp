@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "color/yuv_to_rgb.h"
 
-#include "color/spline.h"
+#include "rows/fixed_point.h"
 
 #include <algorithm>
 #include <cmath>

@@ -67,4 +67,17 @@ struct ComponentArguments {
     cl_int4 strides{};
 };
 
+// Returns whether a kernel can take two rows at a time, in runs of this many pixels, as vectors.
+inline bool inAlignedRuns(const PixelFormat &format, const opencl::DeviceImage &image, int pixels)
+{
+    for (int component = 0; component < 3; component++) {
+        const Component &own = format.components[component];
+        const int bytes = own.wordBytes * pixels / (format.isSubsampled(component) ? 2 : 1);
+        // A run of 24 bytes takes three loads, and one of 32 takes two.
+        if (!image.rowsAligned(own.plane, bytes == 24 ? 8 : std::min(bytes, 16)))
+            return false;
+    }
+    return image.width % pixels == 0 && image.height % 2 == 0;
+}
+
 } // namespace clvideo::chain

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "resample/taps.h"
 
+#include "rows/fixed_point.h"
+
 #include "image/image.h"
 
 #include <algorithm>
@@ -217,19 +219,15 @@ private:
 TapTable::Entry quantise(int first, int step, const std::vector<double> &weights,
                          std::vector<int16_t> &out)
 {
-    const double scale = kWholeWeight / std::accumulate(weights.begin(), weights.end(), 0.0);
+    RunningSum sum(kWholeWeight / std::accumulate(weights.begin(), weights.end(), 0.0));
     TapTable::Entry entry{first, 0};
-    double sum = 0;
-    long given = 0;
     for (const double weight : weights) {
-        sum += weight;
-        const long total = std::lround(sum * scale);
-        if (total == 0 && entry.count == 0) {
+        const int16_t rounded = sum.add(weight);
+        if (rounded == 0 && entry.count == 0) {
             entry.first += step;
             continue;
         }
-        out.push_back(static_cast<int16_t>(total - given));
-        given = total;
+        out.push_back(rounded);
         entry.count++;
     }
     for (; out.back() == 0; entry.count--)

@@ -22,7 +22,7 @@ using namespace cpu::HWY_NAMESPACE;
 
 // The output has at least kBlock bytes.
 template <int Channels>
-void halveVectors(const WordRows &in, ptrdiff_t bytes, uint8_t *out)
+void halveVectors(const WordRows &in, int quarters, ptrdiff_t bytes, uint8_t *out)
 {
     // This brings the two samples of each channel side by side.
     alignas(16) static constexpr std::array<uint8_t, 16> kPairs = {0, 2,  1, 3,  4,  6,  5,  7,
@@ -30,7 +30,7 @@ void halveVectors(const WordRows &in, ptrdiff_t bytes, uint8_t *out)
     const uint8_t *const top = in.first;
     const uint8_t *const bottom = in.second;
     const ptrdiff_t ahead = in.ahead;
-    const BytePairSums sumPairs(4 - in.weight, in.weight);
+    const BytePairSums sumPairs(4 - quarters, quarters);
     const auto means = [&](ptrdiff_t at) HWY_ATTR {
         const auto along = [&](const uint8_t *row) HWY_ATTR {
             const U8 samples = hn::LoadU(kU8, row + at);
@@ -52,18 +52,18 @@ void halveVectors(const WordRows &in, ptrdiff_t bytes, uint8_t *out)
 
 #endif
 
-// Here, the rows have equal weights, and `in.weight` is the right sample's, in quarters.
-void halveRow(const WordRows &in, int channels, int bytes, uint8_t *out)
+// The rows have equal weights. `quarters` is the weight of the right sample.
+void halveRow(const WordRows &in, int quarters, int channels, int bytes, uint8_t *out)
 {
 #if CLVIDEO_NATIVE
     if (bytes >= kBlock)
-        return (channels == 1 ? halveVectors<1> : halveVectors<2>)(in, bytes, out);
+        return (channels == 1 ? halveVectors<1> : halveVectors<2>)(in, quarters, bytes, out);
 #endif
     for (int x = 0; x < bytes; x++) {
         const int left = 2 * x - x % channels;
         const int right = left + channels;
-        out[x] = static_cast<uint8_t>(((in.first[left] + in.second[left]) * (4 - in.weight) +
-                                       (in.first[right] + in.second[right]) * in.weight + 4) >>
+        out[x] = static_cast<uint8_t>(((in.first[left] + in.second[left]) * (4 - quarters) +
+                                       (in.first[right] + in.second[right]) * quarters + 4) >>
                                       3);
     }
 }
@@ -113,11 +113,12 @@ public:
             for (int y = divideUp(band.rows.begin, rowsInSample);
                  y < divideUp(band.rows.end, rowsInSample); y++) {
                 const int first = down.entries[y].first;
-                const WordRows in{
-                    band.source.row(plane, first) + left, band.source.row(plane, first + 1) + left,
-                    across.weights[1] / kQuarter, 2 * band.source.strideInFrame(plane)};
+                const WordRows in{band.source.row(plane, first) + left,
+                                  band.source.row(plane, first + 1) + left, kWholeWeight / 2,
+                                  2 * band.source.strideInFrame(plane)};
                 HWY_DYNAMIC_DISPATCH(halveRow)
-                (in, channels, across.size() * channels, band.out.row(plane, y));
+                (in, across.weights[1] / kQuarter, channels, across.size() * channels,
+                 band.out.row(plane, y));
             }
         }
     }

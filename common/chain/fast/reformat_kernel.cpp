@@ -67,29 +67,14 @@ opencl::BuildOptions buildOptions(const Request &request)
     return options;
 }
 
-// The result also rounds a working sample to its code.
 cl_int4 packFormula(const Formula &formula, const PixelFormat &in)
 {
-    constexpr int kShift = sampleShift(8);
     std::array<int16_t, 4> weights{};
     for (int component = 0; component < 3; component++)
         weights[byteOf(in, component)] = formula.weights[component];
-    cl_int4 packed{
-        {0, 0, formula.bias + (1 << (formula.shift + kShift - 1)), formula.shift + kShift}};
+    cl_int4 packed{{0, 0, formula.bias, formula.shift}};
     std::memcpy(packed.s, weights.data(), sizeof weights);
     return packed;
-}
-
-bool inAlignedRuns(const PixelFormat &format, const opencl::DeviceImage &image)
-{
-    for (int component = 0; component < 3; component++) {
-        const Component &own = format.components[component];
-        const int bytes = own.wordBytes * kRunPixels / (format.isSubsampled(component) ? 2 : 1);
-        // A run of 24 bytes takes three loads, and one of 32 takes two.
-        if (!image.rowsAligned(own.plane, bytes == 24 ? 8 : std::min(bytes, 16)))
-            return false;
-    }
-    return image.width % kRunPixels == 0 && image.height % 2 == 0;
 }
 
 bool hasKernel(const Request &request, const ColorConversion &color)
@@ -114,14 +99,14 @@ public:
                                  "reformat", {32, 4}))
     {
         for (int component = 0; component < 3 && in_.isRgb(); component++)
-            formulas_[component] = packFormula(color.formulas[component], in_);
+            formulas_[component] = packFormula(color.formulas[component].toBytes(), in_);
     }
 
     bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap & /*curves*/,
                  const opencl::DeviceImage &in, const opencl::DeviceImage &out) override
     {
-        if (!key.keepsFrame() || key.interlaced || !inAlignedRuns(in_, in) ||
-            !inAlignedRuns(out_, out))
+        if (!key.keepsFrame() || key.interlaced || !inAlignedRuns(in_, in, kRunPixels) ||
+            !inAlignedRuns(out_, out, kRunPixels))
             return false;
         const ComponentArguments from(in_, in);
         const ComponentArguments to(out_, out);

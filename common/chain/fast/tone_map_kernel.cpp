@@ -28,14 +28,6 @@ opencl::BuildOptions buildOptions(const Request &request, const ColorConversion 
     return options;
 }
 
-bool inWholeWords(const PixelFormat &format, const opencl::DeviceImage &image)
-{
-    return image.width % kColumns == 0 && image.height % 2 == 0 &&
-           image.rowsAligned(0, format.y().wordBytes * kColumns) &&
-           image.rowsAligned(format.u().plane, format.u().wordBytes * kColumns / 2) &&
-           image.rowsAligned(format.v().plane, format.v().wordBytes * kColumns / 2);
-}
-
 class ToneMapKernel final : public FusedKernel {
 public:
     ToneMapKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
@@ -44,18 +36,17 @@ public:
               builder.kernel(kernels::tone_map, buildOptions(request, color), "tone_map", kGroup))
     {
         for (int component = 0; component < 3; component++) {
-            const Formula &formula = color.formulas[component];
-            const int shift = shifts_.s[component] = formula.shift + sampleShift(8);
-            formulas_[component] = {{formula.weights[0], formula.weights[1], formula.weights[2],
-                                     formula.bias + (1 << (shift - 1))}};
+            const auto [weights, bias, shift, copies] = color.formulas[component].toBytes();
+            formulas_[component] = {{weights[0], weights[1], weights[2], bias}};
+            shifts_.s[component] = shift;
         }
     }
 
     bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap &curves,
                  const opencl::DeviceImage &in, const opencl::DeviceImage &out) override
     {
-        if (!key.keepsFrame() || key.interlaced || !inWholeWords(in_, in) ||
-            !inWholeWords(out_, out))
+        if (!key.keepsFrame() || key.interlaced || !inAlignedRuns(in_, in, kColumns) ||
+            !inAlignedRuns(out_, out, kColumns))
             return false;
         const ComponentArguments from(in_, in);
         const ComponentArguments to(out_, out);
