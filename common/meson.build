@@ -54,6 +54,7 @@ engine_sources = [
   'fft/precise.cpp',
   'files/document.cpp',
   'files/excerpt.cpp',
+  'files/opencv_storage.cpp',
   'files/text_file.cpp',
   'formats/expand.cpp',
   'formats/float_planes.cpp',
@@ -69,7 +70,6 @@ engine_sources = [
   'hog/detector.cpp',
   'hog/extractor.cpp',
   'hog/model.cpp',
-  'hog/opencv_storage.cpp',
   'hog/pyramid.cpp',
   'hog/scores.cpp',
   'hog/suppression.cpp',
@@ -123,6 +123,7 @@ engine_sources = [
   'tuning/sensors.cpp',
   'tuning/tuning.cpp',
   'tuning/tuning_file.cpp',
+  'warp/calibration.cpp',
   yaml_dep.found() ? 'files/yaml.cpp' : 'files/no_yaml.cpp',
 ]
 if has_opencl

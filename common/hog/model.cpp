@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "hog/model.h"
 
+#include "files/opencv_storage.h"
 #include "files/text_file.h"
-#include "hog/opencv_storage.h"
 #include "hog/people_weights.h"
 
 #include <algorithm>
@@ -113,7 +113,7 @@ std::shared_ptr<const Model> peopleModel()
 
 std::shared_ptr<const Model> loadModel(const std::string &path)
 {
-    const Node storage = parseOpenCvStorage(files::readText(path));
+    const Node storage = files::parseOpenCvStorage(files::readText(path));
     const auto object = std::find_if(storage.children.begin(), storage.children.end(),
                                      [](const Node &node) { return node.find("winSize"); });
     if (object == storage.children.end())

@@ -6,6 +6,7 @@
 #include "files/document.h"
 #include "image/size.h"
 
+#include <array>
 #include <optional>
 
 namespace clvideo::warp {

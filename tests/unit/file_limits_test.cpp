@@ -3,7 +3,7 @@
 #include "elements/cltensor/tensor_caps.h"
 #include "files/document.h"
 #include "files/excerpt.h"
-#include "hog/opencv_storage.h"
+#include "files/opencv_storage.h"
 #include "support/folder.h"
 #include "support/random.h"
 #include "tuning/tuning_file.h"
@@ -96,10 +96,10 @@ TEST(FileLimits, ATuningFileMayBeUtf8OrUtf16WithAnyLineEnds)
 TEST(FileLimits, XmlIsLimitedAndQuotedInPieces)
 {
     const std::string name = repeated("a", 100'000);
-    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<" + name + "></b>", "not valid XML"));
-    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<a>&" + name + ";</a>", "not valid XML"));
-    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, repeated("<" + name + ">", 65), "levels deep"));
-    EXPECT_TRUE(refuses(hog::parseOpenCvStorage, "<a" + repeated(" b=''", 20'000) + "/>",
+    EXPECT_TRUE(refuses(files::parseOpenCvStorage, "<" + name + "></b>", "not valid XML"));
+    EXPECT_TRUE(refuses(files::parseOpenCvStorage, "<a>&" + name + ";</a>", "not valid XML"));
+    EXPECT_TRUE(refuses(files::parseOpenCvStorage, repeated("<" + name + ">", 65), "levels deep"));
+    EXPECT_TRUE(refuses(files::parseOpenCvStorage, "<a" + repeated(" b=''", 20'000) + "/>",
                         "10000 attributes"));
 }
 

@@ -48,9 +48,9 @@ TEST_F(HogModel, LoadsAsOpenCvAndEditorsSaveIt)
         // Early versions of OpenCV 3 write no "---".
         for (const std::string &saved :
              {text, windows, "\xef\xbb\xbf" + windows, replaced(text, "\n", "\r"), "\r\n" + windows,
-              "\n" + text + "\n\n", replaced(text, "---\n", "")})
+              "\n" + text + "\n\n", replaced(text, "---\n", ""), utf16})
             EXPECT_EQ(modelText(*load(saved)), modelText(model));
-        expectRefusal(utf16, "UTF-8");
+        expectRefusal(text + "\xe9", "UTF-8");
 
         const auto withoutBias = load(modelText(model, xml, false));
         EXPECT_EQ(withoutBias->weights, model.weights);

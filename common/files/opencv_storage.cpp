@@ -1,26 +1,27 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "hog/opencv_storage.h"
+#include "files/opencv_storage.h"
 
 #include "files/excerpt.h"
 
 #include <glib.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <stdexcept>
 
-namespace clvideo::hog {
+namespace clvideo::files {
 namespace {
-
-using files::Node;
 
 constexpr const char *kSpaces = " \t\r\n";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+// OpenCV gives this name to the items of a sequence.
+constexpr std::string_view kItem = "_";
 // Older versions of GLib put all of an element's attributes on the stack.
 constexpr int kMaxAttributes = 10000;
 
-// An element with elements in it becomes a mapping. One with several words becomes a sequence, and
-// any other a scalar.
+// An element with elements in it becomes a mapping. One with items or several words becomes a
+// sequence, and any other a scalar.
 class XmlParser {
 public:
     Node parse(std::string_view text)
@@ -40,10 +41,14 @@ public:
             if (failure_)
                 std::rethrow_exception(failure_);
             throw std::runtime_error("it is not valid XML: " +
-                                     files::excerpt(owned->message, files::kLongestSentence));
+                                     excerpt(owned->message, kLongestSentence));
         }
-        std::vector<Node> &roots = open_.front().children;
-        return roots.empty() ? Node() : std::move(roots.front());
+        Node storage;
+        storage.kind = Node::Kind::Mapping;
+        for (Node &root : open_.front().children)
+            std::move(root.children.begin(), root.children.end(),
+                      std::back_inserter(storage.children));
+        return storage;
     }
 
 private:
@@ -90,20 +95,19 @@ private:
 
     Node &add(std::vector<Node> &nodes, int line)
     {
-        if (++count_ > files::kMaxNodes)
-            throw std::runtime_error("it has more than " + std::to_string(files::kMaxNodes) +
-                                     " values");
+        if (++count_ > kMaxNodes)
+            throw std::runtime_error("it has more than " + std::to_string(kMaxNodes) + " values");
         nodes.emplace_back().line = line;
         return nodes.back();
     }
 
     void start(const char *name, int line)
     {
-        open_.back().kind = Node::Kind::Mapping;
+        open_.back().kind = name == kItem ? Node::Kind::Sequence : Node::Kind::Mapping;
         Node &node = add(open_, line);
         node.key = name;
-        if (open_.size() > files::kMaxDepth)
-            node.refuse("is nested more than " + std::to_string(files::kMaxDepth) + " levels deep");
+        if (open_.size() > kMaxDepth)
+            node.refuse("is nested more than " + std::to_string(kMaxDepth) + " levels deep");
     }
 
     void end()
@@ -138,23 +142,89 @@ private:
     std::exception_ptr failure_;
 };
 
+std::string inUtf8(std::string_view text)
+{
+    std::string result(text);
+    if (text.substr(0, 2) == "\xff\xfe" || text.substr(0, 2) == "\xfe\xff") {
+        gsize size = 0;
+        const std::unique_ptr<gchar, decltype(&g_free)> converted(
+            g_convert(text.data(), static_cast<gssize>(text.size()), "UTF-8", "UTF-16", nullptr,
+                      &size, nullptr),
+            g_free);
+        if (converted)
+            result.assign(converted.get(), size);
+    }
+    if (!g_utf8_validate(result.data(), static_cast<gssize>(result.size()), nullptr))
+        throw std::runtime_error("it is not plain text in UTF-8 or UTF-16");
+    if (result.compare(0, kByteOrderMark.size(), kByteOrderMark) == 0)
+        result.erase(0, kByteOrderMark.size());
+    return result;
+}
+
+// The next three functions turn OpenCV's dialects into valid YAML. They overwrite characters in
+// place, so each line keeps its number.
+
+// OpenCV puts a backslash before an apostrophe.
+void mendEscapes(std::string &text)
+{
+    for (size_t at = 0; (at = text.find('\\', at)) != text.npos; at += 2) {
+        if (text[at + 1] == '\'')
+            text[at] = ' ';
+    }
+}
+
+// OpenCV writes comments after "//". Objects that follow each other become one.
+void mendJson(std::string &text)
+{
+    size_t previous = 0;
+    for (size_t at = 0; (at = text.find_first_not_of(kSpaces, at)) != text.npos; at++) {
+        if (text.compare(at, 2, "//") == 0) {
+            text.replace(at, 2, " #");
+            at = std::min(text.find_first_of("\r\n", at), text.size());
+            continue;
+        }
+        if (text[at] == '"') {
+            for (at++; at < text.size() && text[at] != '"'; at++)
+                at += text[at] == '\\';
+        } else if (text[at] == '{' && text[previous] == '}') {
+            text[previous] = ',';
+            text[at] = ' ';
+        }
+        previous = at;
+    }
+}
+
+// "%YAML:1.0" becomes a comment. OpenCV starts a new document when it appends to a file, so the
+// markers between documents become comments too.
+void mendYaml(std::string &text)
+{
+    for (size_t at = 0; (at = text.find("%YAML", at)) != text.npos;)
+        text.replace(at, 2, " #");
+    bool begun = false;
+    for (size_t at = 0; (at = text.find_first_not_of(kSpaces, at)) != text.npos;
+         at = text.find_first_of("\r\n", at)) {
+        const bool marker = text.compare(at, 3, "---") == 0 || text.compare(at, 3, "...") == 0;
+        if (marker && begun && (text[at - 1] == '\n' || text[at - 1] == '\r'))
+            text[at] = '#';
+        begun = begun || (text[at] != '#' && text[at] != '%');
+    }
+}
+
 } // namespace
 
 Node parseOpenCvStorage(std::string_view text)
 {
-    if (!g_utf8_validate(text.data(), static_cast<gssize>(text.size()), nullptr))
-        throw std::runtime_error("it is not plain text in UTF-8, as OpenCV saves it");
-    if (text.substr(0, kByteOrderMark.size()) == kByteOrderMark)
-        text.remove_prefix(kByteOrderMark.size());
-    const size_t start = std::min(text.find_first_not_of(kSpaces), text.size());
-    if (text.substr(start, 1) == "<")
-        return XmlParser().parse(text);
+    std::string plain = inUtf8(text);
+    const char first = plain[std::min(plain.find_first_not_of(kSpaces), plain.size())];
+    if (first == '<')
+        return XmlParser().parse(plain);
 
-    // OpenCV's "%YAML:1.0" is not valid YAML. As a comment, it keeps the numbers of the lines.
-    std::string yaml(text);
-    if (const size_t directive = yaml.find("%YAML"); directive != yaml.npos)
-        yaml[directive] = '#';
-    return files::parseYaml(yaml);
+    mendEscapes(plain);
+    if (first == '{' || first == '/')
+        mendJson(plain);
+    else
+        mendYaml(plain);
+    return parseYaml(plain);
 }
 
-} // namespace clvideo::hog
+} // namespace clvideo::files
