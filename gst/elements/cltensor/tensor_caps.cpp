@@ -4,6 +4,8 @@
 #include "caps/caps_forms.h"
 #include "files/excerpt.h"
 
+#include <stdexcept>
+
 namespace clvideo {
 namespace {
 
