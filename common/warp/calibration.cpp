@@ -134,31 +134,31 @@ Matrix3 cameraOf(const Node &node)
     return checkedCamera(node, {list[0], 0, list[2], 0, list[1], list[3], 0, 0, 1});
 }
 
-std::optional<Matrix3> projectionOf(const Node *node)
+std::optional<Matrix3> projectionOf(const Node &node)
 {
-    const Matrix3 matrix = node ? squareOf(*node, true) : kIdentity;
+    const Matrix3 matrix = squareOf(node, true);
     if (matrix == kIdentity || matrix == Matrix3{})
         return std::nullopt;
-    return checkedCamera(*node, matrix);
+    return checkedCamera(node, matrix);
 }
 
-std::optional<Matrix3> rotationOf(const Node *node)
+std::optional<Matrix3> rotationOf(const Node &node)
 {
-    const Matrix3 m = node ? squareOf(*node) : kIdentity;
+    const Matrix3 m = squareOf(node);
     if (m == kIdentity || m == Matrix3{})
         return std::nullopt;
     for (size_t a = 0; a < 9; a += 3) {
         for (size_t b = a; b < 9; b += 3) {
             const double product = m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
             if (std::abs(product - (a == b ? 1 : 0)) > kRotationTolerance)
-                node->refuse("is not a rotation");
+                node.refuse("is not a rotation");
         }
     }
     const double determinant = m[0] * (m[4] * m[8] - m[5] * m[7]) -
                                m[1] * (m[3] * m[8] - m[5] * m[6]) +
                                m[2] * (m[3] * m[7] - m[4] * m[6]);
     if (determinant < 0)
-        node->refuse("is a reflection, not a rotation");
+        node.refuse("is a reflection, not a rotation");
     return m;
 }
 
@@ -317,8 +317,10 @@ Calibration read(const Node &camera, const CameraKeys &keys)
         modelName->refuse("is \"none\", but the coefficients are not zero");
     result.size = sizeOf(camera);
     refuseRegion(camera, result.size);
-    result.rectification = rotationOf(keys.rotation);
-    result.projection = projectionOf(keys.projection);
+    if (keys.rotation)
+        result.rectification = rotationOf(*keys.rotation);
+    if (keys.projection)
+        result.projection = projectionOf(*keys.projection);
     return result;
 }
 

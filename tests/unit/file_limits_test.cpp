@@ -6,6 +6,7 @@
 #include "files/opencv_storage.h"
 #include "support/folder.h"
 #include "support/random.h"
+#include "support/texts.h"
 #include "tuning/tuning_file.h"
 
 #include <glib.h>
@@ -14,23 +15,6 @@
 
 namespace clvideo::test {
 namespace {
-
-std::string repeated(const std::string &piece, size_t count)
-{
-    std::string text;
-    while (count-- > 0)
-        text += piece;
-    return text;
-}
-
-// The text must be ASCII.
-std::string asUtf16(const std::string &text, bool bigEndian = false)
-{
-    std::string wide = bigEndian ? "\xfe\xff" : "\xff\xfe";
-    for (const char letter : text)
-        wide += bigEndian ? std::string{'\0', letter} : std::string{letter, '\0'};
-    return wide;
-}
 
 template <typename Read>
 testing::AssertionResult refuses(const Read &read, const std::string &text,

@@ -2,18 +2,12 @@
 #include "support/folder.h"
 #include "support/hog_models.h"
 #include "support/random.h"
+#include "support/texts.h"
 
 #include <fstream>
 
 namespace clvideo::test {
 namespace {
-
-std::string replaced(std::string text, const std::string &from, const std::string &to)
-{
-    for (size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
-}
 
 class HogModel : public testing::Test {
 protected:
@@ -42,13 +36,10 @@ TEST_F(HogModel, LoadsAsOpenCvAndEditorsSaveIt)
     for (const bool xml : {false, true}) {
         const std::string text = modelText(model, xml);
         const std::string windows = replaced(text, "\n", "\r\n");
-        std::string utf16 = "\xff\xfe";
-        for (const char letter : windows)
-            utf16 += {letter, '\0'};
         // Early versions of OpenCV 3 write no "---".
         for (const std::string &saved :
              {text, windows, "\xef\xbb\xbf" + windows, replaced(text, "\n", "\r"), "\r\n" + windows,
-              "\n" + text + "\n\n", replaced(text, "---\n", ""), utf16})
+              "\n" + text + "\n\n", replaced(text, "---\n", ""), asUtf16(windows)})
             EXPECT_EQ(modelText(*load(saved)), modelText(model));
         expectRefusal(text + "\xe9", "UTF-8");
 
