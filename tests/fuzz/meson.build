@@ -1,7 +1,7 @@
 if not get_option('fuzz').enabled()
   # This lets the compiler and clang-tidy check the targets.
   if get_option('tests').enabled()
-    static_library('fuzz-targets', 'caps.cpp', 'log.cpp', 'model.cpp', 'tuning.cpp',
+    static_library('fuzz-targets', 'calibration.cpp', 'caps.cpp', 'log.cpp', 'model.cpp', 'tuning.cpp',
       include_directories: [tests_inc, adapter_inc, engine_inc, include_directories('../../tools')],
       dependencies: [engine_deps, gst_deps],
       override_options: ['optimization=0'])
@@ -31,6 +31,7 @@ foreach name : [
     'common/tuning/sensors',
     'common/tuning/tuning',
     'common/tuning/tuning_file',
+    'common/warp/calibration',
     'gst/caps/caps_forms',
     'gst/caps/stock_format',
     'gst/caps/video_caps',
@@ -57,6 +58,6 @@ fuzz_dep = declare_dependency(
   dependencies: [engine_deps, gst_deps])
 readers = static_library('readers', reader_sources, dependencies: fuzz_dep)
 
-foreach name : ['caps', 'log', 'model', 'tuning']
+foreach name : ['calibration', 'caps', 'log', 'model', 'tuning']
   executable('fuzz-' + name, name + '.cpp', link_with: readers, dependencies: fuzz_dep)
 endforeach

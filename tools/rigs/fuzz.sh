@@ -32,8 +32,8 @@ rig_fuzz() {
     install_packages libclang-rt-dev
     CXX='ccache clang++' configure "$root/build-fuzz" -Dfuzz=enabled -Dtests=disabled \
         -Dtools=disabled -Dbuildtype=plain -Doptimization=1 -Dcpp_args=-g1
-    build "$root/build-fuzz" tests/fuzz/fuzz-{caps,log,model,tuning}
-    for name in ${CLVIDEO_FUZZ_TARGETS:-caps log model tuning}; do
+    build "$root/build-fuzz" tests/fuzz/fuzz-{calibration,caps,log,model,tuning}
+    for name in ${CLVIDEO_FUZZ_TARGETS:-calibration caps log model tuning}; do
         fuzz "$name" 50000
     done
 }
