@@ -31,8 +31,12 @@ programs = {
   'scale': [scale_sources, 'formats/load_wide.cl', 'chain/reduce.cl'],
   'scale_by_alpha': [scale_sources, 'chain/weigh.cl'],
   'scale_wide': ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
-    'chain/scale_wide.cl'],
+    'formats/load_taps.cl', 'chain/scale_wide.cl'],
   'tone_map': ['formats/load_wide.cl', 'chain/color_map.cl', 'chain/tone_map.cl'],
+  'warp': ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl', 'chain/mesh.cl',
+    'chain/warp.cl'],
+  'warp_wide': ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
+    'formats/load_taps.cl', 'chain/mesh.cl', 'chain/warp_wide.cl'],
 }
 kernel_headers = []
 foreach name, sources : programs

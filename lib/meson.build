@@ -24,7 +24,7 @@ private_runtime = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-s
 library = shared_library('gstclvideo-1.0',
   'hog.cpp',
   'sharing.cpp',
-  'tensor.cpp',
+  'mapping.cpp',
   include_directories: [adapter_inc, engine_inc],
   link_whole: [adapter, engine],
   dependencies: adapter_deps,

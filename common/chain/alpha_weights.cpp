@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "chain/alpha_weights.h"
 
-#include <cstring>
+#include "formats/opacity.h"
 
 namespace clvideo::chain {
 namespace {
@@ -9,37 +9,6 @@ namespace {
 constexpr int kAlpha = PixelFormat::kAlpha;
 // Most of a picture has one alpha, so this many samples of the output are ruled out at once.
 constexpr int kBlock = 32; // A word has a bit for each.
-
-// Returns whether every word has all the bits of its alpha set.
-bool allOpaque(const uint8_t *words, size_t bytes, const ComponentView &alpha)
-{
-    using Bytes = uint8_t __attribute__((vector_size(16)));
-    std::array<Bytes, 4> common{~Bytes{}, ~Bytes{}, ~Bytes{}, ~Bytes{}};
-    const auto take = [&](const uint8_t *from) {
-#pragma GCC unroll 4
-        for (size_t part = 0; part < common.size(); part++) {
-            Bytes loaded;
-            std::memcpy(&loaded, from + part * sizeof loaded, sizeof loaded);
-            common[part] &= loaded;
-        }
-    };
-    for (; bytes >= sizeof common; bytes -= sizeof common, words += sizeof common)
-        take(words);
-    std::array<uint8_t, sizeof common> tail;
-    tail.fill(UINT8_MAX);
-    std::memcpy(tail.data(), words, bytes);
-    take(tail.data());
-
-    // An alpha fills its bytes, and a vector holds whole words.
-    const Bytes all = common[0] & common[1] & common[2] & common[3];
-    const WordLayout &layout = alpha.layout;
-    bool opaque = true;
-    for (int byte = 0; byte < int{sizeof all}; byte += layout.bytes()) {
-        const int first = byte + alpha.channel * layout.channelBytes();
-        opaque &= (all[first] & all[first + layout.channelBytes() - 1]) == UINT8_MAX;
-    }
-    return opaque;
-}
 
 // Divides with 32 bits, as any device can. Returns how many bits the sums must lose for that.
 int excessBits(const std::array<int64_t, 4> &sums)
@@ -265,14 +234,11 @@ bool AlphaWeights::findMixed()
 void AlphaWeights::unpack(const Input &input, int row, Span columns)
 {
     const ptrdiff_t left = input.taps->across.begin + columns.begin;
-    for (const auto &[view, componentOf] : input.taps->reads) {
-        Row channels{};
-        for (int channel = 0; channel < 4; channel++)
-            channels[channel] =
-                componentOf[channel] < 0 ? nullptr : unpacked_[0][componentOf[channel]];
+    for (const WordRead &read : input.taps->reads) {
+        const ComponentView &view = read.view;
         unpackRow(view.layout,
                   {source_->row(view.plane, view.rowOf(row)) + left * view.layout.bytes()},
-                  columns.end - columns.begin, channels, unpacked_[1][2]);
+                  columns.end - columns.begin, read.channelsOf(unpacked_[0]), unpacked_[1][2]);
     }
 }
 

@@ -24,15 +24,21 @@ const std::string &CpuChain::run(Source &source, const Settings &settings, const
         load.streamableBytes =
             static_cast<size_t>(out.planes[0].span()) * (request_.tensor ? out.planeCount : 1);
 
+    const HostImage *whole = key.warp ? source.gather(plan.access.area, bands) : nullptr;
     driver_.run(
         bands, load,
         [&](int thread, Workspace &workspace) {
             workspace.source = &source.open(thread, plan.access);
+            for (const int grid : {kFullGrid, kChromaGrid}) {
+                if (const std::optional<Mesh> &mesh = plan.grids[grid].mesh; mesh && whole)
+                    workspace.samplers[grid].begin(*mesh, *request_.in.format, *whole,
+                                                   plan.weightsByAlpha());
+            }
             if (plan.loop)
-                workspace.scratch.reserve(size_t{Band::kScratchRows} * Band::scratchPitch(key));
+                workspace.scratch.reserve(plan.scratchBytes);
             if (plan.takesSteps) {
-                workspace.steps.begin(plan, *workspace.source, out, tensor_ ? &*tensor_ : nullptr,
-                                      settings.background);
+                workspace.steps.begin(plan, *workspace.source, workspace.samplers, out,
+                                      tensor_ ? &*tensor_ : nullptr, settings.background);
             }
         },
         [&](RowRange rows, bool streaming, Workspace &workspace) {
@@ -40,7 +46,8 @@ const std::string &CpuChain::run(Source &source, const Settings &settings, const
                 workspace.steps.write(rows, streaming);
                 return;
             }
-            plan.loop->write({*workspace.source, out, rows, streaming, workspace.scratch.data()});
+            plan.loop->write({*workspace.source, out, rows, streaming, workspace.scratch.data(),
+                              workspace.samplers.data(), settings.background});
             if (plan.takesSteps)
                 workspace.steps.writeChroma(rows);
         });

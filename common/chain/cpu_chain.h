@@ -26,6 +26,7 @@ public:
 private:
     struct Workspace {
         RowReader *source = nullptr;
+        std::array<TileSampler, 2> samplers;
         RowSteps steps;
         cpu::Scratch<uint8_t> scratch;
     };

@@ -9,11 +9,14 @@
 namespace clvideo::chain {
 namespace {
 
-// This is the time for a pixel, as the bytes that a core could copy meanwhile.
+// These are the time for a pixel or a sample, as the bytes that a core could copy meanwhile.
 constexpr int kColorMapCost = 32;
+constexpr int kWarpCost = 8;
 
 SourceAccess accessFor(const PlanKey &key)
 {
+    if (key.warp)
+        return {};
     const Orientation &orientation = key.transform.orientation;
     return {key.reach(), orientation.transposed, orientation.transposed && orientation.flipX};
 }
@@ -21,15 +24,20 @@ SourceAccess accessFor(const PlanKey &key)
 } // namespace
 
 CpuPlan::CpuPlan(const Request &asked, const ColorConversion &conversion, const PlanKey &geometry)
-    : request(asked), color(conversion), key(geometry), access(accessFor(key))
+    : request(asked), color(conversion), key(geometry), access(accessFor(key)),
+      scratchBytes(size_t{Band::kScratchRows} * Band::scratchPitch(key))
 {
     const bool packed = request.out.format->isPackedRgb();
     streams =
         color.toRgb && (request.tensor ? !packed && request.tensor == TensorType::Float32 : packed);
 
+    using Frames = FastPath::Frames;
+    const Frames frames = key.warp            ? Frames::Warped
+                          : key.keepsPixels() ? Frames::KeepPixels
+                                              : Frames::Scaled;
     std::string steps;
     for (const FastPath &path : kFastPaths) {
-        if (path.makeLoop && path.suits(request, color) && path.scales != key.keepsPixels() &&
+        if (path.makeLoop && path.suits(request, color) && path.frames == frames &&
             (loop = path.makeLoop(*this))) {
             steps = std::string(" -> fused ") + path.name;
             takesSteps = loop->leavesChroma();
@@ -54,8 +62,16 @@ void CpuPlan::makeTaps()
     if (grids[kFullGrid].components != 0)
         return;
     grids = makeGrids(request, color, key);
-    size_t cost = 0;
+    uint64_t cost = 0;
     for (const int grid : {kFullGrid, kChromaGrid}) {
+        if (const std::optional<Mesh> &mesh = grids[grid].mesh) {
+            const Rect reach{key.picture.x + mesh->reach.x, key.picture.y + mesh->reach.y,
+                             mesh->reach.width, mesh->reach.height};
+            access.area = around(access.area, reach);
+            for (const Tile &tile : mesh->tiles)
+                cost += size_t{kWarpCost} * kTileSamples * tile.count() *
+                        countOf(grids[grid].components);
+        }
         for (const int from : {kFullGrid, kChromaGrid}) {
             const Resampling &input = grids[grid].inputs[from];
             if (input.components == 0)
@@ -71,7 +87,15 @@ void CpuPlan::makeTaps()
                      size_t{2} * across.size() * across.maxCount);
         }
     }
-    rowCost = cost / key.out[1] + key.out[0];
+    rowCost = static_cast<size_t>(cost / key.out[1]) + key.out[0];
+}
+
+RowRange CpuPlan::rowsOf(int grid, RowRange band) const
+{
+    const int rowsInSample = grid == kChromaGrid ? 1 << request.out.format->chromaShiftY : 1;
+    // Interlaced 4:2:0 has one more row at heights such as 486.
+    return {divideUp(band.begin, rowsInSample),
+            band.end == key.out[1] ? grids[grid].height : divideUp(band.end, rowsInSample)};
 }
 
 void CpuPlan::chooseStages()
@@ -93,8 +117,6 @@ void CpuPlan::chooseStages()
     convertsInSink = color.toRgb && stages[kFullGrid].size() == 1 &&
                      FrameWriter::convertsWhileWriting(out, request.tensor) &&
                      !(out.hasAlpha() && request.in.format->hasAlpha());
-    if (convertsInSink)
-        stages[kFullGrid].clear();
 }
 
 std::string CpuPlan::describeSteps() const
@@ -103,7 +125,7 @@ std::string CpuPlan::describeSteps() const
     const int busier =
         stages[kChromaGrid].size() > stages[kFullGrid].size() ? kChromaGrid : kFullGrid;
     for (const std::unique_ptr<Stage> &stage : stages[busier])
-        steps += std::string(" -> ") + stage->name();
+        steps += convertsInSink ? "" : std::string(" -> ") + stage->name();
     return steps + (key.hasBorders() ? " -> borders" : "") +
            (convertsInSink ? " -> store-as-rgb" : "");
 }

@@ -27,6 +27,8 @@ struct CpuPlan {
     }
 
     bool weightsByAlpha() const { return request.weightsByAlpha() && key.scales(); }
+    // Returns the rows of a grid that belong to a band of the output.
+    RowRange rowsOf(int grid, RowRange band) const;
 
     const Request &request;
     const ColorConversion &color;
@@ -38,13 +40,16 @@ struct CpuPlan {
     std::string text;
 
     std::unique_ptr<FusedLoop> loop;
+    size_t scratchBytes; // Each thread has this many for the loop.
 
     // The rest is for the general steps.
     bool takesSteps = true;
     Grids grids;
     std::array<std::array<std::optional<PreparedResampling>, 2>, 2> resamplings;
     std::array<std::vector<std::unique_ptr<Stage>>, 2> stages; // There is a list for each grid.
-    bool convertsInSink = false; // The sink's own loop converts YUV to RGB.
+    // The sink's own loop converts YUV to RGB, in place of the stages. It cannot take a row in
+    // which a warp shows the background.
+    bool convertsInSink = false;
 
 private:
     void chooseStages();

@@ -39,6 +39,8 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
     build(GridKernels::Job::Resample);
     if (request.weightsByAlpha())
         build(GridKernels::Job::WeightByAlpha);
+    for (size_t grid = 0; grid < gridCount_ && request.warps; grid++)
+        warpKernels_.emplace_back(request, color_, out, static_cast<int>(grid), builder);
 }
 
 bool DeviceChain::isDirect(const Settings &settings, const Geometry &in, const Geometry &out) const
@@ -51,8 +53,8 @@ const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::Devi
                                         size_t picture)
 {
     const PlanKey key(request_, settings, in, out);
-    if (!request_.scales && !key.onlyCrops())
-        throw opencl::DeviceError("These kernels were not built to scale");
+    if ((!request_.scales && !key.onlyCrops()) || (!request_.warps && key.warp))
+        throw opencl::DeviceError("These kernels were not built for such a change of geometry");
     plans_.resize(std::max(plans_.size(), picture + 1));
     Plan &plan = plans_[picture];
     if (!(plan.key == key)) {
@@ -73,18 +75,23 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl:
     const PlanKey &key = plan.key.value();
     const bool weighted =
         kernels_.size() > gridCount_ && key.scales() && !key.transform.destination.empty();
-    const size_t used = weighted ? kernels_.size() : gridCount_;
+    const size_t warped = key.warp ? gridCount_ : 0;
+    const size_t used = key.warp ? 0 : weighted ? kernels_.size() : gridCount_;
     if (plan.generalText.empty()) {
         plan.grids = makeGrids(request_, color_, key);
         for (size_t index = 0; index < used; index++)
             kernels_[index].prepare(plan.tables[index], plan.grids, key);
+        for (size_t grid = 0; grid < warped; grid++)
+            plan.warpTables[grid].setGrid(plan.grids[grid]);
         plan.generalText =
             describePlan(request_, key,
                          describeTaps(plan.grids, weighted) +
                              (color_.map ? std::string(" -> ") + color_.map->name() : ""));
     }
     if (request_.tensor && !(plan.normalization == settings.normalization)) {
-        plan.tables[kFullGrid].setTensor({*request_.tensor, settings.normalization});
+        const TensorEncoder tensor(*request_.tensor, settings.normalization);
+        plan.tables[kFullGrid].setTensor(tensor);
+        plan.warpTables[kFullGrid].setTensor(tensor);
         plan.normalization = settings.normalization;
     }
 
@@ -95,11 +102,13 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl:
         plan.background = color_.colorOf(settings.background);
         plan.backgroundArgb = settings.background;
     }
-    const GridKernels::Frames frames{in, target, plan.background,
-                                     color_.map ? plan.curves.update(queue, *color_.map, key.peak)
-                                                : nullptr};
+    const KernelFrames frames{in, target, plan.background,
+                              color_.map ? plan.curves.update(queue, *color_.map, key.peak)
+                                         : nullptr};
     for (size_t index = 0; index < used; index++)
         kernels_[index].enqueue(queue, plan.tables[index], frames);
+    for (size_t grid = 0; grid < warped; grid++)
+        warpKernels_[grid].enqueue(queue, plan.warpTables[grid], frames);
     if (!packV210_)
         return;
     packV210_->setArguments(target.buffers[0], target.buffers[1], target.buffers[2], out.buffers[0],

@@ -3,6 +3,7 @@
 
 #include "chain/fast_paths.h"
 #include "chain/grid_kernels.h"
+#include "chain/warp_kernels.h"
 #include "color/device_color_map.h"
 #include "opencl/scratch_image.h"
 
@@ -33,6 +34,7 @@ private:
         std::string generalText; // This is empty until the rest has been made.
         Grids grids;
         std::array<GridKernels::Tables, 4> tables; // These follow `kernels_`.
+        std::array<WarpKernels::Tables, 2> warpTables;
         DeviceColorMap curves;
         std::optional<Normalization> normalization;
         std::optional<uint32_t> backgroundArgb;
@@ -50,6 +52,7 @@ private:
     std::unique_ptr<FusedKernel> fused_;
     // Each grid has one that resamples. Those that weight by alpha come after them.
     std::deque<GridKernels> kernels_;
+    std::deque<WarpKernels> warpKernels_; // Each grid has one, if the request warps.
     size_t gridCount_ = 0;
     // v210 has luma and chroma in the same words, so its samples are first written as planes.
     std::optional<opencl::Kernel> packV210_;

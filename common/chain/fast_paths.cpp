@@ -47,12 +47,25 @@ bool suitsRepack(const Request &request, const ColorConversion &color)
     return suitsBytes(request, color) && !color.toRgb && !suitsRgbToYuv(request, color);
 }
 
+bool keepsBytes(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &format = *request.in.format;
+    return suitsBytes(request, color) && &format == request.out.format &&
+           color.formulas[0].copies && (color.formulas[1].copies || !format.has(1));
+}
+
 bool suitsHalving(const Request &request, const ColorConversion &color)
 {
     const PixelFormat &format = *request.in.format;
-    return suitsBytes(request, color) && &format == request.out.format && !format.hasAlpha() &&
-           format.y().wordBytes == 1 && color.formulas[0].copies &&
-           (color.formulas[1].copies || !format.has(1));
+    return keepsBytes(request, color) && !format.hasAlpha() && format.y().wordBytes == 1;
+}
+
+// Each plane has the samples of one grid, in words of one, two or four bytes.
+bool suitsWarp(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &format = *request.in.format;
+    return keepsBytes(request, color) && format.y().wordBytes != 3 &&
+           !(format.planeCount == 1 && format.isSubsampled(1));
 }
 
 bool suitsToneMap(const Request &request, const ColorConversion &color)
@@ -86,13 +99,14 @@ bool suitsDirect(const Request &request, const ColorConversion &color)
             (from.cositedX == to.cositedX && from.cositedY == to.cositedY));
 }
 
-const std::array<FastPath, 6> kFastPaths = {{
+const std::array<FastPath, 7> kFastPaths = {{
     {"direct", suitsDirect, makeDirectLoop, nullptr},
     {"yuv-to-rgb", suitsYuvToRgb, makeYuvToRgbLoop, kYuvToRgbKernel},
     {"rgb-to-yuv", suitsRgbToYuv, makeRgbToYuvLoop, kReformatKernel},
     {"repack", suitsRepack, makeRepacker, kReformatKernel},
     {"tone-map", suitsToneMap, nullptr, kToneMapKernel},
-    {"halve", suitsHalving, makeHalvingLoop, nullptr, true},
+    {"halve", suitsHalving, makeHalvingLoop, nullptr, FastPath::Frames::Scaled},
+    {"warp", suitsWarp, makeWarpLoop, nullptr, FastPath::Frames::Warped},
 }};
 
 } // namespace clvideo::chain

@@ -14,6 +14,7 @@ struct DeviceImage;
 namespace clvideo::chain {
 
 class DeviceColorMap;
+class TileSampler;
 
 // Some rows of the output, for one thread.
 struct Band {
@@ -29,6 +30,9 @@ struct Band {
     RowRange rows;
     bool streaming;
     uint8_t *scratch;
+    // These two are for a warp. There is a sampler for each grid.
+    TileSampler *samplers;
+    uint32_t background;
 };
 
 // A fast path on the CPU. Threads share it, and only read it.
@@ -64,22 +68,24 @@ using MakeKernel = std::unique_ptr<FusedKernel>(const Request &request,
                                                 opencl::Builder &builder);
 
 struct FastPath {
+    enum class Frames { KeepPixels, Scaled, Warped };
+
     const char *name;
     bool (*suits)(const Request &request, const ColorConversion &color);
     // One of these may be null.
     MakeLoop *makeLoop;
     MakeKernel *makeKernel;
-    bool scales = false; // Otherwise it is only asked for frames that keep their pixels.
+    Frames frames = Frames::KeepPixels; // It is only asked for these.
 };
 
 // The first one that suits a request and can take a frame is used.
-extern const std::array<FastPath, 6> kFastPaths;
+extern const std::array<FastPath, 7> kFastPaths;
 
 // Returns whether a source that computes its rows can put them straight into the output.
 bool suitsDirect(const Request &request, const ColorConversion &color);
 
 // These are in chain/fast.
-MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop;
+MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop, makeWarpLoop;
 MakeKernel makeYuvToRgbKernel, makeReformatKernel, makeToneMapKernel;
 
 } // namespace clvideo::chain

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "chain/grid_kernels.h"
 
-#include "color/device_color_map.h"
-#include "formats/kernel_formats.h"
 #include "scale_by_alpha_cl.h"
 #include "scale_cl.h"
 #include "scale_wide_cl.h"
@@ -11,19 +9,6 @@ namespace clvideo::chain {
 namespace {
 
 using opencl::DeviceClass;
-
-// Describes a component in one number. See kernels/formats/load.cl.
-int describe(const Component &component)
-{
-    return component.plane << 10 | component.wordBytes << 6 | component.shift;
-}
-
-bool hasWideKernel(const PixelFormat &in, const PixelFormat &out)
-{
-    // The grids of packed 4:2:2 share their words.
-    return in.packing == Packing::Words && in.depth == 8 && in.u().wordBytes <= 4 &&
-           out.depth == 8 && !(out.planeCount == 1 && out.isSubsampled(1));
-}
 
 bool hasWideFirstPass(const PixelFormat &in)
 {
@@ -37,9 +22,8 @@ GridKernels::GridKernels(const Request &request, const ColorConversion &color,
                          const PixelFormat &out, int grid, Job job, opencl::Builder &builder)
     : in_(*request.in.format), out_(out), grid_(grid), shape_(builder.shape()),
       tensorEntries_(request.tensor ? sizeof(TensorEncoder::Table) / sizeof(cl_int) : 0),
-      elementBytes_(request.tensor ? elementBytes(*request.tensor) : 1)
+      elementBytes_(request.tensor ? elementBytes(*request.tensor) : 1), color_(color)
 {
-    setColor(color);
     if (job == Job::WeightByAlpha) {
         build(request, color, Gather::WeightedByAlpha, builder);
         return;
@@ -112,58 +96,19 @@ GridKernels::Gather GridKernels::gatherForTwoTaps(bool transposed, const ColorCo
 opencl::BuildOptions GridKernels::buildOptions(const Request &request, const ColorConversion &color,
                                                Gather gather) const
 {
-    constexpr std::array kInputs = {"IN_0", "IN_1", "IN_2", "IN_3"};
-    constexpr std::array kOutputs = {"OUT_0", "OUT_1", "OUT_2", "OUT_3"};
-    const int written = componentsOn(out_, grid_);
-    const int read = color.inputsFor(written);
-    int copied = 0;
     opencl::BuildOptions options;
-    for (int component = 0; component < 4; component++) {
-        options.define(kInputs[component], describe(in_.components[component]))
-            .define(kOutputs[component], describe(out_.components[component]));
-        copied |= color.formulas[component].copies ? 1 << component : 0;
-    }
-    options.define("IN_DEPTH", in_.depth)
-        .define("IN_SWAPPED", in_.bigEndian)
-        .define("PACKING", static_cast<int>(in_.packing))
-        .define("TILE_WIDTH", std::max(in_.tiles[0].width, 1))
-        .define("LUMA_TILE_HEIGHT", std::max(in_.tiles[0].height, 1))
-        .define("CHROMA_TILE_HEIGHT", std::max(in_.tiles[1].height, 1))
-        .define("OUT_DEPTH", sampleDepth(out_))
-        .define("OUT_SWAPPED", out_.bigEndian)
-        .define("ELEMENT_BYTES", request.tensor ? elementBytes(*request.tensor) : 0)
-        .define("SAMPLES", static_cast<int>(samplesPerItem()))
+    defineFormats(options, request, out_);
+    options.define("SAMPLES", static_cast<int>(samplesPerItem()))
         .define("TRANSPOSED", request.transposed)
         .define("GATHER", static_cast<int>(gather))
-        .define("BY_TAP", storesByTap(gather))
-        .define("FULL", read & componentsOn(in_, kFullGrid))
-        .define("CHROMA", read & componentsOn(in_, kChromaGrid))
-        .define("WRITTEN", written)
-        .define("COPIED", copied & written)
-        .define("TO_RGB", color.toRgb.has_value());
-    defineColorMap(options, color.map);
-    if (out_.isPackedRgb() && !request.tensor)
-        defineOutput(options, out_);
+        .define("BY_TAP", storesByTap(gather));
+    defineConversion(options, request, color, out_, grid_);
     return options;
-}
-
-void GridKernels::setColor(const ColorConversion &color)
-{
-    for (int output = 0; output < 4; output++) {
-        const Formula &formula = color.formulas[output];
-        std::copy(formula.weights.begin(), formula.weights.end(), color_.weights[output].s);
-        color_.biases.s[output] = formula.bias;
-        color_.shifts.s[output] = formula.shift;
-    }
-    if (color.toRgb) {
-        const KernelMatrix matrix(*color.toRgb);
-        color_.weights[0] = matrix.gains;
-        color_.weights[1] = matrix.biases;
-    }
 }
 
 void GridKernels::Tables::setTensor(const TensorEncoder &tensor)
 {
+    numbers_.resize(std::max(numbers_.size(), sizeof(TensorEncoder::Table) / sizeof(cl_int)));
     std::memcpy(numbers_.data(), tensor.table().data(), sizeof(TensorEncoder::Table));
     changed_ = true;
 }
@@ -219,7 +164,7 @@ void GridKernels::prepare(Tables &tables, const Grids &grids, const PlanKey &key
     tables.grid_ = &grid;
     tables.key_ = &key;
     tables.numbers_.resize(tensorEntries_);
-    Constants &constants = tables.constants_ = color_;
+    KernelSettings &constants = tables.constants_ = color_;
     const auto &[x, y, width, height] = grid.picture;
     constants.picture = {{x, y, width, height}};
     constants.size = {{grid.width, 1, 0, 0}};

@@ -2,7 +2,7 @@
 // The host's side of kernels/chain/scale.cl and its companions, which do the general steps.
 #pragma once
 
-#include "chain/grids.h"
+#include "chain/kernel_settings.h"
 #include "opencl/builder.h"
 #include "opencl/constant_buffer.h"
 #include "opencl/growing_buffer.h"
@@ -28,18 +28,6 @@ class GridKernels {
         std::optional<opencl::Kernel> tall{}; // This replaces `scale` in a reduction.
     };
 
-    // This has the layout of Settings in the kernels.
-    struct Constants {
-        cl_int4 picture;
-        cl_int4 size;
-        std::array<cl_int4, 2> tables;
-        std::array<cl_int4, 4> weights;
-        cl_int4 biases;
-        cl_int4 shifts;
-        cl_int4 background;
-        cl_int4 frame;
-    };
-
 public:
     // What the kernels need for one picture, on the host and on the device. Changes take effect in
     // the next enqueue().
@@ -60,8 +48,8 @@ public:
         const OutputGrid *grid_ = nullptr;
         const PlanKey *key_ = nullptr;
         Variant *variant_ = nullptr;
-        Constants constants_{};
-        opencl::ConstantBuffer<Constants> constantBuffer_;
+        KernelSettings constants_;
+        opencl::ConstantBuffer<KernelSettings> constantBuffer_;
         std::vector<cl_int> numbers_; // The elements of a tensor come first, and then the taps.
         bool changed_ = true;
         opencl::GrowingBuffer buffer_;
@@ -72,21 +60,13 @@ public:
         WeightByAlpha, // This comes afterwards, and rewrites the mixed samples of alpha_weights.h.
     };
 
-    // What the kernels of all grids get for one picture.
-    struct Frames {
-        const opencl::DeviceImage &in;
-        const opencl::DeviceImage &out;
-        const std::array<Sample, 4> &background;
-        cl_mem curves; // This is null without a ColorMap.
-    };
-
     // `out` is the format that the kernels write. Throws opencl::DeviceError.
     GridKernels(const Request &request, const ColorConversion &color, const PixelFormat &out,
                 int grid, Job job, opencl::Builder &builder);
 
     // The grids and the key must stay valid while the tables are used.
     void prepare(Tables &tables, const Grids &grids, const PlanKey &key);
-    void enqueue(opencl::Queue &queue, Tables &tables, const Frames &frames);
+    void enqueue(opencl::Queue &queue, Tables &tables, const KernelFrames &frames);
 
 private:
     // These are the parts of each input that a first pass makes.
@@ -103,16 +83,15 @@ private:
     bool storesByTap(Gather gather) const;
     opencl::BuildOptions buildOptions(const Request &request, const ColorConversion &color,
                                       Gather gather) const;
-    void setColor(const ColorConversion &color);
     int stripRows(const Tables &tables) const;
-    bool inWholeWords(const OutputGrid &grid, const Frames &frames) const;
     bool filtersWords(const Tables &tables, int from, const opencl::DeviceImage &in) const;
-    void launch(opencl::Queue &queue, opencl::Kernel &kernel, Tables &tables, const Frames &frames,
-                const Areas &areas, cl_int4 work, opencl::Extent item);
+    void launch(opencl::Queue &queue, opencl::Kernel &kernel, Tables &tables,
+                const KernelFrames &frames, const Areas &areas, cl_int4 work, opencl::Extent item);
     void reserveBetween(opencl::Queue &queue, const Tables &tables, const Areas &areas);
-    void enqueueWide(opencl::Queue &queue, const Tables &tables, const Frames &frames);
-    void enqueueSearch(opencl::Queue &queue, Tables &tables, const Frames &frames);
-    void enqueueRows(opencl::Queue &queue, Tables &tables, RowRange rows, const Frames &frames);
+    void enqueueWide(opencl::Queue &queue, const Tables &tables, const KernelFrames &frames);
+    void enqueueSearch(opencl::Queue &queue, Tables &tables, const KernelFrames &frames);
+    void enqueueRows(opencl::Queue &queue, Tables &tables, RowRange rows,
+                     const KernelFrames &frames);
 
     const PixelFormat &in_;
     const PixelFormat &out_;
@@ -123,7 +102,7 @@ private:
     int wideRows_ = 0; // A work-item of the wide kernel takes this many rows.
     // The last one takes any picture. One before it is for those that need only two taps.
     std::deque<Variant> variants_;
-    Constants color_{};
+    const KernelSettings color_;
     opencl::GrowingBuffer between_;
 };
 

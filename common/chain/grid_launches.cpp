@@ -8,9 +8,6 @@
 namespace clvideo::chain {
 namespace {
 
-// The wide kernels take this many columns. What the first pass keeps starts on a multiple of it,
-// after the search's result.
-constexpr int kWideColumns = 4;
 constexpr int kTallRows = 4;
 
 } // namespace
@@ -31,23 +28,6 @@ int GridKernels::stripRows(const Tables &tables) const
     return std::clamp(samples / perRow, 1, grid.height);
 }
 
-bool GridKernels::inWholeWords(const OutputGrid &grid, const Frames &frames) const
-{
-    for (int component = 0; component < 4; component++) {
-        const Component &from = in_.components[component];
-        if (in_.has(component) && from.wordBytes != 3 &&
-            !frames.in.rowsAligned(from.plane, from.wordBytes))
-            return false;
-        // Four columns are stored as vectors of one, two or four words.
-        const Component &to = out_.components[component];
-        const int words = to.wordBytes * elementBytes_;
-        if ((grid.components >> component & 1) != 0 &&
-            !frames.out.rowsAligned(to.plane, 4 * std::min(words & -words, 4)))
-            return false;
-    }
-    return grid.width % kWideColumns == 0 && !grid.picture.empty();
-}
-
 bool GridKernels::filtersWords(const Tables &tables, int from, const opencl::DeviceImage &in) const
 {
     const Resampling &input = tables.grid_->inputs[from];
@@ -61,14 +41,12 @@ bool GridKernels::filtersWords(const Tables &tables, int from, const opencl::Dev
     return tables.variant_->wideFirstPass && !input.acrossFirst();
 }
 
-void GridKernels::enqueue(opencl::Queue &queue, Tables &tables, const Frames &frames)
+void GridKernels::enqueue(opencl::Queue &queue, Tables &tables, const KernelFrames &frames)
 {
     if (tables.changed_)
         tables.buffer_.upload(queue, tables.numbers_);
     tables.changed_ = false;
-    for (int component = 0; component < 4; component++)
-        tables.constants_.background.s[component] =
-            toCode(frames.background[component], sampleDepth(out_));
+    tables.constants_.setBackground(frames.background, out_);
 
     const OutputGrid &grid = *tables.grid_;
     const Rect &picture = grid.picture;
@@ -77,7 +55,7 @@ void GridKernels::enqueue(opencl::Queue &queue, Tables &tables, const Frames &fr
         enqueueRows(queue, tables, {picture.y, picture.y + picture.height}, frames);
         return;
     }
-    const bool wide = tables.variant_->wide && inWholeWords(grid, frames);
+    const bool wide = tables.variant_->wide && inWholeWords(in_, out_, elementBytes_, grid, frames);
     if (!wide && !tables.variant_->tall) {
         enqueueRows(queue, tables, {0, grid.height}, frames);
         return;
@@ -91,7 +69,8 @@ void GridKernels::enqueue(opencl::Queue &queue, Tables &tables, const Frames &fr
     enqueueRows(queue, tables, {picture.y + picture.height, grid.height}, frames);
 }
 
-void GridKernels::enqueueWide(opencl::Queue &queue, const Tables &tables, const Frames &frames)
+void GridKernels::enqueueWide(opencl::Queue &queue, const Tables &tables,
+                              const KernelFrames &frames)
 {
     opencl::Kernel &kernel = tables.variant_->wide.value();
     const ComponentArguments from(in_, frames.in);
@@ -105,7 +84,7 @@ void GridKernels::enqueueWide(opencl::Queue &queue, const Tables &tables, const 
 }
 
 void GridKernels::launch(opencl::Queue &queue, opencl::Kernel &kernel, Tables &tables,
-                         const Frames &frames, const Areas &areas, cl_int4 work,
+                         const KernelFrames &frames, const Areas &areas, cl_int4 work,
                          opencl::Extent item)
 {
     const ComponentArguments from(in_, frames.in);
@@ -126,13 +105,14 @@ void GridKernels::launch(opencl::Queue &queue, opencl::Kernel &kernel, Tables &t
 
 void GridKernels::reserveBetween(opencl::Queue &queue, const Tables &tables, const Areas &areas)
 {
+    // What the first pass keeps starts on a multiple of kWideColumns, after the search's result.
     size_t numbers = size_t{2} * kWideColumns;
     for (const int from : {kFullGrid, kChromaGrid})
         numbers += size_t{1} * tables.keptFor(from) * areas[from].width * areas[from].height;
     between_.reserve(queue, sizeof(cl_short) * numbers);
 }
 
-void GridKernels::enqueueSearch(opencl::Queue &queue, Tables &tables, const Frames &frames)
+void GridKernels::enqueueSearch(opencl::Queue &queue, Tables &tables, const KernelFrames &frames)
 {
     // The result would be lost if the memory grew later.
     const int top = tables.grid_->picture.y;
@@ -148,14 +128,11 @@ void GridKernels::enqueueSearch(opencl::Queue &queue, Tables &tables, const Fram
 }
 
 void GridKernels::enqueueRows(opencl::Queue &queue, Tables &tables, RowRange rows,
-                              const Frames &frames)
+                              const KernelFrames &frames)
 {
     const OutputGrid &grid = *tables.grid_;
     Variant &variant = *tables.variant_;
-    // Packed 4:2:2 has luma for a whole number of pairs.
-    const int columns = out_.planeCount == 1 && out_.hasChroma() && grid.components == 1
-                            ? roundUp(grid.width, 2)
-                            : grid.width;
+    const int columns = columnsToWrite(out_, grid);
     const opencl::Extent usualItem{samplesPerItem(), 1};
     const bool tall =
         variant.tall && rows.begin >= grid.picture.y &&

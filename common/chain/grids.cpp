@@ -14,6 +14,43 @@ std::array<Sampling, 2> samplingOf(const VideoType &type, int grid, const std::a
              {format.chromaShiftY, type.site.cositedY, sizes[2]}}};
 }
 
+// `components` are the bits of those that the grid needs from the input.
+Mesh makeMesh(const Request &request, const PlanKey &key, const OutputGrid &grid,
+              const std::array<Sampling, 2> &out, int components)
+{
+    const bool nearest = request.method == ScaleMethod::Nearest;
+    std::array<Lookup, 2> lookups;
+    std::optional<Size> spacing;
+    for (const int from : {kChromaGrid, kFullGrid}) {
+        const auto [inX, inY] = samplingOf(request.in, from, key.in);
+        const Field x(inX, false, 0);
+        const Field y(inY, key.field.has_value(), key.field.value_or(0));
+        lookups[from] = {components & componentsOn(*request.in.format, from),
+                         {x, key.picture.x, key.picture.width, nearest},
+                         {y, key.picture.y, key.picture.height, nearest}};
+        if (lookups[from].components != 0 && !nearest && request.method != ScaleMethod::Bilinear)
+            spacing = Size{x.spacing(), y.spacing()};
+    }
+
+    const Field x(out[0], false, 0);
+    const Field y(out[1], false, 0);
+    const AffineMap toPixels{1.0 * x.spacing(),
+                             0,
+                             x.position(grid.picture.x) - x.spacing() / 2.0,
+                             0,
+                             1.0 * y.spacing(),
+                             y.position(grid.picture.y) - y.spacing() / 2.0};
+    // At an odd size, the last chroma sample lies on the picture's very edge.
+    const int32_t slack = x.spacing() * y.spacing() > 1 ? 1 << (kPlaceBits - 3) : 0;
+    Mesh mesh(*key.warp, {{grid.picture.width, grid.picture.height},
+                          key.transform.toInput() * toPixels,
+                          {key.picture.width, key.picture.height},
+                          slack,
+                          spacing});
+    mesh.lookups = lookups;
+    return mesh;
+}
+
 } // namespace
 
 int componentsOn(const PixelFormat &format, int grid)
@@ -51,6 +88,11 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
         const auto [left, right] = outputSpan(across, outX);
         const auto [top, bottom] = outputSpan(down, outY);
         grid.picture = {left, top, right - left, bottom - top};
+        if (key.warp) {
+            grid.mesh =
+                makeMesh(request, key, grid, {outX, outY}, color.inputsFor(grid.components));
+            continue;
+        }
         const Filter filter{request.method, key.scales(),
                             request.resampler == ChromaResampler::Linear, index == kChromaGrid};
 
@@ -74,13 +116,17 @@ std::string describeTaps(const Grids &grids, bool byAlpha)
     int across = 0;
     int down = 0;
     for (const OutputGrid &grid : grids) {
+        for (size_t index = 0; grid.mesh && index < grid.mesh->tiles.size(); index++) {
+            across = std::max(across, 2 * grid.mesh->tiles[index].across);
+            down = std::max(down, 2 * grid.mesh->tiles[index].down);
+        }
         for (const Resampling &input : grid.inputs) {
             across = std::max(across, input.across.maxCount);
             down = std::max(down, input.down.maxCount);
         }
     }
-    return " -> resample " + std::to_string(across) + "x" + std::to_string(down) +
-           (byAlpha ? " by alpha" : "");
+    return (grids[kFullGrid].mesh ? " -> warp " : " -> resample ") + std::to_string(across) + "x" +
+           std::to_string(down) + (byAlpha ? " by alpha" : "");
 }
 
 } // namespace clvideo::chain

@@ -5,6 +5,7 @@
 
 #include "chain/request.h"
 #include "color/conversion.h"
+#include "resample/mesh.h"
 #include "resample/resampling.h"
 
 namespace clvideo::chain {
@@ -24,6 +25,8 @@ struct OutputGrid {
     int height = 0;
     Rect picture;
     std::array<Resampling, 2> inputs; // There is one for each grid of the input.
+    // With a warp, this takes the place of the inputs. It covers the picture.
+    std::optional<Mesh> mesh;
 };
 
 using Grids = std::array<OutputGrid, 2>;

@@ -26,27 +26,28 @@ bool Request::sharesKernelsWith(const Request &other) const
 {
     const auto fields = [](const Request &each) {
         return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor,
-                        each.in.space, each.out.space);
+                        each.in.space, each.out.space, each.warps);
     };
     return fields(*this) == fields(other);
 }
 
 PlanKey::PlanKey(const Request &request, const Settings &settings, const Geometry &input,
                  const Geometry &output)
-    : transform(settings.framing.transform(input.picture, output.width, output.height)),
-      peak(settings.peak), in(sizesOf(*request.in.format, input)),
-      out(sizesOf(*request.out.format, output))
+    : PictureMap(settings.framing, input.picture, output.width, output.height), peak(settings.peak),
+      in(sizesOf(*request.in.format, input)), out(sizesOf(*request.out.format, output))
 {
-    if (!request.deinterlaces && !request.transposed)
+    if (!request.deinterlaces && !request.transposed && !warp)
         interlaced = input.interlaced;
-    else if (input.interlaced && transform.source.height > 1)
+    else if (input.interlaced && (warp ? picture : transform.source).height > 1)
         field = input.bottomFieldFirst ? 1 : 0;
 }
 
 bool PlanKey::operator==(const PlanKey &other) const
 {
-    return transform == other.transform && field == other.field && interlaced == other.interlaced &&
-           peak == other.peak && in == other.in && out == other.out;
+    return transform == other.transform && warp == other.warp &&
+           (!warp || picture == other.picture) && field == other.field &&
+           interlaced == other.interlaced && peak == other.peak && in == other.in &&
+           out == other.out;
 }
 
 Rect PlanKey::reach() const
@@ -61,7 +62,7 @@ Rect PlanKey::reach() const
 
 std::string describePlan(const Request &request, const PlanKey &key, const std::string &steps)
 {
-    const Rect &source = key.transform.source;
+    const Rect &source = key.warp ? key.picture : key.transform.source;
     return describe(*request.in.format, source.width, source.height) +
            (key.field ? " -> first-field" : "") + steps + " -> " +
            describe(*request.out.format, key.out[0], key.out[1]) +

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/tensor.h"
-#include "image/framing.h"
+#include "image/picture_map.h"
 #include "image/video_type.h"
 #include "resample/method.h"
 
@@ -34,6 +34,9 @@ struct Request {
     // The output is progressive, so an interlaced frame gives only its first field. A quarter turn
     // implies this. `scales` must then be true.
     bool deinterlaces = false;
+    // If this is true, frames may have a warp, and its kernels are built too. `scales` must then be
+    // true.
+    bool warps = false;
 
     // Returns whether scaling weights each colour by its alpha. A single tap needs no weight.
     bool weightsByAlpha() const
@@ -62,22 +65,21 @@ struct Settings {
 };
 
 // The geometry and the peak of one picture. A plan holds for as long as this stays the same.
-struct PlanKey {
+struct PlanKey : PictureMap {
     PlanKey(const Request &request, const Settings &settings, const Geometry &input,
             const Geometry &output);
     bool operator==(const PlanKey &other) const;
 
     bool hasBorders() const { return !(transform.destination == Rect{0, 0, out[0], out[1]}); }
-    // Returns the pixels of the stored input that taps may read.
+    // Returns the pixels of the stored input that taps may read, if there is no warp.
     Rect reach() const;
-    bool scales() const { return !transform.keepsSize() || field; }
+    bool scales() const { return !transform.keepsSize() || field || warp; }
     // Returns whether each pixel of the output is one pixel of the input.
     bool keepsPixels() const { return !scales() && !hasBorders(); }
     // Returns whether the output is a part of the input, as it is stored.
     bool onlyCrops() const { return keepsPixels() && transform.orientation.isIdentity(); }
     bool keepsFrame() const { return onlyCrops() && in[0] == out[0] && in[1] == out[1]; }
 
-    Transform transform;
     // If this is set, only the input's rows of this parity are scaled to the whole picture.
     std::optional<int> field;
     bool interlaced = false; // Each field of the output is made from one of the input.

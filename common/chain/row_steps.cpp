@@ -3,8 +3,8 @@
 
 namespace clvideo::chain {
 
-void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &out,
-                     const TensorEncoder *tensor, uint32_t background)
+void RowSteps::begin(const CpuPlan &plan, RowReader &source, std::array<TileSampler, 2> &samplers,
+                     const HostImage &out, const TensorEncoder *tensor, uint32_t background)
 {
     plan_ = &plan;
     for (const int grid : {kFullGrid, kChromaGrid}) {
@@ -12,7 +12,9 @@ void RowSteps::begin(const CpuPlan &plan, RowReader &source, const HostImage &ou
             if (const PreparedResampling *resampling = plan.resampling(grid, from))
                 resamplers_[grid][from].begin(*resampling, source);
         }
-        if (plan.weightsByAlpha())
+        if (const std::optional<Mesh> &mesh = plan.grids[grid].mesh)
+            warpedRows_[grid].begin(*mesh, samplers[grid]);
+        else if (plan.weightsByAlpha())
             alphaWeights_[grid].begin(plan, grid, source);
         staged_[grid].reserve(static_cast<int>(plan.stages[grid].size()), kAllComponents,
                               out.width);
@@ -43,6 +45,10 @@ ConstRow RowSteps::resample(int grid, int y)
 {
     ConstRow row = {nullptr, neutralChroma_.data(), neutralChroma_.data(), nullptr};
     const int entry = y - plan_->grids[grid].picture.y;
+    if (plan_->key.warp) {
+        warpedRows_[grid].makeRow(entry, plan_->rowsOf(grid, band_).end - (y - entry), row);
+        return row;
+    }
     const bool opaque = plan_->weightsByAlpha() && alphaWeights_[grid].isOpaque(entry);
     for (const int from : {kFullGrid, kChromaGrid}) {
         if (plan_->resampling(grid, from))
@@ -53,6 +59,12 @@ ConstRow RowSteps::resample(int grid, int y)
     else if (plan_->weightsByAlpha())
         alphaWeights_[grid].apply(entry, row);
     return row;
+}
+
+bool RowSteps::hasGaps(int grid, int y) const
+{
+    return plan_->key.warp && inPicture(grid, y) &&
+           warpedRows_[grid].showsBackground(y - plan_->grids[grid].picture.y);
 }
 
 void RowSteps::makeRow(int index, int y, ConstRow &row)
@@ -68,10 +80,15 @@ void RowSteps::makeRow(int index, int y, ConstRow &row)
         if ((grid.components >> component & 1) == 0)
             continue;
         row[component] = own[component];
-        if (inside && count < grid.width) {
-            std::copy_n(own[component], count, bordered_[1][component] + grid.picture.x);
-            row[component] = bordered_[1][component];
-        }
+        const bool gaps = hasGaps(index, y);
+        if (!gaps && !(inside && count < grid.width))
+            continue;
+        Sample *picture = bordered_[1][component] + grid.picture.x;
+        std::copy_n(own[component], count, picture);
+        if (gaps)
+            warpedRows_[index].fillBackground(y - grid.picture.y, background_[component][0],
+                                              picture);
+        row[component] = bordered_[1][component];
     }
 }
 
@@ -81,14 +98,17 @@ void RowSteps::write(RowRange band, bool streaming)
     const bool hasChromaPlanes = chroma.components != 0 && !writer_.rowsHoldChroma();
     const int rowsInChroma = 1 << plan_->request.out.format->chromaShiftY;
 
+    band_ = band;
     ConstRow row{};
     for (int y = band.begin; y < band.end; y++) {
         if (plan_->convertsInSink) {
             const bool inside = inPicture(kFullGrid, y);
-            writer_.writeAsRgb(y, plan_->color.toRgb.value(),
-                               inside ? resample(kFullGrid, y) : background_, full.picture.x,
-                               inside ? full.picture.width : 0, background_, streaming);
-            continue;
+            const ConstRow own = inside ? resample(kFullGrid, y) : background_;
+            if (!hasGaps(kFullGrid, y)) {
+                writer_.writeAsRgb(y, plan_->color.toRgb.value(), own, full.picture.x,
+                                   inside ? full.picture.width : 0, background_, streaming);
+                continue;
+            }
         }
         if (writer_.rowsHoldChroma() && (y % rowsInChroma == 0 || y == band.begin))
             makeRow(kChromaGrid, y / rowsInChroma, row);
@@ -101,11 +121,8 @@ void RowSteps::write(RowRange band, bool streaming)
 
 void RowSteps::writeChroma(RowRange band)
 {
-    const auto &[full, chroma] = plan_->grids;
-    const int rowsInChroma = 1 << plan_->request.out.format->chromaShiftY;
-    // Interlaced 4:2:0 has one more row at heights such as 486.
-    const int end = band.end == full.height ? chroma.height : divideUp(band.end, rowsInChroma);
-    for (int y = divideUp(band.begin, rowsInChroma); y < end; y++) {
+    const RowRange rows = plan_->rowsOf(kChromaGrid, band);
+    for (int y = rows.begin; y < rows.end; y++) {
         ConstRow row{};
         makeRow(kChromaGrid, y, row);
         writer_.writeChromaRow(y, row);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "chain/alpha_weights.h"
+#include "chain/warped_rows.h"
 #include "formats/frame_writer.h"
 
 namespace clvideo::chain {
@@ -12,8 +13,8 @@ class RowSteps {
 public:
     // Starts a frame, and allocates what it needs. The tensor may be null. All arguments but the
     // background must outlive the frame.
-    void begin(const CpuPlan &plan, RowReader &source, const HostImage &out,
-               const TensorEncoder *tensor, uint32_t background);
+    void begin(const CpuPlan &plan, RowReader &source, std::array<TileSampler, 2> &samplers,
+               const HostImage &out, const TensorEncoder *tensor, uint32_t background);
     void write(RowRange band, bool streaming);
     // Writes only the planes of subsampled chroma, for these rows of the frame.
     void writeChroma(RowRange band);
@@ -21,12 +22,16 @@ public:
 private:
     bool inPicture(int grid, int y) const;
     ConstRow resample(int grid, int y);
+    // Returns whether a warp shows the background in a row that has just been resampled.
+    bool hasGaps(int grid, int y) const;
     // Sets the components of the grid with this index in `row` to whole rows of the output.
     void makeRow(int index, int y, ConstRow &row);
 
     const CpuPlan *plan_ = nullptr;
     std::array<std::array<Resampler, 2>, 2> resamplers_;
     std::array<AlphaWeights, 2> alphaWeights_;
+    std::array<WarpedRows, 2> warpedRows_;
+    RowRange band_;
     std::array<RowSets, 2> staged_; // Each stage of each grid has a set.
     FrameWriter writer_;
     std::vector<Sample> neutralChroma_;

@@ -69,7 +69,7 @@ Curve::Curve(const std::function<double(double)> &curve, bool exact)
 ColorMap::ColorMap(const ColorSpace &from, double white, const ColorSpace &to, int outDepth)
     : luminance(mixOf(luminanceWeights(from.primaries))), mapsTones(from.isHdr() && !to.isHdr())
 {
-    const RgbMatrix matrix = gamutMatrix(from.primaries, to.primaries);
+    const Matrix3 matrix = gamutMatrix(from.primaries, to.primaries);
     std::transform(matrix.begin(), matrix.end(), gamut.begin(), mixOf);
     const double gamma = systemGammaOf(from.transfer) / systemGammaOf(to.transfer);
     systemGamma = rounded(std::ldexp(gamma - 1, 15));

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace clvideo::chain {
 namespace {
@@ -22,66 +21,23 @@ constexpr double kHlgB = 1 - 4 * kHlgA;
 constexpr double kHlgC = 0.55991073;
 
 // This takes XYZ to the cones' responses, in which one white is scaled to another.
-constexpr RgbMatrix kBradford = {
+constexpr Matrix3 kBradford = {
     {{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
 
-double dot(const Rgb &first, const Rgb &second)
-{
-    return std::inner_product(first.begin(), first.end(), second.begin(), 0.0);
-}
-
-Rgb operator*(const RgbMatrix &matrix, const Rgb &vector)
-{
-    return {dot(matrix[0], vector), dot(matrix[1], vector), dot(matrix[2], vector)};
-}
-
-RgbMatrix operator*(const RgbMatrix &second, const RgbMatrix &first)
-{
-    RgbMatrix product{};
-    for (int column = 0; column < 3; column++) {
-        const Rgb values = second * Rgb{first[0][column], first[1][column], first[2][column]};
-        for (int row = 0; row < 3; row++)
-            product[row][column] = values[row];
-    }
-    return product;
-}
-
-RgbMatrix diagonal(const Rgb &values)
-{
-    return {{{values[0], 0, 0}, {0, values[1], 0}, {0, 0, values[2]}}};
-}
-
-RgbMatrix inverse(const RgbMatrix &matrix)
-{
-    const auto cofactor = [&](int row, int column) {
-        const auto at = [&](int down, int across) {
-            return matrix[(row + down) % 3][(column + across) % 3];
-        };
-        return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
-    };
-    const double determinant = dot(matrix[0], {cofactor(0, 0), cofactor(0, 1), cofactor(0, 2)});
-    RgbMatrix result{};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++)
-            result[column][row] = cofactor(row, column) / determinant;
-    }
-    return result;
-}
-
-RgbMatrix toXyz(const Primaries &primaries)
+Matrix3 toXyz(const Primaries &primaries)
 {
     const auto &[x, y] = primaries;
-    const RgbMatrix directions = {{{x[0], x[1], x[2]},
-                                   {y[0], y[1], y[2]},
-                                   {1 - x[0] - y[0], 1 - x[1] - y[1], 1 - x[2] - y[2]}}};
+    const Matrix3 directions = {{{x[0], x[1], x[2]},
+                                 {y[0], y[1], y[2]},
+                                 {1 - x[0] - y[0], 1 - x[1] - y[1], 1 - x[2] - y[2]}}};
     const Rgb white = {x[3] / y[3], 1, (1 - x[3] - y[3]) / y[3]};
     return directions * diagonal(inverse(directions) * white);
 }
 
 // Returns the matrix to the cones' responses, as parts of those to white.
-RgbMatrix toCones(const Primaries &primaries)
+Matrix3 toCones(const Primaries &primaries)
 {
-    const RgbMatrix cones = kBradford * toXyz(primaries);
+    const Matrix3 cones = kBradford * toXyz(primaries);
     return inverse(diagonal(cones * Rgb{1, 1, 1})) * cones;
 }
 
@@ -124,7 +80,7 @@ Rgb luminanceWeights(const Primaries &primaries)
     return toXyz(primaries)[1];
 }
 
-RgbMatrix gamutMatrix(const Primaries &from, const Primaries &to)
+Matrix3 gamutMatrix(const Primaries &from, const Primaries &to)
 {
     return inverse(toCones(to)) * toCones(from);
 }

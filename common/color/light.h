@@ -3,11 +3,11 @@
 #pragma once
 
 #include "image/color_space.h"
+#include "image/matrix3.h"
 
 namespace clvideo::chain {
 
 using Rgb = std::array<double, 3>;
-using RgbMatrix = std::array<Rgb, 3>;
 
 // Returns the cd/m² of a white whose signal is 1.
 double brightestOf(Transfer transfer);
@@ -22,7 +22,7 @@ double toSignal(Transfer transfer, double linear);
 // Returns the weights of red, green and blue in the luminance.
 Rgb luminanceWeights(const Primaries &primaries);
 // Returns the matrix between two sets of primaries. White stays white.
-RgbMatrix gamutMatrix(const Primaries &from, const Primaries &to);
+Matrix3 gamutMatrix(const Primaries &from, const Primaries &to);
 
 // BT.2390's curve, from a peak above SDR's white down to that white. All values are in cd/m².
 class ToneCurve {

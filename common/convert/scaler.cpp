@@ -3,6 +3,7 @@
 
 #include "convert/opencl.h"
 #include "convert/place.h"
+#include "warp/view.h"
 
 namespace clvideo::convert {
 namespace {
@@ -88,6 +89,20 @@ std::vector<SelfCheck> Scaler::selfChecks() const
         add(kSelfCheckWidths.back(), 41, 30, settings);
     }
     checks.back().inputs[0].interlaced = true;
+
+    // This lens turns back within the frame, so its meshes have every kind of tile.
+    if (request_.warps) {
+        const Geometry in = checks.back().inputs[0];
+        warp::Parameters lens;
+        lens.cameraMatrix = {40, 40, in.width / 2.0, in.height / 2.0};
+        lens.distortion = {-0.3, 0, 0.01, 0, 0};
+        lens.angle = 10;
+        settings.framing = {{}, {transposed, false, false}, Fit::Stretch, {}, {}};
+        settings.framing.warp =
+            std::make_shared<warp::View>(lens, PictureShape{in.width, in.height}, std::nullopt);
+        add(kSelfCheckWidths.back(), kSelfCheckWidths.front(), 40, settings);
+        add(kSelfCheckWidths.back(), 23, 7, settings);
+    }
     return checks;
 }
 
@@ -97,7 +112,7 @@ std::string Scaler::kind() const
            " method " + std::to_string(static_cast<int>(request_.method)) +
            (request_.resampler == chain::ChromaResampler::Linear ? " linear" : "") +
            (request_.transposed ? " transposed" : "") + (request_.scales ? "" : " unscaled") +
-           (request_.deinterlaces ? " progressive" : "") +
+           (request_.deinterlaces ? " progressive" : "") + (request_.warps ? " warps" : "") +
            (chain::changesColorSpace(request_.in, request_.out)
                 ? " transfers " + std::to_string(static_cast<int>(request_.in.space.transfer)) +
                       " " + std::to_string(static_cast<int>(request_.out.space.transfer))

@@ -102,14 +102,21 @@ HWY_INLINE U8 roundToBytes(I16 first, I16 second)
     return narrowToBytes(hn::MulFixedPoint15(first, scale), hn::MulFixedPoint15(second, scale));
 }
 
-// Adds up the two bytes of each word, with weights from 0 to 63.
+// Adds up the two bytes of each word, with the weights in the same bytes. Those add up to 64 or
+// less.
+HWY_INLINE I16 addByteProducts(U8 bytes, U8 weights)
+{
+    return I16{CLVIDEO_X86(maddubs_epi16)(bytes.raw, weights.raw)};
+}
+
+// Does the same for one pair of weights.
 class BytePairSums {
 public:
     HWY_INLINE BytePairSums(int first, int second) : weights_(splat(first | second << 8)) {}
 
     HWY_INLINE I16 operator()(U8 bytes) const
     {
-        return I16{CLVIDEO_X86(maddubs_epi16)(bytes.raw, weights_.raw)};
+        return addByteProducts(bytes, hn::BitCast(kU8, weights_));
     }
 
 private:
@@ -180,6 +187,18 @@ template <int Shift>
 HWY_INLINE U8 roundToBytes(I16 first, I16 second)
 {
     return U8(vcombine_u8(vqrshrun_n_s16(first.raw, Shift), vqrshrun_n_s16(second.raw, Shift)));
+}
+
+HWY_INLINE I16 addByteProducts(U8 bytes, U8 weights)
+{
+    const uint16x8_t first = vmull_u8(vget_low_u8(bytes.raw), vget_low_u8(weights.raw));
+    const uint16x8_t second = vmull_u8(vget_high_u8(bytes.raw), vget_high_u8(weights.raw));
+#if HWY_ARCH_ARM_A64
+    return asSigned(U16(vpaddq_u16(first, second)));
+#else
+    return asSigned(U16(vcombine_u16(vpadd_u16(vget_low_u16(first), vget_high_u16(first)),
+                                     vpadd_u16(vget_low_u16(second), vget_high_u16(second)))));
+#endif
 }
 
 class BytePairSums {

@@ -53,4 +53,21 @@ Detections moved(const Detections &detections, const AffineMap &map, const Rect 
     return kept;
 }
 
+Detections moved(const Detections &detections, const Rect &picture, const PictureMap &map)
+{
+    if (!map.warp) {
+        const AffineMap stored{1, 0, 1.0 * picture.x, 0, 1, 1.0 * picture.y};
+        return moved(detections, map.transform.toInput().inverse() * stored,
+                     map.transform.destination);
+    }
+    Detections kept;
+    for (const Detection &each : detections) {
+        const auto [x, y, width, height] = each.box;
+        if (const Rect box = map.toOutput({x + picture.x, y + picture.y, width, height});
+            !box.empty())
+            kept.push_back({each.label, box, each.confidence});
+    }
+    return kept;
+}
+
 } // namespace clvideo::detection

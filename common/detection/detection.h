@@ -2,7 +2,7 @@
 #pragma once
 
 #include "detection/outline.h"
-#include "image/transform.h"
+#include "image/picture_map.h"
 
 #include <optional>
 #include <string>
@@ -30,5 +30,8 @@ Outline movedOutline(const Outline &outline, const AffineMap &map);
 // Returns the detections at the places to which the map takes them. Their boxes are clipped to
 // `bounds`, and those that lie wholly outside are left out.
 Detections moved(const Detections &detections, const AffineMap &map, const Rect &bounds);
+// Does the same for those that count from the corner of `picture`, in the map's input. If the map
+// is a warp, they lose their turned outlines.
+Detections moved(const Detections &detections, const Rect &picture, const PictureMap &map);
 
 } // namespace clvideo::detection

@@ -8,13 +8,6 @@
 
 namespace clvideo::detection {
 
-constexpr double kPi = 3.14159265358979323846;
-
-struct Point {
-    double x = 0;
-    double y = 0;
-};
-
 struct Outline {
     Point center;
     double width = 0;

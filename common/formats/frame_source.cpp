@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/frame_source.h"
 
+#include "cpu/row_bands.h"
 #include "formats/expand.h"
 #include "formats/transpose.h"
 #include "formats/word_layout.h"
@@ -63,6 +64,7 @@ void FrameReader::beginPlane(int component)
     plane.area.y = area.y / factorY;
     plane.area.width = divideUp(area.x + area.width, factorX) * wordBytes - plane.area.x;
     plane.area.height = divideUp(area.y + area.height, factorY) - plane.area.y;
+    plane.rowsInSample = factorY;
     plane.elementBytes = elementBytesOf(*format_, index);
     plane.extent = mirrorExtent(*format_, component, image_->height);
 
@@ -120,6 +122,23 @@ const uint8_t *FrameReader::make(int plane, int y)
         y, [&](int first, uint8_t *out) { transposeStrip(plane, first, out); });
 }
 
+void FrameReader::copyRows(RowRange rows, const HostImage &to)
+{
+    // Interlaced 4:2:0 has one more row of chroma at heights such as 486.
+    const int end = rows.end + (rows.end == image_->height ? 2 : 0);
+    for (int y = rows.begin; y < end; y++) {
+        for (int index = 0; index < kMaxPlanes; index++) {
+            const Plane &plane = planes_[index];
+            if (plane.rowsInSample == 0 || y % plane.rowsInSample != 0 ||
+                y / plane.rowsInSample >= plane.shape.rows)
+                continue;
+            const int row = y / plane.rowsInSample;
+            std::memcpy(to.row(index, row) + plane.area.x, storedRow(index, row) + plane.area.x,
+                        plane.area.width);
+        }
+    }
+}
+
 void FrameReader::transposeStrip(int index, int firstColumn, uint8_t *out)
 {
     const Plane &plane = planes_[index];
@@ -174,6 +193,36 @@ RowReader &FrameSource::open(int thread, const SourceAccess &access)
     readers_.resize(std::max<size_t>(readers_.size(), thread + 1));
     readers_[thread].begin(format_, *image_, access);
     return readers_[thread];
+}
+
+const HostImage *FrameSource::gather(const Rect &area, cpu::RowBands &bands)
+{
+    if (format_.packing == Packing::Words && !image_->uncached)
+        return image_;
+    for (int plane = 0; plane < kMaxPlanes; plane++) {
+        PlaneShape &shape = gathered_.planes[plane] =
+            format_.packing == Packing::Words
+                ? image_->planes[plane]
+                : format_.expandedPlane(plane, image_->width, image_->height);
+        shape.stride = shape.rowBytes;
+        if (uint64_t{1} * shape.rows * shape.stride >= kFrameByteLimit)
+            throw std::bad_alloc();
+        gathered_.data[plane] =
+            gatheredBytes_[plane].reserve(size_t{1} * shape.rows * shape.stride);
+    }
+    if (area.empty())
+        return &gathered_;
+
+    // The first row must be the first of a chroma sample.
+    const int top = area.y >> format_.chromaShiftY << format_.chromaShiftY;
+    const int rows = area.y + area.height - top;
+    const int threads = bands.workers(rows, size_t{2} * image_->planes[0].rowBytes);
+    for (int thread = 0; thread < threads; thread++)
+        open(thread, {area});
+    bands.run(rows, threads, [&](cpu::Band band) {
+        readers_[band.worker].copyRows({top + band.begin, top + band.end}, gathered_);
+    });
+    return &gathered_;
 }
 
 } // namespace clvideo::chain

@@ -19,11 +19,14 @@ public:
     void begin(const PixelFormat &format, const HostImage &image, const SourceAccess &access);
     // Does the same for whole rows of the first plane, whatever they hold.
     void beginBytes(const HostImage &image, int rowsInUse);
+    // Copies the area's part of these rows of the frame to the same place in `to`.
+    void copyRows(RowRange rows, const HostImage &to);
 
 private:
     struct Plane {
-        PlaneShape shape; // This is of the expanded rows.
-        Rect area;        // Its x and width count bytes.
+        PlaneShape shape;     // This is of the expanded rows.
+        Rect area;            // Its x and width count bytes.
+        int rowsInSample = 0; // This is 0 if the format lacks the plane.
         int elementBytes = 0;
         int extent = 0;
         RowCache stored;
@@ -53,11 +56,14 @@ public:
     void setFrame(const HostImage &image) { image_ = &image; }
     const Geometry &geometry() const override { return *image_; }
     RowReader &open(int thread, const SourceAccess &access) override;
+    const HostImage *gather(const Rect &area, cpu::RowBands &bands) override;
 
 private:
     const PixelFormat &format_;
     const HostImage *image_ = nullptr;
     std::deque<FrameReader> readers_;
+    HostImage gathered_;
+    std::array<cpu::Scratch<uint8_t>, kMaxPlanes> gatheredBytes_;
 };
 
 } // namespace clvideo::chain

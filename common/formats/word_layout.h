@@ -70,6 +70,40 @@ struct ComponentView {
     int rowOffset;
 };
 
+// The wanted components that lie in the same words.
+struct WordRead {
+    // Returns the rows of those components, by their channels.
+    Row channelsOf(const Row &components) const
+    {
+        Row channels{};
+        for (int channel = 0; channel < 4; channel++)
+            channels[channel] =
+                componentOf[channel] < 0 ? nullptr : components[componentOf[channel]];
+        return channels;
+    }
+
+    ComponentView view;
+    std::array<int, 4> componentOf; // This is for each channel, and -1 if it is not wanted.
+};
+
+// `components` are bits, of one grid.
+inline std::vector<WordRead> readsOf(const PixelFormat &format, int components, bool transposed)
+{
+    std::vector<WordRead> reads;
+    for (int component = 0; component < 4; component++) {
+        if ((components >> component & 1) == 0)
+            continue;
+        const ComponentView view(format, component, transposed);
+        auto read = std::find_if(reads.begin(), reads.end(), [&](const WordRead &other) {
+            return other.view.plane == view.plane && other.view.rowOffset == view.rowOffset;
+        });
+        if (read == reads.end())
+            read = reads.insert(read, {view, {-1, -1, -1, -1}});
+        read->componentOf[view.channel] = component;
+    }
+    return reads;
+}
+
 // In a mirrored row, stored row y of a component is at this number - 1 - y. Luma is padded to whole
 // chroma samples, so that both still start together.
 inline int mirrorExtent(const PixelFormat &format, int component, int height)

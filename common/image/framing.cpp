@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "image/framing.h"
 
+#include "image/warp.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -49,24 +51,26 @@ bool hasShape(const Rect &area, double shape)
            std::abs(area.height * shape - area.width) <= 0.5;
 }
 
-double valueOf(PixelAspect aspect)
-{
-    return static_cast<double>(std::max(aspect.numerator, 1)) / std::max(aspect.denominator, 1);
-}
-
 } // namespace
+
+Rect Framing::framed(const Rect &picture) const
+{
+    return warp ? warp->shape().whole() : picture;
+}
 
 bool Framing::cropMisses(const Rect &picture) const
 {
-    return crop && intersection(*crop, {0, 0, picture.width, picture.height}).empty();
+    const Rect whole = framed(picture);
+    return crop && intersection(*crop, {0, 0, whole.width, whole.height}).empty();
 }
 
 Rect Framing::cropped(const Rect &picture) const
 {
+    const Rect whole = framed(picture);
     if (!crop || cropMisses(picture))
-        return picture;
-    const Rect inside = intersection(*crop, {0, 0, picture.width, picture.height});
-    return {picture.x + inside.x, picture.y + inside.y, inside.width, inside.height};
+        return whole;
+    const Rect inside = intersection(*crop, {0, 0, whole.width, whole.height});
+    return {whole.x + inside.x, whole.y + inside.y, inside.width, inside.height};
 }
 
 Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) const
@@ -76,17 +80,17 @@ Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) c
     Transform result{cropped(picture), {0, 0, outWidth, outHeight}, orientation};
     const auto turned = [&](double shape) { return orientation.transposed ? 1 / shape : shape; };
     if (fit == Fit::Cover) {
-        const double shown = valueOf(outAspect) * outWidth / outHeight;
-        result.source = covered(result.source, turned(shown) / valueOf(inAspect), coverFraction);
+        const double shown = outAspect.value() * outWidth / outHeight;
+        result.source = covered(result.source, turned(shown) / inAspect.value(), coverFraction);
     } else if (fit == Fit::Letterbox) {
-        double width = valueOf(inAspect) * result.source.width;
+        double width = inAspect.value() * result.source.width;
         double height = result.source.height;
         if (orientation.transposed)
             std::swap(width, height);
-        result.destination = letterboxed(result.destination, width / valueOf(outAspect), height);
+        result.destination = letterboxed(result.destination, width / outAspect.value(), height);
     } else if (fit == Fit::Borders) {
-        const double shown = valueOf(inAspect) * result.source.width / result.source.height;
-        const double shape = turned(shown) / valueOf(outAspect);
+        const double shown = inAspect.value() * result.source.width / result.source.height;
+        const double shape = turned(shown) / outAspect.value();
         if (!hasShape(result.destination, shape))
             result.destination = roundedDown(result.destination, shape);
     }

@@ -3,6 +3,8 @@
 
 #include "image/transform.h"
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 
 namespace clvideo {
@@ -21,18 +23,45 @@ enum class Fit {
 struct PixelAspect {
     int numerator = 1;
     int denominator = 1;
+
+    double value() const { return 1.0 * std::max(numerator, 1) / std::max(denominator, 1); }
 };
+
+struct PictureShape {
+    int width = 0;
+    int height = 0;
+    PixelAspect aspect{};
+
+    Rect whole() const { return {0, 0, width, height}; }
+    PictureShape transposed() const
+    {
+        return {height, width, {aspect.denominator, aspect.numerator}};
+    }
+    bool operator==(const PictureShape &other) const
+    {
+        return whole() == other.whole() && aspect.value() == other.aspect.value();
+    }
+};
+
+class Warp;
 
 // The settings that decide which part of the input goes where in the output.
 struct Framing {
-    // This counts from the corner of the input's picture.
+    // This counts from the corner of the input's picture, or of the warped one.
     std::optional<Rect> crop;
     Orientation orientation;
     Fit fit = Fit::Stretch;
-    PixelAspect inAspect; // This is before the turn.
+    PixelAspect inAspect; // This is after the warp, and before the turn.
     PixelAspect outAspect;
     double coverFraction = 1; // Fit::Cover keeps only this central part of each side.
+    // A caps query has no sizes to make a warp for, and so sets only the first of these.
+    bool warps = false;
+    std::shared_ptr<const Warp> warp{};
 
+    bool isUpright() const { return orientation.isIdentity() && !warps; }
+    // Returns the input's picture, or else the warped one, which then stands for the stored frame
+    // in the results below.
+    Rect framed(const Rect &picture) const;
     // Returns whether `crop` is set and misses a picture of this size.
     bool cropMisses(const Rect &picture) const;
     // Returns the part of the stored frame that is left after the crop. Caps need a size, so a crop

@@ -2,6 +2,8 @@
 // Non-owning views of a frame's planes.
 #pragma once
 
+#include "image/point.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -23,6 +25,7 @@ struct Rect {
     int width = 0;
     int height = 0;
 
+    Point corner() const { return {1.0 * x, 1.0 * y}; }
     bool empty() const { return width <= 0 || height <= 0; }
     bool operator==(const Rect &other) const
     {

@@ -13,6 +13,13 @@ AffineMap AffineMap::inverse() const
             -d / determinant, a / determinant,  (c * d - a * f) / determinant};
 }
 
+AffineMap AffineMap::operator*(const AffineMap &first) const
+{
+    const Point origin = (*this)(first.c, first.f);
+    return {a * first.a + b * first.d, a * first.b + b * first.e, origin.x,
+            d * first.a + e * first.d, d * first.b + e * first.e, origin.y};
+}
+
 AffineMap Transform::toInput() const
 {
     // As with any border, each point of the output then lies outside the picture.
@@ -72,6 +79,16 @@ Rect intersection(const Rect &first, const Rect &second)
     const auto [x, width] = span(first.x, first.width, second.x, second.width);
     const auto [y, height] = span(first.y, first.height, second.y, second.height);
     return {x, y, width, height};
+}
+
+Rect around(const Rect &first, const Rect &second)
+{
+    if (first.empty() || second.empty())
+        return first.empty() ? second : first;
+    const int x = std::min(first.x, second.x);
+    const int y = std::min(first.y, second.y);
+    return {x, y, std::max(first.x + first.width, second.x + second.width) - x,
+            std::max(first.y + first.height, second.y + second.height) - y};
 }
 
 } // namespace clvideo

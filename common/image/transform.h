@@ -29,11 +29,11 @@ struct AffineMap {
     double a = 1, b = 0, c = 0;
     double d = 0, e = 1, f = 0;
 
-    std::array<double, 2> operator()(double u, double v) const
-    {
-        return {a * u + b * v + c, d * u + e * v + f};
-    }
+    Point operator()(double u, double v) const { return {a * u + b * v + c, d * u + e * v + f}; }
+    Point operator()(Point point) const { return (*this)(point.x, point.y); }
     AffineMap inverse() const;
+    // Returns the map that applies `first`, and then this one.
+    AffineMap operator*(const AffineMap &first) const;
 };
 
 // Maps a rectangle of the stored input frame onto a rectangle of the output frame. The rest of the
@@ -68,5 +68,7 @@ struct Transform {
 
 // Returns the part that two rectangles share, which may be empty.
 Rect intersection(const Rect &first, const Rect &second);
+// Returns the smallest rectangle that holds both. An empty one does not count.
+Rect around(const Rect &first, const Rect &second);
 
 } // namespace clvideo

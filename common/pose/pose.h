@@ -13,9 +13,6 @@
 
 namespace clvideo::pose {
 
-using detection::kPi;
-using detection::Point;
-
 // Returns the same direction as an angle over -pi and up to pi.
 inline double wrapped(double angle)
 {

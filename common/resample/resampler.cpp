@@ -7,31 +7,20 @@ namespace clvideo::chain {
 
 PreparedResampling::PreparedResampling(const Resampling &resampling, const PixelFormat &format,
                                        int storedHeight, const SourceAccess &access)
-    : Resampling(resampling), lowest(lowestSample(sampleDepth(format)))
+    : Resampling(resampling), lowest(lowestSample(sampleDepth(format))),
+      reads(readsOf(format, components, access.transposed))
 {
-    int last = 0;
-    for (int component = 0; component < 4; component++) {
-        if ((components >> component & 1) == 0)
-            continue;
-        const ComponentView view(format, component, access.transposed);
-        auto read = std::find_if(reads.begin(), reads.end(), [&](const Read &other) {
-            return other.view.plane == view.plane && other.view.rowOffset == view.rowOffset;
-        });
-        if (read == reads.end())
-            read = reads.insert(read, {view, {-1, -1, -1, -1}});
-        read->componentOf[view.channel] = last = component;
-    }
     for (const auto &[view, componentOf] : reads) {
         readsWholeBytes &= view.layout.depth == 8 && view.layout.channels <= 2 &&
                            componentOf[0] >= 0 && componentOf[view.layout.channels - 1] >= 0;
     }
     if (access.mirrored)
-        across = across.mirrored(mirrorExtent(format, last, storedHeight));
+        across = across.mirrored(mirrorExtent(format, __builtin_ctz(components), storedHeight));
     filtersAcross = !across.copies();
     if (filtersAcross)
         prepareAcross(across, lowest, filter);
     if (std::all_of(reads.begin(), reads.end(),
-                    [](const Read &read) { return read.view.layout.bytes() == 1; }))
+                    [](const WordRead &read) { return read.view.layout.bytes() == 1; }))
         prepareByteBlend(across, byteBlend);
 }
 
@@ -69,13 +58,9 @@ WordRows Resampler::wordsOf(const ComponentView &view, const InputRows &rows)
 void Resampler::unpack(const InputRows &rows, const Row &out)
 {
     const TapTable &across = plan_->across;
-    for (const auto &[view, componentOf] : plan_->reads) {
-        Row channels{};
-        for (int channel = 0; channel < 4; channel++)
-            channels[channel] = componentOf[channel] < 0 ? nullptr : out[componentOf[channel]];
-        unpackRow(view.layout, wordsOf(view, rows), across.end - across.begin, channels,
-                  spare_.data());
-    }
+    for (const WordRead &read : plan_->reads)
+        unpackRow(read.view.layout, wordsOf(read.view, rows), across.end - across.begin,
+                  read.channelsOf(out), spare_.data());
 }
 
 void Resampler::blendBytes(const InputRows &rows, const Row &out)

@@ -11,17 +11,11 @@ namespace clvideo::chain {
 
 // A Resampling, prepared for the rows of a source. Threads share it, and only read it.
 struct PreparedResampling : Resampling {
-    // One call of unpackRow(), for the components that lie in the same words.
-    struct Read {
-        ComponentView view;
-        std::array<int, 4> componentOf; // This is for each channel, and -1 if it is not wanted.
-    };
-
     PreparedResampling(const Resampling &resampling, const PixelFormat &format, int storedHeight,
                        const SourceAccess &access);
 
     Sample lowest;
-    std::vector<Read> reads;
+    std::vector<WordRead> reads;
     bool filtersAcross;
     // All words have one or two bytes, which are all wanted.
     bool readsWholeBytes = true;

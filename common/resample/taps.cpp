@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "resample/taps.h"
 
+#include "resample/field.h"
 #include "rows/fixed_point.h"
 
 #include "image/image.h"
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace clvideo::chain {
 namespace {
@@ -52,30 +54,6 @@ double weightAt(ScaleMethod method, double distance)
     }
 }
 
-// The samples of one field along an axis. Progressive video has a single field. Positions are in
-// pixels of the frame, where pixel 0 spans 0 to 1.
-struct Field {
-    Field(const Sampling &sampling, bool interlaced, int wanted)
-        : step(interlaced ? 2 : 1), parity(interlaced && sampling.count > 1 ? wanted & 1 : 0),
-          factor(1 << sampling.shift), count(divideUp(sampling.count - parity, step)),
-          origin(sampling.cosited ? parity + 0.5 : (parity + 0.5) * factor)
-    {
-    }
-
-    int spacing() const { return step * factor; }
-    int stored(int sample) const { return parity + step * sample; }
-    int firstPixel(int sample) const { return parity + spacing() * sample; }
-    int covering(int pixel) const { return std::clamp(pixel / spacing(), 0, count - 1); }
-    double position(int sample) const { return origin + spacing() * sample; }
-    double sampleAt(double position) const { return (position - origin) / spacing(); }
-
-    int step;
-    int parity;
-    int factor;
-    int count;
-    double origin;
-};
-
 // Works out the taps of one output sample at a time, in real numbers.
 class TapDesigner {
 public:
@@ -100,11 +78,7 @@ public:
 
         weights_.clear();
         if (filter_.scales) {
-            const int end = map_.sourceBegin + map_.sourceLength - 1;
-            lowest_ = from.covering(map_.sourceBegin +
-                                    ((from.parity - map_.sourceBegin) & (from.step - 1)));
-            highest_ =
-                std::max(from.covering(end - ((end - from.parity) & (from.step - 1))), lowest_);
+            std::tie(lowest_, highest_) = from.limits(map_.sourceBegin, map_.sourceLength);
             scale(at, 1.0 * to.spacing() * map_.sourceLength / map_.length / from.spacing());
             return from.stored(first_);
         }

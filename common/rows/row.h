@@ -90,6 +90,9 @@ public:
         return row;
     }
 
+    // Returns the distance from a row to the same one in the next set.
+    ptrdiff_t setSize() const { return setSize_; }
+
 private:
     cpu::Scratch<Sample> samples_;
     int components_ = 0;

@@ -5,6 +5,10 @@
 
 #include "image/transform.h"
 
+namespace clvideo::cpu {
+class RowBands;
+}
+
 namespace clvideo::chain {
 
 // Says how the next step reads.
@@ -56,6 +60,12 @@ public:
     virtual size_t pixelCost() const { return 0; }
     // Starts a frame for the thread with this index, and allocates what that needs.
     virtual RowReader &open(int thread, const SourceAccess &access) = 0;
+    // Returns all rows at once, in cached memory, where only the area is valid. This is called only
+    // for a warp, and before open().
+    virtual const HostImage *gather(const Rect & /*area*/, cpu::RowBands & /*bands*/)
+    {
+        return nullptr;
+    }
 };
 
 } // namespace clvideo::chain

@@ -23,7 +23,6 @@ constexpr double kMinFocalLength = 1e-3;
 constexpr int kMaxSide = 65536;
 // Rounding a rotation to three decimals moves the product of two rows by up to 0.0018.
 constexpr double kRotationTolerance = 0.002;
-constexpr Matrix3 kIdentity = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 
 bool equalsInAnyCase(const std::string &text, const std::string &other)
 {
@@ -44,14 +43,14 @@ const Node *findAny(const Node &mapping, std::initializer_list<std::string> name
     return nullptr;
 }
 
-struct Matrix {
+struct Table {
     bool isVector() const { return rows <= 1 || rows == numbers.size(); }
 
     std::vector<double> numbers;
     size_t rows = 1;
 };
 
-void appendRow(const Node &owner, const Node &row, Matrix &matrix)
+void appendRow(const Node &owner, const Node &row, Table &matrix)
 {
     if (row.kind != Node::Kind::Sequence)
         owner.refuse("is not a matrix or a list of numbers");
@@ -66,9 +65,9 @@ void appendRow(const Node &owner, const Node &row, Matrix &matrix)
     }
 }
 
-Matrix matrixOf(const Node &node)
+Table tableOf(const Node &node)
 {
-    Matrix matrix;
+    Table matrix;
     const Node *data = findAny(node, {"data"});
     const Node &list = data ? *data : node;
     if (list.kind == Node::Kind::Sequence && !list.children.empty() &&
@@ -101,15 +100,15 @@ Matrix matrixOf(const Node &node)
 // pixel. An empty matrix gives zeros.
 Matrix3 squareOf(const Node &node, bool mayBeWide = false)
 {
-    const Matrix matrix = matrixOf(node);
+    const Table matrix = tableOf(node);
     Matrix3 square{};
     if (matrix.numbers.empty())
         return square;
     const size_t columns = mayBeWide && matrix.numbers.size() == 12 ? 4 : 3;
     if (matrix.numbers.size() != 3 * columns || (matrix.rows != 3 && !matrix.isVector()))
         node.refuse(mayBeWide ? "is not a 3x4 or 3x3 matrix" : "is not a 3x3 matrix");
-    for (size_t index = 0; index < square.size(); index++)
-        square[index] = matrix.numbers[index / 3 * columns + index % 3];
+    for (size_t index = 0; index < 9; index++)
+        square[index / 3][index % 3] = matrix.numbers[index / 3 * columns + index % 3];
     return square;
 }
 
@@ -117,9 +116,9 @@ Matrix3 checkedCamera(const Node &node, const Matrix3 &matrix)
 {
     if (matrix == Matrix3{})
         node.refuse("is empty or zero, so the camera is not calibrated");
-    if (matrix[3] != 0 || matrix[6] != 0 || matrix[7] != 0 || matrix[8] != 1)
+    if (matrix[1][0] != 0 || matrix[2] != kIdentity[2])
         node.refuse("does not have the form [fx, skew, cx; 0, fy, cy; 0, 0, 1]");
-    if (std::min(matrix[0], matrix[4]) < kMinFocalLength)
+    if (std::min(matrix[0][0], matrix[1][1]) < kMinFocalLength)
         node.refuse("has a focal length that is negative, zero or nearly zero");
     return matrix;
 }
@@ -128,10 +127,10 @@ Matrix3 cameraOf(const Node &node)
 {
     if (!equalsInAnyCase(node.key, "intrinsics"))
         return checkedCamera(node, squareOf(node));
-    const std::vector<double> list = matrixOf(node).numbers;
+    const std::vector<double> list = tableOf(node).numbers;
     if (list.size() != 4)
         node.refuse("is not the four numbers [fx, fy, cx, cy]");
-    return checkedCamera(node, {list[0], 0, list[2], 0, list[1], list[3], 0, 0, 1});
+    return checkedCamera(node, cameraMatrixOf(list));
 }
 
 std::optional<Matrix3> projectionOf(const Node &node)
@@ -147,17 +146,13 @@ std::optional<Matrix3> rotationOf(const Node &node)
     const Matrix3 m = squareOf(node);
     if (m == kIdentity || m == Matrix3{})
         return std::nullopt;
-    for (size_t a = 0; a < 9; a += 3) {
-        for (size_t b = a; b < 9; b += 3) {
-            const double product = m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
-            if (std::abs(product - (a == b ? 1 : 0)) > kRotationTolerance)
+    for (size_t a = 0; a < 3; a++) {
+        for (size_t b = a; b < 3; b++) {
+            if (std::abs(dot(m[a], m[b]) - kIdentity[a][b]) > kRotationTolerance)
                 node.refuse("is not a rotation");
         }
     }
-    const double determinant = m[0] * (m[4] * m[8] - m[5] * m[7]) -
-                               m[1] * (m[3] * m[8] - m[5] * m[6]) +
-                               m[2] * (m[3] * m[7] - m[4] * m[6]);
-    if (determinant < 0)
+    if (determinant(m) < 0)
         node.refuse("is a reflection, not a rotation");
     return m;
 }
@@ -175,7 +170,7 @@ void refuseUnknownDistortion(const Node &camera)
 
 std::vector<double> distortionOf(const Node &node)
 {
-    Matrix matrix = matrixOf(node);
+    Table matrix = tableOf(node);
     if (!matrix.isVector())
         node.refuse("is not one row or one column");
     return std::move(matrix.numbers);
@@ -186,7 +181,7 @@ std::vector<double> distortionOf(const Node &node)
 bool flagOf(const Node &node)
 {
     if (node.kind != Node::Kind::Scalar) {
-        const std::vector<double> numbers = matrixOf(node).numbers;
+        const std::vector<double> numbers = tableOf(node).numbers;
         return !numbers.empty() && numbers.front() != 0;
     }
     return equalsInAnyCase(node.scalar, "true") ||
@@ -257,7 +252,7 @@ std::optional<Size> sizeOf(const Node &camera)
     const Node *pair = findAny(camera, {"resolution", "cameraResolution"});
     if (!pair)
         return sizeFromKeys(camera, "width", "height");
-    const std::vector<double> sides = matrixOf(*pair).numbers;
+    const std::vector<double> sides = tableOf(*pair).numbers;
     if (sides.size() != 2)
         pair->refuse("is not a width and a height");
     return Size{sideOf(*pair, sides[0]), sideOf(*pair, sides[1])};

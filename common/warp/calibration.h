@@ -4,6 +4,7 @@
 #pragma once
 
 #include "files/document.h"
+#include "image/matrix3.h"
 #include "image/size.h"
 
 #include <array>
@@ -13,9 +14,6 @@ namespace clvideo::warp {
 
 // The numbers are those of the `lens` property.
 enum class LensModel { Unnamed, Pinhole, Fisheye };
-
-// It is stored row by row.
-using Matrix3 = std::array<double, 9>;
 
 // Its matrices put pixel centres at whole numbers, as OpenCV does.
 struct Calibration {
@@ -30,6 +28,12 @@ struct Calibration {
     // This is the rectified picture's camera, in the same form as `camera`.
     std::optional<Matrix3> projection;
 };
+
+// Takes fx, fy, cx and cy.
+inline Matrix3 cameraMatrixOf(const std::vector<double> &numbers)
+{
+    return {{{numbers[0], 0, numbers[2]}, {0, numbers[1], numbers[3]}, {0, 0, 1}}};
+}
 
 // Its functions throw std::runtime_error with a message that names the file and the cause.
 class CalibrationFile {

@@ -90,17 +90,19 @@ gboolean sinkEvent(GstBaseTransform *transform, GstEvent *taken)
 
 gboolean srcEvent(GstBaseTransform *transform, GstEvent *event)
 {
-    const std::optional<AffineMap> map = [&] {
+    const std::optional<PictureMove> move = [&] {
         const ObjectLock lock(transform);
-        return stateOf(transform).toUpstream;
+        return stateOf(transform).lastMove;
     }();
     const GstStructure *fields = gst_event_get_structure(event);
     double u = 0;
     double v = 0;
-    if (map && GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && fields &&
+    if (move && GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && fields &&
         gst_structure_get_double(fields, "pointer_x", &u) &&
         gst_structure_get_double(fields, "pointer_y", &v)) {
-        const auto [x, y] = (*map)(u, v);
+        // As over a border, a point that the camera cannot see lies outside the picture.
+        const auto [x, y] = move->toInput({u, v}).value_or(Point{-kMaxDimension, -kMaxDimension}) -
+                            move->capsPicture.corner();
         event = gst_event_make_writable(event);
         gst_structure_set(gst_event_writable_structure(event), "pointer_x", G_TYPE_DOUBLE, x,
                           "pointer_y", G_TYPE_DOUBLE, y, nullptr);
@@ -301,7 +303,7 @@ void FilterState::noteMove(const std::optional<PictureMove> &latest)
 {
     move = latest;
     const ObjectLock lock(filter->element());
-    toUpstream = move ? std::optional(move->toInput(move->capsPicture)) : std::nullopt;
+    lastMove = move;
 }
 
 FilterState &stateOf(gpointer element)
@@ -319,6 +321,11 @@ GType registerFilterType(const char *name, GClassInitFunc initClass, GInstanceIn
     return g_type_register_static_simple(gst_clvideo_filter_get_type(), name,
                                          sizeof(GstClVideoFilterClass), initClass,
                                          sizeof(GstClVideoFilter), init, {});
+}
+
+bool isFilter(GstElement *element)
+{
+    return G_TYPE_CHECK_INSTANCE_TYPE(element, gst_clvideo_filter_get_type());
 }
 
 void attachFilter(GTypeInstance *element, std::unique_ptr<Filter> filter)

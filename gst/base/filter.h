@@ -143,6 +143,8 @@ void addPads(GstElementClass *klass, const Ref<GstCaps> &sink, const Ref<GstCaps
 // Adds a pad template with just these caps.
 void addPad(GstElementClass *klass, GstPadDirection direction, const Ref<GstCaps> &caps);
 
+bool isFilter(GstElement *element);
+
 // These three serve the templates below.
 GType registerFilterType(const char *name, GClassInitFunc initClass, GInstanceInitFunc init);
 void attachFilter(GTypeInstance *element, std::unique_ptr<Filter> filter);

@@ -14,7 +14,8 @@ struct FilterState {
     const std::unique_ptr<Filter> filter;
     ElementCore &core = filter->core();
     RefusalReporter refusals{*filter};
-    std::optional<AffineMap> toUpstream; // The object lock guards this map for navigation events.
+    // The object lock guards this copy of `move`, for navigation events.
+    std::optional<PictureMove> lastMove;
 
     // The rest belongs to the streaming thread.
 

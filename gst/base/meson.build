@@ -12,4 +12,6 @@ adapter_sources += files(
   'scale_properties.cpp',
   'scaling_filter.cpp',
   'stream.cpp',
-  'tracer.cpp')
+  'tracer.cpp',
+  'video_scaling_filter.cpp',
+  'warp_properties.cpp')

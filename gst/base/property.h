@@ -56,6 +56,17 @@ GParamSpec *numbersSpec(const char *name, const char *nick, const char *blurb);
 void installProperty(gpointer klass, GParamSpec *spec, std::function<void(GObject *, GValue *)> get,
                      std::function<void(GObject *, const GValue *)> set = {});
 
+// The types are those of the result, and then of the handler's arguments after the element.
+template <typename Handler, typename... Types>
+void addAction(GstElementClass *klass, const char *name, Handler handler, GType result,
+               Types... arguments)
+{
+    g_signal_new_class_handler(name, G_TYPE_FROM_CLASS(klass),
+                               static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION),
+                               G_CALLBACK(+handler), nullptr, nullptr, nullptr, result,
+                               sizeof...(arguments), arguments...);
+}
+
 // Installs the properties whose values are in one group of latched settings.
 template <typename Values>
 class Properties {

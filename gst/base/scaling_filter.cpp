@@ -7,6 +7,9 @@
 #include "caps/video_format.h"
 #include "caps/video_formats.h"
 #include "convert/scaler.h"
+#include "metas/map_meta.h"
+
+#include <atomic>
 
 namespace clvideo {
 namespace {
@@ -20,9 +23,28 @@ bool sameSize(const PictureShape &first, const PictureShape &second)
 PictureShape shownShape(const PictureShape &in, const Framing &framing)
 {
     const Rect part = framing.cropped(in.whole());
-    if (framing.orientation.transposed)
-        return {part.height, part.width, {in.aspect.denominator, in.aspect.numerator}};
-    return {part.width, part.height, in.aspect};
+    const PictureShape shown{part.width, part.height, framing.inAspect};
+    return framing.orientation.transposed ? shown.transposed() : shown;
+}
+
+bool leavesPictureAlone(const Framing &framing)
+{
+    return !framing.crop && framing.isUpright();
+}
+
+uint64_t newElementId()
+{
+    static std::atomic<uint64_t> last;
+    return ++last;
+}
+
+GstStructure *mapToInput(GstElement *element, GstBuffer *buffer, guint slot, gdouble x, gdouble y)
+{
+    const std::optional<Point> source =
+        buffer ? Filter::of<ScalingFilter>(element).sourceOf(buffer, slot, {x, y}) : std::nullopt;
+    return source ? gst_structure_new("point", "x", G_TYPE_DOUBLE, source->x, "y", G_TYPE_DOUBLE,
+                                      source->y, nullptr)
+                  : nullptr;
 }
 
 // Returns whether frames under these fixed caps can be read, and not only passed through.
@@ -65,7 +87,7 @@ struct ScalingFilter::Scaling final : Configuration {
         // Crop meta of the caps' size is what the caps describe. With any other, they describe it
         // all.
         const bool described = picture.width == whole.width && picture.height == whole.height;
-        return PictureMove{framing.transform(picture, outShape.width, outShape.height),
+        return PictureMove{{framing, picture, outShape.width, outShape.height},
                            {0, 0, geometry.width, std::max(geometry.height, whole.height)},
                            outShape.whole(),
                            described ? picture : whole};
@@ -73,7 +95,7 @@ struct ScalingFilter::Scaling final : Configuration {
 };
 
 ScalingFilter::ScalingFilter(GstElement *element, Purpose purpose, const ScalingSettings &defaults)
-    : Filter(element, purpose)
+    : Filter(element, purpose), id_(newElementId())
 {
     settings_.edit([&](ScalingSettings &settings) { settings = defaults; });
 }
@@ -97,29 +119,89 @@ Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass,
                                      "The colour of the borders, as ARGB", 0, G_MAXUINT32,
                                      defaults.background, kControllable),
                    &ScalingSettings::background);
+    // The buffer is only borrowed, so that it stays writable.
+    addAction(klass, "map-to-input", mapToInput, GST_TYPE_STRUCTURE,
+              GST_TYPE_BUFFER | G_SIGNAL_TYPE_STATIC_SCOPE, G_TYPE_UINT, G_TYPE_DOUBLE,
+              G_TYPE_DOUBLE);
     return properties;
 }
 
-// The orientation tag comes after the caps, so `auto` needs frames that it could turn.
-bool ScalingFilter::mayPassAnything(const ScalingSettings &settings) const
+void ScalingFilter::initWarp(GstElementClass *klass)
 {
-    return purpose() == Purpose::Viewing && settings.leavePictureAlone() && !settings.followsTags();
+    WarpProperties::install(klass, [](GObject *element) -> WarpProperties & {
+        return of<ScalingFilter>(element).warp_;
+    });
+}
+
+void ScalingFilter::expectWarp()
+{
+    warp_.settings().edit([](WarpSettings &settings) { settings.wanted = true; });
+}
+
+const ScalingFilter *ScalingFilter::find(GstElement *element)
+{
+    return isFilter(element) ? dynamic_cast<const ScalingFilter *>(&of(element)) : nullptr;
+}
+
+std::optional<Point> ScalingFilter::sourceOf(GstBuffer *buffer, guint slot, Point point) const
+{
+    if (slot != 0)
+        return std::nullopt;
+    const PictureMap *map = findMapMeta(buffer, id_);
+    if (!map)
+        return point;
+    const std::optional<Point> stored = map->sourceOf(point);
+    return stored ? std::optional(*stored - map->picture.corner()) : stored;
+}
+
+Framing ScalingFilter::plainFraming() const
+{
+    const ScalingSettings settings = settings_.held();
+    return {settings.crop,          settings.orientation(),         settings.fit, {}, {},
+            settings.coverFraction, warp_.settings().held().warps()};
+}
+
+Framing ScalingFilter::framingFor(const PictureShape &in, const PictureShape *out,
+                                  bool sizeIsFixed) const
+{
+    const WarpSettings &warp = *warp_.settings();
+    Framing framing{settings_->crop, settings_->orientation(),          settings_->fit,
+                    in.aspect,       out ? out->aspect : PixelAspect(), settings_->coverFraction,
+                    warp.warps()};
+    if (!framing.warps)
+        return framing;
+
+    const Rect rect = seen_.picture.value_or(in.whole());
+    const PictureShape picture{rect.width, rect.height, in.aspect};
+    std::optional<PictureShape> fixed;
+    if (out && sizeIsFixed && warp.fillsOutput())
+        fixed = framing.orientation.transposed ? out->transposed() : *out;
+    framing.warp = warp_.view(picture, fixed);
+    framing.inAspect = framing.warp->shape().aspect;
+    return framing;
+}
+
+// The orientation tag comes after the caps, so `auto` needs frames that it could turn.
+bool ScalingFilter::mayPassAnything() const
+{
+    return purpose() == Purpose::Viewing && leavesPictureAlone(plainFraming()) &&
+           !settings_.held().followsTags();
 }
 
 Ref<GstCaps> ScalingFilter::otherCaps(GstPadDirection direction, GstCaps *caps) const
 {
-    const ScalingSettings settings = settings_.held();
+    const Framing framing = plainFraming();
     Ref<GstCaps> other = mapEveryForm(direction, mappableOf(caps).get(), [&](const GstCaps *plain) {
-        return otherPlainCaps(direction, plain, settings.framing());
+        return otherPlainCaps(direction, plain, framing);
     });
-    if (!mayPassAnything(settings))
+    if (!mayPassAnything())
         return other;
     return Ref<GstCaps>(gst_caps_merge(other.release(), gst_caps_ref(caps)));
 }
 
 Ref<GstCaps> ScalingFilter::chooseOutput(GstCaps *in, GstCaps *choices)
 {
-    if ((promisesDmabuf(in) || !canProcess(in)) && mayPassAnything(*settings_) &&
+    if ((promisesDmabuf(in) || !canProcess(in)) && mayPassAnything() &&
         gst_caps_can_intersect(in, choices)) {
         seen_.keepsCaps = false;
         seen_.basis = {shapeOf(in), settings_->management};
@@ -141,14 +223,24 @@ Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps 
 
     const PictureShape inShape = shapeOf(in);
     const Rect picture = seen_.picture.value_or(inShape.whole());
-    Framing framing = settings_->framing(inShape);
-    // A crop that misses has no size of its own, so the output keeps the one that it had.
-    if (framing.cropMisses(picture))
-        framing.crop = seen_.basis.crop;
-    const PictureShape shown = shownShape(inShape, framing);
-    OutputChoice choice =
-        choosePlainOutput({in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown,
-                           picture, framing, settings_->management});
+    Framing framing;
+    PictureShape shown;
+    const auto choose = [&](const PictureShape *fixed) {
+        framing = framingFor(inShape, fixed, true);
+        // A crop that misses has no size of its own, so the output keeps the one that it had.
+        if (framing.cropMisses(picture))
+            framing.crop = seen_.basis.crop;
+        shown = shownShape(inShape, framing);
+        return choosePlainOutput({in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown,
+                                  picture, framing, settings_->management});
+    };
+    OutputChoice choice = choose(nullptr);
+    // A warp that takes downstream's size has no shape of its own to keep by oblong pixels.
+    if (choice.sizeIsFixed && warp_.settings()->fillsOutput()) {
+        const PictureShape out = describeOutput(choice.caps.get()).shape;
+        const PictureShape square{out.width, out.height};
+        choice = choose(&square);
+    }
     if (!gst_caps_is_empty(choice.caps.get())) {
         const PictureShape out = describeOutput(choice.caps.get()).shape;
         framing.outAspect = out.aspect;
@@ -156,6 +248,7 @@ Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps 
                        settings_->management,
                        framing.crop,
                        framing.orientation.transposed,
+                       framing.warps,
                        framing.transform(picture, out.width, out.height).swapsFields(),
                        choice.sizeIsFixed};
     }
@@ -173,7 +266,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
 {
     const auto *previous = static_cast<const Scaling *>(link.previous);
     auto next = std::make_unique<Scaling>();
-    next->framing = settings_->framing();
+    next->framing = plainFraming();
     next->passesThrough = !canProcess(link.padIn);
     if (next->passesThrough)
         return next;
@@ -183,7 +276,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     next->out = std::move(output.format);
     next->inShape = shapeOf(link.in);
     next->outShape = output.shape;
-    next->framing = settings_->framing(next->inShape, output.shape);
+    next->framing = framingFor(next->inShape, &output.shape, seen_.basis.sizeIsFixed);
     chain::Request &parameters = next->parameters;
     parameters = {next->input().type(Access::Read), output.type};
     parameters.method = settings_->method;
@@ -192,6 +285,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     parameters.sameSize = sameSize(next->inShape, output.shape) ||
                           sameSize(shownShape(next->inShape, next->framing), output.shape);
     parameters.tensor = output.tensor;
+    parameters.warps = warp_.settings()->wanted;
     parameters.deinterlaces = output.progressive && !isProgressive(link.in);
     manageColors(parameters, link.in, output.space, settings_->management);
 
@@ -200,11 +294,13 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     next->gate = previous ? previous->gate : std::make_shared<PassthroughGate>();
     // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
     next->passesThrough = previous ? seen_.passes && next->capsKeepBytes
-                                   : seen_.frameIsPlain && changesNothing(*next);
+                                   : seen_.frameIsPlain && changesNothing(*next, next->framing);
     if (previous && previous->parameters.sharesKernelsWith(parameters))
         next->operation = previous->operation;
-    if (next->passesThrough)
+    if (next->passesThrough) {
+        next->activate = [this] { cameraMatrix_.edit([](auto &matrix) { matrix.reset(); }); };
         return next;
+    }
 
     requireUnder2GiB(*next->in, link.in);
     requireUnder2GiB(*next->out, link.out);
@@ -222,13 +318,13 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
 {
     const auto &scaling = static_cast<const Scaling &>(current);
     GstPad *source = transform()->srcpad;
-    const Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
+    Framing framing = plainFraming();
     seen_.tags.updateDownstream(source, settings_->followsTags());
-    // Upstream must draw its overlays itself while the picture is turned.
-    if (framing.orientation.isIdentity() != scaling.framing.orientation.isIdentity())
+    // Upstream must draw its overlays itself while the picture is turned or warped.
+    if (framing.isUpright() != scaling.framing.isUpright())
         gst_base_transform_reconfigure_sink(transform());
     if (!scaling.in) // That negotiation fails, and says why.
-        return {!settings_->leavePictureAlone()};
+        return {!leavesPictureAlone(framing)};
 
     const VideoFormat &format = scaling.input();
     const BufferLayout layout = format.layoutOf(input);
@@ -237,27 +333,29 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
         seen_.picture = layout.geometry.picture;
     seen_.frameIsPlain = isPlainFrame(layout, format, input);
     const Rect picture = seen_.picture.value_or(scaling.inShape.whole());
+    warp_.noteInput({picture.width, picture.height, scaling.inShape.aspect});
+    framing = framingFor(scaling.inShape, &scaling.outShape, seen_.basis.sizeIsFixed);
     seen_.missedCrop.update(element(), framing.cropMisses(picture) ? framing.crop : std::nullopt,
-                            picture);
+                            framing.framed(picture));
 
     const bool newCaps =
-        needsNewCaps(scaling, framing, picture) || (oneField && !settings_->leavePictureAlone());
+        needsNewCaps(scaling, framing, picture) || (oneField && !leavesPictureAlone(framing));
     seen_.hasSentFrames = seen_.hasSentFrames || !newCaps;
-    seen_.passes = changesNothing(scaling) &&
+    seen_.passes = changesNothing(scaling, framing) &&
                    scaling.gate->admits(source, layout, format, input, scaling.passesThrough);
     const bool switches = seen_.passes != scaling.passesThrough;
     if (switches)
         seen_.keepsCaps = !newCaps && !gst_pad_needs_reconfigure(source);
-    return {newCaps, switches};
+    // Crop meta of a new size needs a new warp.
+    return {newCaps, switches || (!newCaps && framing.warp != scaling.framing.warp)};
 }
 
 // Crop meta is left out of this, because downstream may want to apply it.
-bool ScalingFilter::changesNothing(const Scaling &scaling) const
+bool ScalingFilter::changesNothing(const Scaling &scaling, const Framing &framing) const
 {
-    const Framing framing = settings_->framing(scaling.inShape, scaling.outShape);
     const Rect whole = scaling.inShape.whole();
     const Rect picture = seen_.picture.value_or(whole);
-    return scaling.capsKeepBytes && !framing.cropMisses(picture) &&
+    return scaling.capsKeepBytes && !framing.warps && !framing.cropMisses(picture) &&
            framing.cropped(picture) == picture &&
            framing.transform(whole, whole.width, whole.height) == Transform{whole, whole};
 }
@@ -267,13 +365,15 @@ bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
 {
     const Basis &basis = seen_.basis;
     if (framing.orientation.transposed != basis.transposed ||
-        settings_->management != basis.management)
+        settings_->management != basis.management ||
+        (framing.warps != basis.warps && GST_VIDEO_INFO_IS_INTERLACED(&scaling.input().info())))
         return true;
     const Transform now =
         framing.transform(picture, scaling.outShape.width, scaling.outShape.height);
     if (now.destination.empty())
         return false;
     const bool namesFieldOrder =
+        !framing.warps &&
         GST_VIDEO_INFO_FIELD_ORDER(&scaling.input().info()) != GST_VIDEO_FIELD_ORDER_UNKNOWN;
     return (namesFieldOrder && now.swapsFields() != basis.swapsFields) ||
            (!basis.sizeIsFixed && !sameSize(shownShape(scaling.inShape, framing), basis.shown));
@@ -283,9 +383,15 @@ Ref<GstBuffer> ScalingFilter::finish(const FinishedFrame &frame, Ref<GstBuffer> 
 {
     const Geometry &in = frame.layout.geometry;
     const chain::Request &parameters = static_cast<const Scaling &>(frame.configuration).parameters;
-    if (parameters.deinterlaces || (in.interlaced && parameters.transposed)) {
+    const PictureMove &move = frame.move.value();
+    addMapMeta(output.get(), id_, move);
+    const auto *view = static_cast<const warp::View *>(move.warp.get());
+    cameraMatrix_.edit(
+        [&](auto &matrix) { matrix = view ? view->cameraMatrix(move.transform) : std::nullopt; });
+
+    if (parameters.deinterlaces || (in.interlaced && (parameters.transposed || move.warp))) {
         markProgressive(output.get());
-    } else if (in.interlaced && frame.move->transform.swapsFields()) {
+    } else if (in.interlaced && move.transform.swapsFields()) {
         if (in.bottomFieldFirst)
             GST_BUFFER_FLAG_SET(output.get(), GST_VIDEO_BUFFER_FLAG_TFF);
         else
@@ -317,8 +423,21 @@ void ScalingFilter::followTags()
         settings_.edit([&](ScalingSettings &settings) { settings.tagged = now; });
 }
 
+bool ScalingFilter::start()
+{
+    cameraMatrix_.edit([](auto &matrix) { matrix.reset(); });
+    return warp_.start(element());
+}
+
+void ScalingFilter::addStats(GstStructure *stats) const
+{
+    if (const auto matrix = cameraMatrix_.get())
+        setNumbers(stats, "camera-matrix", *matrix);
+}
+
 void ScalingFilter::stop()
 {
+    warp_.stop();
     seen_ = {};
     followTags();
 }

@@ -5,6 +5,7 @@
 #include "base/orientation.h"
 #include "base/passthrough.h"
 #include "base/scale_properties.h"
+#include "base/warp_properties.h"
 #include "caps/scale_caps.h"
 
 namespace clvideo {
@@ -22,11 +23,6 @@ struct ScalingSettings {
 
     bool followsTags() const { return direction == GST_VIDEO_ORIENTATION_AUTO; }
     Orientation orientation() const { return followsTags() ? tagged : orientationOf(direction); }
-    bool leavePictureAlone() const { return !crop && orientation().isIdentity(); }
-    Framing framing(const PictureShape &in = {}, const PictureShape &out = {}) const
-    {
-        return {crop, orientation(), fit, in.aspect, out.aspect, coverFraction};
-    }
 };
 
 // What a convert::Scaler makes under some caps.
@@ -40,17 +36,27 @@ struct ScaledOutput {
     chain::Normalization normalization{};
 };
 
-// A filter that converts, crops, turns and scales video of any format, with a convert::Scaler. Its
-// input is readableCaps(). A subclass says what the output is, which need not be video.
+// A filter that converts, warps, crops, turns and scales video of any format, with a
+// convert::Scaler. Its input is readableCaps(). A subclass says what the output is, which need not
+// be video.
 class ScalingFilter : public Filter {
 public:
     // For viewing, buffers pass through while nothing would change their bytes.
     ScalingFilter(GstElement *element, Purpose purpose, const ScalingSettings &defaults);
 
-    // Adds `method`, `color-management`, `crop`, `video-direction` and `background-color`. Returns
-    // the means to add properties for the other settings.
+    // Adds `method`, `color-management`, `crop`, `video-direction` and `background-color`, and the
+    // signal `map-to-input`. Returns the means to add properties for the other settings.
     static Properties<ScalingSettings> initClass(GstElementClass *klass,
                                                  const ScalingSettings &defaults);
+
+    // Adds the properties of a warp.
+    static void initWarp(GstElementClass *klass);
+
+    // Returns null unless the element is a ScalingFilter.
+    static const ScalingFilter *find(GstElement *element);
+    // Maps a point of a buffer that comes from this element to its input's picture. Returns nothing
+    // if the point has no source. Any thread may call it.
+    std::optional<Point> sourceOf(GstBuffer *buffer, guint slot, Point point) const;
 
     Ref<GstCaps> otherCaps(GstPadDirection direction, GstCaps *caps) const final;
     Ref<GstCaps> chooseOutput(GstCaps *in, GstCaps *choices) final;
@@ -59,7 +65,9 @@ public:
     Renewal inspect(const Configuration &current, GstBuffer *input) override;
     Ref<GstBuffer> finish(const FinishedFrame &frame, Ref<GstBuffer> output) override;
     void noteEvent(Ref<GstEvent> &event) final;
+    bool start() override;
     void stop() final;
+    void addStats(GstStructure *stats) const override;
 
 protected:
     // The first two are otherCaps() and chooseOutput() for plain caps that can be processed.
@@ -68,7 +76,8 @@ protected:
     virtual OutputChoice choosePlainOutput(const OutputRequest &request) = 0;
     virtual ScaledOutput describeOutput(const GstCaps *out) const = 0;
 
-    Latched<ScalingSettings> &settings() { return settings_; }
+    // Builds the kernels of a warp even before any of its properties is set.
+    void expectWarp();
 
 private:
     struct Scaling;
@@ -79,6 +88,7 @@ private:
         ColorManagement management = ColorManagement::Auto;
         std::optional<Rect> crop{};
         bool transposed = false;
+        bool warps = false;
         bool swapsFields = false;
         bool sizeIsFixed = false;
     };
@@ -99,14 +109,22 @@ private:
         bool passes = false;
     };
 
-    bool mayPassAnything(const ScalingSettings &settings) const;
+    // These two give the settings that this thread holds. The first has no shapes and no warp.
+    Framing plainFraming() const;
+    bool mayPassAnything() const;
+    // Returns the stream's framing for the latest picture. `out` is null while it is not known.
+    // Throws std::invalid_argument if the warp does not suit the picture.
+    Framing framingFor(const PictureShape &in, const PictureShape *out, bool sizeIsFixed) const;
     Ref<GstCaps> chooseScaledOutput(const GstCaps *in, const GstCaps *choices);
-    bool changesNothing(const Scaling &scaling) const;
+    bool changesNothing(const Scaling &scaling, const Framing &framing) const;
     bool needsNewCaps(const Scaling &scaling, const Framing &framing, const Rect &picture) const;
     void followTags();
 
     Latched<ScalingSettings> settings_{core().latch()};
+    WarpProperties warp_{core().latch()};
+    const uint64_t id_; // It marks this element's metas.
     History seen_;
+    mutable Synchronized<std::optional<std::array<double, 4>>> cameraMatrix_;
 };
 
 // Returns the type for a subclass of ScalingFilter.

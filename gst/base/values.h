@@ -14,24 +14,6 @@
 
 namespace clvideo {
 
-// Returns the value as a number, an enum or a string. A null string is empty.
-template <typename T>
-T valueAs(const GValue *value)
-{
-    if constexpr (std::is_same_v<T, std::string>)
-        return g_value_get_string(value) ? g_value_get_string(value) : "";
-    else if constexpr (std::is_same_v<T, bool>)
-        return g_value_get_boolean(value);
-    else if constexpr (std::is_floating_point_v<T>)
-        return g_value_get_double(value);
-    else if (G_VALUE_HOLDS_ENUM(value))
-        return static_cast<T>(g_value_get_enum(value));
-    else if (G_VALUE_HOLDS_INT(value))
-        return static_cast<T>(g_value_get_int(value));
-    else
-        return static_cast<T>(g_value_get_uint(value));
-}
-
 // The array may mix integers and doubles. An entry that is not a number gives NaN.
 inline std::vector<double> numbersIn(const GValue *array)
 {
@@ -43,6 +25,26 @@ inline std::vector<double> numbersIn(const GValue *array)
         numbers.push_back(converts ? g_value_get_double(&number) : NAN);
     }
     return numbers;
+}
+
+// Returns the value as a number, an enum, a string or a list of numbers. A null string is empty.
+template <typename T>
+T valueAs(const GValue *value)
+{
+    if constexpr (std::is_same_v<T, std::string>)
+        return g_value_get_string(value) ? g_value_get_string(value) : "";
+    else if constexpr (std::is_same_v<T, std::vector<double>>)
+        return numbersIn(value);
+    else if constexpr (std::is_same_v<T, bool>)
+        return g_value_get_boolean(value);
+    else if constexpr (std::is_floating_point_v<T>)
+        return g_value_get_double(value);
+    else if (G_VALUE_HOLDS_ENUM(value))
+        return static_cast<T>(g_value_get_enum(value));
+    else if (G_VALUE_HOLDS_INT(value))
+        return static_cast<T>(g_value_get_int(value));
+    else
+        return static_cast<T>(g_value_get_uint(value));
 }
 
 // Sets a GValue that has its type already. A container of ints, doubles or strings fills an array.
@@ -75,6 +77,15 @@ void setValue(GValue *value, const T &from)
     } else {
         g_value_set_uint(value, static_cast<guint>(from));
     }
+}
+
+// Sets a structure's field to an array.
+template <typename Numbers>
+void setNumbers(GstStructure *structure, const char *field, const Numbers &numbers)
+{
+    GValue array = G_VALUE_INIT;
+    setValue(g_value_init(&array, GST_TYPE_ARRAY), numbers);
+    gst_structure_take_value(structure, field, &array);
 }
 
 } // namespace clvideo

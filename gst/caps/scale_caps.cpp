@@ -30,7 +30,7 @@ const gchar *stringOf(const GstCaps *caps, const char *field)
 bool suitsFeatures(const Framing &framing, const GstCaps *caps, guint index,
                    GstPadDirection direction)
 {
-    const bool upright = framing.orientation.isIdentity();
+    const bool upright = framing.isUpright();
     if (namesFeature(caps, index, kFieldsFeature))
         return upright && !framing.crop;
     return upright || direction == GST_PAD_SINK ||
@@ -169,10 +169,12 @@ Ref<GstCaps> scaledCaps(const GstCaps *caps, GstPadDirection direction, const Fr
 OutputChoice chooseScaledCaps(const OutputRequest &request)
 {
     OutputChoice none{Ref<GstCaps>(gst_caps_new_empty())};
-    // Half the rows are a greater loss than any format's. A quarter turn cannot keep the fields.
+    // Half the rows are a greater loss than any format's. A quarter turn or a warp cannot keep the
+    // fields.
     Ref<GstCaps> choices(gst_caps_copy(request.choices));
     if (const gchar *mode = stringOf(request.in, kInterlaceMode);
-        mode && (request.framing.orientation.transposed || !prefer(choices, kInterlaceMode, mode)))
+        mode && (request.framing.orientation.transposed || request.framing.warps ||
+                 !prefer(choices, kInterlaceMode, mode)))
         prefer(choices, kInterlaceMode, "progressive");
     Ref<GstCaps> caps(gst_caps_copy(choices.get()));
     if (!prefer(caps, "format", leastLossyFormat(*formatInfoOf(request.in), caps.get())))

@@ -6,14 +6,6 @@
 
 namespace clvideo {
 
-struct PictureShape {
-    int width = 0;
-    int height = 0;
-    PixelAspect aspect{};
-
-    Rect whole() const { return {0, 0, width, height}; }
-};
-
 // Returns the shape that fixed video caps give. Pixels are square unless the caps say otherwise.
 PictureShape shapeOf(const GstCaps *caps);
 

@@ -20,6 +20,7 @@ GType gst_cl_hog_detect_get_type();
 GType gst_cl_hog_grad_get_type();
 GType gst_cl_template_match_get_type();
 GType gst_cl_tensor_get_type();
+GType gst_cl_warp_get_type();
 GType gst_cl_yuv2rgb_get_type();
 
 namespace clvideo {
@@ -47,6 +48,14 @@ bool prepareSquare(ElementWork &work, bool /*named*/)
     if (work.outputWidth == 0)
         work.outputWidth = work.outputHeight = divideUp(work.width, 3);
     return true;
+}
+
+// Left alone, clwarp would pass the frames through. This is a wide lens's correction.
+bool prepareLens(ElementWork &work, bool /*named*/)
+{
+    if (work.settings.empty())
+        work.settings = {"lens-fov=100"};
+    return inputOf(work)->unpack_func != nullptr;
 }
 
 ElementWork fromHdr(ElementWork work, const char *colorimetry)
@@ -93,6 +102,13 @@ const std::vector<ElementInfo> &elements()
          {{"NV12", "float32", {}, 40, 24},
           {"YUY2", "int8", {"layout=nhwc"}, 40, 24}},
          {"width=256 height=32 channels=gray", "UYVY", "other/tensors"}},
+
+        {"clwarp", TYPE(gst_cl_warp_get_type), Output::Frames,
+         {},
+         "NV12", prepareLens,
+         {{"NV12", "NV12", {"lens-fov=190", "pan=40"}},
+          {"RGBA", "BGRA", {"angle=30"}, 20, 8}},
+         {"angle=10", "UYVY", "video/x-raw,format=BGRx"}},
 
         {"clyuv2rgb", TYPE(gst_cl_yuv2rgb_get_type), Output::Frames,
          {},

@@ -33,7 +33,7 @@ void addObject(GstAnalyticsRelationMeta *meta, const detection::Detection &found
 #if GST_CHECK_VERSION(1, 26, 0)
     if (const std::optional<detection::Outline> &outline = found.outline) {
         // GStreamer takes the box before it is turned about its centre, and an angle of 0 to 2 pi.
-        const double angle = outline->angle + (outline->angle < 0 ? 2 * detection::kPi : 0);
+        const double angle = outline->angle + (outline->angle < 0 ? 2 * kPi : 0);
         const auto whole = [](double value) { return static_cast<gint>(std::lround(value)); };
         gst_analytics_relation_meta_add_oriented_od_mtd(
             meta, type, whole(outline->center.x - outline->width / 2),

@@ -58,11 +58,12 @@ std::vector<GstAnalyticsMtd> entriesOf(GstAnalyticsRelationMeta *meta, EntryKind
     return entries;
 }
 
-// `mask` covers `place` in the frame. Returns the part that covers `part`, turned, at about the
-// same resolution. Its values are names of regions, so they are picked and never mixed. The result
-// is null if the buffer is too short for its video meta.
-[[maybe_unused]] Ref<GstBuffer> cutMask(GstBuffer *mask, const Rect &place, const Rect &part,
-                                        Orientation orientation)
+// `mask` covers `place` in the input. Returns one that covers `part` of the output, at about the
+// same resolution. Its values are names of regions, so they are picked and never mixed. It has 0
+// where the old one does not reach. The result is null if the buffer is too short for its video
+// meta.
+[[maybe_unused]] Ref<GstBuffer> moveMask(GstBuffer *mask, const Rect &place, const Rect &part,
+                                         const PictureMap &map)
 {
     const GstVideoMeta &layout = *gst_buffer_get_video_meta(mask);
     const int bytes = layout.format == GST_VIDEO_FORMAT_GRAY8 ? 1 : 2;
@@ -77,11 +78,14 @@ std::vector<GstAnalyticsMtd> entriesOf(GstAnalyticsRelationMeta *meta, EntryKind
 
     const double scaleX = 1.0 * columns / place.width;
     const double scaleY = 1.0 * rows / place.height;
-    Rect size{0, 0, std::max(static_cast<int>(std::lround(part.width * scaleX)), 1),
-              std::max(static_cast<int>(std::lround(part.height * scaleY)), 1)};
-    if (orientation.transposed)
+    const Rect seen = intersection(place, map.warp ? map.picture : map.transform.source);
+    Rect size{0, 0, std::max(static_cast<int>(std::lround(seen.width * scaleX)), 1),
+              std::max(static_cast<int>(std::lround(seen.height * scaleY)), 1)};
+    if (map.transform.orientation.transposed)
         std::swap(size.width, size.height);
-    const AffineMap toFrame = Transform{part, size, orientation}.toInput();
+    // Without a warp, the new mask covers exactly what is seen, however `part` was rounded.
+    const AffineMap toFrame = map.warp ? Transform{part, size}.toInput()
+                                       : Transform{seen, size, map.transform.orientation}.toInput();
 
     Ref<GstBuffer> result(gst_buffer_new());
     const gsize stride = gst_buffer_add_video_meta(result.get(), layout.flags, layout.format,
@@ -93,9 +97,14 @@ std::vector<GstAnalyticsMtd> entriesOf(GstAnalyticsRelationMeta *meta, EntryKind
                              gst_memory_new_wrapped({}, to, total, 0, total, to, g_free));
     for (int v = 0; v < size.height; v++, to += stride) {
         for (int u = 0; u < size.width; u++) {
-            const auto [x, y] = toFrame(u + 0.5, v + 0.5);
-            const gsize column = std::min(static_cast<int>((x - place.x) * scaleX), columns - 1);
-            const gsize row = std::min(static_cast<int>((y - place.y) * scaleY), rows - 1);
+            const Point point = toFrame(u + 0.5, v + 0.5);
+            const auto [x, y] =
+                (map.warp ? map.sourceOf(point) : point).value_or(Point{-HUGE_VAL}) -
+                place.corner();
+            if (x < 0 || y < 0 || x > place.width || y > place.height)
+                continue;
+            const gsize column = std::min(static_cast<int>(x * scaleX), columns - 1);
+            const gsize row = std::min(static_cast<int>(y * scaleY), rows - 1);
             std::memcpy(to + ptrdiff_t{u} * bytes,
                         &from[layout.offset[0] + row * shape.stride + column * bytes], bytes);
         }
@@ -183,7 +192,7 @@ private:
         gfloat angle = 0;
         gst_analytics_od_mtd_get_oriented_location(&entry, &box.x, &box.y, &box.width, &box.height,
                                                    &angle, &confidence);
-        if (angle != 0) {
+        if (angle != 0 && !move_.warp) {
             box = stored(box);
             moveTurnedBox(box, angle);
             return gst_analytics_relation_meta_add_oriented_od_mtd(
@@ -218,12 +227,13 @@ private:
             gst_analytics_segmentation_mtd_get_mask(&entry, &place.x, &place.y, &width, &height));
         place.width = boundedPixels(width);
         place.height = boundedPixels(height);
-        const Transform &transform = move_.transform;
-        const Rect part = intersection(place, transform.source);
-        if (part.empty())
+        const Rect to = move_.toOutput(place);
+        if (to.empty())
             return false;
-        if (!(part == place) || !transform.orientation.isIdentity())
-            mask = cutMask(mask.get(), place, part, transform.orientation);
+        const Transform &transform = move_.transform;
+        if (move_.warp || !(intersection(place, transform.source) == place) ||
+            !transform.orientation.isIdentity())
+            mask = moveMask(mask.get(), place, to, move_);
 
         std::vector<guint> regions(gst_analytics_segmentation_mtd_get_region_count(&entry));
         for (size_t index = 0; index < regions.size(); index++)
@@ -231,7 +241,6 @@ private:
         // GStreamer has no function that returns the type. It is the entry's first member.
         const auto type = *static_cast<const GstSegmentationType *>(
             gst_analytics_relation_meta_get_mtd_data(from_, entry.id));
-        const Rect to = transform.toOutput(part);
         return mask && gst_analytics_relation_meta_add_segmentation_mtd(
                            to_, mask.release(), type, regions.size(), regions.data(), to.x, to.y,
                            to.width, to.height, &moved);

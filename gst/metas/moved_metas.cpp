@@ -38,11 +38,11 @@ void moveRegion(Region &region, GstBuffer *output, const PictureMove &move)
 
 // An overlay's pixels cannot be turned, so it follows only a crop and a change of size.
 void moveOverlays(const GstVideoOverlayCompositionMeta &meta, GstBuffer *output,
-                  const Transform &transform)
+                  const PictureMove &move)
 {
-    if (!transform.orientation.isIdentity())
+    if (move.warp || !move.transform.orientation.isIdentity())
         return;
-    const AffineMap map = transform.toInput().inverse();
+    const AffineMap map = move.transform.toInput().inverse();
     const auto whole = [](double value) {
         return static_cast<gint>(std::lround(std::clamp<double>(value, G_MININT, G_MAXINT)));
     };
@@ -134,13 +134,12 @@ void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
         if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
             moveRegion(*reinterpret_cast<Region *>(meta), output, move);
         } else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
-            moveOverlays(*reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta), output,
-                         move.transform);
+            moveOverlays(*reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta), output, move);
         } else if (api == waitingBoxesApi()) {
-            moveWaitingBoxes(meta, move.capsPicture, move.transform, output, move.outFrame);
+            moveWaitingBoxes(meta, move.capsPicture, move, output, move.outFrame);
         } else if (isAnalytics(api) && !analyticsMoveThemselves(meta, move)) {
             moveAnalytics(meta, input, output, move);
-        } else if (meta->info->transform_func) {
+        } else if (meta->info->transform_func && !move.warp) {
             transformMeta(meta, input, output, move);
         }
     }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "image/transform.h"
+#include "image/picture_map.h"
 
 #include <gst/video/video.h>
 
@@ -11,24 +11,14 @@
 namespace clvideo {
 
 // How the picture has moved from an input buffer to an output buffer.
-struct PictureMove {
-    Transform transform;
+struct PictureMove : PictureMap {
     Rect inFrame; // This is the whole stored input.
     Rect outFrame;
     // This is the part of the stored input that its caps describe. cltemplatematch counts from its
     // corner.
     Rect capsPicture;
 
-    bool onlyScales() const { return transform == Transform{inFrame, outFrame}; }
-
-    // Returns the map from the output to the input, counted from the corner of a part of it.
-    AffineMap toInput(const Rect &part) const
-    {
-        AffineMap map = transform.toInput();
-        map.c -= part.x;
-        map.f -= part.y;
-        return map;
-    }
+    bool onlyScales() const { return !warp && transform == Transform{inFrame, outFrame}; }
 
     Rect inStoredFrame(const Rect &match) const
     {
@@ -39,11 +29,13 @@ struct PictureMove {
     // height marks a point or a line, and stays one.
     std::optional<Rect> box(const Rect &from) const
     {
-        Rect moved =
-            transform.toOutput({from.x, from.y, std::max(from.width, 1), std::max(from.height, 1)});
+        Rect moved = toOutput({from.x, from.y, std::max(from.width, 1), std::max(from.height, 1)});
         if (moved.empty())
             return std::nullopt;
         const bool transposed = transform.orientation.transposed;
+        // A warp may turn a line any way.
+        if (warp && (from.width > 0 || from.height > 0))
+            return moved;
         if (from.width <= 0)
             (transposed ? moved.height : moved.width) = 0;
         if (from.height <= 0)

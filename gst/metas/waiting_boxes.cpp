@@ -2,7 +2,6 @@
 #include "metas/waiting_boxes.h"
 
 #include "base/ref.h"
-#include "image/framing.h"
 
 #include <gst/video/video.h>
 
@@ -90,7 +89,7 @@ try {
         framing.fit = Fit::Borders;
         framing.inAspect = {scale.in_info->par_n, scale.in_info->par_d};
         framing.outAspect = {scale.out_info->par_n, scale.out_info->par_d};
-        moveWaitingBoxes(meta, from, framing.transform(from, to.width, to.height), output, to);
+        moveWaitingBoxes(meta, from, {framing, from, to.width, to.height}, output, to);
         return TRUE;
     }
 #if GST_CHECK_VERSION(1, 28, 0)
@@ -164,15 +163,11 @@ void removeWaitingBoxes(GstBuffer *frame)
         gst_buffer_remove_meta(frame, meta);
 }
 
-void moveWaitingBoxes(const GstMeta *meta, const Rect &picture, const Transform &transform,
+void moveWaitingBoxes(const GstMeta *meta, const Rect &picture, const PictureMap &map,
                       GstBuffer *output, const Rect &outPicture)
 {
-    AffineMap map = transform.toInput();
-    map.c -= picture.x;
-    map.f -= picture.y;
-    addWaitingBoxes(
-        output, outPicture,
-        detection::moved(boxesIn(self(meta), picture), map.inverse(), transform.destination));
+    addWaitingBoxes(output, outPicture,
+                    detection::moved(boxesIn(self(meta), picture), picture, map));
 }
 
 } // namespace clvideo

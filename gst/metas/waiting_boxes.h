@@ -4,7 +4,7 @@
 #pragma once
 
 #include "detection/detection.h"
-#include "image/transform.h"
+#include "image/picture_map.h"
 
 #include <gst/gst.h>
 
@@ -25,7 +25,7 @@ void addWaitingBoxes(GstBuffer *frame, const Rect &picture, detection::Detection
 detection::Detections waitingBoxesOf(GstBuffer *frame, const Rect &picture);
 void removeWaitingBoxes(GstBuffer *frame);
 // Adds the boxes of one such meta to `output`, at their new places.
-void moveWaitingBoxes(const GstMeta *meta, const Rect &picture, const Transform &transform,
+void moveWaitingBoxes(const GstMeta *meta, const Rect &picture, const PictureMap &map,
                       GstBuffer *output, const Rect &outPicture);
 
 } // namespace clvideo

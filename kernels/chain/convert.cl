@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The settings of the scaler's kernels, and their step from the input's samples to the output's
-// codes. common/color/conversion.h defines the arithmetic, and common/chain/grid_kernels.cpp the
+// codes. common/color/conversion.h defines the arithmetic, and common/chain/kernel_settings.cpp the
 // macros.
 //
 // FULL and CHROMA have the bits of the components that are read from each grid of the input.

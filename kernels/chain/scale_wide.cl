@@ -3,38 +3,12 @@
 // four columns in ROWS rows of the picture, which is 1 or 2. It loads and stores whole words, so
 // all rows must be aligned.
 
-// A pixel of three bytes is loaded byte by byte.
-#define FIRST_BYTE(component) (WORD(component) == 3 ? SHIFT(component) >> 3 : 0)
-
-uchar4 load_word(__global const Byte *word, int bytes)
-{
-    return bytes == 4   ? *(__global const uchar4 *)word
-           : bytes == 2 ? (*(__global const uchar2 *)word).xyxy
-                        : (uchar4)(word->value);
-}
-
-// Returns the words of the four taps, row by row.
-uchar16 load_taps(__global const uchar *plane, int offset, int stride, int component, uint2 xs,
-                  uint2 ys)
-{
-    const uint2 rows = offset + FIRST_BYTE(component) + ys * stride;
-    const int bytes = WORD(component);
-    const uint2 columns = xs * bytes;
-    return (uchar16)(load_word(AT(plane, rows.x) + columns.x, bytes),
-                     load_word(AT(plane, rows.x) + columns.y, bytes),
-                     load_word(AT(plane, rows.y) + columns.x, bytes),
-                     load_word(AT(plane, rows.y) + columns.y, bytes));
-}
-
 // Returns a working sample. The first pass is exact in floats, which a small GPU multiplies faster.
 // Its weight counts 128ths.
 int filter(uchar16 words, int component, int x_first, float first, int second)
 {
     const int byte = (SHIFT(component) >> 3) - FIRST_BYTE(component);
-    const float4 taps = convert_float4(byte == 0   ? words.s048c
-                                       : byte == 1 ? words.s159d
-                                       : byte == 2 ? words.s26ae
-                                                   : words.s37bf);
+    const float4 taps = convert_float4(TAPS_IN(words, byte));
     const float2 next = x_first ? taps.yz : taps.zy;
     const int2 between = convert_int2((float2)(taps.x, next.y) * first +
                                       ((float2)(next.x, taps.w) * (128 - first) + 0.5f));
@@ -50,15 +24,7 @@ int4 resample(INPUT_PARAMETERS, int wanted, int2 across, int2 down, int across_f
     const int second = across_first ? down.y : across.y;
     const int x_first = TRANSPOSED ? !across_first : across_first;
 
-    // A component that lies in the same words as the one before shares its loads.
-#define TAPS_OF(index)                                                                             \
-    load_taps(in_##index, in_offsets.s##index, in_strides.s##index, IN_##index, xs, ys)
-#define SHARES(index, before)                                                                      \
-    (wanted >> before & 1 && IN_##index >> 6 == IN_##before >> 6 && WORD(IN_##index) != 3)
-    const uchar16 taps_0 = wanted & 1 ? TAPS_OF(0) : (uchar16)(0);
-    const uchar16 taps_1 = SHARES(1, 0) || !(wanted & 2) ? taps_0 : TAPS_OF(1);
-    const uchar16 taps_2 = SHARES(2, 1) || !(wanted & 4) ? taps_1 : TAPS_OF(2);
-    const uchar16 taps_3 = SHARES(3, 2) || !(wanted & 8) ? taps_2 : TAPS_OF(3);
+    LOAD_WANTED_TAPS;
 #define FILTERED(index)                                                                            \
     (wanted >> index & 1 ? filter(taps_##index, IN_##index, x_first, first, second) : 0)
     return (int4)(FILTERED(0), FILTERED(1), FILTERED(2), FILTERED(3));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Loads samples of any input format. common/chain/grid_kernels.cpp selects the format with
+// Loads samples of any input format. common/chain/kernel_settings.cpp selects the format with
 // macros.
 //
 // IN_0 to IN_3 describe the components, as Component in common/image/pixel_format.h does.

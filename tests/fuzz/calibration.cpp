@@ -18,10 +18,11 @@ void checkFinite(const Numbers &numbers)
         g_assert_true(std::isfinite(number));
 }
 
-void checkCamera(const warp::Matrix3 &matrix)
+void checkCamera(const Matrix3 &matrix)
 {
-    checkFinite(matrix);
-    g_assert_true(matrix[0] > 0 && matrix[4] > 0 && matrix[8] == 1);
+    for (const Vector3 &row : matrix)
+        checkFinite(row);
+    g_assert_true(matrix[0][0] > 0 && matrix[1][1] > 0 && matrix[2][2] == 1);
 }
 
 void check(const warp::CalibrationFile &file, unsigned index)
@@ -32,7 +33,7 @@ try {
     if (calibration.projection)
         checkCamera(*calibration.projection);
     if (calibration.rectification)
-        checkFinite(*calibration.rectification);
+        g_assert_cmpfloat_with_epsilon(determinant(*calibration.rectification), 1, 0.01);
     if (calibration.size)
         g_assert_true(calibration.size->width > 0 && calibration.size->height > 0);
 } catch (const std::runtime_error &error) {

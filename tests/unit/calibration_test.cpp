@@ -17,12 +17,11 @@ namespace {
 using warp::Calibration;
 using warp::CalibrationFile;
 using warp::LensModel;
-using warp::Matrix3;
 
 // The files in tests/data/calibration hold these values.
-constexpr Matrix3 kCamera = {500.5, 0.25, 320.75, 0, 510, 240.125, 0, 0, 1};
-constexpr Matrix3 kRotation = {0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96};
-constexpr Matrix3 kProjection = {450, 0, 330, 0, 450, 250, 0, 0, 1};
+constexpr Matrix3 kCamera = {{{500.5, 0.25, 320.75}, {0, 510, 240.125}, {0, 0, 1}}};
+constexpr Matrix3 kRotation = {{{0.96, 0, 0.28}, {0, 1, 0}, {-0.28, 0, 0.96}}};
+constexpr Matrix3 kProjection = {{{450, 0, 330}, {0, 450, 250}, {0, 0, 1}}};
 constexpr const char *kCameraList = "[500.5, 0.25, 320.75, 0, 510, 240.125, 0, 0, 1]";
 
 Calibration camera(LensModel model)
@@ -118,7 +117,7 @@ TEST(Calibration, ReadsOpenCvsTwoStereoFilesWhenTheyAreJoined)
     Calibration left = rectified(LensModel::Unnamed);
     left.size.reset();
     Calibration right = left;
-    right.camera[0] = 520;
+    right.camera[0][0] = 520;
     right.distortion = {0.25, -0.125, -0.001, 0.002, -0.0625};
     right.rectification = {0.96, 0, -0.28, 0, 1, 0, 0.28, 0, 0.96};
     right.projection = {450, 0, 310, 0, 450, 250, 0, 0, 1};
@@ -186,7 +185,7 @@ TEST(Calibration, ReadsEachCameraOfKalibrsChain)
                  "\n  intrinsics: [500.5, 510, 320.75, 240.125]\n  resolution: [640, 480]\n";
     }
     Calibration expected = camera(LensModel::Fisheye);
-    expected.camera[1] = 0;
+    expected.camera[0][1] = 0;
     expectReadAsEditorsSaveIt(chain, expected, 0);
     expected.model = LensModel::Pinhole;
     expectRead(chain, expected, 2);

@@ -1,27 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clconvertscale: converts, crops, turns, scales and pads video. See docs/clconvertscale.md.
-#include "base/scaling_filter.h"
-#include "caps/caps_forms.h"
-#include "caps/video_caps.h"
-#include "caps/video_formats.h"
+#include "base/video_scaling_filter.h"
 #include "elements/elements.h"
 
 namespace clvideo {
 namespace {
 
-// The last structure is for frames that only pass through, such as those in a GPU's own memory.
-Ref<GstCaps> withAnyMemory(const Ref<GstCaps> &plain)
-{
-    Ref<GstCaps> caps = everyForm(plain.get());
-    GstStructure *any = gst_structure_copy(gst_caps_get_structure(plain.get(), 0));
-    gst_structure_remove_field(any, "format");
-    gst_caps_append_structure_full(caps.get(), any, gst_caps_features_new_any());
-    return caps;
-}
-
-class ConvertScale final : public ScalingFilter {
+class ConvertScale final : public VideoScalingFilter {
 public:
-    explicit ConvertScale(GstElement *element) : ScalingFilter(element, Purpose::Viewing, {}) {}
+    using VideoScalingFilter::VideoScalingFilter;
 
     static void initClass(GstElementClass *klass)
     {
@@ -29,38 +16,7 @@ public:
             klass, "Video converter and scaler", "Filter/Converter/Video/Scaler/Colorspace",
             "Converts, crops, turns, scales and pads video in one pass, with OpenCL or SIMD",
             kElementAuthor);
-        addPad(klass, GST_PAD_SINK, withAnyMemory(readableCaps()));
-        addPad(klass, GST_PAD_SRC, withAnyMemory(writableCaps()));
-
-        const Properties<ScalingSettings> properties = ScalingFilter::initClass(klass, {});
-        properties.add(newResamplerSpec(), &ScalingSettings::resampler);
-        properties.add(
-            g_param_spec_boolean("add-borders", "Add borders",
-                                 "Add borders if that is needed to keep the picture's shape", TRUE,
-                                 kAnyState),
-            [](const ScalingSettings &settings) { return settings.fit == Fit::Borders; },
-            [](ScalingSettings &settings, const GValue *value) {
-                settings.fit = valueAs<bool>(value) ? Fit::Borders : Fit::Stretch;
-            });
-    }
-
-private:
-    Ref<GstCaps> otherPlainCaps(GstPadDirection direction, const GstCaps *caps,
-                                const Framing &framing) const override
-    {
-        return scaledCaps(caps, direction, framing);
-    }
-
-    OutputChoice choosePlainOutput(const OutputRequest &request) override
-    {
-        return chooseScaledCaps(request);
-    }
-
-    ScaledOutput describeOutput(const GstCaps *out) const override
-    {
-        const VideoFormat format(out, CropSizes::Any);
-        return {std::make_unique<VideoFormat>(format), format.type(Access::Write), shapeOf(out),
-                colorSpaceOf(out), isProgressive(out)};
+        VideoScalingFilter::initClass(klass);
     }
 };
 

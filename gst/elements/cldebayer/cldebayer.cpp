@@ -51,7 +51,7 @@ struct Demosaicing final : Configuration {
             return std::nullopt;
         const Rect crop = raw.cropped(frame);
         const Rect &picture = geometry.picture;
-        return PictureMove{transform,
+        return PictureMove{PictureMap(transform),
                            stored,
                            output.picture,
                            {picture.x - crop.x, picture.y - crop.y, frame.width, frame.height}};

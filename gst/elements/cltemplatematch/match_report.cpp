@@ -21,8 +21,7 @@ Ref<GstStructure> structureOf(const match::Hit &hit)
     if (const std::optional<detection::Outline> &outline = hit.outline) {
         gst_structure_set(structure.get(), "center-x", G_TYPE_DOUBLE, outline->center.x, "center-y",
                           G_TYPE_DOUBLE, outline->center.y, "angle", G_TYPE_DOUBLE,
-                          outline->angle / detection::kPi * 180, "scale", G_TYPE_DOUBLE, hit.scale,
-                          nullptr);
+                          outline->angle / kPi * 180, "scale", G_TYPE_DOUBLE, hit.scale, nullptr);
     }
     return structure;
 }

@@ -70,17 +70,6 @@ std::vector<std::string> filesIn(const GValue *value)
     return files;
 }
 
-// The types are those of the result, and then of the handler's arguments after the element.
-template <typename Handler, typename... Types>
-void addAction(GstElementClass *klass, const char *name, Handler handler, GType result,
-               Types... arguments)
-{
-    g_signal_new_class_handler(name, G_TYPE_FROM_CLASS(klass),
-                               static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION),
-                               G_CALLBACK(+handler), nullptr, nullptr, nullptr, result,
-                               sizeof...(arguments), arguments...);
-}
-
 } // namespace
 
 void TemplateList::install(GstElementClass *klass, Find find)

@@ -41,12 +41,13 @@ public:
         addPads(klass, readableCaps(), tensorSourceCaps());
         addTensorProperties(propertiesOf(klass, &Tensor::tensor_),
                             ScalingFilter::initClass(klass, detectorDefaults()));
+        initWarp(klass);
     }
 
     bool start() override
     {
         lastToInput_.edit([](std::optional<AffineMap> &map) { map.reset(); });
-        return true;
+        return ScalingFilter::start();
     }
 
     Renewal inspect(const Configuration &current, GstBuffer *input) override
@@ -58,7 +59,11 @@ public:
 
     Ref<GstBuffer> finish(const FinishedFrame &frame, Ref<GstBuffer> output) override
     {
-        const AffineMap toInput = frame.move->toInput(frame.layout.geometry.picture);
+        std::optional<AffineMap> toInput = frame.move->affine();
+        if (toInput) {
+            toInput->c -= frame.layout.geometry.picture.x;
+            toInput->f -= frame.layout.geometry.picture.y;
+        }
         addTensorMeta(output.get(), toInput);
         lastToInput_.edit([&](std::optional<AffineMap> &map) { map = toInput; });
         return ScalingFilter::finish(frame, std::move(output));
@@ -66,13 +71,10 @@ public:
 
     void addStats(GstStructure *stats) const override
     {
-        const std::optional<AffineMap> map = lastToInput_.get();
-        if (!map)
-            return;
-        GValue array = G_VALUE_INIT;
-        setValue(g_value_init(&array, GST_TYPE_ARRAY),
-                 std::array{map->a, map->b, map->c, map->d, map->e, map->f});
-        gst_structure_take_value(stats, "to-input", &array);
+        ScalingFilter::addStats(stats);
+        if (const std::optional<AffineMap> map = lastToInput_.get())
+            setNumbers(stats, "to-input",
+                       std::array{map->a, map->b, map->c, map->d, map->e, map->f});
     }
 
 private:

@@ -12,15 +12,18 @@ const gchar *noTags[] = {nullptr}; // GStreamer does not take these as constants
 // Every language binding can read a custom meta, but older versions have none.
 #if GST_CHECK_VERSION(1, 20, 0)
 
-void addTensorMeta(GstBuffer *buffer, const AffineMap &toInput)
+void addTensorMeta(GstBuffer *buffer, const std::optional<AffineMap> &toInput)
 {
     [[maybe_unused]] static const GstMetaInfo *const info =
         gst_meta_register_custom(kName, noTags, nullptr, nullptr, nullptr);
+    GstCustomMeta *meta = gst_buffer_add_custom_meta(buffer, kName);
+    if (!toInput)
+        return;
     // Python cannot read a GstValueArray without gst-python, so each number is a field.
-    gst_structure_set(gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, kName)), "a",
-                      G_TYPE_DOUBLE, toInput.a, "b", G_TYPE_DOUBLE, toInput.b, "c", G_TYPE_DOUBLE,
-                      toInput.c, "d", G_TYPE_DOUBLE, toInput.d, "e", G_TYPE_DOUBLE, toInput.e, "f",
-                      G_TYPE_DOUBLE, toInput.f, nullptr);
+    const auto [a, b, c, d, e, f] = *toInput;
+    gst_structure_set(gst_custom_meta_get_structure(meta), "a", G_TYPE_DOUBLE, a, "b",
+                      G_TYPE_DOUBLE, b, "c", G_TYPE_DOUBLE, c, "d", G_TYPE_DOUBLE, d, "e",
+                      G_TYPE_DOUBLE, e, "f", G_TYPE_DOUBLE, f, nullptr);
 }
 
 std::optional<AffineMap> readTensorMeta(GstBuffer *buffer)
@@ -41,12 +44,12 @@ namespace {
 
 struct TensorMeta {
     GstMeta parent;
-    AffineMap toInput;
+    std::optional<AffineMap> toInput;
 };
 
 gboolean initMeta(GstMeta *meta, gpointer /*params*/, GstBuffer * /*buffer*/)
 {
-    reinterpret_cast<TensorMeta *>(meta)->toInput = {};
+    new (&reinterpret_cast<TensorMeta *>(meta)->toInput) std::optional<AffineMap>();
     return TRUE;
 }
 
@@ -69,7 +72,7 @@ const GstMetaInfo *metaInfo()
 
 } // namespace
 
-void addTensorMeta(GstBuffer *buffer, const AffineMap &toInput)
+void addTensorMeta(GstBuffer *buffer, const std::optional<AffineMap> &toInput)
 {
     reinterpret_cast<TensorMeta *>(gst_buffer_add_meta(buffer, metaInfo(), nullptr))->toInput =
         toInput;

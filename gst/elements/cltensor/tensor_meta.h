@@ -11,9 +11,9 @@
 
 namespace clvideo {
 
-// The buffer must be writable.
-void addTensorMeta(GstBuffer *buffer, const AffineMap &toInput);
-// Returns nothing if the buffer has no such meta.
+// The buffer must be writable. A warp may have no affine map.
+void addTensorMeta(GstBuffer *buffer, const std::optional<AffineMap> &toInput);
+// Returns nothing if the buffer has no such map.
 std::optional<AffineMap> readTensorMeta(GstBuffer *buffer);
 
 } // namespace clvideo

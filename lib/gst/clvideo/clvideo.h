@@ -80,9 +80,20 @@ typedef struct {
 } GstClVideoAffine;
 
 // Gets the map from the pixels of a cltensor buffer to those of the frame that it was made from.
-// If that frame had crop meta, its pixels count from the corner of that crop.
+// If that frame had crop meta, its pixels count from the corner of that crop. It fails for a warp
+// that is not affine.
 gboolean gst_clvideo_tensor_get_to_input(GstBuffer *buffer, GstClVideoAffine *to_input,
                                          GError **error);
+
+typedef struct {
+    gdouble x, y;
+} GstClVideoPoint;
+
+// Does what the signal map-to-input of clconvertscale, clwarp or cltensor does, for `count` points.
+// It replaces them with their places in the element's input. A point with no source becomes NaN.
+// It fails for any other element, and for a slot that the buffer does not have.
+gboolean gst_clvideo_map_to_input(GstElement *element, GstBuffer *buffer, guint slot,
+                                  GstClVideoPoint *points, gsize count, GError **error);
 
 // NOLINTEND(modernize-use-using)
 

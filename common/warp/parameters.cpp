@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "warp/parameters.h"
+
+#include <cmath>
+#include <stdexcept>
+#include <tuple>
+
+namespace clvideo::warp {
+namespace {
+
+void require(bool condition, const char *cause)
+{
+    if (!condition)
+        throw std::invalid_argument(cause);
+}
+
+bool areUsable(const std::vector<double> &numbers)
+{
+    return std::all_of(numbers.begin(), numbers.end(),
+                       [](double number) { return std::abs(number) <= 1e12; });
+}
+
+bool hasNoneOr(size_t count, const std::vector<double> &numbers)
+{
+    return numbers.empty() || (numbers.size() == count && areUsable(numbers));
+}
+
+// The outline turns the same way at each corner. A mirrored picture turns the other way.
+bool isConvex(const std::vector<double> &corners)
+{
+    const auto at = [&](size_t index) {
+        return Point{corners[2 * index % 8], corners[2 * index % 8 + 1]};
+    };
+    int turns = 0;
+    for (size_t index = 0; index < 4; index++) {
+        const Point before = at(index + 1) - at(index);
+        const Point after = at(index + 2) - at(index + 1);
+        const double turn = before.x * after.y - before.y * after.x;
+        turns += turn > 0 ? 1 : turn < 0 ? -1 : 0;
+    }
+    return std::abs(turns) == 4;
+}
+
+// Returns the map from a calibration's pixels to the picture's.
+Matrix3 scaleFor(const Calibration &calibration, const PictureShape &in)
+{
+    const Size size = calibration.size.value_or(Size{in.width, in.height});
+    const double across = 1.0 * in.width / size.width;
+    const double down = 1.0 * in.height / size.height;
+    if (std::abs(across / down - 1) > 0.01) {
+        using std::to_string;
+        throw std::invalid_argument("The calibration is for " + to_string(size.width) + "x" +
+                                    to_string(size.height) + ", but a frame of " +
+                                    to_string(in.width) + "x" + to_string(in.height) +
+                                    " has another shape");
+    }
+    return diagonal({across, down, 1}) * kFromCentres;
+}
+
+} // namespace
+
+bool LensParameters::operator==(const LensParameters &other) const
+{
+    const auto fields = [](const LensParameters &each) {
+        return std::tie(each.calibration, each.cameraMatrix, each.distortion, each.lens,
+                        each.lensFov, each.balance, each.projection);
+    };
+    return fields(*this) == fields(other);
+}
+
+Camera LensParameters::cameraFor(const PictureShape &in) const
+{
+    if (!calibration && cameraMatrix.empty()) {
+        const double focal = in.width / radians(lensFov);
+        const Matrix3 own = {{{focal, 0, in.width / 2.0},
+                              {0, focal * in.aspect.value(), in.height / 2.0},
+                              {0, 0, 1}}};
+        return {{LensModel::Fisheye, own, distortion}, kIdentity, own};
+    }
+
+    Calibration known = calibration ? *calibration : Calibration();
+    if (!cameraMatrix.empty()) {
+        known.camera = cameraMatrixOf(cameraMatrix);
+        known.size.reset();
+        known.projection.reset();
+    }
+    const Matrix3 scale = scaleFor(known, in);
+    return {{lens == LensModel::Unnamed ? known.model : lens, scale * known.camera,
+             distortion.empty() ? known.distortion : distortion},
+            inverse(known.rectification.value_or(kIdentity)),
+            scale * known.projection.value_or(known.camera)};
+}
+
+void Parameters::check(const std::optional<PictureShape> &in) const
+{
+    require(hasNoneOr(4, cameraMatrix) &&
+                (cameraMatrix.empty() || std::min(cameraMatrix[0], cameraMatrix[1]) > 0),
+            "camera-matrix takes four numbers, <fx,fy,cx,cy>, with fx and fy above 0");
+    require(areUsable(distortion), "distortion takes only numbers");
+    require(hasNoneOr(8, corners), "corners takes eight numbers, <x,y,x,y,x,y,x,y>");
+    require(
+        corners.empty() || isConvex(corners),
+        "The corners cross, or their outline has a dent. Give them clockwise from the top left");
+    require(hasNoneOr(9, matrix), "matrix takes nine numbers, row by row");
+    require(matrix.empty() || std::isnormal(determinant(matrixOf(matrix))),
+            "The matrix has no inverse, so it would show only a line or a point");
+    require(corners.empty() || matrix.empty(), "Set either corners or matrix, and not both");
+    require(
+        projection != Projection::Rectilinear || fov < 180,
+        "A rectilinear fov must be under 180 degrees. For more, set projection=equirectangular");
+    if (!hasLens()) {
+        require(pan == 0 && tilt.value_or(0) == 0 && fov == 0 &&
+                    projection == Projection::Rectilinear && distortion.empty(),
+                "pan, tilt, fov, projection and distortion need a lens. Set calibration, "
+                "camera-matrix or lens-fov");
+        return;
+    }
+    const Size calibrated = calibration ? calibration->size.value_or(Size{1, 1}) : Size{1, 1};
+    cameraFor(in.value_or(PictureShape{calibrated.width, calibrated.height}));
+}
+
+} // namespace clvideo::warp
