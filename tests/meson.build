@@ -28,6 +28,8 @@ if check_dep.found()
     'reference/scale.cpp',
     'reference/taps.cpp',
     'reference/tensor.cpp',
+    'reference/warp.cpp',
+    'reference/warped.cpp',
     'reference/yuv2rgb.cpp',
     'support/harness.cpp',
     'support/pipeline.cpp',

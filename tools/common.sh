@@ -15,7 +15,7 @@ build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
 # The benchmark and the tests against peers need these packages.
 # shellcheck disable=SC2034
 peer_packages=(libyuv-dev libzimg-dev libopencv-imgproc-dev libopencv-objdetect-dev
-    libavfilter-dev libplacebo-dev)
+    libopencv-calib3d-dev libavfilter-dev libplacebo-dev)
 
 die() {
     echo "$(basename "$0"): $*" >&2
@@ -65,4 +65,14 @@ configure() {
     else
         log=$(meson setup "$folder" "$root" "$@" 2>&1) || die "$log"
     fi
+}
+
+# Usage: conda_prefix FOLDER PACKAGE...
+conda_prefix() {
+    local prefix=$1
+    shift
+    [[ $(cat "$prefix/packages" 2>/dev/null) != "$*" ]] || return 0
+    command -v micromamba >/dev/null || die "this needs micromamba on the PATH"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
+    echo "$*" >"$prefix/packages"
 }

@@ -67,7 +67,7 @@ void CpuPlan::makeTaps()
         if (const std::optional<Mesh> &mesh = grids[grid].mesh) {
             const Rect reach{key.picture.x + mesh->reach.x, key.picture.y + mesh->reach.y,
                              mesh->reach.width, mesh->reach.height};
-            access.area = around(access.area, reach);
+            access.area = around(access.area, intersection(reach, {0, 0, key.in[0], key.in[1]}));
             for (const Tile &tile : mesh->tiles)
                 cost += size_t{kWarpCost} * kTileSamples * tile.count() *
                         countOf(grids[grid].components);

@@ -65,6 +65,12 @@ HWY_INLINE I32 addPairProducts(I32 sums, I16 values, I16 weights)
     return hn::Add(sums, I32{CLVIDEO_X86(madd_epi16)(values.raw, weights.raw)});
 }
 
+// Returns the sums of the products of neighbouring lanes. All pairs of `weights` must be equal.
+HWY_INLINE I32 dotOfPairs(I16 values, I16 weights)
+{
+    return I32{CLVIDEO_X86(madd_epi16)(values.raw, weights.raw)};
+}
+
 constexpr int pairLane(int sum, int member)
 {
     return 2 * sum + member;
@@ -151,6 +157,14 @@ HWY_INLINE I32 addPairProducts(I32 sums, I16 values, I16 weights)
 #else
     return I32(vmlal_s16(first, vget_high_s16(values.raw), vget_high_s16(weights.raw)));
 #endif
+}
+
+HWY_INLINE I32 dotOfPairs(I16 values, I16 weights)
+{
+    const int32x4_t pairs = vreinterpretq_s32_s16(values.raw);
+    const int16x4_t pair = vget_low_s16(weights.raw);
+    return I32(
+        vmlal_lane_s16(vmull_lane_s16(vmovn_s32(pairs), pair, 0), vshrn_n_s32(pairs, 16), pair, 1));
 }
 
 constexpr int pairLane(int sum, int member)

@@ -3,8 +3,10 @@
 // the block's cells, which makes a new view cheap enough for every frame.
 #include "resample/mesh.h"
 
-#include <cmath>
+#include "resample/mesh_polynomials.h"
+
 #include <cstring>
+#include <set>
 #include <tuple>
 
 namespace clvideo::chain {
@@ -21,92 +23,16 @@ constexpr int32_t kNowhere = -(kMaxDimension << kPlaceBits);
 constexpr int kMostAveraged = 16;
 constexpr Size kFirstBlock{8 * kTileWidth, 8 * kTileHeight};
 
-// These have the terms of the rising powers of a variable from -1 to 1.
-using Quartic = std::array<Point, 5>;
-using Quadratic = std::array<Point, 3>;
-// Chebyshev's extrema spread the error evenly. It is largest near kProbe.
-constexpr std::array<double, 5> kNodes = {-1, -0.7071067811865476, 0, 0.7071067811865476, 1};
-constexpr double kProbe = 0.4;
-
-Point sizeOf(Point point)
-{
-    return {std::abs(point.x), std::abs(point.y)};
-}
-
-bool isWithin(Point error, double tolerance)
-{
-    return std::abs(error.x) <= tolerance && std::abs(error.y) <= tolerance;
-}
-
-Quartic through(const Quartic &values)
-{
-    const Point outerEven = 0.5 * (values[4] + values[0]) - values[2];
-    const Point innerEven = 0.5 * (values[3] + values[1]) - values[2];
-    const Point outerOdd = 0.5 * (values[4] - values[0]);
-    const Point innerOdd = kNodes[3] * (values[3] - values[1]);
-    return {values[2], 2 * innerOdd - outerOdd, 4 * innerEven - outerEven,
-            2 * (outerOdd - innerOdd), 2 * outerEven - 4 * innerEven};
-}
-
-Point valueOf(const Quartic &terms, double at)
-{
-    return terms[0] + at * (terms[1] + at * (terms[2] + at * (terms[3] + at * terms[4])));
-}
-
-// A part of a block along one axis, in the block's variable.
-struct Part {
-    Part(int begin, int length, int blockBegin, int blockLength)
-        : centre((2.0 * (begin - blockBegin) + length) / blockLength - 1),
-          half(1.0 * length / blockLength)
-    {
-    }
-
-    // Returns the closest quadratic in the part's own variable, and adds to the bound on its error.
-    Quadratic narrow(Quartic terms, Point &error) const
-    {
-        for (int done = 0; done < 4; done++) {
-            for (int power = 3; power >= done; power--)
-                terms[power] = terms[power] + centre * terms[power + 1];
-        }
-        const Point cubic = half * half * half * terms[3];
-        const Point quartic = half * half * half * half * terms[4];
-        error = error + 0.25 * sizeOf(cubic) + 0.125 * sizeOf(quartic);
-        return {terms[0] - 0.125 * quartic, half * terms[1] + 0.75 * cubic,
-                half * half * terms[2] + quartic};
-    }
-
-    double centre;
-    double half;
-};
-
-// A block's polynomial. The first index is the power along x.
-using Surface = std::array<Quartic, 5>;
-
-// A row of cells in a block. The index is the power along y.
-struct Strip {
-    Strip(const Surface &surface, const Part &rows)
-    {
-        for (size_t power = 0; power < surface.size(); power++) {
-            const Quadratic down = rows.narrow(surface[power], error);
-            for (size_t index = 0; index < down.size(); index++)
-                terms[index][power] = down[index];
-        }
-    }
-
-    std::array<Quartic, 3> terms;
-    Point error;
-};
-
 // The upright box around some places.
 struct Bounds {
-    void include(Point centre, Point radius = {})
+    void include(Pair centre, Pair radius = Pair{})
     {
-        least = {std::min(least.x, centre.x - radius.x), std::min(least.y, centre.y - radius.y)};
-        most = {std::max(most.x, centre.x + radius.x), std::max(most.y, centre.y + radius.y)};
+        least = centre - radius < least ? centre - radius : least;
+        most = centre + radius > most ? centre + radius : most;
     }
 
-    Point least{HUGE_VAL, HUGE_VAL};
-    Point most{-HUGE_VAL, -HUGE_VAL};
+    Pair least = {HUGE_VAL, HUGE_VAL};
+    Pair most = {-HUGE_VAL, -HUGE_VAL};
 };
 
 // What is known of a tile while it is made.
@@ -114,8 +40,8 @@ struct Summary {
     Bounds bounds;
     bool hasGaps = false;
     // These are the mean moves from one sample to the next.
-    Point across;
-    Point down;
+    Pair across{};
+    Pair down{};
 };
 
 // Returns the low 32 bits of the rounded number. Adding this constant leaves them in a double's.
@@ -127,19 +53,13 @@ int32_t toFixed(double pixels)
     return static_cast<int32_t>(bits);
 }
 
-// Takes a quadratic over this many samples to the terms of 1, n and q(n).
-Quadratic perSample(const Quadratic &terms, int samples)
-{
-    const double unit = 2.0 / samples;
-    return {terms[0] + unit / 2 * terms[1] + unit * unit / 4 * terms[2], unit * terms[1],
-            2 * unit * unit * terms[2]};
-}
-
 class MeshBuilder {
 public:
     MeshBuilder(const Warp &warp, const Mesh::Layout &layout, Mesh &mesh)
         : warp_(warp), layout_(layout), mesh_(mesh)
     {
+        if (layout.spacing)
+            perPixel_ = Pair{1.0 / layout.spacing->width, 1.0 / layout.spacing->height};
     }
 
     void addBlock(const Rect &block)
@@ -149,7 +69,7 @@ public:
         if (const std::optional<Surface> surface = fit(block)) {
             addTiles(block, *surface);
         } else if (block.width == kTileWidth) {
-            addListedTile(block);
+            addDoubtfulTile(block);
         } else {
             const int width = block.width / 2;
             const int height = block.height / 2;
@@ -159,18 +79,48 @@ public:
         }
     }
 
+    // The picture may reach between the points that were tried. So a doubtful tile is listed if it
+    // has the picture's centre, or touches a tile that shows the picture.
+    void settleDoubts()
+    {
+        std::vector<std::pair<int, int>> pending;
+        const auto settle = [&](int column, int row) {
+            if (doubtful_.erase({column, row}) == 0)
+                return;
+            addListedTile({column * kTileWidth, row * kTileHeight, kTileWidth, kTileHeight});
+            pending.emplace_back(column, row);
+        };
+        if (doubtful_.empty())
+            return;
+        if (const std::optional<Point> centre =
+                warp_.fromInput({layout_.picture.width / 2.0, layout_.picture.height / 2.0})) {
+            if (const Point own = layout_.toWarped.inverse()(*centre);
+                isWithin(pairOf(own), kMaxDimension))
+                settle(static_cast<int>(own.x) / kTileWidth, static_cast<int>(own.y) / kTileHeight);
+        }
+        for (int index = 0; index < static_cast<int>(mesh_.tiles.size()); index++)
+            pending.emplace_back(index % mesh_.size.width, index / mesh_.size.width);
+        while (!pending.empty()) {
+            const auto [column, row] = pending.back();
+            pending.pop_back();
+            for (int around = 0; around < 9 && mesh_.tileAt(column, row).cover != Tile::Background;
+                 around++)
+                settle(column + around % 3 - 1, row + around / 3 - 1);
+        }
+    }
+
     Rect reach() const
     {
         // The taps of subsampled chroma in one field lie furthest from their place.
         constexpr double kTapReach = 16;
         const auto whole = [](double pixels, int limit) {
-            return static_cast<int>(std::clamp<double>(pixels, 0, limit));
+            return static_cast<int>(std::clamp(pixels, -kTapReach, limit + kTapReach));
         };
         const auto [width, height] = layout_.picture;
-        const int x = whole(reach_.least.x - kTapReach, width);
-        const int y = whole(reach_.least.y - kTapReach, height);
-        return {x, y, whole(reach_.most.x + kTapReach, width) - x,
-                whole(reach_.most.y + kTapReach, height) - y};
+        const int x = whole(reach_.least[0] - kTapReach, width);
+        const int y = whole(reach_.least[1] - kTapReach, height);
+        return {x, y, whole(reach_.most[0] + kTapReach, width) - x,
+                whole(reach_.most[1] + kTapReach, height) - y};
     }
 
 private:
@@ -194,7 +144,7 @@ private:
                 const std::optional<Point> place = placeAt(block, kNodes[column], kNodes[row]);
                 if (!place)
                     return std::nullopt;
-                places[column] = *place;
+                places[column] = pairOf(*place);
             }
             const Quartic across = through(places);
             for (size_t power = 0; power < across.size(); power++)
@@ -208,7 +158,7 @@ private:
                            [down](const Quartic &terms) { return valueOf(terms, down); });
             for (const double across : {-kProbe, kProbe}) {
                 const std::optional<Point> place = placeAt(block, across, down);
-                if (!place || !isWithin(*place - valueOf(row, across), kBlockTolerance))
+                if (!place || !isWithin(pairOf(*place) - valueOf(row, across), kBlockTolerance))
                     return std::nullopt;
             }
         }
@@ -218,98 +168,118 @@ private:
     void addTiles(const Rect &block, const Surface &surface)
     {
         const Rect visible = visiblePart(block);
+        const Pair unit = {1.0 / block.width, 1.0 / block.height};
         for (int y = visible.y; y < visible.y + visible.height; y += kTileHeight) {
-            const Strip strip(surface, {y, kTileHeight, block.y, block.height});
+            const Strip strip(surface, {y - block.y, kTileHeight, unit[1]});
             for (int x = visible.x; x < visible.x + visible.width; x += kTileWidth) {
                 const Rect area{x, y, kTileWidth, kTileHeight};
-                int level = 0;
-                while (level < Tile::kListed && !addCells(area, level, block, surface, strip))
-                    level++;
-                if (level == Tile::kListed)
-                    addListedTile(area);
+                const auto stripAt = [&](int top, int height) {
+                    return Strip(surface, {top - block.y, height, unit[1]});
+                };
+                const auto partAt = [&](int left, int width) {
+                    return Part(left - block.x, width, unit[0]);
+                };
+                if (!addCells<0>(
+                        area, [&](int, int) -> const Strip & { return strip; }, partAt) &&
+                    !addCells<1>(area, stripAt, partAt) && !addCells<2>(area, stripAt, partAt))
+                    addDoubtfulTile(area);
             }
         }
     }
 
     // Returns false if the cells of this level are too coarse.
-    bool addCells(const Rect &area, int level, const Rect &block, const Surface &surface,
-                  const Strip &whole)
+    template <int Level, typename StripAt, typename PartAt>
+    bool addCells(const Rect &area, const StripAt &stripAt, const PartAt &partAt)
     {
         const size_t start = mesh_.numbers.size();
-        const Size cell{kTileWidth >> level, kTileHeight >> level};
         Summary summary;
-        for (int y = area.y; y < area.y + area.height; y += cell.height) {
-            const Strip strip =
-                level == 0 ? whole : Strip(surface, {y, cell.height, block.y, block.height});
-            for (int x = area.x; x < area.x + area.width; x += cell.width) {
-                if (!addCell(strip, {x, cell.width, block.x, block.width}, cell, summary)) {
+        for (int y = 0; y < kTileHeight; y += kTileHeight >> Level) {
+            const Strip &strip = stripAt(area.y + y, kTileHeight >> Level);
+            for (int x = 0; x < kTileWidth; x += kTileWidth >> Level) {
+                if (!addCell<Level>(strip, partAt(area.x + x, kTileWidth >> Level), summary)) {
                     mesh_.numbers.resize(start);
                     return false;
                 }
             }
         }
-        finishTile(area, start, level, summary);
+        finishTile(area, start, Level, summary);
         return true;
     }
 
-    bool addCell(const Strip &strip, const Part &columns, Size cell, Summary &summary)
+    template <int Level>
+    bool addCell(const Strip &strip, const Part &columns, Summary &summary)
     {
-        Point error = strip.error;
+        constexpr Size kCell{kTileWidth >> Level, kTileHeight >> Level};
+        Pair error = strip.error;
         std::array<Quadratic, 3> terms; // The first index is the power along y.
         for (size_t power = 0; power < terms.size(); power++)
             terms[power] = columns.narrow(strip.terms[power], error);
         // A cell has no product of the two squares, so their sum stands in.
-        const Point product = std::exchange(terms[2][2], {});
-        terms[0][0] = terms[0][0] - 0.25 * product;
-        terms[0][2] = terms[0][2] + 0.5 * product;
-        terms[2][0] = terms[2][0] + 0.5 * product;
-        error = error + 0.25 * sizeOf(product);
+        const Pair product = std::exchange(terms[2][2], Pair{});
+        terms[0][0] -= 0.25 * product;
+        terms[0][2] += 0.5 * product;
+        terms[2][0] += 0.5 * product;
+        error += 0.25 * sizeOf(product);
 
-        Point radius = error - sizeOf(terms[0][0]);
+        Pair radius = error - sizeOf(terms[0][0]);
         for (const Quadratic &row : terms)
-            radius = radius + sizeOf(row[0]) + sizeOf(row[1]) + sizeOf(row[2]);
+            radius += sizeOf(row[0]) + sizeOf(row[1]) + sizeOf(row[2]);
         summary.bounds.include(terms[0][0], radius);
-        summary.across = summary.across + 2.0 * cell.height / kTileSamples * terms[0][1];
-        summary.down = summary.down + 2.0 * cell.width / kTileSamples * terms[1][0];
+        summary.across += 2.0 * kCell.height / kTileSamples * terms[0][1];
+        summary.down += 2.0 * kCell.width / kTileSamples * terms[1][0];
         if (!isWithin(error, kCellTolerance) || !isWithin(sizeOf(terms[0][0]) + radius, kFarthest))
             return false;
 
         for (Quadratic &row : terms)
-            row = perSample(row, cell.width);
+            row = perSample(row, kCell.width);
         std::array<int32_t, size_t{2} * kCellTerms> numbers;
         for (int across = 0; across < 3; across++) {
             const Quadratic down =
-                perSample({terms[0][across], terms[1][across], terms[2][across]}, cell.height);
+                perSample({terms[0][across], terms[1][across], terms[2][across]}, kCell.height);
             for (int index = across; index < kCellTerms; index += 3) {
-                numbers[index] = toFixed(down[index / 3].x);
-                numbers[kCellTerms + index] = toFixed(down[index / 3].y);
+                numbers[index] = toFixed(down[index / 3][0]);
+                numbers[kCellTerms + index] = toFixed(down[index / 3][1]);
             }
         }
         mesh_.numbers.insert(mesh_.numbers.end(), numbers.begin(), numbers.end());
         return true;
     }
 
-    // Returns false if a few points show that all of an area is background.
-    bool mayShowPicture(const Rect &area) const
+    std::optional<Point> shownAt(Point point) const
     {
-        Bounds bounds;
-        for (const double down : kNodes) {
-            for (const double across : kNodes) {
-                if (const std::optional<Point> place = placeAt(area, across, down))
-                    bounds.include(*place);
+        const std::optional<Point> place = warp_.toInput(layout_.toWarped(point));
+        const bool shows = place && isWithin(pairOf(*place), kFarthest) &&
+                           mesh_.shows(toFixed(place->x), toFixed(place->y));
+        return shows ? place : std::nullopt;
+    }
+
+    // Most tiles with no polynomial are all background, so they are listed only if one of a few
+    // points comes near the picture.
+    void addDoubtfulTile(const Rect &area)
+    {
+        const Rect visible = visiblePart(area);
+        const Point centre{layout_.picture.width / 2.0, layout_.picture.height / 2.0};
+        for (int point = 0; point < 8; point++) {
+            const std::optional<Point> place =
+                placeAt(visible, point % 4 / 2.0 - 0.75, point < 4 ? -0.5 : 0.5);
+            if (place && isWithin(pairOf(*place - centre), 2 * std::max(centre.x, centre.y)))
+                return addListedTile(area);
+        }
+        // The picture may also come in from the grid's edge.
+        for (int y = visible.y; y < visible.y + visible.height; y++) {
+            const bool onEdge = y == 0 || y == layout_.grid.height - 1;
+            for (int x = visible.x; x < visible.x + visible.width; x++) {
+                if ((onEdge || x == 0 || x == layout_.grid.width - 1) &&
+                    shownAt({x + 0.5, y + 0.5}))
+                    return addListedTile(area);
             }
         }
-        // The map may bulge between those points.
-        if (bounds.least.x <= bounds.most.x)
-            bounds.include(0.5 * (bounds.least + bounds.most), 0.6 * (bounds.most - bounds.least));
-        return coverOf(bounds) != Tile::Background;
+        doubtful_.insert({area.x / kTileWidth, area.y / kTileHeight});
     }
 
     void addListedTile(const Rect &area)
     {
         const Rect visible = visiblePart(area);
-        if (!mayShowPicture(visible))
-            return;
         const size_t start = mesh_.numbers.size();
         mesh_.numbers.resize(start + size_t{2} * kTileSamples, kNowhere);
         Summary summary;
@@ -317,11 +287,8 @@ private:
         std::array<std::optional<Point>, kTileWidth> above;
         for (int row = 0; row < visible.height; row++) {
             for (int column = 0; column < visible.width; column++) {
-                std::optional<Point> place =
-                    warp_.toInput(layout_.toWarped(area.x + column + 0.5, area.y + row + 0.5));
-                if (place && !(isWithin(*place, kFarthest) &&
-                               mesh_.shows(toFixed(place->x), toFixed(place->y))))
-                    place.reset();
+                const std::optional<Point> place =
+                    shownAt({area.x + column + 0.5, area.y + row + 0.5});
                 const bool follows = column > 0 && above[column - 1];
                 const std::optional<Point> over = std::exchange(above[column], place);
                 summary.hasGaps |= !place;
@@ -330,10 +297,10 @@ private:
                 int32_t *numbers = &mesh_.numbers[start + size_t{1} * row * kTileWidth + column];
                 numbers[0] = toFixed(place->x);
                 numbers[kTileSamples] = toFixed(place->y);
-                summary.bounds.include(*place);
+                summary.bounds.include(pairOf(*place));
                 if (follows)
-                    summary.across = summary.across + (*place - above[column - 1].value());
-                summary.down = summary.down + (*place - over.value_or(*place));
+                    summary.across += pairOf(*place - above[column - 1].value());
+                summary.down += pairOf(*place - over.value_or(*place));
                 moves = {moves[0] + follows, moves[1] + !!over};
             }
         }
@@ -347,30 +314,30 @@ private:
         constexpr double kMargin = 0.25;
         const auto [width, height] = layout_.picture;
         const auto [least, most] = bounds;
-        if (most.x < -kMargin || most.y < -kMargin || least.x > width + kMargin ||
-            least.y > height + kMargin)
+        if (most[0] < -kMargin || most[1] < -kMargin || least[0] > width + kMargin ||
+            least[1] > height + kMargin)
             return Tile::Background;
-        const bool inside = least.x > kMargin && least.y > kMargin && most.x < width - kMargin &&
-                            most.y < height - kMargin;
+        const bool inside = least[0] > kMargin && least[1] > kMargin && most[0] < width - kMargin &&
+                            most[1] < height - kMargin;
         return inside ? Tile::Picture : Tile::Mixed;
     }
 
     // Returns how many samples are averaged over such a move, and sets the step between them.
-    uint8_t spread(Point move, int16_t *step) const
+    uint8_t spread(Pair move, int16_t *step) const
     {
-        if (!layout_.spacing)
+        const Pair samples = move * perPixel_;
+        const double square = samples[0] * samples[0] + samples[1] * samples[1];
+        if (square <= 4)
             return 1;
-        const Point samples{move.x / layout_.spacing->width, move.y / layout_.spacing->height};
-        const double half = std::sqrt(samples.x * samples.x + samples.y * samples.y) / 2 - 1e-3;
-        if (half <= 1)
-            return 1;
-        const double count = std::min<double>(std::ceil(half), kMostAveraged);
+        // Rounding must not take an exact ratio to the next count.
+        const double count =
+            std::min<double>(std::ceil(std::sqrt(square) / 2 - 1e-3), kMostAveraged);
         const auto rounded = [&](double length) {
             return static_cast<int16_t>(std::lround(std::clamp<double>(
                 length * kWholeLookup / count, -INT16_MAX / 2.0, INT16_MAX / 2.0)));
         };
-        step[0] = rounded(move.x);
-        step[1] = rounded(move.y);
+        step[0] = rounded(move[0]);
+        step[1] = rounded(move[1]);
         return static_cast<uint8_t>(count);
     }
 
@@ -390,7 +357,7 @@ private:
         tile.across = spread(summary.across, &tile.steps[0]);
         tile.down = spread(summary.down, &tile.steps[2]);
         mesh_.averages |= tile.count() > 1;
-        const Point footprint = 0.5 * (sizeOf(summary.across) + sizeOf(summary.down));
+        const Pair footprint = 0.5 * (sizeOf(summary.across) + sizeOf(summary.down));
         reach_.include(summary.bounds.least, footprint);
         reach_.include(summary.bounds.most, footprint);
     }
@@ -398,7 +365,10 @@ private:
     const Warp &warp_;
     const Mesh::Layout &layout_;
     Mesh &mesh_;
+    Pair perPixel_{}; // These are the samples that are read for each pixel, or 0 if none are
+                      // averaged.
     Bounds reach_;
+    std::set<std::pair<int, int>> doubtful_; // These are columns and rows of tiles.
 };
 
 } // namespace
@@ -427,6 +397,7 @@ Mesh::Mesh(const Warp &warp, const Layout &layout)
         for (int x = 0; x < layout.grid.width; x += kFirstBlock.width)
             builder.addBlock({x, y, kFirstBlock.width, kFirstBlock.height});
     }
+    builder.settleDoubts();
     reach = builder.reach();
 }
 

@@ -55,7 +55,35 @@ private:
     V bend_;
 };
 
+// Bounds the first taps of all the samples in a tile of one cell, along one axis.
+struct TapRange {
+    TapRange(const int32_t *terms, const AxisLookup &lookup)
+    {
+        const auto size = [&](int index) { return std::abs(int64_t{terms[index]}); };
+        const int64_t radius = 16 * size(1) + 120 * size(2) + 8 * size(3) + 128 * size(4) +
+                               960 * size(5) + 28 * size(6) + 448 * size(7);
+        const int64_t centre = int64_t{terms[0]} + lookup.bias;
+        first = (centre - radius) >> (lookup.shift + kLookupBits);
+        last = (centre + radius) >> (lookup.shift + kLookupBits);
+    }
+
+    // Returns whether no tap needs to be clamped, even this many samples further out.
+    bool isInside(const AxisLookup &lookup, int64_t margin = 0) const
+    {
+        return first - margin >= lookup.lowest && last + margin < lookup.highest;
+    }
+
+    int64_t first;
+    int64_t last;
+};
+
 #if CLVIDEO_NATIVE
+
+// Returns the upper 16 bits of each lane of `even` and of `odd`, side by side.
+HWY_INLINE U16 highHalves(I32 even, I32 odd)
+{
+    return hn::OddEven(hn::BitCast(kU16, odd), hn::BitCast(kU16, hn::ShiftRight<16>(even)));
+}
 
 // Returns working samples from the bytes of the taps, where each word has a left and a right one.
 // `across` has their weights in the same way. `down` is the lower taps', as a negative fraction.

@@ -13,31 +13,32 @@ struct TileSource {
     static TileSource of(const HostImage &frame, const ComponentView &view, const Lookup &lookup)
     {
         const PlaneShape &plane = frame.planes[view.plane];
-        return {frame.row(view.plane, lookup.y.parity), plane.stride * lookup.y.step,
-                plane.rowBytes, view.layout, &lookup};
+        return {frame.row(view.plane, lookup.y.parity), plane.stride * lookup.y.step, view.layout,
+                &lookup};
     }
 
     const uint8_t *words; // This is the first row of the field.
     int stride;
-    int rowBytes;
     WordLayout layout;
     const Lookup *lookup;
 
-    // Returns whether the functions that take bytes can read it.
-    bool hasBytes() const { return layout.depth == 8 && layout.channels != 3; }
+    // These return the bytes to a sample's right taps and to its lower ones. A picture that is one
+    // sample wide or high has no others.
+    int right() const { return lookup->x.highest > lookup->x.lowest ? layout.bytes() : 0; }
+    int below() const { return lookup->y.highest > lookup->y.lowest ? stride : 0; }
 };
+
+// The bytes of a weight are the left taps', the right taps', and then the lower taps' as a negative
+// fraction of 15 bits.
+constexpr int kDownShift = 31 - kLookupBits;
 
 // What lies between the steps. Each array has an entry for each sample, row by row.
 struct alignas(kCacheLine) TileScratch {
-    static constexpr int kMostWordBytes = 8;
-
     std::array<int32_t, kTileSamples> x;
     std::array<int32_t, kTileSamples> y;
     std::array<int32_t, kTileSamples> offsets;
     std::array<int32_t, kTileSamples + kRowSpare> weights;
-    // These are the words of the upper two taps, and of the lower two.
-    std::array<std::array<uint8_t, size_t{2} * kMostWordBytes * kTileSamples>, 2> taps;
-    std::array<Sample, size_t{4} * kTileSamples> samples;
+    int32_t corner; // The offsets count from this byte of the source.
 };
 
 // A tile's top left sample in some output, and the distance between rows.
@@ -54,15 +55,23 @@ void findPlaces(const Mesh &mesh, const Tile &tile, RowRange rows, TileScratch &
 // Returns a bit for each sample of a row that shows the background.
 uint32_t findBackground(const Mesh &mesh, const TileScratch &scratch, int row);
 
-// Samples the source at those places, plus an offset. It writes the channels that have a row.
-void samplePlaces(const TileSource &source, std::array<uint32_t, 2> offset, RowRange rows,
-                  TileScratch &scratch, const Row &channels, ptrdiff_t pitch);
-// Does the same for bytes, and writes whole words. `filler` has bits that are set in each four
-// bytes. It returns false if this processor has no such loop.
-bool samplePlaces(const TileSource &source, RowRange rows, TileScratch &scratch,
-                  TileTarget<uint8_t> out, uint32_t filler);
+// These two fill the rest of the scratch with the source's taps. The first takes the places, plus
+// an offset. The second needs none, and returns false unless the tile is one cell inside the
+// picture.
+void locatePlaces(const TileSource &source, std::array<uint32_t, 2> offset, RowRange rows,
+                  TileScratch &scratch);
+bool locateCell(const Mesh &mesh, const Tile &tile, const TileSource &source,
+                std::array<uint32_t, 2> offset, RowRange rows, TileScratch &scratch);
 
-// These need no places, and are twice as fast. They return false unless the source has single
+// Blends those taps, and writes the channels that have a row.
+void blendTaps(const TileSource &source, RowRange rows, const TileScratch &scratch,
+               const Row &channels, ptrdiff_t pitch);
+// Writes whole words instead. `filler` has bits that are set in each four bytes. It returns false
+// if there is no such loop for the source, or for this processor.
+bool blendTaps(const TileSource &source, RowRange rows, const TileScratch &scratch,
+               TileTarget<uint8_t> out, uint32_t filler);
+
+// These do all that in one, and sooner. They return false unless the source has single
 // bytes, and the tile is one cell, which lies inside the picture and reduces it only a little.
 bool sampleWindows(const Mesh &mesh, const Tile &tile, const TileSource &source, RowRange rows,
                    TileTarget<Sample> out);

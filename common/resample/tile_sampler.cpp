@@ -29,6 +29,15 @@ void TileSampler::place(const Tile &tile, RowRange rows)
         findPlaces(*mesh_, tile, rows, scratch_->loops);
 }
 
+void TileSampler::locate(const Tile &tile, RowRange rows, const TileSource &source,
+                         std::array<uint32_t, 2> offset)
+{
+    if (locateCell(*mesh_, tile, source, offset, rows, scratch_->loops))
+        return;
+    place(tile, rows);
+    locatePlaces(source, offset, rows, scratch_->loops);
+}
+
 void TileSampler::average(const Tile &tile, RowRange rows, const TileSource &source,
                           const Row &channels, ptrdiff_t pitch)
 {
@@ -37,7 +46,8 @@ void TileSampler::average(const Tile &tile, RowRange rows, const TileSource &sou
     // For these sums, the product gives exactly meanOf().
     const auto reciprocal = static_cast<uint32_t>(UINT32_MAX / count + 1);
     for (int index = 0; index < tile.count(); index++) {
-        samplePlaces(source, tile.offset(index), rows, scratch_->loops, channels, pitch);
+        locate(tile, rows, source, tile.offset(index));
+        blendTaps(source, rows, scratch_->loops, channels, pitch);
         for (int channel = 0; channel < 4; channel++) {
             for (ptrdiff_t row = rows.begin; row < rows.end && channels[channel]; row++) {
                 uint32_t *sums = &scratch_->sums[channel][row * kTileWidth];
@@ -67,11 +77,12 @@ TileSampler::Marks TileSampler::sample(const Tile &tile, RowRange rows, const Ro
         const Row channels = read.words.channelsOf(out);
         if (sampleWindows(*mesh_, tile, read.source, rows, TileTarget<Sample>{channels[0], pitch}))
             continue;
-        place(tile, rows);
-        if (tile.count() > 1)
+        if (tile.count() > 1) {
             average(tile, rows, read.source, channels, pitch);
-        else
-            samplePlaces(read.source, {}, rows, scratch_->loops, channels, pitch);
+        } else {
+            locate(tile, rows, read.source);
+            blendTaps(read.source, rows, scratch_->loops, channels, pitch);
+        }
     }
     if (alpha_ || tile.cover == Tile::Mixed)
         place(tile, rows);
@@ -102,8 +113,8 @@ bool TileSampler::write(const Tile &tile, RowRange rows, const HostImage &out, i
         uint32_t filler = 0;
         for (int channel = 0; channel < view.layout.channels; channel++)
             filler |= componentOf[channel] < 0 ? 0xffU << 8 * channel : 0;
-        place(tile, rows);
-        return samplePlaces(read.source, rows, scratch_->loops, target, filler);
+        locate(tile, rows, read.source);
+        return blendTaps(read.source, rows, scratch_->loops, target, filler);
     });
 }
 

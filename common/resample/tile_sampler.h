@@ -38,6 +38,8 @@ private:
     };
 
     void place(const Tile &tile, RowRange rows);
+    void locate(const Tile &tile, RowRange rows, const TileSource &source,
+                std::array<uint32_t, 2> offset = {});
     void average(const Tile &tile, RowRange rows, const TileSource &source, const Row &channels,
                  ptrdiff_t pitch);
 

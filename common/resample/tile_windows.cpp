@@ -24,29 +24,20 @@ constexpr int kWindowsInRow = kTileWidth / kNeighbours;
 // A byte numbers a tap in its window, and has a bit to spare.
 constexpr int kMostRows = 8;
 
-// What a cell's terms say of one coordinate, wherever in the cell.
-struct Extent {
-    Extent(const int32_t *terms, const AxisLookup &lookup)
+// How far the taps of a window's neighbours lie apart along one axis, wherever in the cell.
+struct Spread {
+    Spread(const int32_t *terms, const AxisLookup &lookup)
     {
         const auto size = [&](int index) { return std::abs(int64_t{terms[index]}); };
-        const int whole = lookup.shift + kLookupBits;
         const int64_t wobble = 16 * size(2) + 8 * size(4) + 128 * size(5) + 28 * size(7);
         const int64_t fall = (kNeighbours - 1) * std::max<int64_t>(wobble - terms[1], 0);
         const int64_t rise = (kNeighbours - 1) * std::max<int64_t>(wobble + terms[1], 0);
-        const int64_t radius = 16 * size(1) + 120 * size(2) + 8 * size(3) + 128 * size(4) +
-                               960 * size(5) + 28 * size(6) + 448 * size(7);
-        const int64_t centre = int64_t{terms[0]} + lookup.bias;
         bias = static_cast<int32_t>(lookup.bias - fall);
-        span = ((fall + rise) >> whole) + 2;
-        first = (centre - radius - fall) >> whole;
-        last = (centre + radius) >> whole;
+        span = ((fall + rise) >> (lookup.shift + kLookupBits)) + 2;
     }
 
     int32_t bias; // This takes the first neighbour's place to its window's.
-    int64_t span; // The first taps of the neighbours lie in this many samples.
-    // The windows start from the first of these to the last, and so do the first taps.
-    int64_t first;
-    int64_t last;
+    int64_t span; // The first taps lie in this many samples.
 };
 
 struct Windows {
@@ -61,11 +52,11 @@ HWY_INLINE bool findWindows(const int32_t *terms, const TileSource &source, RowR
                             Windows &windows)
 {
     const Lookup &lookup = *source.lookup;
-    const Extent across(terms, lookup.x);
-    const Extent down(terms + kCellTerms, lookup.y);
-    if (across.span >= kWindowBytes || down.span > kMostRows || across.first < lookup.x.lowest ||
-        across.last >= lookup.x.highest || across.last + kWindowBytes > source.rowBytes ||
-        down.first < lookup.y.lowest || down.last + down.span > lookup.y.highest)
+    const Spread across(terms, lookup.x);
+    const Spread down(terms + kCellTerms, lookup.y);
+    if (across.span >= kWindowBytes || down.span > kMostRows ||
+        !TapRange(terms, lookup.x).isInside(lookup.x, kWindowBytes) ||
+        !TapRange(terms + kCellTerms, lookup.y).isInside(lookup.y, down.span))
         return false;
 
     using D = hn::Full128<int32_t>;
@@ -97,12 +88,7 @@ public:
     {
     }
 
-    HWY_INLINE U16 next()
-    {
-        const hn::RebindToUnsigned<DI32> words;
-        return hn::OddEven(hn::BitCast(kU16, odd_.next()),
-                           hn::BitCast(kU16, hn::ShiftRight<16>(hn::BitCast(words, even_.next()))));
-    }
+    HWY_INLINE U16 next() { return highHalves(even_.next(), odd_.next()); }
 
 private:
     Descent<DI32> even_;
@@ -152,6 +138,7 @@ HWY_INLINE void slide(const int32_t *terms, const TileSource &source, const Wind
 
         const int32_t *offsets = &windows.offsets[row][window];
         hwy::Prefetch(words + offsets[0] + ptrdiff_t{2} * kCacheLine);
+        hwy::Prefetch(out + ptrdiff_t{2} * kCacheLine);
         U8 bytes = loadBlocks(words, offsets);
         U8 upper = hn::Zero(kU8);
         U8 lower = hn::Zero(kU8);

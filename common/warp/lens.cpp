@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 namespace clvideo::warp {
 namespace {
@@ -18,25 +19,6 @@ constexpr std::array<size_t, 5> kPinholeCounts = {4, 5, 8, 12, 14};
 bool isZero(double value)
 {
     return value == 0;
-}
-
-void checkCount(LensModel model, const std::vector<double> &distortion)
-{
-    const size_t count = distortion.size();
-    if (model == LensModel::Unnamed && count == 4) {
-        throw std::invalid_argument("Four distortion coefficients suit both a pinhole lens and a "
-                                    "fisheye. Set lens=pinhole or lens=fisheye");
-    }
-    const bool fisheye = model == LensModel::Fisheye;
-    const auto suits = [&](size_t wanted) {
-        return wanted <= count && (!fisheye || wanted == 4) &&
-               std::all_of(distortion.data() + wanted, distortion.data() + count, isZero);
-    };
-    if (count != 0 && std::none_of(kPinholeCounts.begin(), kPinholeCounts.end(), suits)) {
-        throw std::invalid_argument(
-            std::string(fisheye ? "A fisheye lens has 4" : "A pinhole lens has 4, 5, 8, 12 or 14") +
-            " distortion coefficients, but this one has " + std::to_string(count));
-    }
 }
 
 // Projects the image plane onto a sensor that is not parallel to it.
@@ -62,10 +44,28 @@ Matrix3 turnedUp(double angle)
     return {{{1, 0, 0}, {0, cosine, -sine}, {0, sine, cosine}}};
 }
 
+void Lens::checkCount(LensModel model, const std::vector<double> &distortion)
+{
+    const size_t count = distortion.size();
+    if (model == LensModel::Unnamed && count == 4) {
+        throw std::invalid_argument("Four distortion coefficients suit both a pinhole lens and a "
+                                    "fisheye. Set lens=pinhole or lens=fisheye");
+    }
+    const bool fisheye = model == LensModel::Fisheye;
+    const auto suits = [&](size_t wanted) {
+        return wanted <= count && (!fisheye || wanted == 4) &&
+               std::all_of(distortion.data() + wanted, distortion.data() + count, isZero);
+    };
+    if (count != 0 && std::none_of(kPinholeCounts.begin(), kPinholeCounts.end(), suits)) {
+        throw std::invalid_argument(
+            std::string(fisheye ? "A fisheye lens has 4" : "A pinhole lens has 4, 5, 8, 12 or 14") +
+            " distortion coefficients, but this one has " + std::to_string(count));
+    }
+}
+
 Lens::Lens(LensModel model, const Matrix3 &camera, std::vector<double> distortion)
     : fisheye_(model == LensModel::Fisheye), camera_(camera), fromPixels_(inverse(camera))
 {
-    checkCount(model, distortion);
     distortion.resize(coefficients_.size());
     std::copy(distortion.begin(), distortion.end(), coefficients_.begin());
     if (coefficients_[TauX] != 0 || coefficients_[TauY] != 0)
@@ -111,12 +111,25 @@ double Lens::turningRadius() const
     const auto radiusAt = [&](double step) {
         return fisheye_ ? kPi * step / kSteps : step / (kSteps + 0.01 - step);
     };
-    const auto reach = [&](double step) { return distorted(radiusAt(step)); };
-    for (int step = 1; step <= kSteps; step++) {
-        if (!(reach(step) > reach(step - 1)))
-            return radiusAt(peakOf(reach, std::max(step - 2, 0), step, 20));
+    // The other terms of a pinhole fold its picture too, and sooner on some sides.
+    const int sides = fisheye_ ? 1 : 12;
+    double limit = kSteps;
+    for (int side = 0; side < sides; side++) {
+        const Point unit{std::cos(2 * kPi * side / sides), std::sin(2 * kPi * side / sides)};
+        const auto reach = [&](double step) {
+            const Point point = distorted(radiusAt(step) * unit);
+            return point.x * unit.x + point.y * unit.y;
+        };
+        double before = 0;
+        for (int step = 1; step < limit + 2 && step <= kSteps; step++) {
+            const double now = reach(step);
+            if (!(now > std::exchange(before, now))) {
+                limit = std::min(limit, peakOf(reach, std::max(step - 2, 0), step, 20));
+                break;
+            }
+        }
     }
-    return radiusAt(kSteps);
+    return radiusAt(limit);
 }
 
 std::optional<Point> Lens::project(const Vector3 &ray) const

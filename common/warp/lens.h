@@ -10,8 +10,9 @@ namespace clvideo::warp {
 // Rays have x to the right, y down, and z along the axis. They may have any length.
 class Lens {
 public:
-    // In `camera`, pixel 0 spans 0 to 1. Throws std::invalid_argument if the number of coefficients
-    // suits no model, or both.
+    // Throws std::invalid_argument if the number of coefficients suits no model, or both.
+    static void checkCount(LensModel model, const std::vector<double> &distortion);
+    // In `camera`, pixel 0 spans 0 to 1.
     Lens(LensModel model, const Matrix3 &camera, std::vector<double> distortion);
 
     const Matrix3 &camera() const { return camera_; }

@@ -68,6 +68,18 @@ bool LensParameters::operator==(const LensParameters &other) const
     return fields(*this) == fields(other);
 }
 
+LensModel LensParameters::modelInUse() const
+{
+    if (!calibration && cameraMatrix.empty())
+        return LensModel::Fisheye;
+    return lens == LensModel::Unnamed && calibration ? calibration->model : lens;
+}
+
+const std::vector<double> &LensParameters::distortionInUse() const
+{
+    return distortion.empty() && calibration ? calibration->distortion : distortion;
+}
+
 Camera LensParameters::cameraFor(const PictureShape &in) const
 {
     if (!calibration && cameraMatrix.empty()) {
@@ -75,7 +87,7 @@ Camera LensParameters::cameraFor(const PictureShape &in) const
         const Matrix3 own = {{{focal, 0, in.width / 2.0},
                               {0, focal * in.aspect.value(), in.height / 2.0},
                               {0, 0, 1}}};
-        return {{LensModel::Fisheye, own, distortion}, kIdentity, own};
+        return {{modelInUse(), own, distortion}, kIdentity, own};
     }
 
     Calibration known = calibration ? *calibration : Calibration();
@@ -85,8 +97,7 @@ Camera LensParameters::cameraFor(const PictureShape &in) const
         known.projection.reset();
     }
     const Matrix3 scale = scaleFor(known, in);
-    return {{lens == LensModel::Unnamed ? known.model : lens, scale * known.camera,
-             distortion.empty() ? known.distortion : distortion},
+    return {{modelInUse(), scale * known.camera, distortionInUse()},
             inverse(known.rectification.value_or(kIdentity)),
             scale * known.projection.value_or(known.camera)};
 }
@@ -115,8 +126,9 @@ void Parameters::check(const std::optional<PictureShape> &in) const
                 "camera-matrix or lens-fov");
         return;
     }
-    const Size calibrated = calibration ? calibration->size.value_or(Size{1, 1}) : Size{1, 1};
-    cameraFor(in.value_or(PictureShape{calibrated.width, calibrated.height}));
+    if (in && calibration && cameraMatrix.empty())
+        scaleFor(*calibration, *in);
+    Lens::checkCount(modelInUse(), distortionInUse());
 }
 
 } // namespace clvideo::warp

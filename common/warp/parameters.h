@@ -31,7 +31,10 @@ struct LensParameters {
 
     bool hasLens() const { return calibration || !cameraMatrix.empty() || lensFov > 0; }
     bool operator==(const LensParameters &other) const;
-    // There must be a lens. Throws std::invalid_argument with the cause.
+    // There must be a lens for the rest.
+    LensModel modelInUse() const;
+    const std::vector<double> &distortionInUse() const;
+    // Throws std::invalid_argument if the calibration has another shape.
     Camera cameraFor(const PictureShape &in) const;
 };
 

@@ -83,12 +83,11 @@ View::View(const Parameters &parameters, const PictureShape &in,
     : optics_(parameters), in_(in), tilt_(radians(parameters.tiltInUse())),
       hasHomography_(!parameters.corners.empty() || !parameters.matrix.empty())
 {
-    parameters.check(in);
     PictureShape corrected = in;
     Matrix3 view = kIdentity;
     if (parameters.hasLens()) {
-        camera_ = parameters.cameraFor(in);
         const bool known = previous && previous->optics_ == optics_ && previous->in_ == in;
+        camera_ = known ? previous->camera_ : parameters.cameraFor(in);
         view = usualView_ = known                 ? previous->usualView_
                             : optics_.balance < 0 ? camera_->projection
                                                   : balanced();

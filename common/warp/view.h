@@ -10,8 +10,9 @@ namespace clvideo::warp {
 // picture*, and a homography takes that to the warped one.
 class View final : public Warp {
 public:
-    // `fixed` is the shape that downstream has fixed, before the turn. The optional `previous`
-    // saves work. Throws std::invalid_argument with the cause.
+    // The parameters must have passed their check. `fixed` is the shape that downstream has fixed,
+    // before the turn. The optional `previous` saves work. Throws std::invalid_argument if they do
+    // not suit the input.
     View(const Parameters &parameters, const PictureShape &in,
          const std::optional<PictureShape> &fixed, const View *previous = nullptr);
 

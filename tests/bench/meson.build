@@ -49,10 +49,24 @@ executable('clvideo-bench',
   'scoreboard.cpp',
   'tasks.cpp',
   'tensor_bench.cpp',
+  'warp_bench.cpp',
   'yuv2rgb_bench.cpp',
   cpp_args: '-DCLVIDEO_BENCH_PICTURE="@0@"'.format(get_option('opencv_data_dir') / 'leuvenA.jpg'),
   dependencies: [rig_dep, element_table_dep, engine_dep, libyuv_dep, opencv_dep, zimg_dep,
     ffmpeg_deps])
+
+# Without a prefix, this is built against the usual OpenCV, so that the compiler and clang-tidy check it.
+opencv5 = get_option('opencv5_prefix')
+executable('clvideo-opencv5-bench',
+  'benchmarks.cpp',
+  'contenders.cpp',
+  'opencv5_main.cpp',
+  'scale_job.cpp',
+  'warp_bench.cpp',
+  dependencies: [rig_dep, engine_dep, opencv5 == '' ? opencv_dep : declare_dependency(
+    compile_args: ['-isystem', opencv5 / 'include/opencv5'],
+    link_args: [opencv5 / 'lib/libopencv_core.so', opencv5 / 'lib/libopencv_imgproc.so',
+      opencv5 / 'lib/libstdc++.so.6', '-Wl,-rpath,' + opencv5 / 'lib'])])
 
 # This is a separate program, so that no simulated device can affect a real measurement.
 executable('clvideo-auto-bench',

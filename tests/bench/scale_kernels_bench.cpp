@@ -6,6 +6,7 @@
 #include "convert/scaler.h"
 #include "opencl/speed.h"
 #include "support/photo.h"
+#include "warp/view.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -83,12 +84,12 @@ void checkSameJob(const std::string &title, const cv::Mat &ours, const cv::Mat &
 
 // Without NPP, this still reports our time.
 void compare(Scoreboard &board, const std::string &title, Running &ours, const char *peer,
-             const std::function<double()> &theirs)
+             const std::function<double()> &theirs, double target = kTarget)
 {
     const CompiledKernels compiled = ours.chosen();
     if (theirs) {
         const std::vector<double> times = takeTurns({ours.backToBack(compiled), theirs}, kRounds);
-        board.add(title, times[0], peer, times[1], kTarget);
+        board.add(title, times[0], peer, times[1], target);
     } else {
         board.add(title, takeTurns({ours.backToBack(compiled)}, kRounds)[0], "no NPP", 0, 0);
     }
@@ -211,6 +212,64 @@ void reducing(Scoreboard &board)
                        0);
 }
 
+// NPP has no remap for pairs of bytes, so it gets the chroma as two planes.
+void correctingALens(Scoreboard &board, const std::optional<Npp> &npp)
+{
+    const std::string title = "clwarp 8K NV12, lens correction";
+    if (!board.wants(title))
+        return;
+    warp::Parameters lens;
+    lens.cameraMatrix = {4400, 4400, 3800, 2180};
+    lens.distortion = {-0.3, 0.09, 0.001, -0.001, 0};
+    chain::Request request{decoded("NV12"), decoded("NV12"), chain::ScaleMethod::Auto};
+    request.warps = true;
+    chain::Settings settings;
+    settings.framing.warp =
+        std::make_shared<warp::View>(lens, PictureShape{k8k.width, k8k.height}, std::nullopt);
+    const Geometry frame = tightGeometry(*request.in.format, k8k.width, k8k.height);
+    Running ours(
+        Task(std::make_shared<convert::Scaler>(request, settings), frame, frame).withNoise());
+    if (!npp)
+        return compare(board, title, ours, "", {});
+
+    const auto mapOf = [&](int factor, int axis) {
+        cv::Mat map(k8k / factor, CV_32F);
+        map.forEach<float>([&](float &value, const int *at) {
+            const Point place =
+                settings.framing.warp->toInput(1.0 * factor * Point{at[1] + 0.5, at[0] + 0.5})
+                    .value();
+            value = static_cast<float>((axis == 0 ? place.x : place.y) / factor - 0.5);
+        });
+        return Npp::upload(map.data, sizeof(float) * map.total());
+    };
+    const std::array maps = {mapOf(1, 0), mapOf(1, 1), mapOf(2, 0), mapOf(2, 1)};
+    const HostImage &in = ours.task.in->map();
+    const std::array sources = {Npp::upload(in.data[0], k8k.area()),
+                                Npp::upload(in.data[1], k8k.area() / 4),
+                                Npp::upload(in.data[1] + k8k.area() / 4, k8k.area() / 4)};
+    const std::array results = {Npp::upload(nullptr, k8k.area()),
+                                Npp::upload(nullptr, k8k.area() / 4),
+                                Npp::upload(nullptr, k8k.area() / 4)};
+    const auto remap = [&] {
+        constexpr int kLinear = 2;
+        for (size_t plane = 0; plane < 3; plane++) {
+            const size_t first = plane == 0 ? 0 : 2;
+            const Npp::Size size{k8k.width >> first / 2, k8k.height >> first / 2};
+            const int pitch = size.width * int{sizeof(float)};
+            npp->call("nppig", "nppiRemap_8u_C1R_Ctx", sources[plane].get(), size, size.width,
+                      Npp::Rectangle{0, 0, size}, maps[first].get(), pitch, maps[first + 1].get(),
+                      pitch, results[plane].get(), size.width, size, kLinear);
+        }
+    };
+    compare(
+        board, title, ours, "NPP's three calls", [&] { return npp->time(remap, kBackToBack); },
+        1.5);
+    cv::Mat theirs(k8k, CV_8U);
+    Npp::download(theirs.data, results[0], theirs.total());
+    if (cv::PSNR(cv::Mat(k8k, CV_8U, ours.task.out->map().data[0]), theirs) < 40)
+        throw std::runtime_error("NPP gives another picture for " + title);
+}
+
 void betweenCommonFormats(Scoreboard &board)
 {
     constexpr std::array kFormats = {"NV12", "I420", "YUY2", "UYVY", "RGB", "BGRx"};
@@ -240,6 +299,7 @@ void benchmarkGpuScaling(Scoreboard &board, const Options &options)
     toTensor(board, npp);
     toneMapping(board, test::loadPhoto(options.picture));
     reducing(board);
+    correctingALens(board, npp);
     betweenCommonFormats(board);
 }
 

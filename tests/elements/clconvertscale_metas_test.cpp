@@ -34,7 +34,7 @@ protected:
                 static_cast<int>(region->w), static_cast<int>(region->h)};
     }
 
-    const std::string element = "clconvertscale backend=cpu ";
+    std::string element = "clconvertscale backend=cpu ";
     const std::string caps = videoCaps("GRAY8", 100, 80);
     const std::string turned = videoCaps("GRAY8", 60, 80);
     const std::string square = ",pixel-aspect-ratio=1/1";
@@ -289,6 +289,13 @@ TEST_F(ScaleMasks, AreCutAndTurned)
 {
     expectMask(kCropAndTurn, turned, {0, 0, 40, 60}, 10, 15,
                [](int x, int y) { return 20 * (9 - x) + 5 + y; });
+}
+
+TEST_F(ScaleMasks, FollowAWarp)
+{
+    element = "clwarp backend=cpu ";
+    expectMask("angle=180", caps, {50, 40, 40, 20}, 20, 10,
+               [](int x, int y) { return 199 - 20 * y - x; });
 }
 
 TEST_F(ScaleMasks, LeaveWithTheirClasses)

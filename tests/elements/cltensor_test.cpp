@@ -304,11 +304,11 @@ TEST_F(ClTensorCpu, ALetterboxRoundsTheDisplayedSize)
     };
     // 42.67 rows become 43, with 10 rows of border above them and 11 below.
     const AffineMap square = mapFor(videoCaps("NV12", 96, 64));
-    EXPECT_NEAR(square(0, 0)[1], 10, 1e-9);
-    EXPECT_NEAR(square(96, 64)[1], 53, 1e-9);
+    EXPECT_NEAR(square(0, 0).y, 10, 1e-9);
+    EXPECT_NEAR(square(96, 64).y, 53, 1e-9);
     const AffineMap wide = mapFor(videoCaps("NV12", 64, 64, ",pixel-aspect-ratio=2/1"));
-    EXPECT_NEAR(wide(0, 0)[1], 16, 1e-9);
-    EXPECT_NEAR(wide(64, 64)[1], 48, 1e-9);
+    EXPECT_NEAR(wide(0, 0).y, 16, 1e-9);
+    EXPECT_NEAR(wide(64, 64).y, 48, 1e-9);
 }
 
 TEST_F(ClTensorCpu, EachBufferKeepsItsOwnMapAndStatsHaveTheLast)
@@ -335,7 +335,7 @@ TEST_P(ClTensor, ACropThatMissesGivesOnlyTheBackground)
                     "ANY");
     const Ref<GstBuffer> out = harness.process(noise(caps));
     EXPECT_EQ(elementsOf(out, "uint8"), std::vector<double>(size_t{3} * 16 * 16, 114));
-    EXPECT_LT(toInputOf(out)(16, 16)[0], 0);
+    EXPECT_LT(toInputOf(out)(16, 16).x, 0);
     EXPECT_TRUE(oneMessage(harness.warnings(), {"<100,0,8,8>", "background"}));
     expectFrames(harness, 1);
 }

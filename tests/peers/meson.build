@@ -5,10 +5,11 @@ peer_tests = executable('peers-tests',
   'match_test.cpp',
   'scale_test.cpp',
   'tensor_test.cpp',
+  'warp_test.cpp',
   '../../tools/doctor/color_difference.cpp',
   include_directories: include_directories('../../tools'),
   dependencies: [library_dep, engine_dep, support_dep, opencv_dep, zimg_dep,
-    dependency('libplacebo', include_type: 'system')],
+    cpp.find_library('opencv_calib3d'), dependency('libplacebo', include_type: 'system')],
   override_options: ['optimization=0'],
   export_dynamic: true)
 

@@ -104,8 +104,9 @@ bool changesSize(const Transform &transform)
 std::optional<int> fieldOf(const HostImage &in, const Scaling &scaling)
 {
     const Transform &transform = scaling.transform;
-    if (in.interlaced && (scaling.deinterlaces || transform.orientation.transposed) &&
-        transform.source.height > 1)
+    if (in.interlaced &&
+        (scaling.deinterlaces || transform.orientation.transposed || scaling.warp) &&
+        (scaling.warp ? in.picture : transform.source).height > 1)
         return in.bottomFieldFirst ? 1 : 0;
     return std::nullopt;
 }
@@ -128,8 +129,9 @@ void eachSample(const Samples &samples, int step, const Visit &visit)
 
 ScaledFrame::ScaledFrame(const HostImage &in, const Scaling &scaling)
     : scaling_(scaling), in_(in, scaling.in.format), out_(formatInfo(scaling.out.format)),
-      field_(fieldOf(in, scaling)), scaled_(changesSize(scaling.transform) || field_),
-      fromInput_(kIdentity), fromRgb_(rgbTo(out_, scaling.out.colorimetry.matrix))
+      field_(fieldOf(in, scaling)),
+      scaled_(changesSize(scaling.transform) || field_ || scaling.warp), fromInput_(kIdentity),
+      fromRgb_(rgbTo(out_, scaling.out.colorimetry.matrix))
 {
     ColorSpace space = scaling.in.space;
     if (GST_VIDEO_FORMAT_INFO_IS_GRAY(&in_.format()))
@@ -159,8 +161,9 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
     const Transform &transform = scaling_.transform;
     const Orientation &turn = transform.orientation;
     const HostImage &image = in_.image();
-    const auto in =
-        grids(in_.format(), from, scaling_.in.site, image.width, image.height, transform.source);
+    // With a warp, these taps only tell the picture from its borders.
+    const auto in = grids(in_.format(), from, scaling_.in.site, image.width, image.height,
+                          scaling_.warp ? image.picture : transform.source);
     const auto out =
         grids(out_, to, scaling_.out.site, scaling_.width, scaling_.height, transform.destination);
 
@@ -181,7 +184,9 @@ ScaledFrame::GridTaps ScaledFrame::gridTaps(int from, int to) const
     };
     return {along(in[turn.transposed], out[0], turn.flipX, 1),
             along(in[!turn.transposed], out[1], turn.flipY,
-                  image.interlaced && !turn.transposed && !scaling_.deinterlaces ? 2 : 1)};
+                  image.interlaced && !turn.transposed && !scaling_.deinterlaces && !scaling_.warp
+                      ? 2
+                      : 1)};
 }
 
 void ScaledFrame::Interval::add(double share, const Interval &other)
@@ -202,16 +207,22 @@ double ScaledFrame::alphaAt(int from, int x, int y) const
     const HostImage &image = in_.image();
     const int columns = 1 << in_.format().w_sub[from];
     const int rows = 1 << in_.format().h_sub[from];
-    const int fields =
-        image.interlaced &&
-                (field_ || !(scaling_.deinterlaces || scaling_.transform.orientation.transposed))
-            ? 2
-            : 1;
+    const int fields = image.interlaced && (field_ || !(scaling_.deinterlaces ||
+                                                        scaling_.transform.orientation.transposed ||
+                                                        scaling_.warp))
+                           ? 2
+                           : 1;
     double sum = 0;
     for (int pixel = 0; pixel < columns * rows; pixel++) {
-        sum += in_.at(kAlpha, std::min(x * columns + pixel % columns, image.width - 1),
-                      std::min((y / fields * rows + pixel / columns) * fields + y % fields,
-                               image.height - 1));
+        // A warp reads no alpha from outside the input's picture.
+        const Rect area = scaling_.warp ? image.picture : Rect{0, 0, image.width, image.height};
+        const int step = scaling_.warp ? fields : 1;
+        int row = (y / fields * rows + pixel / columns) * fields + y % fields;
+        row += divideUp(std::max(area.y - row, 0), step) * step;
+        row -= divideUp(std::max(row + 1 - area.y - area.height, 0), step) * step;
+        sum +=
+            in_.at(kAlpha,
+                   std::clamp(x * columns + pixel % columns, area.x, area.x + area.width - 1), row);
     }
     return sum / (columns * rows);
 }
@@ -243,8 +254,9 @@ std::optional<ScaledFrame::Interval> ScaledFrame::weighted(int from, const Taps 
 
     // The weights of both axes have 14 bits, so each sum is off by up to this part of its largest
     // term. That shows only where the result is far more transparent than one of its taps.
-    const double doubt = std::ldexp(alphas.high, -13);
+    // In a warp, each of four shares is rounded to 15 bits of the highest alpha.
     const double top = (1 << in_.format().depth[from]) - 1;
+    const double doubt = scaling_.warp ? std::ldexp(top + 1, -12) : std::ldexp(alphas.high, -13);
     if (alpha < -doubt)
         return Interval{plain, plain};
     if (alpha <= 2 * doubt)
@@ -272,6 +284,11 @@ std::array<ScaledFrame::Interval, 2> ScaledFrame::resampled(int from, int to, in
     const auto levelOf = [&](double code) {
         return (clamped(code) / top * range.top - range.zero) / range.span;
     };
+    if (scaling_.warp) {
+        const Interval codes = warpedCode(from, to, x, y);
+        const Interval result{levelOf(codes.low), levelOf(codes.high)};
+        return {result, result};
+    }
     const bool weights =
         scaled_ && in_.components() > kAlpha && GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&out_);
     if (const std::optional<Interval> codes =
@@ -332,23 +349,35 @@ ScaledFrame::Interval ScaledFrame::mapped(int component,
     return level;
 }
 
+double ScaledFrame::backgroundLevel(int component) const
+{
+    const auto part = [&](int shift) { return (scaling_.background >> shift & 255) / 255.0; };
+    if (component == kAlpha)
+        return part(24);
+    ColorSteps::Signals rgb = {part(16), part(8), part(0)};
+    if (!(scaling_.out.space == ColorSpace{}))
+        rgb = ColorSteps({}, scaling_.out.space, 0)(rgb);
+    return std::inner_product(rgb.begin(), rgb.end(), fromRgb_[component].begin(), 0.0);
+}
+
 ScaledFrame::Candidates ScaledFrame::levels(int component, int x, int y) const
 {
     const GridTaps &taps = taps_[0][isChroma(out_, component)];
-    const auto background = [&](int shift) { return (scaling_.background >> shift & 255) / 255.0; };
-    const auto only = [](double level) {
-        return Candidates{{{level, level}, {level, level}, {level, level}, {level, level}}};
-    };
-    if (taps.columns[x].empty() || taps.rows[y].empty()) {
-        if (component == kAlpha)
-            return only(background(24));
-        ColorSteps::Signals rgb = {background(16), background(8), background(0)};
-        if (!(scaling_.out.space == ColorSpace{}))
-            rgb = ColorSteps({}, scaling_.out.space, 0)(rgb);
-        return only(std::inner_product(rgb.begin(), rgb.end(), fromRgb_[component].begin(), 0.0));
-    }
+    std::pair sight{!taps.columns[x].empty() && !taps.rows[y].empty(), false};
+    if (sight.first && scaling_.warp)
+        sight = sightOf(component, x, y);
+    if (sight.first && !sight.second)
+        return pictureLevels(component, x, y);
+    // A warp has only one order, which leaves room for the background.
+    const Interval background{backgroundLevel(component), backgroundLevel(component)};
+    return {sight.first ? pictureLevels(component, x, y)[0] : background, background, background,
+            background};
+}
+
+ScaledFrame::Candidates ScaledFrame::pictureLevels(int component, int x, int y) const
+{
     if (component == kAlpha && in_.components() <= kAlpha)
-        return only(1);
+        return {{{1, 1}, {1, 1}, {1, 1}, {1, 1}}};
 
     const auto mix = [&](const std::array<double, 4> &shares) {
         Candidates sums{};

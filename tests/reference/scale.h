@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Converts, crops, turns, scales and pads in real numbers, one sample at a time.
+// Converts, warps, crops, turns, scales and pads in real numbers, one sample at a time.
 #pragma once
 
 #include "image/colorimetry.h"
@@ -7,6 +7,8 @@
 #include "reference/light.h"
 #include "reference/samples.h"
 #include "reference/taps.h"
+
+#include <functional>
 
 namespace clvideo::reference {
 
@@ -28,6 +30,9 @@ struct Scaling {
     uint32_t background = 0xff000000;
     bool deinterlaces = false; // A quarter turn always does.
     double peak = kUsualPeak;
+    // If this is set, it takes the transform's source to the input's picture. A place may then be
+    // off by 1/16 pixel. Samples are averaged as the map's slope at each of them asks.
+    std::function<std::optional<Point>(Point)> warp{};
 };
 
 class ScaledFrame {
@@ -69,8 +74,15 @@ private:
     double alphaAt(int from, int x, int y) const;
     std::optional<Interval> weighted(int from, const Taps &across, const Taps &down) const;
     std::array<Interval, 2> resampled(int from, int to, int x, int y) const;
+    // These three are in warped.cpp. x and y may lie between the samples.
+    std::optional<Point> placeOf(int to, double x, double y) const;
+    // Returns whether a sample may show the picture, and whether it may show the background.
+    std::pair<bool, bool> sightOf(int to, int x, int y) const;
+    Interval warpedCode(int from, int to, int x, int y) const;
     Interval mapped(int component, const std::array<Interval, 3> &signals) const;
     Candidates levels(int component, int x, int y) const;
+    double backgroundLevel(int component) const;
+    Candidates pictureLevels(int component, int x, int y) const;
     int slack() const;
 
     Scaling scaling_;

@@ -20,6 +20,10 @@ public:
     Random();
 
     int between(int low, int high);
+    double real(double low, double high)
+    {
+        return low + (high - low) * between(0, 1 << 20) / (1 << 20);
+    }
     bool coin() { return between(0, 1) != 0; }
     void fill(uint8_t *bytes, size_t count);
 

@@ -34,9 +34,9 @@ protected:
 
         Parameters unscaled = parameters;
         unscaled.out = rowTypeFor(parameters.out);
-        ScaleCase work{{unscaled.out, parameters.out, chain::ScaleMethod::Auto},
-                       {},
-                       pictureOf(geometry, binning, *unscaled.out.format)};
+        ScaleCase work;
+        work.parameters = {unscaled.out, parameters.out, chain::ScaleMethod::Auto};
+        work.in = pictureOf(geometry, binning, *unscaled.out.format);
         const bool scales = parameters.scales && random.between(0, 3) != 0;
         work.width = scales ? random.between(1, 2 * work.in.width) / random.between(1, 3) + 1
                             : work.in.width;

@@ -8,7 +8,10 @@ namespace clvideo::test {
 namespace {
 
 using Numbers = std::array<int, 4>;
-using Point = std::array<double, 2>;
+void expectAt(Point found, Point expected)
+{
+    EXPECT_EQ(std::pair(found.x, found.y), std::pair(expected.x, expected.y));
+}
 
 constexpr Rect kFullHd{0, 0, 1920, 1080};
 constexpr Orientation kClockwise{true, true, false};
@@ -31,7 +34,7 @@ TEST(Framing, ARegionFollowsThePictureIntoALetterbox)
     const Transform transform = fitted(Fit::Letterbox).transform(kFullHd, 640, 640);
     EXPECT_EQ(numbers(transform.destination), (Numbers{0, 140, 640, 360}));
     EXPECT_EQ(numbers(transform.toOutput({960, 540, 192, 108})), (Numbers{320, 320, 64, 36}));
-    EXPECT_EQ(transform.toInput()(320, 320), (Point{960, 540}));
+    expectAt(transform.toInput()(320, 320), {960, 540});
 }
 
 TEST(Framing, BordersRoundDownAndLetterboxesToTheNearest)
@@ -127,8 +130,8 @@ TEST(Transform, AClockwiseTurnTakesTheTopLeftCornerToTheTopRight)
     const Transform transform{{10, 20, 40, 30}, {0, 0, 30, 40}, kClockwise};
     EXPECT_TRUE(transform.keepsSize());
     EXPECT_EQ(numbers(transform.toOutput({10, 20, 4, 2})), (Numbers{28, 0, 2, 4}));
-    EXPECT_EQ(transform.toInput()(30, 0), (Point{10, 20}));
-    EXPECT_EQ(transform.toInput().inverse()(50, 50), (Point{0, 40}));
+    expectAt(transform.toInput()(30, 0), {10, 20});
+    expectAt(transform.toInput().inverse()(50, 50), {0, 40});
 }
 
 TEST(Transform, ARegionIsClippedAndKeepsAPixel)

@@ -71,26 +71,6 @@ std::pair<Rect, Rect> surround(int width, int height, Random &random)
             inner};
 }
 
-// Puts a source of this size into a crop, a picture and a stored frame.
-void placeSource(ScaleCase &work, int width, int height, Random &random)
-{
-    Rect picture{0, 0, width, height};
-    if (random.between(0, 2) == 0)
-        std::tie(picture, work.settings.framing.crop) = surround(width, height, random);
-    Rect stored = picture;
-    if (random.between(0, 3) == 0)
-        std::tie(stored, picture) = surround(picture.width, picture.height, random);
-
-    work.in = tightGeometry(*work.parameters.in.format, stored.width, stored.height);
-    work.in.picture = picture;
-    work.in.interlaced = random.between(0, 3) == 0;
-    work.in.bottomFieldFirst = random.coin();
-    const bool aligned = random.between(0, 3) != 0;
-    varyStrides(work.in, aligned, random);
-    // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
-    work.placement = {random.coin(), aligned ? 0 : random.between(0, 3), random.between(0, 3) == 0};
-}
-
 chain::Normalization randomNormalization(chain::TensorType type, Random &random)
 {
     chain::Normalization normalization;
@@ -112,6 +92,25 @@ reference::VideoType referenceType(const VideoType &type)
 }
 
 } // namespace
+
+void placeSource(ScaleCase &work, int width, int height, Random &random)
+{
+    Rect picture{0, 0, width, height};
+    if (random.between(0, 2) == 0)
+        std::tie(picture, work.settings.framing.crop) = surround(width, height, random);
+    Rect stored = picture;
+    if (random.between(0, 3) == 0)
+        std::tie(stored, picture) = surround(picture.width, picture.height, random);
+
+    work.in = tightGeometry(*work.parameters.in.format, stored.width, stored.height);
+    work.in.picture = picture;
+    work.in.interlaced = random.between(0, 3) == 0;
+    work.in.bottomFieldFirst = random.coin();
+    const bool aligned = random.between(0, 3) != 0;
+    varyStrides(work.in, aligned, random);
+    // Without a guard band, the sanitizer and Oclgrind see any read past a plane.
+    work.placement = {random.coin(), aligned ? 0 : random.between(0, 3), random.between(0, 3) == 0};
+}
 
 std::vector<const PixelFormat *> scalerInputs()
 {
@@ -153,7 +152,8 @@ void ScaleCase::turn(Orientation orientation)
 Geometry ScaleCase::out() const
 {
     Geometry geometry = convert::outputGeometry(parameters, width, height);
-    geometry.interlaced = in.interlaced && !parameters.transposed && !parameters.deinterlaces;
+    geometry.interlaced = in.interlaced && !parameters.transposed && !parameters.deinterlaces &&
+                          !settings.framing.warp;
     return geometry;
 }
 
@@ -300,11 +300,19 @@ std::shared_ptr<TestFrame> checkedOutput(const std::vector<Variant> &variants,
     const auto codes =
         parameters.tensor ? scaledOutput({simdVariants().front()}, bytewise, in, random) : out;
 
-    const reference::ScaledFrame expected(
-        in->map(),
-        {referenceType(parameters.in), referenceType(parameters.out), work.width, work.height,
-         work.transform(), parameters.method, parameters.resampler == ChromaResampler::Linear,
-         work.settings.background, parameters.deinterlaces, work.settings.peak});
+    reference::Scaling scaling{referenceType(parameters.in),
+                               referenceType(parameters.out),
+                               work.width,
+                               work.height,
+                               work.transform(),
+                               parameters.method,
+                               parameters.resampler == ChromaResampler::Linear,
+                               work.settings.background,
+                               parameters.deinterlaces,
+                               work.settings.peak};
+    if (const Warp *warp = work.settings.framing.warp.get())
+        scaling.warp = [warp](Point point) { return warp->toInput(point); };
+    const reference::ScaledFrame expected(in->map(), scaling);
     EXPECT_EQ(expected.mismatch(codes->map()), "") << work;
     if (parameters.tensor) {
         EXPECT_EQ(reference::tensorMismatch(out->map(), codes->map(), *parameters.tensor,

@@ -47,6 +47,9 @@ std::ostream &operator<<(std::ostream &stream, const ScaleCase &work);
 
 chain::Request randomParameters(const PixelFormat &in, const PixelFormat &out, Random &random);
 
+// Puts a source of this size into a crop, a picture and a stored frame.
+void placeSource(ScaleCase &work, int width, int height, Random &random);
+
 enum class Sizing {
     Scaled,
     Kept,

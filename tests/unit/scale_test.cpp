@@ -372,7 +372,8 @@ TEST_F(Scale, AnyThreadCountGivesTheSameBytes)
                            }});
     }
     for (int round = 0; round < 24 && !HasFailure(); round++) {
-        ScaleCase work{anyPair(), {}, {}, random.between(900, 1300), random.between(600, 800)};
+        ScaleCase work{
+            anyPair(), chain::Settings(), {}, random.between(900, 1300), random.between(600, 800)};
         work.turn({work.parameters.transposed, random.coin(), random.coin()});
         work.settings.framing.fit = Fit::Borders;
         std::array size = {work.width, work.height};

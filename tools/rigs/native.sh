@@ -16,7 +16,7 @@ install_native_packages() {
 
 install_peer_packages() {
     install_packages "${peer_packages[@]}" opencv-doc gstreamer1.0-plugins-good \
-        gstreamer1.0-opencv
+        gstreamer1.0-plugins-bad gstreamer1.0-opencv
 }
 
 rig_native() {

@@ -1,16 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # These rigs test the oldest and the newest GStreamer, from conda-forge.
 
-# Usage: conda_prefix FOLDER PACKAGE...
-conda_prefix() {
-    local prefix=$1
-    shift
-    [[ $(cat "$prefix/packages" 2>/dev/null) != "$*" ]] || return 0
-    command -v micromamba >/dev/null || die "this rig needs micromamba on the PATH"
-    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
-    echo "$*" >"$prefix/packages"
-}
-
 # Usage: expect_linked PROGRAM PREFIX
 # A rig proves nothing if the program links the system's GStreamer by mistake.
 expect_linked() {
