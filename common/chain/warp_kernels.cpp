@@ -14,6 +14,12 @@ constexpr size_t kTilesStart = sizeof(TensorEncoder::Table);
 // The taps of a nearly square group lie close together, however the picture is turned.
 constexpr opencl::Extent kGroup{16, 8};
 
+// Strips of this many samples bound the memory between passes.
+constexpr int kStripSamples = 1 << 17;
+
+// These are the bits of the macro STEPS.
+enum Step { kBlend = 1, kWeighFull = 2, kWeighChroma = 4, kStore = 8 };
+
 size_t numbersStart(const Mesh &mesh)
 {
     return roundUp<size_t>(kTilesStart + sizeof(Tile) * mesh.tiles.size(), kCacheLine);
@@ -32,10 +38,28 @@ WarpKernels::WarpKernels(const Request &request, const ColorConversion &color,
     opencl::BuildOptions options;
     defineFormats(options, request, out_);
     defineConversion(options, request, color, out_, grid);
-    options.define("TRANSPOSED", 0).define("BY_ALPHA", request.weightsByAlpha());
+    options.define("TRANSPOSED", 0);
     if (color.map && isShort)
         options.define("MAP_IS_SHORT", 1);
-    general_ = builder.kernel(kernels::warp, options, "warp", kGroup);
+
+    const int read = color.inputsFor(componentsOn(out_, grid));
+    const int weighed = request.weightsByAlpha() ? read & 0b111 : 0;
+    const int steps = kBlend | kStore |
+                      ((weighed & componentsOn(in_, kFullGrid)) != 0 ? kWeighFull : 0) |
+                      ((weighed & componentsOn(in_, kChromaGrid)) != 0 ? kWeighChroma : 0);
+    const auto addPass = [&](int own) {
+        passes_.push_back(builder.kernel(
+            kernels::warp, opencl::BuildOptions(options).define("STEPS", own), "warp", kGroup));
+    };
+    if (isShort && (countOf(read) > 2 || weighed != 0 || color.map ||
+                    in_.packing != Packing::Words || in_.depth != 8)) {
+        for (const int step : {kBlend, kWeighFull, kWeighChroma, kStore}) {
+            if ((steps & step) != 0)
+                addPass(step);
+        }
+    } else {
+        addPass(steps);
+    }
     if (wide)
         wide_ = builder.kernel(kernels::warp_wide, options.define("SETTINGS_BY_VALUE", 1),
                                "warp_wide", kGroup);
@@ -71,7 +95,7 @@ bool WarpKernels::suitsWideKernel(const OutputGrid &grid, const KernelFrames &fr
     const auto hasTwoByTwo = [](const Lookup &lookup) {
         return lookup.x.highest > lookup.x.lowest && lookup.y.highest > lookup.y.lowest;
     };
-    return wide_ && !mesh.averages && grid.picture.x % kWideColumns == 0 &&
+    return !mesh.averages && grid.picture.x % kWideColumns == 0 &&
            std::all_of(mesh.lookups.begin(), mesh.lookups.end(), hasTwoByTwo) &&
            inWholeWords(in_, out_, elementBytes_, grid, frames);
 }
@@ -89,24 +113,32 @@ void WarpKernels::enqueue(opencl::Queue &queue, Tables &tables, const KernelFram
         tables.uploaded_ = true;
     }
 
-    const bool wide = suitsWideKernel(grid, frames);
-    opencl::Kernel &kernel = wide ? wide_.value() : general_;
     const ComponentArguments from(in_, frames.in);
     const ComponentArguments to(out_, frames.out);
-    const auto setArguments = [&](const auto &...own) {
+    const int columns = columnsToWrite(out_, grid);
+    const auto launch = [&](opencl::Kernel &kernel, int columnsInItem, int rows,
+                            const auto &...own) {
         kernel.setArguments(from.buffers[0], from.buffers[1], from.buffers[2], from.buffers[3],
                             to.buffers[0], to.buffers[1], to.buffers[2], to.buffers[3],
                             tables.buffer_.handle(), own..., from.offsets, from.strides, to.offsets,
                             to.strides);
+        queue.launch(kernel, {shape_.columns(columns, columnsInItem), static_cast<size_t>(rows)});
     };
-    if (wide) {
-        setArguments(constantsFor(grid, frames));
-    } else {
-        setArguments(frames.curves ? frames.curves : tables.buffer_.handle(),
-                     tables.constants_.update(queue, constantsFor(grid, frames)));
+    if (wide_ && suitsWideKernel(grid, frames)) {
+        launch(*wide_, kWideColumns, grid.height, constantsFor(grid, frames));
+        return;
     }
-    queue.launch(kernel, {shape_.columns(columnsToWrite(out_, grid), wide ? kWideColumns : 1),
-                          static_cast<size_t>(grid.height)});
+
+    const int strip =
+        passes_.size() == 1 ? grid.height : std::min(kStripSamples / columns, grid.height);
+    between_.reserve(queue, passes_.size() == 1 ? 0 : sizeof(cl_int4) * strip * columns);
+    cl_mem constants = tables.constants_.update(queue, constantsFor(grid, frames));
+    for (int top = 0; top < grid.height; top += strip) {
+        const int rows = std::min(strip, grid.height - top);
+        for (opencl::Kernel &pass : passes_)
+            launch(pass, 1, rows, frames.curves ? frames.curves : tables.buffer_.handle(),
+                   between_.handle(), constants, cl_int2{{top, top + rows}});
+    }
 }
 
 } // namespace clvideo::chain

@@ -60,7 +60,8 @@ private:
     const opencl::Shape shape_;
     const int elementBytes_;
     const KernelSettings color_;
-    opencl::Kernel general_;
+    std::vector<opencl::Kernel> passes_; // There is only one, unless kernels must be short.
+    opencl::GrowingBuffer between_;
     std::optional<opencl::Kernel> wide_;
 };
 

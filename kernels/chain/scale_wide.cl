@@ -3,6 +3,19 @@
 // four columns in ROWS rows of the picture, which is 1 or 2. It loads and stores whole words, so
 // all rows must be aligned.
 
+// Returns the words of the four taps, row by row.
+uchar16 load_taps(__global const uchar *plane, int offset, int stride, int component, uint2 xs,
+                  uint2 ys)
+{
+    const uint2 rows = offset + FIRST_BYTE(component) + ys * stride;
+    const int bytes = WORD(component);
+    const uint2 columns = xs * bytes;
+    return (uchar16)(load_word(AT(plane, rows.x) + columns.x, bytes),
+                     load_word(AT(plane, rows.x) + columns.y, bytes),
+                     load_word(AT(plane, rows.y) + columns.x, bytes),
+                     load_word(AT(plane, rows.y) + columns.y, bytes));
+}
+
 // Returns a working sample. The first pass is exact in floats, which a small GPU multiplies faster.
 // Its weight counts 128ths.
 int filter(uchar16 words, int component, int x_first, float first, int second)
@@ -24,6 +37,8 @@ int4 resample(INPUT_PARAMETERS, int wanted, int2 across, int2 down, int across_f
     const int second = across_first ? down.y : across.y;
     const int x_first = TRANSPOSED ? !across_first : across_first;
 
+#define TAPS_OF(index)                                                                             \
+    load_taps(in_##index, in_offsets.s##index, in_strides.s##index, IN_##index, xs, ys)
     LOAD_WANTED_TAPS;
 #define FILTERED(index)                                                                            \
     (wanted >> index & 1 ? filter(taps_##index, IN_##index, x_first, first, second) : 0)

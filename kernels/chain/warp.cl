@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Warps the input onto one grid of the output, converts it, and stores it, in any format.
-// convert.cl describes the macros. BY_ALPHA says that colours are weighted by their alpha, as
-// common/resample/tile_alpha.h defines.
+// convert.cl describes the macros, and common/resample/tile_alpha.h how colours are weighted.
+//
+// STEPS has a bit for each of these that the kernel does. Where they would make it too long,
+// several kernels pass their samples on in `between`.
+
+#define BLENDS (STEPS & 1)
+#define WEIGHS_FULL (STEPS & 2)
+#define WEIGHS_CHROMA (STEPS & 4)
+#define STORES (STEPS & 8)
 
 #define LOWEST (IN_DEPTH == 16 ? -32768 : 0)
 
@@ -59,7 +66,7 @@ int4 blend(INPUT_PARAMETERS, int wanted, __constant Lookup *lookup, uint2 place,
     return sums >> 12;
 }
 
-#if BY_ALPHA
+#if WEIGHS_FULL || WEIGHS_CHROMA
 
 // The result has 15 bits. The only format with alpha and subsampled chroma that has kernels is
 // 4:2:0.
@@ -111,11 +118,9 @@ int3 weigh(INPUT_PARAMETERS, int subsampled, __constant Warping *warping, uint2 
 
 #endif
 
-// Returns the codes for a place in the input.
-int4 make_sample(INPUT_PARAMETERS, __global const uchar *curves, __constant Warping *warping,
-                 uint2 place, int4 tile)
+// Returns working samples, less the lowest one.
+int4 average(INPUT_PARAMETERS, __constant Warping *warping, uint2 place, int4 tile, int count)
 {
-    const int count = as_uchar4(tile.y).y * as_uchar4(tile.y).z;
     int4 full = 0;
     int4 chroma = 0;
     for (int index = 0; index < count; index++) {
@@ -127,50 +132,72 @@ int4 make_sample(INPUT_PARAMETERS, __global const uchar *curves, __constant Warp
         chroma += blend(INPUT, CHROMA, warping->lookups + 1, own, warping->mesh.w);
 #endif
     }
-    int4 in = (int4)(FULL & 1 ? full.x : 0, FULL & 2 ? full.y : chroma.y,
-                     FULL & 4 ? full.z : chroma.z, FULL & 8 ? full.w : 0);
-    if (count > 1)
-        in = as_int4(as_uint4(in + count / 2) / (uint)count);
-#if BY_ALPHA && FULL & 7
-    const int3 own = weigh(INPUT, 0, warping, place, tile, count, in.xyz);
-    in.xyz = (int3)(own.x, FULL & 2 ? own.y : in.y, FULL & 4 ? own.z : in.z);
-#endif
-#if BY_ALPHA && CHROMA
-    in.yz = weigh(INPUT, 1, warping, place, tile, count, in.xyz).yz;
-#endif
-    in += LOWEST;
-#if MAPS
-    in.xyz = map_color(curves, in.xyz);
-#endif
-    return convert(in, &warping->settings);
+    const int4 in = (int4)(FULL & 1 ? full.x : 0, FULL & 2 ? full.y : chroma.y,
+                           FULL & 4 ? full.z : chroma.z, FULL & 8 ? full.w : 0);
+    return count > 1 ? as_int4(as_uint4(in + count / 2) / (uint)count) : in;
 }
 
-// A column past the grid's width repeats the last one.
+// Takes samples through the steps before the last. They are negative for the background.
+int4 make_sample(INPUT_PARAMETERS, __global const uchar *tables, __constant Warping *warping,
+                 int2 own, int4 in)
+{
+    const int4 picture = warping->settings.picture;
+    if ((uint)own.x >= (uint)picture.z || (uint)own.y >= (uint)picture.w)
+        return -1;
+    const int4 tile = tile_of(tables, warping->mesh, own);
+    const uint2 place = place_of(tables, warping->mesh, tile, own);
+    if (!shows_picture(place, warping->limits))
+        return -1;
+    const int count = as_uchar4(tile.y).y * as_uchar4(tile.y).z;
+#if BLENDS
+    in = average(INPUT, warping, place, tile, count);
+#endif
+#if WEIGHS_FULL
+    const int3 colors = weigh(INPUT, 0, warping, place, tile, count, in.xyz);
+    in.xyz = (int3)(colors.x, FULL & 2 ? colors.y : in.y, FULL & 4 ? colors.z : in.z);
+#endif
+#if WEIGHS_CHROMA
+    in.yz = weigh(INPUT, 1, warping, place, tile, count, in.xyz).yz;
+#endif
+    return in;
+}
+
+// A column past the grid's width repeats the last one. `strip` has the first row, and the end.
 __kernel void warp(__global const uchar *restrict in_0, __global const uchar *restrict in_1,
                    __global const uchar *restrict in_2, __global const uchar *restrict in_3,
                    __global uchar *out_0, __global uchar *out_1, __global uchar *out_2,
                    __global uchar *out_3, __global const uchar *restrict tables,
-                   __global const uchar *restrict curves, __constant Warping *warping,
-                   int4 in_offsets, int4 in_strides, int4 out_offsets, int4 out_strides)
+                   __global const uchar *restrict curves, __global int4 *between,
+                   __constant Warping *warping, int2 strip, int4 in_offsets, int4 in_strides,
+                   int4 out_offsets, int4 out_strides)
 {
     const int4 size = warping->settings.size;
-    const int4 picture = warping->settings.picture;
-    const int y = (int)get_global_id(1);
-    if (y >= size.y)
+    const int y = strip.x + (int)get_global_id(1);
+    if (y >= strip.y)
         return;
     RESTORE_REPEATS(in);
     RESTORE_REPEATS(out);
     const int4 rows = out_offsets + out_strides * y;
+    const int kept = (int)get_global_id(1) * size.z;
     for (int x = SPAN_START; x < SPAN_END(size.z); x++) {
-        const int2 own = (int2)(min(x, size.x - 1), y) - picture.lo;
+        int4 in = BLENDS ? (int4)(0) : between[kept + x];
+#if BLENDS || !STORES
+        in = make_sample(INPUT, tables, warping,
+                         (int2)(min(x, size.x - 1), y) - warping->settings.picture.lo, in);
+#endif
+#if STORES
         int4 codes = warping->settings.background;
-        if ((uint)own.x < (uint)picture.z && (uint)own.y < (uint)picture.w) {
-            const int4 tile = tile_of(tables, warping->mesh, own);
-            const uint2 place = place_of(tables, warping->mesh, tile, own);
-            if (shows_picture(place, warping->limits))
-                codes = make_sample(INPUT, curves, warping, place, tile);
+        if (in.x >= 0) {
+            in += LOWEST;
+#if MAPS
+            in.xyz = map_color(curves, in.xyz);
+#endif
+            codes = convert(in, &warping->settings);
         }
         store_codes(out_0 + rows.s0, out_1 + rows.s1, out_2 + rows.s2, out_3 + rows.s3, x, size.w,
                     codes, (__global const int *)tables);
+#else
+        between[kept + x] = in;
+#endif
     }
 }

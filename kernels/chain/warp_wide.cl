@@ -3,6 +3,17 @@
 // work-item takes four columns of one cell. It loads and stores whole words, so all rows must be
 // aligned.
 
+// Returns the words of the four taps, row by row. The right ones need no address of their own.
+uchar16 load_square(__global const uchar *plane, int offset, int stride, int component, int2 first)
+{
+    const int bytes = WORD(component);
+    const int upper = offset + FIRST_BYTE(component) + first.y * stride + first.x * bytes;
+    __global const Byte *top = AT(plane, upper);
+    __global const Byte *bottom = AT(plane, upper + stride);
+    return (uchar16)(load_word(top, bytes), load_word(top + bytes, bytes), load_word(bottom, bytes),
+                     load_word(bottom + bytes, bytes));
+}
+
 // Returns a working sample. `far` has the weights of the right taps and of the lower ones.
 int blend(uchar16 words, int component, int2 far)
 {
@@ -18,10 +29,10 @@ int4 sample_grid(INPUT_PARAMETERS, int wanted, const Lookup *lookup, uint2 place
     const int2 at = look_up(place, lookup->scale, lookup->limits, mask);
     const int2 first = min(at >> 6, lookup->rows.hi);
     const int2 far = at - (first << 6);
-    const uint2 xs = first.x + (uint2)(0, 1);
-    const uint2 ys = first.y + (uint2)(0, 1);
     in_offsets += in_strides * lookup->rows.y;
     in_strides *= lookup->rows.x;
+#define TAPS_OF(index)                                                                             \
+    load_square(in_##index, in_offsets.s##index, in_strides.s##index, IN_##index, first)
     LOAD_WANTED_TAPS;
 #define BLENDED(index) (wanted >> index & 1 ? blend(taps_##index, IN_##index, far) : 0)
     return (int4)(BLENDED(0), BLENDED(1), BLENDED(2), BLENDED(3));
@@ -32,7 +43,9 @@ uint make_sample(INPUT_PARAMETERS, const Warping *warping, uint2 place, int colu
 {
     const int4 full = sample_grid(INPUT, FULL, warping->lookups, place, warping->mesh.w);
     const int4 chroma = sample_grid(INPUT, CHROMA, warping->lookups + 1, place, warping->mesh.w);
-    const uint word = to_word(convert(full + chroma, &warping->settings));
+    // Mesa works out the codes that the grid lacks, unless they are cleared.
+    const int4 written = -((int4)(WRITTEN) >> (int4)(0, 1, 2, 3) & 1);
+    const uint word = to_word(convert(full + chroma, &warping->settings) & written);
     const int shows =
         shows_picture(place, warping->limits) & (column < warping->settings.picture.z);
     return shows ? word : to_word(warping->settings.background);

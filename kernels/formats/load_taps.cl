@@ -12,29 +12,15 @@ uchar4 load_word(__global const Byte *word, int bytes)
                         : (uchar4)(word->value);
 }
 
-// Returns the words of the four taps, row by row.
-uchar16 load_taps(__global const uchar *plane, int offset, int stride, int component, uint2 xs,
-                  uint2 ys)
-{
-    const uint2 rows = offset + FIRST_BYTE(component) + ys * stride;
-    const int bytes = WORD(component);
-    const uint2 columns = xs * bytes;
-    return (uchar16)(load_word(AT(plane, rows.x) + columns.x, bytes),
-                     load_word(AT(plane, rows.x) + columns.y, bytes),
-                     load_word(AT(plane, rows.y) + columns.x, bytes),
-                     load_word(AT(plane, rows.y) + columns.y, bytes));
-}
-
-// Returns a component's bytes from those words.
+// Returns a component's bytes from the words of four taps.
 #define TAPS_IN(words, byte)                                                                       \
     byte == 0 ? words.s048c : byte == 1 ? words.s159d : byte == 2 ? words.s26ae : words.s37bf
 
 // A component that lies in the same words as the one before shares its loads.
-#define TAPS_OF(index)                                                                             \
-    load_taps(in_##index, in_offsets.s##index, in_strides.s##index, IN_##index, xs, ys)
 #define SHARES(index, before)                                                                      \
     (wanted >> before & 1 && IN_##index >> 6 == IN_##before >> 6 && WORD(IN_##index) != 3)
-// Declares taps_0 to taps_3, for the components whose bits are in `wanted`, at `xs` and `ys`.
+// Declares taps_0 to taps_3, for the components whose bits are in `wanted`, from the kernel's own
+// TAPS_OF(index).
 #define LOAD_WANTED_TAPS                                                                           \
     const uchar16 taps_0 = wanted & 1 ? TAPS_OF(0) : (uchar16)(0);                                 \
     const uchar16 taps_1 = SHARES(1, 0) || !(wanted & 2) ? taps_0 : TAPS_OF(1);                    \

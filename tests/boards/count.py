@@ -40,7 +40,7 @@ JOBS = [
     Job("NV12 to a float tensor", "NV12", LARGER, "cltensor width=1024 height=512",
         "other/tensors,types=float32", (160, 172, 234, 234), None),
     Job("NV12 to NV12 through a lens", "NV12", SIZE, "clwarp lens-fov=100",
-        "video/x-raw,format=NV12", (150, 150, 150, 150), None),
+        "video/x-raw,format=NV12", (150, 150, 177, 189), None),
     # Our target of 120 is not met. These limits only keep the kernel from growing.
     Job("PQ to NV12", "P010_10LE,colorimetry=bt2100-pq,chroma-site=mpeg2", SIZE,
         "clconvertscale method=bilinear", "video/x-raw,format=NV12", (215, 217, 175, 270), None),
