@@ -139,7 +139,8 @@ std::optional<Point> Lens::project(const Vector3 &ray) const
     double scale = 1 / z;
     if (fisheye_) {
         const double aside = std::sqrt(square);
-        const double angle = std::atan2(aside, z);
+        // This takes half the time of atan2.
+        const double angle = z > 0 ? std::atan(aside * scale) : std::atan2(aside, z);
         if (angle > limit_ || (aside == 0 && z <= 0))
             return std::nullopt;
         scale = aside > 0 ? angle / aside : scale;
