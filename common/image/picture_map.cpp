@@ -82,7 +82,11 @@ Rect PictureMap::toOutput(const Rect &rect) const
     const auto include = [&](Point point) {
         least = {std::min(least.x, point.x), std::min(least.y, point.y)};
         most = {std::max(most.x, point.x), std::max(most.y, point.y)};
-        inSight |= holds(destination, point);
+        // The place of a point that no ray reaches is only the nearest, and shows something else.
+        const std::optional<Point> input =
+            inSight || !holds(destination, point) ? std::nullopt : toInput(point);
+        inSight |= input &&
+                   holds({inside.x - 1, inside.y - 1, inside.width + 2, inside.height + 2}, *input);
     };
     followOutline({inside.x - picture.x, inside.y - picture.y, inside.width, inside.height},
                   [&](Point point) {

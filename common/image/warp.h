@@ -15,6 +15,8 @@ public:
     // Returns nothing for a point that the camera cannot see. Elsewhere the map is smooth, but for
     // single points, and goes on beyond the edges of both pictures.
     virtual std::optional<Point> toInput(Point warped) const = 0;
+    // For a point outside the circle that a lens can image, this gives the nearest place on its
+    // rim.
     virtual std::optional<Point> fromInput(Point input) const = 0;
     // Returns toInput() as a matrix, if it is affine.
     virtual std::optional<AffineMap> affine() const = 0;

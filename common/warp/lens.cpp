@@ -162,7 +162,7 @@ Vector3 Lens::rayOf(Point point) const
 
     // The radial part rises, so halving finds a start from which Newton's method is safe.
     double low = 0;
-    double high = limit_;
+    double high = (1 - 1e-9) * limit_;
     for (int step = 0; step < 40 && high - low > 0.01 * high; step++) {
         const double middle = std::min((low + high) / 2, 2 * std::max(low, wanted));
         (distorted(middle) < wanted ? low : high) = middle;

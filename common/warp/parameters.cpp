@@ -41,20 +41,15 @@ bool isConvex(const std::vector<double> &corners)
     return std::abs(turns) == 4;
 }
 
-// Returns the map from a calibration's pixels to the picture's.
-Matrix3 scaleFor(const Calibration &calibration, const PictureShape &in)
+void checkShape(Size size, const PictureShape &in)
 {
-    const Size size = calibration.size.value_or(Size{in.width, in.height});
-    const double across = 1.0 * in.width / size.width;
-    const double down = 1.0 * in.height / size.height;
-    if (std::abs(across / down - 1) > 0.01) {
+    if (std::abs(1.0 * in.width * size.height / size.width / in.height - 1) > 0.01) {
         using std::to_string;
         throw std::invalid_argument("The calibration is for " + to_string(size.width) + "x" +
                                     to_string(size.height) + ", but a frame of " +
                                     to_string(in.width) + "x" + to_string(in.height) +
                                     " has another shape");
     }
-    return diagonal({across, down, 1}) * kFromCentres;
 }
 
 } // namespace
@@ -96,7 +91,9 @@ Camera LensParameters::cameraFor(const PictureShape &in) const
         known.size.reset();
         known.projection.reset();
     }
-    const Matrix3 scale = scaleFor(known, in);
+    const Size size = known.size.value_or(Size{in.width, in.height});
+    const Matrix3 scale =
+        diagonal({1.0 * in.width / size.width, 1.0 * in.height / size.height, 1}) * kFromCentres;
     return {{modelInUse(), scale * known.camera, distortionInUse()},
             inverse(known.rectification.value_or(kIdentity)),
             scale * known.projection.value_or(known.camera)};
@@ -126,8 +123,8 @@ void Parameters::check(const std::optional<PictureShape> &in) const
                 "camera-matrix or lens-fov");
         return;
     }
-    if (in && calibration && cameraMatrix.empty())
-        scaleFor(*calibration, *in);
+    if (in && calibration && calibration->size && cameraMatrix.empty())
+        checkShape(*calibration->size, *in);
     Lens::checkCount(modelInUse(), distortionInUse());
 }
 

@@ -34,7 +34,6 @@ struct LensParameters {
     // There must be a lens for the rest.
     LensModel modelInUse() const;
     const std::vector<double> &distortionInUse() const;
-    // Throws std::invalid_argument if the calibration has another shape.
     Camera cameraFor(const PictureShape &in) const;
 };
 

@@ -58,12 +58,25 @@ Matrix3 spanning(const std::array<Point, 4> &corners, const PictureShape &shape)
            diagonal({1.0 / shape.width, 1.0 / shape.height, 1});
 }
 
-// A matrix means the same with either sign. The output's centre counts as before the horizon.
-Matrix3 givenAs(const std::vector<double> &numbers, const PictureShape &shape)
+// A matrix means the same with either sign, but for the side of the horizon that is shown. This
+// takes the side on which more of the output lands in the corrected picture.
+Matrix3 givenAs(const std::vector<double> &numbers, const PictureShape &shape,
+                const PictureShape &corrected)
 {
+    constexpr int kSteps = 16;
     const Matrix3 matrix = kFromCentres * matrixOf(numbers) * inverse(kFromCentres);
-    const Point centre = centreOf(shape);
-    const double sign = dot(matrix[2], {centre.x, centre.y, 1}) < 0 ? -1 : 1;
+    double votes = 0;
+    for (int row = 0; row < kSteps; row++) {
+        for (int column = 0; column < kSteps; column++) {
+            const auto [x, y, depth] = matrix * Vector3{shape.width * (column + 0.5) / kSteps,
+                                                        shape.height * (row + 0.5) / kSteps, 1};
+            const bool lands = std::abs(x / depth / corrected.width - 0.5) < 0.5 &&
+                               std::abs(y / depth / corrected.height - 0.5) < 0.5;
+            // The other points only break a tie.
+            votes += std::copysign(lands ? 1 : 0.5 / (kSteps * kSteps), depth);
+        }
+    }
+    const double sign = votes < 0 ? -1 : 1;
     return diagonal({sign, sign, sign}) * matrix;
 }
 
@@ -113,7 +126,7 @@ View::View(const Parameters &parameters, const PictureShape &in,
         shape_ = fixed.value_or(shapeBetween(corners, corrected.aspect));
         toPlane_ = toPlane_ * spanning(corners, shape_);
     } else if (!parameters.matrix.empty()) {
-        toPlane_ = toPlane_ * givenAs(parameters.matrix, shape_);
+        toPlane_ = toPlane_ * givenAs(parameters.matrix, shape_, corrected);
     }
     if (parameters.angle != 0)
         toPlane_ = toPlane_ * unrotated(radians(parameters.angle), shape_);
@@ -231,7 +244,7 @@ std::optional<std::array<double, 4>> View::cameraMatrix(const Transform &transfo
     // A camera may be rolled, but four numbers cannot mirror or skew its picture.
     const double across = std::hypot(map.a, map.b);
     const double down = std::hypot(map.d, map.e);
-    if (map.a * map.e - map.b * map.d < (1 - 1e-9) * across * down)
+    if (!((map.a * map.e - map.b * map.d) / (across * down) > 1 - 1e-9))
         return std::nullopt;
     return std::array{across, down, map.c - 0.5, map.f - 0.5};
 }

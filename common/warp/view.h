@@ -11,8 +11,7 @@ namespace clvideo::warp {
 class View final : public Warp {
 public:
     // The parameters must have passed their check. `fixed` is the shape that downstream has fixed,
-    // before the turn. The optional `previous` saves work. Throws std::invalid_argument if they do
-    // not suit the input.
+    // before the turn. The optional `previous` saves work.
     View(const Parameters &parameters, const PictureShape &in,
          const std::optional<PictureShape> &fixed, const View *previous = nullptr);
 

@@ -55,8 +55,9 @@ GParamSpec *newColorManagementSpec()
 
 GParamSpec *newCropSpec()
 {
-    return numbersSpec("crop", "Crop",
-                       "<x,y,width,height> of the input to use (empty = the whole frame)");
+    return numbersSpec(
+        "crop", "Crop",
+        "<x,y,width,height> of the input to use, after any warp (empty = the whole frame)");
 }
 
 void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &missed,

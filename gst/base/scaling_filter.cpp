@@ -230,7 +230,7 @@ Ref<GstCaps> ScalingFilter::chooseScaledOutput(const GstCaps *in, const GstCaps 
         // A crop that misses has no size of its own, so the output keeps the one that it had.
         if (framing.cropMisses(picture))
             framing.crop = seen_.basis.crop;
-        shown = shownShape(inShape, framing);
+        shown = fixed ? *fixed : shownShape(inShape, framing);
         return choosePlainOutput({in, choices, seen_.hasSentFrames ? current.get() : nullptr, shown,
                                   picture, framing, settings_->management});
     };
@@ -364,9 +364,10 @@ bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
                                  const Rect &picture) const
 {
     const Basis &basis = seen_.basis;
+    // Muxers stop at new caps, so the output stays progressive when a warp ends.
     if (framing.orientation.transposed != basis.transposed ||
         settings_->management != basis.management ||
-        (framing.warps != basis.warps && GST_VIDEO_INFO_IS_INTERLACED(&scaling.input().info())))
+        (framing.warps && !basis.warps && GST_VIDEO_INFO_IS_INTERLACED(&scaling.input().info())))
         return true;
     const Transform now =
         framing.transform(picture, scaling.outShape.width, scaling.outShape.height);

@@ -113,7 +113,6 @@ private:
     Framing plainFraming() const;
     bool mayPassAnything() const;
     // Returns the stream's framing for the latest picture. `out` is null while it is not known.
-    // Throws std::invalid_argument if the warp does not suit the picture.
     Framing framingFor(const PictureShape &in, const PictureShape *out, bool sizeIsFixed) const;
     Ref<GstCaps> chooseScaledOutput(const GstCaps *in, const GstCaps *choices);
     bool changesNothing(const Scaling &scaling, const Framing &framing) const;

@@ -144,10 +144,9 @@ void WarpProperties::install(GstElementClass *klass, const Find &find)
 
 std::string WarpProperties::change(const std::function<void(WarpSettings &)> &edit)
 try {
-    const Stream stream = stream_.get();
     settings_.edit([&](WarpSettings &settings) {
         edit(settings);
-        if (stream.started)
+        if (const Stream stream = stream_.get(); stream.started)
             settings.check(stream.input);
     });
     return {};
@@ -173,8 +172,9 @@ bool WarpProperties::start(GstElement *element)
 try {
     if (!calibration_.start(element))
         return false;
-    settings_.latest().check({});
+    // In this order, each value is checked either here or by its setter.
     stream_.edit([](Stream &stream) { stream.started = true; });
+    settings_.latest().check({});
     return true;
 } catch (const std::invalid_argument &cause) {
     stop();
@@ -204,7 +204,9 @@ WarpProperties::view(const PictureShape &in, const std::optional<PictureShape> &
 
 void WarpProperties::noteInput(const PictureShape &shape)
 {
-    stream_.edit([&](Stream &stream) { stream.input = shape; });
+    if (!(stream_.edit([&](Stream &stream) { return std::exchange(stream.input, shape); }) ==
+          shape))
+        settings_.latest().check(shape);
 }
 
 } // namespace clvideo

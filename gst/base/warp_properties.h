@@ -31,10 +31,11 @@ public:
     // Posts an error and returns false if the values cannot be used.
     bool start(GstElement *element);
     void stop();
-    // New values must suit a picture of this shape.
+    // From now on, the values must suit a picture of this shape. Throws std::invalid_argument if
+    // they do not. Only a buffer knows its crop meta, so caps are too early for this.
     void noteInput(const PictureShape &shape);
     // Returns the view for the stream's settings, which must warp. It is the same object for as
-    // long as nothing changes. Throws std::invalid_argument.
+    // long as nothing changes.
     std::shared_ptr<const warp::View> view(const PictureShape &in,
                                            const std::optional<PictureShape> &fixed) const;
 

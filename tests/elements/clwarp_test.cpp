@@ -152,8 +152,10 @@ TEST_P(Warping, InterlacedVideoGivesItsFirstField)
     harness.process(combed());
     g_object_set(harness.element(), "angle", 20.0, "background-color", 0xffffffff, nullptr);
     EXPECT_EQ(bytesOf(harness.process(combed())), Bytes(size_t{32} * 32, 255));
+    harness.set("angle", "0");
+    EXPECT_EQ(bytesOf(harness.process(combed())), Bytes(size_t{32} * 32, 255));
     EXPECT_NE(harness.outputCaps().find("progressive"), std::string::npos);
-    EXPECT_EQ(harness.stats()[onDevice() ? "frames-opencl" : "frames-cpu"], 1U);
+    expectFrames(harness, 2);
 }
 
 ON_EVERY_PATH(Warping);
@@ -190,6 +192,8 @@ TEST_F(WarpSettings, TheOutputsSizeFollowsTheWarpOrDownstream)
     expectShape("lens-fov=180 fov=60", "", 120, 80);
     expectShape("lens-fov=180 fov=60", ",width=32,height=48", 32, 48);
     expectShape("lens-fov=180 fov=60 video-direction=90r", ",width=32,height=48", 32, 48);
+    expectShape("lens-fov=180 fov=60 crop=<0,0,20,10> add-borders=false", ",width=32,height=48", 32,
+                48);
     expectShape("corners=<10,10,70,10,80,50,0,50>", "", 70, 41);
     expectShape("corners=<10,10,70,10,80,50,0,50> crop=<0,0,20,30>", "", 20, 30);
     expectShape("matrix=<1,0,0,0,1,0,0,0,1>", ",width=40,height=70", 40, 70);
@@ -292,6 +296,17 @@ TEST_F(WarpSettings, CropMetaComesBeforeTheLens)
     EXPECT_EQ(bytesOf(out)[0], 59);
     EXPECT_EQ(bytesOf(out)[1], 39);
     EXPECT_NEAR(mapToInput(harness.element(), out, {1, 2}).value().y, 28, 1e-9);
+}
+
+TEST_F(WarpSettings, ACalibrationNeedsOnlyTheShapeOfTheCropMeta)
+{
+    Harness harness(element + "calibration=" + calibration(), videoCaps("RGBx", 160, 80),
+                    "video/x-raw");
+    Ref<GstBuffer> in = coordinates(160, 80);
+    addCropMeta(in, {20, 0, 120, 80});
+    const Bytes out = bytesOf(harness.process(std::move(in)));
+    EXPECT_EQ(videoInfo(harness.outputCaps()).width, 120);
+    EXPECT_EQ(out[size_t{4} * (40 * 120 + 60)], 80);
 }
 
 TEST_F(WarpSettings, BoxesAndNavigationFollowTheWarp)

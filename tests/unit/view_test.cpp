@@ -78,6 +78,28 @@ TEST(View, AMatrixMeansTheSameWithEitherSign)
     EXPECT_LT(distance(map(0.5, 0.5), {30, 0.5}), 1e-9);
 }
 
+TEST(View, AMatrixShowsTheSideOfItsHorizonThatHasThePicture)
+{
+    warp::Parameters parameters;
+    parameters.matrix = {1, 0, 0, 0, 1, 0, 0, -0.005, 1};
+    const warp::View view(parameters, {640, 480}, std::nullopt);
+    EXPECT_LT(distance(view.toInput({50.5, 100.5}).value(), {100.5, 200.5}), 1e-9);
+    EXPECT_FALSE(view.toInput({320, 240}));
+}
+
+TEST(View, ABoxBeyondTheLenssCircleIsDropped)
+{
+    warp::Parameters parameters;
+    parameters.cameraMatrix = {300, 300, 320, 240};
+    parameters.distortion = {-0.4, 0, 0, 0, 0};
+    Framing framing;
+    framing.warp = std::make_shared<warp::View>(parameters, PictureShape{640, 480}, std::nullopt);
+    const PictureMap map(framing, {0, 0, 640, 480}, 640, 480);
+    EXPECT_TRUE(map.toOutput({0, 0, 40, 40}).empty());
+    // The polynomial turns back at 300 / sqrt(1.2) pixels from the centre.
+    EXPECT_NEAR(map.toOutput({0, 0, 640, 480}).width, 548, 1);
+}
+
 TEST(View, ARotationIsRoundOnTheScreenWithOblongPixels)
 {
     warp::Parameters parameters;
