@@ -53,6 +53,16 @@ std::unique_ptr<Operation> Scaler::snapshot() const
     return copy;
 }
 
+double Scaler::load() const
+{
+    // A warp is several times the work, so the backends are timed again when one begins or ends.
+    constexpr double kWarped = 4;
+    double total = 0;
+    for (const Picture &picture : pictures_)
+        total += picture.settings.framing.warp ? kWarped : 1;
+    return total;
+}
+
 std::unique_ptr<Launcher> Scaler::compile(opencl::Builder &builder) const
 {
     if constexpr (kHasOpenCl)

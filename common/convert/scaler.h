@@ -36,7 +36,7 @@ public:
     // With several pictures, this describes the last.
     std::string_view plan() const override { return plan_; }
     std::unique_ptr<Operation> snapshot() const override;
-    double load() const override { return static_cast<double>(pictures_.size()); }
+    double load() const override;
     std::string_view whyCpuOnly() const override { return whyCpuOnly_; }
     std::unique_ptr<Launcher> compile(opencl::Builder &builder) const override;
     std::vector<SelfCheck> selfChecks() const override;

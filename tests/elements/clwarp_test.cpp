@@ -4,8 +4,10 @@
 
 #include <gst/controller/controller.h>
 
+#include <atomic>
 #include <cmath>
 #include <fstream>
+#include <thread>
 
 namespace clvideo::test {
 namespace {
@@ -284,6 +286,24 @@ TEST_F(WarpSettings, AControlSourceTurnsTheView)
         EXPECT_NEAR(bytesOf(harness.process(std::move(in)))[size_t{4} * (40 * 120 + 60)], column,
                     1);
     }
+}
+
+TEST_F(WarpSettings, FromAnotherThreadNeverPartAFrameFromItsMap)
+{
+    Harness harness(element + "method=bilinear lens-fov=160 fov=60", caps,
+                    videoCaps("RGBx", 64, 48, kSquare));
+    std::atomic<bool> done = false;
+    std::thread changer([&] {
+        for (int step = 0; !done; step++) {
+            g_object_set(harness.element(), "pan", step % 21 - 10.0, "angle", step % 7 * 1.0,
+                         nullptr);
+            harness.stats();
+        }
+    });
+    for (int frame = 0; frame < 20; frame++)
+        expectMapsBack(harness, harness.process(coordinates(120, 80)), 64, 48, 4);
+    done = true;
+    changer.join();
 }
 
 TEST_F(WarpSettings, CropMetaComesBeforeTheLens)

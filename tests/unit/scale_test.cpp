@@ -3,6 +3,7 @@
 #include "cpu/row_bands.h"
 #include "reference/samples.h"
 #include "unit/scale_case.h"
+#include "unit/warp_case.h"
 
 #include <algorithm>
 
@@ -383,6 +384,17 @@ TEST_F(Scale, AnyThreadCountGivesTheSameBytes)
                                 size[!work.parameters.transposed]);
         work.in.interlaced = random.between(0, 2) == 0;
         work.placement.uncached = random.coin();
+        // Bands then begin within tiles, also in the fused loop.
+        if (round % 4 == 0) {
+            if (round % 8 == 0) {
+                work.parameters.in = work.parameters.out = {findFormat("NV12")};
+                work.in = tightGeometry(*findFormat("NV12"), work.in.width, work.in.height);
+                work.settings.framing.fit = Fit::Stretch;
+            }
+            work.parameters.warps = true;
+            work.settings.framing.warp =
+                WarpCase::random({work.in.width, work.in.height}, false, random).view();
+        }
         scaledOutput(threads, work, work.noise(random), random);
     }
 }
