@@ -12,8 +12,8 @@ bool hasByteAlphaSums();
 
 // Holds the sums for one row of the output. Columns count from the first tap.
 struct ByteAlphaSums {
-    // Starts a frame, and allocates what it needs. The taps must outlive the frame.
-    void begin(const TapTable &taps);
+    // Starts a frame, and allocates what it needs. The table must outlive the frame.
+    void begin(const TapTable &table);
     // Adds one tap of the vertical filter to some columns, and spoils those after them. `row`
     // starts at the first column.
     void addRow(const Row &row, int begin, int count, int weight, bool isFirst, bool isLast);

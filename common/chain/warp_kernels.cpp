@@ -61,8 +61,8 @@ WarpKernels::WarpKernels(const Request &request, const ColorConversion &color,
         addPass(steps);
     }
     if (wide)
-        wide_ = builder.kernel(kernels::warp_wide, options.define("SETTINGS_BY_VALUE", 1),
-                               "warp_wide", kGroup);
+        wide_.emplace(builder.kernel(kernels::warp_wide, options.define("SETTINGS_BY_VALUE", 1),
+                                     "warp_wide", kGroup));
 }
 
 WarpKernels::Constants WarpKernels::constantsFor(const OutputGrid &grid,

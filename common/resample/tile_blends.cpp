@@ -90,9 +90,7 @@ HWY_INLINE U8 gatherLanes(const uint8_t *words, const int32_t *offsets,
         std::memcpy(&pair, words + offsets[lane], sizeof pair);
         return pair;
     };
-    // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias of a dependent
-    // type.
-    typedef Pair Pairs __attribute__((vector_size(kBlock)));
+    using Pairs [[gnu::vector_size(kBlock)]] = Pair;
     const Pairs pairs = {pairAt(Lanes)...};
     return hn::LoadU(kU8, reinterpret_cast<const uint8_t *>(&pairs));
 }

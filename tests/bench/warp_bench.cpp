@@ -53,7 +53,7 @@ public:
             cv::convertMaps(planes[0], planes[1], first_, second_, CV_16SC2);
     }
 
-    void operator()(const cv::Mat &in, const cv::OutputArray &out) const
+    void operator()(const cv::Mat &in, cv::OutputArray out) const
     {
         cv::remap(in, out, first_, second_, cv::INTER_LINEAR);
     }

@@ -119,8 +119,8 @@ TEST(Calibration, ReadsOpenCvsTwoStereoFilesWhenTheyAreJoined)
     Calibration right = left;
     right.camera[0][0] = 520;
     right.distortion = {0.25, -0.125, -0.001, 0.002, -0.0625};
-    right.rectification = {0.96, 0, -0.28, 0, 1, 0, 0.28, 0, 0.96};
-    right.projection = {450, 0, 310, 0, 450, 250, 0, 0, 1};
+    right.rectification = {{{0.96, 0, -0.28}, {0, 1, 0}, {0.28, 0, 0.96}}};
+    right.projection = {{{450, 0, 310}, {0, 450, 250}, {0, 0, 1}}};
     for (const std::string version : {"opencv4", "opencv5"}) {
         const std::string first = stored(version + "-intrinsics.yml");
         const std::string second = stored(version + "-extrinsics.yml");
