@@ -27,7 +27,8 @@ OTHER_INPUTS = {"cldebayer": "video/x-bayer,format=rggb", "clhoggrad": "video/x-
                 "clhogdetect": "video/x-raw,format=GRAY8",
                 "cltemplatematch": "video/x-raw,format=GRAY8"}
 # Without a setting, these elements would have nothing to do.
-SETTINGS = {"clconvertscale": "video-direction=horiz", "clhogdetect": "min-height=64"}
+SETTINGS = {"clconvertscale": "video-direction=horiz", "clhogdetect": "min-height=64",
+            "clwarp": "angle=10"}
 LIBC = ctypes.CDLL(None)
 
 
