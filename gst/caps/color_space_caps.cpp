@@ -46,7 +46,8 @@ bool isUltraHighDefinition(const GstCaps *caps)
 bool primariesMayBeAGuess(const GstCaps *caps)
 {
     return !compat::runsOnAtLeast(20) && isUltraHighDefinition(caps) &&
-           colorSpaceOf(caps) == ColorSpace{Transfer::Sdr, kBt2020Primaries};
+           !colorSpaceOf(caps).isHdr() &&
+           statedColorimetry(caps).primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020;
 }
 
 Ref<GstCaps> withoutHdrMetadata(const GstCaps *caps)

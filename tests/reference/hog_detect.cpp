@@ -154,7 +154,7 @@ double scoreTolerance(const hog::Model &model)
     const std::vector<float> &weights = model.weights;
     const double norm =
         std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0,
-                                     std::plus(), std::multiplies<double>()));
+                                     std::plus<double>(), std::multiplies<double>()));
     return 7 * (blockTolerance(model) + 0x1p-15 + 0x1p-18 * model.blocksX()) * norm;
 }
 
