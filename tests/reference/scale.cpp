@@ -252,11 +252,14 @@ std::optional<ScaledFrame::Interval> ScaledFrame::weighted(int from, const Taps 
     if (from == kAlpha)
         return Interval{plain, plain};
 
-    // The weights of both axes have 14 bits, so each sum is off by up to this part of its largest
-    // term. That shows only where the result is far more transparent than one of its taps.
-    // In a warp, each of four shares is rounded to 15 bits of the highest alpha.
+    // The running sums of the weights are rounded to 14 bits. So each step from a tap to the next
+    // may add 2^-15 of the largest term, and the other axis's weights add up to less than 2 in
+    // size. That shows only where the result is far more transparent than one of its taps. In a
+    // warp, each of four shares is rounded to 15 bits of the highest alpha.
     const double top = (1 << in_.format().depth[from]) - 1;
-    const double doubt = scaling_.warp ? std::ldexp(top + 1, -12) : std::ldexp(alphas.high, -13);
+    const auto steps = static_cast<double>(across.size() + down.size() - 2);
+    const double doubt = scaling_.warp ? std::ldexp(top + 1, -12)
+                                       : std::max(steps, 2.0) * std::ldexp(alphas.high, -14);
     if (alpha < -doubt)
         return Interval{plain, plain};
     if (alpha <= 2 * doubt)
