@@ -1,13 +1,15 @@
 embed = find_program('embed')
 
-scale_sources = ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl',
-  'chain/scale.cl']
+sample_sources = ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl',
+  'chain/sample.cl']
+scale_sources = [sample_sources, 'chain/scale.cl']
 
 # Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for one class of device has
 # programs of its own, so that the compilers of other devices never see it.
 programs = {
   'yuv_to_rgb': ['formats/store.cl', 'chain/yuv_to_rgb.cl'],
   'yuv_to_rgb_wide': ['formats/store.cl', 'chain/yuv_to_rgb.cl', 'formats/load_wide.cl', 'formats/store_wide.cl', 'chain/yuv_to_rgb_wide.cl'],
+  'batch': [sample_sources, 'chain/batch.cl'],
   'copy': ['opencl/copy.cl'],
   'debayer': ['formats/store.cl', 'debayer/raw.cl', 'debayer/colors.cl', 'debayer/integers.cl',
     'debayer/methods.cl', 'debayer/steps.cl', 'debayer/debayer.cl'],

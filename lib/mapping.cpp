@@ -14,7 +14,8 @@ gboolean gst_clvideo_tensor_get_to_input(GstBuffer *buffer, GstClVideoAffine *to
     g_return_val_if_fail(GST_IS_BUFFER(buffer) && to_input, FALSE);
     *to_input = {};
     return orError(error, [&] {
-        const std::optional<AffineMap> map = readTensorMeta(buffer);
+        const GstStructure *meta = findTensorMeta(buffer);
+        const std::optional<AffineMap> map = meta ? affineMapIn(meta) : std::nullopt;
         if (!map) {
             throw std::invalid_argument(
                 "The buffer has no map to the input. It does not come from "
@@ -23,6 +24,12 @@ gboolean gst_clvideo_tensor_get_to_input(GstBuffer *buffer, GstClVideoAffine *to
         *to_input = {map->a, map->b, map->c, map->d, map->e, map->f};
         return true;
     });
+}
+
+const GstStructure *gst_clvideo_tensor_get_structure(GstBuffer *buffer)
+{
+    g_return_val_if_fail(GST_IS_BUFFER(buffer), nullptr);
+    return findTensorMeta(buffer);
 }
 
 gboolean gst_clvideo_map_to_input(GstElement *element, GstBuffer *buffer, guint slot,
@@ -35,7 +42,7 @@ gboolean gst_clvideo_map_to_input(GstElement *element, GstBuffer *buffer, guint 
         if (!filter)
             throw std::invalid_argument(
                 "Only clconvertscale, clwarp and cltensor can map points to their input");
-        if (slot != 0)
+        if (slot >= filter->slotsIn(buffer))
             throw std::invalid_argument("The buffer has no slot " + std::to_string(slot));
         for (GstClVideoPoint *point = points; point != points + count; point++) {
             const auto [x, y] =

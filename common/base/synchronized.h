@@ -19,6 +19,12 @@ public:
         return value_;
     }
 
+    void set(Value value)
+    {
+        const std::lock_guard lock(mutex_);
+        std::swap(value_, value);
+    }
+
     // Calls change(Value &) under the lock, and returns its result.
     template <typename Change>
     auto edit(const Change &change)

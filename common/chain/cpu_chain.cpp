@@ -5,53 +5,122 @@
 
 namespace clvideo::chain {
 
-const std::string &CpuChain::run(Source &source, const Settings &settings, const HostImage &out,
-                                 cpu::RowBands &bands, size_t picture)
+namespace {
+
+size_t bytesOf(const Geometry &image)
 {
-    const PlanKey key(request_, settings, source.geometry(), out);
-    plans_.resize(std::max(plans_.size(), picture + 1));
-    std::optional<CpuPlan> &kept = plans_[picture];
-    const CpuPlan &plan = kept && kept->key == key ? *kept : kept.emplace(request_, color_, key);
-    if (request_.tensor && !(tensor_ && normalization_ == settings.normalization)) {
-        normalization_ = settings.normalization;
-        tensor_.emplace(*request_.tensor, normalization_);
+    size_t bytes = 0;
+    for (int plane = 0; plane < image.planeCount; plane++)
+        bytes += size_t{1} * image.planes[plane].rowBytes * image.planes[plane].rows;
+    return bytes;
+}
+
+} // namespace
+
+const CpuPlan &CpuChain::planFor(const Picture &picture, size_t index)
+{
+    const PlanKey key(request_, *picture.settings, picture.source->geometry(), picture.out);
+    std::optional<CpuPlan> &kept = plans_[index];
+    return kept && kept->key == key ? *kept : kept.emplace(request_, color_, key);
+}
+
+// Returns how many threads should take whole pictures, or 0 if they should share each one's rows.
+int CpuChain::threadsForWhole(Span<Picture> pictures, const cpu::RowBands &bands) const
+{
+    // With fewer pictures than this for each thread, the last ones would leave many threads idle.
+    constexpr size_t kLeastForThread = 3;
+    // This is the time for a sample of a picture that has no plan yet, in bytes that could be
+    // copied.
+    constexpr size_t kSampleCost = 8;
+    size_t cost = 0;
+    for (const Picture &picture : pictures) {
+        // A warp gathers its source for all threads.
+        if (picture.settings->framing.warp)
+            return 0;
+        cost += kSampleCost * 3 * picture.out.width * picture.out.height;
     }
+    const int threads = bands.workers(1, cost);
+    return pictures.size() >= kLeastForThread * threads ? threads : 0;
+}
 
-    const Rect &read = key.transform.source;
+void CpuChain::begin(const Picture &picture, const CpuPlan &plan, int thread,
+                     Workspace &workspace) const
+{
+    workspace.source = &picture.source->open(thread, plan.access);
+    if (plan.loop)
+        workspace.scratch.reserve(plan.scratchBytes);
+    workspace.codes.update(request_, color_, *picture.settings);
+    if (plan.takesSteps)
+        workspace.steps.begin(plan, *workspace.source, workspace.samplers, picture.out,
+                              workspace.codes.tensor(), workspace.codes.background());
+}
+
+void CpuChain::write(const Picture &picture, const CpuPlan &plan, RowRange rows, bool streaming,
+                     Workspace &workspace)
+{
+    streaming = streaming && plan.streams;
+    if (!plan.loop) {
+        workspace.steps.write(rows, streaming);
+        return;
+    }
+    plan.loop->write({*workspace.source, picture.out, rows, streaming, workspace.scratch.data(),
+                      workspace.samplers.data(), workspace.codes});
+    if (plan.takesSteps)
+        workspace.steps.writeChroma(rows);
+}
+
+void CpuChain::runInBands(const Picture &picture, const CpuPlan &plan, bool streaming,
+                          cpu::RowBands &bands)
+{
+    Source &source = *picture.source;
+    const int height = picture.out.height;
+    const Rect &read = plan.key.transform.source;
     const uint64_t sourceCost = uint64_t{source.pixelCost()} * read.width * read.height;
-    BandLoad load{out.height, plan.rowCost + static_cast<size_t>(sourceCost / out.height)};
-    if (plan.streams)
-        load.streamableBytes =
-            static_cast<size_t>(out.planes[0].span()) * (request_.tensor ? out.planeCount : 1);
-
-    const HostImage *whole = key.warp ? source.gather(plan.access.area, bands) : nullptr;
+    const HostImage *whole = plan.key.warp ? source.gather(plan.access.area, bands) : nullptr;
     driver_.run(
-        bands, load,
+        bands, {height, plan.rowCost + static_cast<size_t>(sourceCost / height), streaming},
         [&](int thread, Workspace &workspace) {
-            workspace.source = &source.open(thread, plan.access);
             for (const int grid : {kFullGrid, kChromaGrid}) {
                 if (const std::optional<Mesh> &mesh = plan.grids[grid].mesh; mesh && whole)
                     workspace.samplers[grid].begin(*mesh, *request_.in.format, *whole,
                                                    plan.weightsByAlpha());
             }
-            if (plan.loop)
-                workspace.scratch.reserve(plan.scratchBytes);
-            if (plan.takesSteps) {
-                workspace.steps.begin(plan, *workspace.source, workspace.samplers, out,
-                                      tensor_ ? &*tensor_ : nullptr, settings.background);
-            }
+            begin(picture, plan, thread, workspace);
         },
-        [&](RowRange rows, bool streaming, Workspace &workspace) {
-            if (!plan.loop) {
-                workspace.steps.write(rows, streaming);
-                return;
-            }
-            plan.loop->write({*workspace.source, out, rows, streaming, workspace.scratch.data(),
-                              workspace.samplers.data(), settings.background});
-            if (plan.takesSteps)
-                workspace.steps.writeChroma(rows);
+        [&](RowRange rows, Workspace &workspace) {
+            write(picture, plan, rows, streaming, workspace);
         });
-    return plan.text;
+}
+
+const std::string &CpuChain::run(Span<Picture> pictures, cpu::RowBands &bands)
+{
+    plans_.resize(std::max(plans_.size(), pictures.size()));
+    const CpuPlan &first = planFor(pictures[0], 0);
+    const auto planOf = [&](size_t index) -> const CpuPlan & {
+        return index == 0 ? first : planFor(pictures[index], index);
+    };
+    const int threads = threadsForWhole(pictures, bands);
+    size_t bytes = 0;
+    for (const Picture &picture : pictures) {
+        bytes += bytesOf(picture.out);
+        picture.source->share(threads);
+    }
+
+    stores_.run(first.streams ? bytes : 0, [&](bool streaming) {
+        if (threads == 0) {
+            for (size_t index = 0; index < pictures.size() && !bands.cancelled(); index++)
+                runInBands(pictures[index], planOf(index), streaming, bands);
+            return;
+        }
+        driver_.runEach(bands, static_cast<int>(pictures.size()), threads, streaming,
+                        [&](int index, int thread, Workspace &workspace) {
+                            const Picture &picture = pictures[index];
+                            const CpuPlan &plan = planOf(index);
+                            begin(picture, plan, thread, workspace);
+                            write(picture, plan, {0, picture.out.height}, streaming, workspace);
+                        });
+    });
+    return first.text();
 }
 
 } // namespace clvideo::chain

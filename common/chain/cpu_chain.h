@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "base/span.h"
+#include "chain/output_codes.h"
 #include "chain/row_steps.h"
 #include "rows/band_driver.h"
 
@@ -15,13 +17,18 @@ public:
     CpuChain(const CpuChain &) = delete;
     CpuChain &operator=(const CpuChain &) = delete;
 
-    // Fills `out` from the source. Each picture of a job has its own index, under which its plan is
-    // kept. Returns the plan's text.
-    const std::string &run(Source &source, const Settings &settings, const HostImage &out,
-                           cpu::RowBands &bands, size_t picture = 0);
+    // One picture of a job. It fills `out` from the source.
+    struct Picture {
+        Source *source;
+        const Settings *settings;
+        HostImage out;
+    };
 
-    // Returns how many pictures have been written with streaming stores.
-    uint64_t streamedFrames() const { return driver_.streamedFrames(); }
+    // Makes one or more pictures, and returns the text of the first one's plan.
+    const std::string &run(Span<Picture> pictures, cpu::RowBands &bands);
+
+    // Returns how many jobs have been written with streaming stores.
+    uint64_t streamedFrames() const { return stores_.streamedFrames(); }
 
 private:
     struct Workspace {
@@ -29,14 +36,22 @@ private:
         std::array<TileSampler, 2> samplers;
         RowSteps steps;
         cpu::Scratch<uint8_t> scratch;
+        OutputCodes codes;
     };
+
+    const CpuPlan &planFor(const Picture &picture, size_t index);
+    int threadsForWhole(Span<Picture> pictures, const cpu::RowBands &bands) const;
+    void runInBands(const Picture &picture, const CpuPlan &plan, bool streaming,
+                    cpu::RowBands &bands);
+    void begin(const Picture &picture, const CpuPlan &plan, int thread, Workspace &workspace) const;
+    static void write(const Picture &picture, const CpuPlan &plan, RowRange rows, bool streaming,
+                      Workspace &workspace);
 
     const Request request_;
     const ColorConversion color_;
-    std::deque<std::optional<CpuPlan>> plans_;
-    Normalization normalization_;
-    std::optional<TensorEncoder> tensor_;
+    std::deque<std::optional<CpuPlan>> plans_; // These follow the pictures.
     BandDriver<Workspace> driver_;
+    cpu::StoreTuner stores_;
 };
 
 } // namespace clvideo::chain

@@ -35,11 +35,10 @@ CpuPlan::CpuPlan(const Request &asked, const ColorConversion &conversion, const 
     const Frames frames = key.warp            ? Frames::Warped
                           : key.keepsPixels() ? Frames::KeepPixels
                                               : Frames::Scaled;
-    std::string steps;
     for (const FastPath &path : kFastPaths) {
         if (path.makeLoop && path.suits(request, color) && path.frames == frames &&
             (loop = path.makeLoop(*this))) {
-            steps = std::string(" -> fused ") + path.name;
+            loopName_ = path.name;
             takesSteps = loop->leavesChroma();
             break;
         }
@@ -47,9 +46,7 @@ CpuPlan::CpuPlan(const Request &asked, const ColorConversion &conversion, const 
     if (takesSteps) {
         makeTaps();
         chooseStages();
-        steps += describeSteps();
     }
-    text = describePlan(request, key, (access.transposed ? " -> transpose" : "") + steps);
     // Each thread would have to unpack the whole frame to turn an external format.
     if (request.in.format->packing == Packing::External && access.transposed)
         rowCost = 0;
@@ -117,6 +114,17 @@ void CpuPlan::chooseStages()
     convertsInSink = color.toRgb && stages[kFullGrid].size() == 1 &&
                      FrameWriter::convertsWhileWriting(out, request.tensor) &&
                      !(out.hasAlpha() && request.in.format->hasAlpha());
+}
+
+const std::string &CpuPlan::text() const
+{
+    if (text_.empty()) {
+        text_ = describePlan(request, key,
+                             (access.transposed ? " -> transpose" : "") +
+                                 (loop ? std::string(" -> fused ") + loopName_ : "") +
+                                 (takesSteps ? describeSteps() : ""));
+    }
+    return text_;
 }
 
 std::string CpuPlan::describeSteps() const

@@ -29,15 +29,15 @@ struct CpuPlan {
     bool weightsByAlpha() const { return request.weightsByAlpha() && key.scales(); }
     // Returns the rows of a grid that belong to a band of the output.
     RowRange rowsOf(int grid, RowRange band) const;
+    // Describes the plan in one line. The first call makes the text, so only one thread may ask.
+    const std::string &text() const;
 
     const Request &request;
     const ColorConversion &color;
     const PlanKey key;
     SourceAccess access;
-    // These two are for the BandDriver.
-    size_t rowCost = 0;
-    bool streams = false;
-    std::string text;
+    size_t rowCost = 0;   // See BandLoad.
+    bool streams = false; // The loops can make streaming stores.
 
     std::unique_ptr<FusedLoop> loop;
     size_t scratchBytes; // Each thread has this many for the loop.
@@ -54,6 +54,9 @@ struct CpuPlan {
 private:
     void chooseStages();
     std::string describeSteps() const;
+
+    const char *loopName_ = nullptr;
+    mutable std::string text_;
 };
 
 } // namespace clvideo::chain

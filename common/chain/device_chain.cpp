@@ -88,23 +88,18 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl:
                          describeTaps(plan.grids, weighted) +
                              (color_.map ? std::string(" -> ") + color_.map->name() : ""));
     }
-    if (request_.tensor && !(plan.normalization == settings.normalization)) {
-        const TensorEncoder tensor(*request_.tensor, settings.normalization);
-        plan.tables[kFullGrid].setTensor(tensor);
-        plan.warpTables[kFullGrid].setTensor(tensor);
-        plan.normalization = settings.normalization;
+    if (plan.codes.update(request_, color_, settings)) {
+        plan.tables[kFullGrid].setTensor(*plan.codes.tensor());
+        plan.warpTables[kFullGrid].setTensor(*plan.codes.tensor());
     }
 
     const opencl::DeviceImage target =
         packV210_ ? planes_.reserve(queue, tightGeometry(planesOfV210(), out.width, out.height), 1)
                   : out;
-    if (plan.backgroundArgb != settings.background) {
-        plan.background = color_.colorOf(settings.background);
-        plan.backgroundArgb = settings.background;
-    }
-    const KernelFrames frames{in, target, plan.background,
-                              color_.map ? plan.curves.update(queue, *color_.map, key.peak)
-                                         : nullptr};
+    // The slots of a batch have one peak, and the curves are large.
+    DeviceColorMap &curves = (request_.batches ? plans_.front() : plan).curves;
+    const KernelFrames frames{in, target, plan.codes.background(),
+                              color_.map ? curves.update(queue, *color_.map, key.peak) : nullptr};
     for (size_t index = 0; index < used; index++)
         kernels_[index].enqueue(queue, plan.tables[index], frames);
     for (size_t grid = 0; grid < warped; grid++)

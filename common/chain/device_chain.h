@@ -3,6 +3,7 @@
 
 #include "chain/fast_paths.h"
 #include "chain/grid_kernels.h"
+#include "chain/output_codes.h"
 #include "chain/warp_kernels.h"
 #include "color/device_color_map.h"
 #include "opencl/scratch_image.h"
@@ -36,9 +37,7 @@ private:
         std::array<GridKernels::Tables, 4> tables; // These follow `kernels_`.
         std::array<WarpKernels::Tables, 2> warpTables;
         DeviceColorMap curves;
-        std::optional<Normalization> normalization;
-        std::optional<uint32_t> backgroundArgb;
-        std::array<Sample, 4> background{};
+        OutputCodes codes;
     };
 
     void enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl::DeviceImage &in,

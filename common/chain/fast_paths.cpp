@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "chain/fast_paths.h"
 
+#include "formats/frame_writer.h"
+
 namespace clvideo::chain {
 namespace {
 
@@ -60,12 +62,19 @@ bool suitsHalving(const Request &request, const ColorConversion &color)
     return keepsBytes(request, color) && !format.hasAlpha() && format.y().wordBytes == 1;
 }
 
+bool suitsTensor(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &in = *request.in.format;
+    return request.tensor && color.toRgb && !color.map && !request.transposed && in.hasChroma() &&
+           in.depth == 8 && in.packing != Packing::External &&
+           FrameWriter::convertsWhileWriting(*request.out.format, request.tensor);
+}
+
 // Each plane has the samples of one grid, in words of one, two or four bytes.
 bool suitsWarp(const Request &request, const ColorConversion &color)
 {
     const PixelFormat &format = *request.in.format;
-    return keepsBytes(request, color) && format.y().wordBytes != 3 &&
-           !(format.planeCount == 1 && format.isSubsampled(1));
+    return keepsBytes(request, color) && format.y().wordBytes != 3 && !format.packsPixelPairs();
 }
 
 bool suitsToneMap(const Request &request, const ColorConversion &color)
@@ -99,13 +108,14 @@ bool suitsDirect(const Request &request, const ColorConversion &color)
             (from.cositedX == to.cositedX && from.cositedY == to.cositedY));
 }
 
-const std::array<FastPath, 7> kFastPaths = {{
+const std::array<FastPath, 8> kFastPaths = {{
     {"direct", suitsDirect, makeDirectLoop, nullptr},
     {"yuv-to-rgb", suitsYuvToRgb, makeYuvToRgbLoop, kYuvToRgbKernel},
     {"rgb-to-yuv", suitsRgbToYuv, makeRgbToYuvLoop, kReformatKernel},
     {"repack", suitsRepack, makeRepacker, kReformatKernel},
     {"tone-map", suitsToneMap, nullptr, kToneMapKernel},
     {"halve", suitsHalving, makeHalvingLoop, nullptr, FastPath::Frames::Scaled},
+    {"scale-to-tensor", suitsTensor, makeTensorLoop, nullptr, FastPath::Frames::Scaled},
     {"warp", suitsWarp, makeWarpLoop, nullptr, FastPath::Frames::Warped},
 }};
 

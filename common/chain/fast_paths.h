@@ -4,6 +4,7 @@
 #pragma once
 
 #include "chain/cpu_plan.h"
+#include "chain/output_codes.h"
 
 namespace clvideo::opencl {
 class Builder;
@@ -30,9 +31,8 @@ struct Band {
     RowRange rows;
     bool streaming;
     uint8_t *scratch;
-    // These two are for a warp. There is a sampler for each grid.
-    TileSampler *samplers;
-    uint32_t background;
+    TileSampler *samplers; // A warp has one for each grid.
+    const OutputCodes &codes;
 };
 
 // A fast path on the CPU. Threads share it, and only read it.
@@ -79,13 +79,14 @@ struct FastPath {
 };
 
 // The first one that suits a request and can take a frame is used.
-extern const std::array<FastPath, 7> kFastPaths;
+extern const std::array<FastPath, 8> kFastPaths;
 
 // Returns whether a source that computes its rows can put them straight into the output.
 bool suitsDirect(const Request &request, const ColorConversion &color);
 
 // These are in chain/fast.
-MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop, makeWarpLoop;
+MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop, makeTensorLoop,
+    makeWarpLoop;
 MakeKernel makeYuvToRgbKernel, makeReformatKernel, makeToneMapKernel;
 
 } // namespace clvideo::chain

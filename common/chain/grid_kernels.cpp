@@ -29,7 +29,7 @@ GridKernels::GridKernels(const Request &request, const ColorConversion &color,
         return;
     }
     const ScaleMethod method = request.scales ? request.method : ScaleMethod::Bilinear;
-    const bool twoTaps = method == ScaleMethod::Nearest || method == ScaleMethod::Bilinear;
+    const bool twoTaps = hasTwoTaps(method);
     const bool shortKernels = builder.needsShortKernels();
     if (twoTaps || method == ScaleMethod::Auto)
         build(request, color, gatherForTwoTaps(request.transposed, color, shortKernels), builder);

@@ -14,6 +14,33 @@ std::array<Sampling, 2> samplingOf(const VideoType &type, int grid, const std::a
              {format.chromaShiftY, type.site.cositedY, sizes[2]}}};
 }
 
+// Returns the maps along the output's x and y.
+std::array<AxisMap, 2> axesOf(const PlanKey &key)
+{
+    const auto &[source, destination, orientation] = key.transform;
+    const Rect turned =
+        orientation.transposed ? Rect{source.y, source.x, source.height, source.width} : source;
+    AxisMap across{turned.x,          turned.width,      destination.x,
+                   destination.width, orientation.flipX, false};
+    AxisMap down{turned.y,           turned.height,     destination.y,
+                 destination.height, orientation.flipY, key.interlaced};
+    (orientation.transposed ? across : down).field = key.field;
+    return {across, down};
+}
+
+// Returns the sampling of a grid of the input, along the output's x and y.
+std::array<Sampling, 2> turnedSamplingOf(const Request &request, const PlanKey &key, int grid)
+{
+    const auto [x, y] = samplingOf(request.in, grid, key.in);
+    return key.transform.orientation.transposed ? std::array{y, x} : std::array{x, y};
+}
+
+Filter filterFor(const Request &request, const PlanKey &key, int grid)
+{
+    return {request.method, key.scales(), request.resampler == ChromaResampler::Linear,
+            grid == kChromaGrid};
+}
+
 // `components` are the bits of those that the grid needs from the input.
 Mesh makeMesh(const Request &request, const PlanKey &key, const OutputGrid &grid,
               const std::array<Sampling, 2> &out, int components)
@@ -28,7 +55,7 @@ Mesh makeMesh(const Request &request, const PlanKey &key, const OutputGrid &grid
         lookups[from] = {components & componentsOn(*request.in.format, from),
                          {x, key.picture.x, key.picture.width, nearest},
                          {y, key.picture.y, key.picture.height, nearest}};
-        if (lookups[from].components != 0 && !nearest && request.method != ScaleMethod::Bilinear)
+        if (lookups[from].components != 0 && !hasTwoTaps(request.method))
             spacing = Size{x.spacing(), y.spacing()};
     }
 
@@ -66,15 +93,7 @@ int componentsOn(const PixelFormat &format, int grid)
 Grids makeGrids(const Request &request, const ColorConversion &color, const PlanKey &key)
 {
     Grids grids;
-    const auto &[source, destination, orientation] = key.transform;
-    const Rect turned =
-        orientation.transposed ? Rect{source.y, source.x, source.height, source.width} : source;
-    AxisMap across{turned.x,          turned.width,      destination.x,
-                   destination.width, orientation.flipX, false};
-    AxisMap down{turned.y,           turned.height,     destination.y,
-                 destination.height, orientation.flipY, key.interlaced};
-    (orientation.transposed ? across : down).field = key.field;
-
+    const auto [across, down] = axesOf(key);
     for (const int index : {kFullGrid, kChromaGrid}) {
         OutputGrid &grid = grids[index];
         grid.components = componentsOn(*request.out.format, index);
@@ -83,7 +102,7 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
         const auto [outX, outY] = samplingOf(request.out, index, key.out);
         grid.width = outX.count;
         grid.height = outY.count;
-        if (destination.empty())
+        if (key.transform.destination.empty())
             continue;
         const auto [left, right] = outputSpan(across, outX);
         const auto [top, bottom] = outputSpan(down, outY);
@@ -93,22 +112,31 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
                 makeMesh(request, key, grid, {outX, outY}, color.inputsFor(grid.components));
             continue;
         }
-        const Filter filter{request.method, key.scales(),
-                            request.resampler == ChromaResampler::Linear, index == kChromaGrid};
-
+        const Filter filter = filterFor(request, key, index);
         for (const int from : {kFullGrid, kChromaGrid}) {
             Resampling &input = grid.inputs[from];
             input.components =
                 color.inputsFor(grid.components) & componentsOn(*request.in.format, from);
             if (input.components == 0)
                 continue;
-            const std::array<Sampling, 2> in = samplingOf(request.in, from, key.in);
-            input.across =
-                makeTaps(across, in[orientation.transposed ? 1 : 0], outX, filter).withoutSteps();
-            input.down = makeTaps(down, in[orientation.transposed ? 0 : 1], outY, filter);
+            const auto [inX, inY] = turnedSamplingOf(request, key, from);
+            input.across = makeTaps(across, inX, outX, filter).withoutSteps();
+            input.down = makeTaps(down, inY, outY, filter);
         }
     }
     return grids;
+}
+
+std::optional<std::array<TapRamp, 2>> makeRamps(const Request &request, const PlanKey &key,
+                                                int from)
+{
+    const auto [across, down] = axesOf(key);
+    const auto [inX, inY] = turnedSamplingOf(request, key, from);
+    const auto [outX, outY] = samplingOf(request.out, kFullGrid, key.out);
+    const Filter filter = filterFor(request, key, kFullGrid);
+    const std::optional<TapRamp> x = makeRamp(across, inX, outX, filter);
+    const std::optional<TapRamp> y = makeRamp(down, inY, outY, filter);
+    return x && y ? std::optional(std::array{*x, *y}) : std::nullopt;
 }
 
 std::string describeTaps(const Grids &grids, bool byAlpha)

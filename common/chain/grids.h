@@ -6,6 +6,7 @@
 #include "chain/request.h"
 #include "color/conversion.h"
 #include "resample/mesh.h"
+#include "resample/ramp.h"
 #include "resample/resampling.h"
 
 namespace clvideo::chain {
@@ -32,6 +33,11 @@ struct OutputGrid {
 using Grids = std::array<OutputGrid, 2>;
 
 Grids makeGrids(const Request &request, const ColorConversion &color, const PlanKey &key);
+
+// Returns the taps across and down from a grid of the input to the output's full grid, if both are
+// ramps. The picture must not be empty.
+std::optional<std::array<TapRamp, 2>> makeRamps(const Request &request, const PlanKey &key,
+                                                int from);
 
 // Returns a step for describePlan(), with the most taps across and down.
 std::string describeTaps(const Grids &grids, bool byAlpha);

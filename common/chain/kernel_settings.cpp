@@ -76,9 +76,8 @@ void defineConversion(opencl::BuildOptions &options, const Request &request,
 
 bool hasWideKernel(const PixelFormat &in, const PixelFormat &out)
 {
-    // The grids of packed 4:2:2 share their words.
     return in.packing == Packing::Words && in.depth == 8 && in.u().wordBytes <= 4 &&
-           out.depth == 8 && !(out.planeCount == 1 && out.isSubsampled(1));
+           out.depth == 8 && !out.packsPixelPairs();
 }
 
 bool inWholeWords(const PixelFormat &in, const PixelFormat &out, int elementBytes,

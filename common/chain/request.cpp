@@ -26,7 +26,7 @@ bool Request::sharesKernelsWith(const Request &other) const
 {
     const auto fields = [](const Request &each) {
         return std::tie(each.method, each.resampler, each.transposed, each.out.format, each.tensor,
-                        each.in.space, each.out.space, each.warps);
+                        each.in.space, each.out.space, each.warps, each.batches);
     };
     return fields(*this) == fields(other);
 }

@@ -37,6 +37,9 @@ struct Request {
     // If this is true, frames may have a warp, and its kernels are built too. `scales` must then be
     // true.
     bool warps = false;
+    // If this is true, the output is a tensor with a slot for each picture. The pictures have one
+    // input, no warp, and the same settings but for the framing. `deinterlaces` must then be true.
+    bool batches = false;
 
     // Returns whether scaling weights each colour by its alpha. A single tap needs no weight.
     bool weightsByAlpha() const

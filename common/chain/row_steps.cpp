@@ -4,7 +4,8 @@
 namespace clvideo::chain {
 
 void RowSteps::begin(const CpuPlan &plan, RowReader &source, std::array<TileSampler, 2> &samplers,
-                     const HostImage &out, const TensorEncoder *tensor, uint32_t background)
+                     const HostImage &out, const TensorEncoder *tensor,
+                     const std::array<Sample, 4> &background)
 {
     plan_ = &plan;
     for (const int grid : {kFullGrid, kChromaGrid}) {
@@ -26,12 +27,11 @@ void RowSteps::begin(const CpuPlan &plan, RowReader &source, std::array<TileSamp
         opaque_.resize(out.width + kRowSpare, toSample((1 << depth) - 1, depth));
     }
     bordered_.reserve(2, kAllComponents, out.width);
-    const std::array<Sample, 4> color = plan.color.colorOf(background);
     for (int component = 0; component < 4; component++) {
         background_[component] = bordered_[0][component];
-        std::fill_n(bordered_[0][component], out.width, color[component]);
+        std::fill_n(bordered_[0][component], out.width, background[component]);
         if (plan.key.hasBorders())
-            std::fill_n(bordered_[1][component], out.width, color[component]);
+            std::fill_n(bordered_[1][component], out.width, background[component]);
     }
 }
 
@@ -76,11 +76,11 @@ void RowSteps::makeRow(int index, int y, ConstRow &row)
     for (size_t stage = 0; inside && stage < plan_->stages[index].size(); stage++)
         plan_->stages[index][stage]->apply(own, count, staged_[index][static_cast<int>(stage)]);
 
+    const bool gaps = hasGaps(index, y);
     for (int component = 0; component < 4; component++) {
         if ((grid.components >> component & 1) == 0)
             continue;
         row[component] = own[component];
-        const bool gaps = hasGaps(index, y);
         if (!gaps && !(inside && count < grid.width))
             continue;
         Sample *picture = bordered_[1][component] + grid.picture.x;

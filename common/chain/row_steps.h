@@ -14,7 +14,8 @@ public:
     // Starts a frame, and allocates what it needs. The tensor may be null. All arguments but the
     // background must outlive the frame.
     void begin(const CpuPlan &plan, RowReader &source, std::array<TileSampler, 2> &samplers,
-               const HostImage &out, const TensorEncoder *tensor, uint32_t background);
+               const HostImage &out, const TensorEncoder *tensor,
+               const std::array<Sample, 4> &background);
     void write(RowRange band, bool streaming);
     // Writes only the planes of subsampled chroma, for these rows of the frame.
     void writeChroma(RowRange band);

@@ -7,7 +7,7 @@
 
 namespace clvideo::chain {
 
-using Rgb = std::array<double, 3>;
+using Rgb = Vector3;
 
 // Returns the cd/m² of a white whose signal is 1.
 double brightestOf(Transfer transfer);

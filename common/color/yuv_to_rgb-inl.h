@@ -55,9 +55,12 @@ public:
     {
         const I16 luma = hn::MulFixedPoint15(samples, lumaGain_);
         const auto code = [&](I16 terms) HWY_ATTR {
-            const I16 sum = hn::Max(hn::SaturatedAdd(luma, terms), hn::Set(kI16, kOffset));
-            const I16 value = hn::ShiftRight<kFractionBits>(hn::Sub(sum, hn::Set(kI16, kOffset)));
-            return kOffset != 0 ? value : hn::Min(value, hn::Set(kI16, 255));
+#ifdef __ARM_NEON
+            const I16 sum = hn::Max(hn::SaturatedAdd(luma, terms), hn::Zero(kI16));
+            return hn::Min(hn::ShiftRight<kFractionBits>(sum), hn::Set(kI16, 255));
+#else
+            return asSigned(hn::ShiftRight<kFractionBits>(clamped(luma, terms)));
+#endif
         };
         return {code(first(chroma)), code(green(chroma)), code(last(chroma))};
     }

@@ -7,8 +7,26 @@
 
 namespace clvideo::convert {
 
-// Returns a picture's place in the output as an image of its own. `starts` is the member that says
-// where each plane starts. Throws std::invalid_argument.
+// These return a part of the output as an image of its own. `starts` is the member that says where
+// each plane starts. They throw std::invalid_argument.
+
+template <typename Image, typename Starts>
+Image slotOf(size_t index, const chain::Request &request, Image out, Starts Image::*starts)
+{
+    const PlaneShape all = out.planes[0];
+    const auto start = (out.*starts)[0];
+    static_cast<Geometry &>(out) = outputGeometry(request, out.width, out.height);
+    const int rows = out.planeCount * out.height;
+    if (index >= static_cast<size_t>(all.rows / rows))
+        throw std::invalid_argument("The batch has too few slots");
+    for (int plane = 0; plane < out.planeCount; plane++) {
+        out.planes[plane].stride = all.stride;
+        (out.*starts)[plane] =
+            start + (static_cast<int>(index) * rows + plane * out.height) * all.stride;
+    }
+    return out;
+}
+
 template <typename Image, typename Starts>
 Image placeOf(const Picture &picture, const chain::Request &request, Image out,
               Starts Image::*starts)

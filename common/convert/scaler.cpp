@@ -3,6 +3,7 @@
 
 #include "convert/opencl.h"
 #include "convert/place.h"
+#include "convert/regions.h"
 #include "warp/view.h"
 
 namespace clvideo::convert {
@@ -32,18 +33,24 @@ Geometry outputGeometry(const chain::Request &request, int width, int height)
 
 Scaler::Scaler(const chain::Request &request, const chain::Settings &settings)
     : request_(request), whyCpuOnly_(reasonForCpuOnly(request)), pictures_{{settings}},
-      source_(*request.in.format), chain_(request)
+      chain_(request)
 {
 }
 
 void Scaler::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
-    for (size_t index = 0; index < pictures_.size(); index++) {
-        const Picture &picture = pictures_[index];
-        source_.setFrame(inputs[picture.input]);
-        plan_ = chain_.run(source_, picture.settings,
-                           placeOf(picture, request_, out, &HostImage::data), bands, index);
+    for (size_t index = 0; index < inputs.size(); index++) {
+        if (index == sources_.size())
+            sources_.emplace_back(*request_.in.format);
+        sources_[index].setFrame(inputs[index]);
     }
+    job_.clear();
+    for (const Picture &picture : pictures_) {
+        job_.push_back({&sources_[picture.input], &picture.settings,
+                        request_.batches ? slotOf(job_.size(), request_, out, &HostImage::data)
+                                         : placeOf(picture, request_, out, &HostImage::data)});
+    }
+    plan_ = job_.empty() ? std::string_view() : chain_.run(job_, bands);
 }
 
 std::unique_ptr<Operation> Scaler::snapshot() const
@@ -70,8 +77,32 @@ std::unique_ptr<Launcher> Scaler::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
+// The slots are reduced, enlarged, of their own size, and spare. The second frame is interlaced.
+std::vector<SelfCheck> Scaler::batchChecks() const
+{
+    constexpr int kSide = 24;
+    std::vector<Picture> slots;
+    for (const Rect &region : {Rect{1, 2, 70, 41}, {9, 3, 7, 13}, {5, 7, kSide, kSide}, {}}) {
+        chain::Settings &settings = slots.emplace_back().settings;
+        const bool flips = slots.size() % 2 == 0;
+        settings.framing = {region, {request_.transposed, flips, flips}, Fit::Letterbox, {}, {}};
+        settings.background = 0xff306090;
+    }
+    const auto scaler = std::make_shared<Scaler>(request_);
+    scaler->setPictures(slots);
+    const SelfCheck check{
+        scaler,
+        {tightGeometry(*request_.in.format, kSelfCheckWidths.front(), 44)},
+        batchOf(outputGeometry(request_, kSide, kSide), static_cast<int>(slots.size()))};
+    std::vector checks(2, check);
+    checks.back().inputs[0].interlaced = true;
+    return checks;
+}
+
 std::vector<SelfCheck> Scaler::selfChecks() const
 {
+    if (request_.batches)
+        return batchChecks();
     constexpr int kHeight = 22;
     const bool transposed = request_.transposed;
     std::vector<SelfCheck> checks;
@@ -123,6 +154,7 @@ std::string Scaler::kind() const
            (request_.resampler == chain::ChromaResampler::Linear ? " linear" : "") +
            (request_.transposed ? " transposed" : "") + (request_.scales ? "" : " unscaled") +
            (request_.deinterlaces ? " progressive" : "") + (request_.warps ? " warps" : "") +
+           (request_.batches ? " batches" : "") +
            (chain::changesColorSpace(request_.in, request_.out)
                 ? " transfers " + std::to_string(static_cast<int>(request_.in.space.transfer)) +
                       " " + std::to_string(static_cast<int>(request_.out.space.transfer))

@@ -15,7 +15,8 @@ struct Picture {
     chain::Settings settings;
     size_t input = 0; // This is an index into the job's inputs.
     // The picture and its borders fill this part of the output, or else all of it. The part must
-    // lie in the output and start on a chroma sample, and the output's packing must be Words.
+    // lie in the output and start on a chroma sample, and the output's packing must be Words. In a
+    // batch, each picture fills the slot that has its index.
     std::optional<Rect> place{};
 };
 
@@ -26,14 +27,14 @@ public:
     explicit Scaler(const chain::Request &request, const chain::Settings &settings = {});
 
     // These apply from the next frame. Call them only on the thread that runs the frames.
-    void setPictures(const std::vector<Picture> &pictures) { pictures_ = pictures; }
+    void setPictures(std::vector<Picture> pictures) { pictures_ = std::move(pictures); }
     // Makes the first input the only picture.
     void setSettings(const chain::Settings &settings) { pictures_.assign(1, {settings}); }
     const std::vector<Picture> &pictures() const { return pictures_; }
     const chain::Request &request() const { return request_; }
 
     void runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands) override;
-    // With several pictures, this describes the last.
+    // With several pictures, this describes the first.
     std::string_view plan() const override { return plan_; }
     std::unique_ptr<Operation> snapshot() const override;
     double load() const override;
@@ -42,14 +43,17 @@ public:
     std::vector<SelfCheck> selfChecks() const override;
     std::string kind() const override;
 
-    // Returns how many pictures the CPU has written with streaming stores.
+    // Returns how many frames the CPU has written with streaming stores.
     uint64_t streamedFrames() const { return chain_.streamedFrames(); }
 
 private:
+    std::vector<SelfCheck> batchChecks() const;
+
     const chain::Request request_;
     const std::string whyCpuOnly_;
     std::vector<Picture> pictures_;
-    chain::FrameSource source_;
+    std::deque<chain::FrameSource> sources_; // These follow the inputs.
+    std::vector<chain::CpuChain::Picture> job_;
     chain::CpuChain chain_;
     std::string_view plan_;
 };

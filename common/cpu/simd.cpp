@@ -1,16 +1,32 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cpu/simd.h"
 
-#include <hwy/targets.h>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd.cpp"
+#include <hwy/foreach_target.h>
 
+#include <hwy/highway.h>
+
+namespace clvideo::cpu::HWY_NAMESPACE {
+namespace {
+
+const char *ownName()
+{
+    return hwy::TargetName(HWY_TARGET);
+}
+
+} // namespace
+} // namespace clvideo::cpu::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace clvideo::cpu {
 
+HWY_EXPORT(ownName);
+
+// hwy::SupportedTargets() would undo any limit that the process has set with DisableTargets().
 const char *simdTargetName()
 {
-    // With one target there is no dispatch, and Highway wrongly reports no NEON on a Cortex-A9.
-    constexpr int64_t kBuilt = HWY_TARGETS;
-    const int64_t usable = kBuilt == HWY_STATIC_TARGET ? kBuilt : hwy::SupportedTargets() & kBuilt;
-    return hwy::TargetName(usable & -usable); // Better targets have lower bits.
+    return HWY_DYNAMIC_DISPATCH(ownName)();
 }
 
 bool optimised()
@@ -23,3 +39,4 @@ bool optimised()
 }
 
 } // namespace clvideo::cpu
+#endif

@@ -97,7 +97,8 @@ void Demosaicer::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands
     if (!setup_.isComplete())
         measureOnHost(inputs[0]);
     source_.setFrame(inputs[0], setup_.coefficients());
-    const std::string &steps = chain_.run(source_, chainSettings_, out, bands);
+    const std::string &steps =
+        chain_.run(chain::CpuChain::Picture{&source_, &chainSettings_, out}, bands);
     plan_.assign("bayer ").append(source_.loopName()).append(" -> ").append(steps);
 }
 

@@ -56,7 +56,7 @@ Detections moved(const Detections &detections, const AffineMap &map, const Rect 
 Detections moved(const Detections &detections, const Rect &picture, const PictureMap &map)
 {
     if (!map.warp) {
-        const AffineMap stored{1, 0, 1.0 * picture.x, 0, 1, 1.0 * picture.y};
+        const AffineMap stored = AffineMap::shift(picture.corner());
         return moved(detections, map.transform.toInput().inverse() * stored,
                      map.transform.destination);
     }

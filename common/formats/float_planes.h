@@ -3,6 +3,7 @@
 #pragma once
 
 #include "color/yuv_to_rgb.h"
+#include "formats/tensor.h"
 #include "rows/row.h"
 
 namespace clvideo::chain {
@@ -17,6 +18,21 @@ struct FloatRows {
     std::array<int, 3> borderCodes;
     bool streaming;
 };
+
+inline FloatRows floatRowsOf(const PixelFormat &format, const HostImage &image, int y,
+                             const TensorEncoder &tensor, const std::array<Sample, 4> &border,
+                             bool streaming)
+{
+    FloatRows rows{{}, image.width, {}, {}, {}, streaming};
+    for (int component = 0; component < 3; component++) {
+        const int plane = format.components[component].plane;
+        rows.out[component] = image.row(plane, y);
+        rows.offsets[component] = tensor.offset(plane);
+        rows.scales[component] = tensor.scale(plane);
+        rows.borderCodes[component] = toCode(border[component], 8);
+    }
+    return rows;
+}
 
 // Converts `count` pixels to the columns from `x` on, and gives the other columns the border. The
 // matrix's first channel is red.

@@ -188,9 +188,15 @@ void FrameReader::transposeStrip(int index, int firstColumn, uint8_t *out)
     }
 }
 
+void FrameSource::share(int threads)
+{
+    if (readers_.size() < static_cast<size_t>(threads))
+        readers_.resize(threads);
+}
+
 RowReader &FrameSource::open(int thread, const SourceAccess &access)
 {
-    readers_.resize(std::max<size_t>(readers_.size(), thread + 1));
+    share(thread + 1);
     readers_[thread].begin(format_, *image_, access);
     return readers_[thread];
 }

@@ -55,6 +55,7 @@ public:
     // The image must stay valid until the last read.
     void setFrame(const HostImage &image) { image_ = &image; }
     const Geometry &geometry() const override { return *image_; }
+    void share(int threads) override;
     RowReader &open(int thread, const SourceAccess &access) override;
     const HostImage *gather(const Rect &area, cpu::RowBands &bands) override;
 

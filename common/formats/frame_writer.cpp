@@ -135,24 +135,13 @@ void FrameWriter::writeChromaRow(int y, const ConstRow &rows)
     writePlanes(y, rows, true);
 }
 
-FloatRows FrameWriter::floatRows(int y, const ConstRow &border, bool streaming) const
-{
-    FloatRows rows{{}, image_->width, {}, {}, {}, streaming};
-    for (int component = 0; component < 3; component++) {
-        const int plane = format_->components[component].plane;
-        rows.out[component] = image_->row(plane, y);
-        rows.offsets[component] = tensor_->offset(plane);
-        rows.scales[component] = tensor_->scale(plane);
-        rows.borderCodes[component] = toCode(border[component][0], 8);
-    }
-    return rows;
-}
-
 void FrameWriter::writeAsRgb(int y, const YuvToRgb &matrix, const ConstRow &rows, int x, int width,
                              const ConstRow &border, bool streaming)
 {
     if (!format_->isPackedRgb()) {
-        storeAsFloats(matrix, rows, x, width, floatRows(y, border, streaming));
+        storeAsFloats(matrix, rows, x, width,
+                      floatRowsOf(*format_, *image_, y, *tensor_,
+                                  {border[0][0], border[1][0], border[2][0]}, streaming));
         return;
     }
     uint8_t *out = target(0, y);

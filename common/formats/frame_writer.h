@@ -40,7 +40,6 @@ public:
 private:
     void writePlanes(int y, const ConstRow &rows, bool subsampled);
     void packPlane(int component, const ConstRow &rows, int count, uint8_t *out) const;
-    FloatRows floatRows(int y, const ConstRow &border, bool streaming) const;
     void writePixelPairs(int y, const ConstRow &rows) const;
     void writeV210(int y, const ConstRow &rows) const;
     void writeExternal(int y, ConstRow rows) const;

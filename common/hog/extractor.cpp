@@ -57,15 +57,13 @@ void Extractor::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands 
     // gradient reads one row above and one below. A block also reads the next row of cells.
     const int bandRows = !in.uncached ? rows : gradient ? 64 : 12;
     const int below = 1 + (plan_.output == Output::Blocks ? cellRows : 0);
-    const chain::BandLoad load{rows, size_t{1} * in.picture.width * (gradient ? 12 : 32 * cellRows),
-                               gradient ? static_cast<size_t>(out.planes[0].span()) : 0};
-    driver_.run(
-        bands, load,
-        [&](int /*thread*/, Worker &worker) {
-            worker.workspace.reserve(plan_, in.picture.width);
-            worker.reader.beginBytes(in, bandRows * cellRows + below);
-        },
-        [&](RowRange band, bool streaming, Worker &worker) {
+    const size_t rowCost = size_t{1} * in.picture.width * (gradient ? 12 : 32 * cellRows);
+    const auto prepare = [&](int /*thread*/, Worker &worker) {
+        worker.workspace.reserve(plan_, in.picture.width);
+        worker.reader.beginBytes(in, bandRows * cellRows + below);
+    };
+    stores_.run(gradient ? static_cast<size_t>(out.planes[0].span()) : 0, [&](bool streaming) {
+        driver_.run(bands, {rows, rowCost, streaming}, prepare, [&](RowRange band, Worker &worker) {
             for (int begin = band.begin; begin < band.end; begin += bandRows) {
                 const int end = std::min(begin + bandRows, band.end);
                 worker.reader.preload(
@@ -75,6 +73,7 @@ void Extractor::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands 
                     {plan_, in, worker.reader, out, begin, end, worker.workspace, streaming});
             }
         });
+    });
 }
 
 std::string_view Extractor::plan() const

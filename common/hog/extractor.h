@@ -23,7 +23,7 @@ public:
     bool agrees(const HostImage &out, const Operation &reference,
                 const HostImage &expected) const override;
 
-    uint64_t streamedFrames() const { return driver_.streamedFrames(); }
+    uint64_t streamedFrames() const { return stores_.streamedFrames(); }
 
 private:
     struct Worker {
@@ -33,6 +33,7 @@ private:
 
     const Plan plan_;
     chain::BandDriver<Worker> driver_;
+    cpu::StoreTuner stores_;
 };
 
 } // namespace clvideo::hog

@@ -58,12 +58,9 @@ std::optional<Point> PictureMap::sourceOf(Point output) const
 
 std::optional<AffineMap> PictureMap::affine() const
 {
-    if (!warp)
-        return transform.toInput();
-    const std::optional<AffineMap> own = warp->affine();
-    if (!own)
-        return own;
-    return AffineMap{1, 0, 1.0 * picture.x, 0, 1, 1.0 * picture.y} * *own * transform.toInput();
+    const std::optional<AffineMap> own =
+        warp ? warp->affine() : AffineMap::shift(Point() - picture.corner());
+    return own ? std::optional(*own * transform.toInput()) : own;
 }
 
 Rect PictureMap::toOutput(const Rect &rect) const

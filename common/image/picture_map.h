@@ -16,7 +16,7 @@ struct PictureMap {
     std::optional<Point> toInput(Point output) const;
     // Returns nothing if the output has the background at this point.
     std::optional<Point> sourceOf(Point output) const;
-    // Returns toInput() as a matrix, if it is affine.
+    // Returns toInput() as a matrix, if it is affine. Its results count from the picture's corner.
     std::optional<AffineMap> affine() const;
     // Returns the upright box around the place of a rectangle of the stored input, clipped to the
     // destination. It is empty if the rectangle is out of sight.

@@ -76,6 +76,8 @@ struct PixelFormat {
 
     // The manual calls the packed formats with 8 bits for each colour "the RGB family".
     bool inRgbFamily() const { return isPackedRgb() && depth == 8; }
+    // Returns whether luma and subsampled chroma share their words, as in YUY2.
+    bool packsPixelPairs() const { return planeCount == 1 && isSubsampled(1); }
     bool isPackedRgb() const { return isRgb() && planeCount == 1 && packing == Packing::Words; }
 
     // The remaining methods are for packed RGB formats.

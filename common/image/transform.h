@@ -29,6 +29,8 @@ struct AffineMap {
     double a = 1, b = 0, c = 0;
     double d = 0, e = 1, f = 0;
 
+    static AffineMap shift(Point by) { return {1, 0, by.x, 0, 1, by.y}; }
+
     Point operator()(double u, double v) const { return {a * u + b * v + c, d * u + e * v + f}; }
     Point operator()(Point point) const { return (*this)(point.x, point.y); }
     AffineMap inverse() const;

@@ -76,7 +76,7 @@ struct Tile {
 
     int32_t start = 0; // This is an index into the mesh's numbers.
     uint8_t level = 0; // The tile is halved this often along each axis.
-    // This many samples are averaged along each axis of the output. See meanOf().
+    // This many samples are averaged along each axis of the output. A half rounds up.
     uint8_t across = 1;
     uint8_t down = 1;
     Cover cover = Background;
@@ -84,12 +84,6 @@ struct Tile {
     // fraction.
     std::array<int16_t, 4> steps{};
 };
-
-// Divides a sum of up to 256 values of 16 bits, and rounds.
-constexpr uint32_t meanOf(uint32_t sum, uint32_t count)
-{
-    return (sum + count / 2) / count;
-}
 
 // A cell has this many terms for x, and then for y. Columns i and rows j count from the sample
 // after its centre, and q(n) is n (n + 1) / 2. The terms multiply 1, i, q(i), j, i j, q(i) j, q(j)

@@ -19,4 +19,10 @@ enum class ScaleMethod {
     Auto = 100,
 };
 
+// Returns whether a sample has at most two taps along each axis, at any scale.
+constexpr bool hasTwoTaps(ScaleMethod method)
+{
+    return method == ScaleMethod::Nearest || method == ScaleMethod::Bilinear;
+}
+
 } // namespace clvideo::chain

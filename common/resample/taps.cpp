@@ -2,6 +2,7 @@
 #include "resample/taps.h"
 
 #include "resample/field.h"
+#include "resample/ramp.h"
 #include "rows/fixed_point.h"
 
 #include "image/image.h"
@@ -88,7 +89,7 @@ public:
         const int pixel = to.firstPixel(sample);
         if (from.factor == 1 && to.factor > 1)
             reduce(from, to, out_.cosited ? std::max(pixel, firstRow) : pixel);
-        else if (from.factor > 1 && !repeats(to))
+        else if (from.factor > 1 && !filter_.repeatsChroma(in_, out_))
             resite(at, std::max(to.factor / from.factor, 1));
         else
             add(from.covering(sourcePixel(std::max(pixel, firstRow))), 1);
@@ -122,12 +123,6 @@ private:
         add(static_cast<int>(before) + 1, at - before);
     }
 
-    // Repeating cosited chroma moves it, which is allowed only on the way to full chroma.
-    bool repeats(const Field &to) const
-    {
-        return !filter_.linearChroma && to.factor == 1 && !(filter_.toChromaGrid && in_.cosited);
-    }
-
     // Makes a sample at `at` from subsampled chroma, with `ratio` input samples for each output
     // sample. The weights are those of reduce(), and their centre is exactly `at`.
     void resite(double at, int ratio)
@@ -156,9 +151,7 @@ private:
     // `ratio` is the number of input samples for each output sample.
     void scale(double at, double ratio)
     {
-        ScaleMethod method = filter_.method;
-        if (method == ScaleMethod::Auto)
-            method = ratio > 2 ? ScaleMethod::Bilinear2 : ScaleMethod::Bilinear;
+        const ScaleMethod method = filter_.methodFor(ratio);
         if (method == ScaleMethod::Nearest || (ratio == 1 && at == std::floor(at))) {
             const double nearest = map_.reversed ? std::ceil(at - 0.5) : std::floor(at + 0.5);
             add(static_cast<int>(nearest), 1.0);
@@ -261,6 +254,13 @@ std::pair<int, int> outputSpan(const AxisMap &map, const Sampling &out)
 }
 
 TapTable makeTaps(const AxisMap &map, const Sampling &in, const Sampling &out, const Filter &filter)
+{
+    const std::optional<TapRamp> ramp = makeRamp(map, in, out, filter);
+    return ramp ? ramp->table() : designTaps(map, in, out, filter);
+}
+
+TapTable designTaps(const AxisMap &map, const Sampling &in, const Sampling &out,
+                    const Filter &filter)
 {
     TapTable table;
     table.step = map.interlaced || map.field ? 2 : 1;

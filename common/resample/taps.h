@@ -38,6 +38,19 @@ struct AxisMap {
 };
 
 struct Filter {
+    // `ratio` is the number of input samples for each output sample.
+    ScaleMethod methodFor(double ratio) const
+    {
+        if (method != ScaleMethod::Auto)
+            return method;
+        return ratio > 2 ? ScaleMethod::Bilinear2 : ScaleMethod::Bilinear;
+    }
+    // Repeating cosited chroma moves it, which is allowed only on the way to full chroma.
+    bool repeatsChroma(const Sampling &in, const Sampling &out) const
+    {
+        return !linearChroma && out.shift == 0 && !(toChromaGrid && in.cosited);
+    }
+
     ScaleMethod method;
     // If this is false, the picture keeps its size. Only chroma is then resampled, and not by
     // `method`. Its taps may lie anywhere in the stored plane.
@@ -77,5 +90,8 @@ std::pair<int, int> outputSpan(const AxisMap &map, const Sampling &out);
 // Returns an entry for each of those samples.
 TapTable makeTaps(const AxisMap &map, const Sampling &in, const Sampling &out,
                   const Filter &filter);
+// Returns the same taps for any filter, but never takes the shortcut of ramp.h.
+TapTable designTaps(const AxisMap &map, const Sampling &in, const Sampling &out,
+                    const Filter &filter);
 
 } // namespace clvideo::chain

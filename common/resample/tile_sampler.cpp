@@ -43,7 +43,7 @@ void TileSampler::average(const Tile &tile, RowRange rows, const TileSource &sou
 {
     const int lowest = lowestSample(source.layout.depth);
     const auto count = static_cast<uint32_t>(tile.count());
-    // For these sums, the product gives exactly meanOf().
+    // For sums of up to 256 values of 16 bits, the product gives the exact quotient.
     const auto reciprocal = static_cast<uint32_t>(UINT32_MAX / count + 1);
     for (int index = 0; index < tile.count(); index++) {
         locate(tile, rows, source, tile.offset(index));

@@ -58,6 +58,9 @@ public:
     virtual const Geometry &geometry() const = 0;
     // Returns the time to make a pixel, as the number of bytes that a core could copy meanwhile.
     virtual size_t pixelCost() const { return 0; }
+    // After this, so many threads may each call open() at the same time. Only a source
+    // for jobs of several pictures needs it.
+    virtual void share(int /*threads*/) {}
     // Starts a frame for the thread with this index, and allocates what that needs.
     virtual RowReader &open(int thread, const SourceAccess &access) = 0;
     // Returns all rows at once, in cached memory, where only the area is valid. This is called only

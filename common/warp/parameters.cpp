@@ -78,10 +78,7 @@ const std::vector<double> &LensParameters::distortionInUse() const
 Camera LensParameters::cameraFor(const PictureShape &in) const
 {
     if (!calibration && cameraMatrix.empty()) {
-        const double focal = in.width / radians(lensFov);
-        const Matrix3 own = {{{focal, 0, in.width / 2.0},
-                              {0, focal * in.aspect.value(), in.height / 2.0},
-                              {0, 0, 1}}};
+        const Matrix3 own = cameraOf(in.width / radians(lensFov), in.aspect, centreOf(in));
         return {{modelInUse(), own, distortion}, kIdentity, own};
     }
 

@@ -62,6 +62,16 @@ constexpr double radians(double degrees)
     return degrees * kPi / 180;
 }
 
+inline Matrix3 cameraOf(double focal, PixelAspect aspect, Point centre)
+{
+    return {{{focal, 0, centre.x}, {0, focal * aspect.value(), centre.y}, {0, 0, 1}}};
+}
+
+inline Point centreOf(const PictureShape &shape)
+{
+    return {shape.width / 2.0, shape.height / 2.0};
+}
+
 // OpenCV puts pixel centres at whole numbers. This takes its points to ours.
 inline constexpr Matrix3 kFromCentres = {{{1, 0, 0.5}, {0, 1, 0.5}, {0, 0, 1}}};
 

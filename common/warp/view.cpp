@@ -11,16 +11,6 @@ constexpr double kWidestBalance = radians(150);
 // On a ceiling, the lens looks down, and the top of its frame lies ahead.
 constexpr Matrix3 kOnCeiling = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
 
-Matrix3 cameraOf(double focal, PixelAspect aspect, Point centre)
-{
-    return {{{focal, 0, centre.x}, {0, focal * aspect.value(), centre.y}, {0, 0, 1}}};
-}
-
-Point centreOf(const PictureShape &shape)
-{
-    return {shape.width / 2.0, shape.height / 2.0};
-}
-
 // Returns nothing for a point beyond the horizon.
 std::optional<Point> projected(const Matrix3 &homography, Point point)
 {

@@ -14,6 +14,7 @@ using namespace clvideo;
 struct GstClVideoFilter {
     GstBaseTransform parent;
     FilterState *state;
+    GstPadChainFunction parentChain;
 };
 using GstClVideoFilterClass = GstBaseTransformClass;
 
@@ -124,6 +125,7 @@ GstFlowReturn submitInput(GstBaseTransform *transform, gboolean discont, GstBuff
 {
     FilterState &state = stateOf(transform);
     Ref<GstBuffer> input(taken);
+    state.outputsDone = 0;
     applyControlSources(transform, taken);
     return guarded(transform, GST_FLOW_ERROR, [&] {
         const SettingsLatch::Hold hold(state.core.latch(), SettingsLatch::Hold::ForStream);
@@ -186,6 +188,18 @@ GstFlowReturn acquireOutput(FilterState &state, bool keepCropMeta)
     return GST_FLOW_OK;
 }
 
+// Tells downstream that nothing comes for the input's time.
+void pushGap(FilterState &state)
+{
+    const GstBaseTransform *transform = state.filter->transform();
+    const GstBuffer *input = state.input.frame()->buffer();
+    const GstClockTime time =
+        GST_BUFFER_PTS_IS_VALID(input) ? GST_BUFFER_PTS(input) : transform->segment.start;
+    GstEvent *gap = gst_event_new_gap(time, GST_BUFFER_DURATION(input));
+    state.input.release(); // A sink may wait on the event.
+    gst_pad_push_event(transform->srcpad, gap);
+}
+
 GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **result)
 {
     // However the frame ends, the camera gets its buffer back at once.
@@ -200,6 +214,13 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
         return flow;
 
     state.noteMove(configuration.moveOf(layout.geometry));
+    if (state.outputsDone == 0)
+        state.outputs = state.filter->countOutputs(configuration, input, layout.geometry);
+    if (state.outputs == 0) {
+        pushGap(state);
+        return GST_FLOW_OK;
+    }
+    state.filter->beginOutput(configuration, state.outputsDone);
     const bool hasWork = stream.begin({state.input.frame()});
     if (hasWork) {
         flow = stream.run({state.input.frame()}, configuration.out ? &state.output : nullptr,
@@ -212,6 +233,11 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
         buffer = state.output.frame()->release();
         if (state.move)
             moveMetas(input, buffer.get(), *state.move);
+        if (state.outputsDone > 0)
+            GST_BUFFER_FLAG_UNSET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
+        // The parent class asks for outputs until it gets none.
+        if (++state.outputsDone < state.outputs)
+            state.filter->transform()->queued_buf = gst_buffer_ref(input);
     } else {
         // A launch that has hung keeps its own reference to the buffer.
         buffer.reset(gst_buffer_ref(std::exchange(input, nullptr)));
@@ -245,6 +271,15 @@ GstFlowReturn generateOutput(GstBaseTransform *transform, GstBuffer **output)
         return stream.makeFrame(*state.core.settings(), GST_BUFFER_PTS(input.get()),
                                 std::cref(body));
     });
+}
+
+// If a push fails between an input's outputs, the parent class would keep the camera's buffer.
+GstFlowReturn chainInput(GstPad *pad, GstObject *element, GstBuffer *input)
+{
+    auto *self = reinterpret_cast<GstClVideoFilter *>(element);
+    const GstFlowReturn flow = self->parentChain(pad, element, input);
+    gst_buffer_replace(&self->parent.queued_buf, nullptr);
+    return flow;
 }
 
 gboolean transformMeta(GstBaseTransform *transform, GstBuffer * /*out*/, GstMeta *meta,
@@ -283,6 +318,8 @@ static void gst_clvideo_filter_class_init(GstClVideoFilterClass *klass)
 static void gst_clvideo_filter_init(GstClVideoFilter *self)
 {
     gst_base_transform_set_gap_aware(&self->parent, TRUE);
+    self->parentChain = GST_PAD_CHAINFUNC(self->parent.sinkpad);
+    gst_pad_set_chain_function(self->parent.sinkpad, chainInput);
 }
 
 namespace clvideo {

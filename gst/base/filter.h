@@ -107,6 +107,14 @@ public:
     // Sees each buffer first, with the new settings and the configuration so far. So no frame has
     // new properties and old caps.
     virtual Renewal inspect(const Configuration & /*current*/, GstBuffer * /*input*/) { return {}; }
+    // Returns how many buffers to make from an input. If it is 0, a gap event goes out.
+    virtual size_t countOutputs(const Configuration & /*current*/, GstBuffer * /*input*/,
+                                const Geometry & /*in*/)
+    {
+        return 1;
+    }
+    // Comes before the operation makes each of them.
+    virtual void beginOutput(const Configuration & /*current*/, size_t /*index*/) {}
     // Returns the buffer to push. A buffer that the filter has made is writable.
     virtual Ref<GstBuffer> finish(const FinishedFrame & /*frame*/, Ref<GstBuffer> output)
     {

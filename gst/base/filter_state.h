@@ -28,6 +28,9 @@ struct FilterState {
     FrameSlot input{Access::Read};
     FrameSlot output{Access::Write};
     std::optional<PictureMove> move; // This is the latest frame's.
+    // The latest input makes this many buffers, of which this many are done.
+    size_t outputs = 0;
+    size_t outputsDone = 0;
 
     // Makes a configuration for these caps and the latched settings, and puts it to use. If it
     // throws, nothing has changed.

@@ -61,20 +61,26 @@ BadSetting badArray(const std::string &rule, const GValue *array)
                       " values are ignored");
 }
 
+std::optional<Rect> rectOf(const std::vector<double> &numbers)
+{
+    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
+    if (numbers.size() != 4 || !std::all_of(numbers.begin(), numbers.end(), usable))
+        return std::nullopt;
+    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
+    return Rect{at(0), at(1), at(2), at(3)};
+}
+
 std::optional<Rect> rectIn(const GValue *array, const std::string &property)
 {
     const std::vector<double> numbers = numbersIn(array);
-    const auto usable = [](double number) { return std::abs(number) <= G_MAXINT; };
-    if (!numbers.empty() && (numbers.size() != 4 || numbers[2] < 0 || numbers[3] < 0 ||
-                             !std::all_of(numbers.begin(), numbers.end(), usable))) {
+    const std::optional<Rect> rect = rectOf(numbers);
+    if (!numbers.empty() && (!rect || numbers[2] < 0 || numbers[3] < 0)) {
         throw badArray(property + " takes four numbers, <x,y,width,height>, with no negative size, "
                                   "or none for the whole frame",
                        array);
     }
-    if (std::all_of(numbers.begin(), numbers.end(), [](double number) { return number == 0; }))
-        return std::nullopt;
-    const auto at = [&](size_t index) { return static_cast<int>(std::lround(numbers[index])); };
-    return Rect{at(0), at(1), at(2), at(3)};
+    const auto isZero = [](double number) { return number == 0; };
+    return std::all_of(numbers.begin(), numbers.end(), isZero) ? std::nullopt : rect;
 }
 
 GType enumType(const char *name, const std::vector<EnumValue> &values)

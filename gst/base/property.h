@@ -29,6 +29,8 @@ struct BadSetting : std::invalid_argument {
 // Returns a refusal that states the rule, and that the array's values are ignored.
 BadSetting badArray(const std::string &rule, const GValue *array);
 
+// Returns nothing unless the numbers are an x, a y, a width and a height that ints can hold.
+std::optional<Rect> rectOf(const std::vector<double> &numbers);
 // Reads <x,y,width,height>. No numbers, or four zeros, mean no rectangle. Throws BadSetting.
 std::optional<Rect> rectIn(const GValue *array, const std::string &property);
 

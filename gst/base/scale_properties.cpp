@@ -61,7 +61,7 @@ GParamSpec *newCropSpec()
 }
 
 void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &missed,
-                               const Rect &picture)
+                               const Rect &picture, bool batches)
 {
     if (std::exchange(last_, missed) == missed || !missed)
         return;
@@ -71,7 +71,9 @@ void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &m
                                                     "x" + to_string(picture.height);
     postBadSetting(element, "The crop <" + to_string(missed->x) + "," + to_string(missed->y) + "," +
                                 to_string(missed->width) + "," + to_string(missed->height) + "> " +
-                                fault + ", so the output shows only the background");
+                                fault +
+                                (batches ? ", so there is nothing to put into a batch"
+                                         : ", so the output shows only the background"));
 }
 
 } // namespace clvideo

@@ -21,7 +21,8 @@ GParamSpec *newCropSpec();
 class MissedCropWarning {
 public:
     // `missed` is empty if the crop hits the picture, or if there is none.
-    void update(GstElement *element, const std::optional<Rect> &missed, const Rect &picture);
+    void update(GstElement *element, const std::optional<Rect> &missed, const Rect &picture,
+                bool batches = false);
 
 private:
     std::optional<Rect> last_;

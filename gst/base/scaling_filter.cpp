@@ -71,13 +71,29 @@ GParamSpec *newDirectionSpec(GstVideoOrientationMethod initial)
 struct ScalingFilter::Scaling final : Configuration {
     PictureShape inShape;
     PictureShape outShape;
-    Framing framing;
+    chain::Settings settings;
     chain::Request parameters;
+    size_t slots = 0;
     bool capsKeepBytes = false;
     // The configurations for one pair of caps share what they have learnt of downstream.
     std::shared_ptr<PassthroughGate> gate;
 
     const VideoFormat &input() const { return static_cast<const VideoFormat &>(*in); }
+
+    convert::Scaler &scaler() const { return static_cast<convert::Scaler &>(*operation); }
+
+    // Returns a map for each picture that the latest output shows.
+    std::vector<PictureMap> mapsOf(const PictureMove &move) const
+    {
+        if (!parameters.batches)
+            return {move};
+        std::vector<PictureMap> maps;
+        for (const convert::Picture &slot : scaler().pictures()) {
+            if (const Framing &part = slot.settings.framing; !part.cropMisses(move.picture))
+                maps.emplace_back(part, move.picture, outShape.width, outShape.height);
+        }
+        return maps;
+    }
 
     std::optional<PictureMove> moveOf(const Geometry &geometry) const override
     {
@@ -87,6 +103,10 @@ struct ScalingFilter::Scaling final : Configuration {
         // Crop meta of the caps' size is what the caps describe. With any other, they describe it
         // all.
         const bool described = picture.width == whole.width && picture.height == whole.height;
+        // A batch has no one place for a meta or a pointer, as if the crop missed.
+        Framing framing = settings.framing;
+        if (parameters.batches)
+            framing.crop = Rect();
         return PictureMove{{framing, picture, outShape.width, outShape.height},
                            {0, 0, geometry.width, std::max(geometry.height, whole.height)},
                            outShape.whole(),
@@ -143,15 +163,48 @@ const ScalingFilter *ScalingFilter::find(GstElement *element)
     return isFilter(element) ? dynamic_cast<const ScalingFilter *>(&of(element)) : nullptr;
 }
 
+const std::vector<PictureMap> *ScalingFilter::mapsOn(GstBuffer *buffer) const
+{
+    return findMapMeta(buffer, id_);
+}
+
+size_t ScalingFilter::slotsIn(GstBuffer *buffer) const
+{
+    const std::vector<PictureMap> *maps = mapsOn(buffer);
+    return maps ? maps->size() : 1;
+}
+
 std::optional<Point> ScalingFilter::sourceOf(GstBuffer *buffer, guint slot, Point point) const
 {
-    if (slot != 0)
+    if (slot >= slotsIn(buffer))
         return std::nullopt;
-    const PictureMap *map = findMapMeta(buffer, id_);
-    if (!map)
+    const std::vector<PictureMap> *maps = mapsOn(buffer);
+    if (!maps)
         return point;
-    const std::optional<Point> stored = map->sourceOf(point);
-    return stored ? std::optional(*stored - map->picture.corner()) : stored;
+    const PictureMap &map = (*maps)[slot];
+    const std::optional<Point> stored = map.sourceOf(point);
+    return stored ? std::optional(*stored - map.picture.corner()) : stored;
+}
+
+size_t ScalingFilter::slotsOf(const Configuration &configuration)
+{
+    return static_cast<const Scaling &>(configuration).slots;
+}
+
+Rect ScalingFilter::croppedArea(const Configuration &configuration, const Rect &picture)
+{
+    const Rect whole{0, 0, picture.width, picture.height};
+    return intersection(
+        static_cast<const Scaling &>(configuration).settings.framing.crop.value_or(whole), whole);
+}
+
+void ScalingFilter::fillSlots(const Configuration &configuration, const std::vector<Rect> &parts)
+{
+    const auto &scaling = static_cast<const Scaling &>(configuration);
+    std::vector<convert::Picture> slots(scaling.slots, {scaling.settings});
+    for (size_t index = 0; index < slots.size(); index++)
+        slots[index].settings.framing.crop = index < parts.size() ? parts[index] : Rect();
+    scaling.scaler().setPictures(std::move(slots));
 }
 
 Framing ScalingFilter::plainFraming() const
@@ -266,7 +319,7 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
 {
     const auto *previous = static_cast<const Scaling *>(link.previous);
     auto next = std::make_unique<Scaling>();
-    next->framing = plainFraming();
+    Framing &framing = next->settings.framing = plainFraming();
     next->passesThrough = !canProcess(link.padIn);
     if (next->passesThrough)
         return next;
@@ -276,17 +329,19 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     next->out = std::move(output.format);
     next->inShape = shapeOf(link.in);
     next->outShape = output.shape;
-    next->framing = framingFor(next->inShape, &output.shape, seen_.basis.sizeIsFixed);
+    next->slots = output.slots;
+    framing = framingFor(next->inShape, &output.shape, seen_.basis.sizeIsFixed);
     chain::Request &parameters = next->parameters;
     parameters = {next->input().type(Access::Read), output.type};
     parameters.method = settings_->method;
     parameters.resampler = settings_->resampler;
-    parameters.transposed = next->framing.orientation.transposed;
+    parameters.transposed = framing.orientation.transposed;
     parameters.sameSize = sameSize(next->inShape, output.shape) ||
-                          sameSize(shownShape(next->inShape, next->framing), output.shape);
+                          sameSize(shownShape(next->inShape, framing), output.shape);
     parameters.tensor = output.tensor;
-    parameters.warps = warp_.settings()->wanted;
-    parameters.deinterlaces = output.progressive && !isProgressive(link.in);
+    parameters.batches = output.slots > 0;
+    parameters.warps = warp_.settings()->wanted && !parameters.batches;
+    parameters.deinterlaces = parameters.batches || (output.progressive && !isProgressive(link.in));
     manageColors(parameters, link.in, output.space, settings_->management);
 
     next->capsKeepBytes = purpose() == Purpose::Viewing && haveSameBytes(link.padIn, link.padOut) &&
@@ -294,23 +349,20 @@ std::unique_ptr<Configuration> ScalingFilter::configure(const Link &link) const
     next->gate = previous ? previous->gate : std::make_shared<PassthroughGate>();
     // Downstream does not have new caps yet, so it cannot say whether it takes other frames.
     next->passesThrough = previous ? seen_.passes && next->capsKeepBytes
-                                   : seen_.frameIsPlain && changesNothing(*next, next->framing);
+                                   : seen_.frameIsPlain && changesNothing(*next, framing);
     if (previous && previous->parameters.sharesKernelsWith(parameters))
         next->operation = previous->operation;
     if (next->passesThrough) {
-        next->activate = [this] { cameraMatrix_.edit([](auto &matrix) { matrix.reset(); }); };
+        next->activate = [this] { lastMap_.set({}); };
         return next;
     }
 
     requireUnder2GiB(*next->in, link.in);
     requireUnder2GiB(*next->out, link.out);
-    const chain::Settings settings{next->framing, settings_->background, output.normalization,
-                                   peakOf(link.in)};
+    next->settings = {framing, settings_->background, output.normalization, peakOf(link.in)};
     if (!next->operation)
-        next->operation = std::make_shared<convert::Scaler>(parameters, settings);
-    next->activate = [scaler = static_cast<convert::Scaler *>(next->operation.get()), settings] {
-        scaler->setSettings(settings);
-    };
+        next->operation = std::make_shared<convert::Scaler>(parameters, next->settings);
+    next->activate = [own = next.get()] { own->scaler().setSettings(own->settings); };
     return next;
 }
 
@@ -321,7 +373,7 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
     Framing framing = plainFraming();
     seen_.tags.updateDownstream(source, settings_->followsTags());
     // Upstream must draw its overlays itself while the picture is turned or warped.
-    if (framing.isUpright() != scaling.framing.isUpright())
+    if (framing.isUpright() != scaling.settings.framing.isUpright())
         gst_base_transform_reconfigure_sink(transform());
     if (!scaling.in) // That negotiation fails, and says why.
         return {!leavesPictureAlone(framing)};
@@ -336,7 +388,7 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
     warp_.noteInput({picture.width, picture.height, scaling.inShape.aspect});
     framing = framingFor(scaling.inShape, &scaling.outShape, seen_.basis.sizeIsFixed);
     seen_.missedCrop.update(element(), framing.cropMisses(picture) ? framing.crop : std::nullopt,
-                            framing.framed(picture));
+                            framing.framed(picture), scaling.parameters.batches);
 
     const bool newCaps =
         needsNewCaps(scaling, framing, picture) || (oneField && !leavesPictureAlone(framing));
@@ -347,7 +399,7 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
     if (switches)
         seen_.keepsCaps = !newCaps && !gst_pad_needs_reconfigure(source);
     // Crop meta of a new size needs a new warp.
-    return {newCaps, switches || (!newCaps && framing.warp != scaling.framing.warp)};
+    return {newCaps, switches || (!newCaps && framing.warp != scaling.settings.framing.warp)};
 }
 
 // Crop meta is left out of this, because downstream may want to apply it.
@@ -383,12 +435,11 @@ bool ScalingFilter::needsNewCaps(const Scaling &scaling, const Framing &framing,
 Ref<GstBuffer> ScalingFilter::finish(const FinishedFrame &frame, Ref<GstBuffer> output)
 {
     const Geometry &in = frame.layout.geometry;
-    const chain::Request &parameters = static_cast<const Scaling &>(frame.configuration).parameters;
+    const auto &scaling = static_cast<const Scaling &>(frame.configuration);
+    const chain::Request &parameters = scaling.parameters;
     const PictureMove &move = frame.move.value();
-    addMapMeta(output.get(), id_, move);
-    const auto *view = static_cast<const warp::View *>(move.warp.get());
-    cameraMatrix_.edit(
-        [&](auto &matrix) { matrix = view ? view->cameraMatrix(move.transform) : std::nullopt; });
+    addMapMeta(output.get(), id_, scaling.mapsOf(move));
+    lastMap_.set(move);
 
     if (parameters.deinterlaces || (in.interlaced && (parameters.transposed || move.warp))) {
         markProgressive(output.get());
@@ -426,13 +477,15 @@ void ScalingFilter::followTags()
 
 bool ScalingFilter::start()
 {
-    cameraMatrix_.edit([](auto &matrix) { matrix.reset(); });
+    lastMap_.set({});
     return warp_.start(element());
 }
 
 void ScalingFilter::addStats(GstStructure *stats) const
 {
-    if (const auto matrix = cameraMatrix_.get())
+    const PictureMap map = lastMap_.get();
+    const auto *view = static_cast<const warp::View *>(map.warp.get());
+    if (const auto matrix = view ? view->cameraMatrix(map.transform) : std::nullopt)
         setNumbers(stats, "camera-matrix", *matrix);
 }
 

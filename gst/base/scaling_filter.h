@@ -34,6 +34,7 @@ struct ScaledOutput {
     bool progressive = true;
     std::optional<chain::TensorType> tensor{};
     chain::Normalization normalization{};
+    int slots = 0; // This is 0 unless the output is a batch.
 };
 
 // A filter that converts, warps, crops, turns and scales video of any format, with a
@@ -54,6 +55,8 @@ public:
 
     // Returns null unless the element is a ScalingFilter.
     static const ScalingFilter *find(GstElement *element);
+    // Returns how many pictures a buffer from this element has. Any thread may call it.
+    size_t slotsIn(GstBuffer *buffer) const;
     // Maps a point of a buffer that comes from this element to its input's picture. Returns nothing
     // if the point has no source. Any thread may call it.
     std::optional<Point> sourceOf(GstBuffer *buffer, guint slot, Point point) const;
@@ -78,6 +81,17 @@ protected:
 
     // Builds the kernels of a warp even before any of its properties is set.
     void expectWarp();
+    bool warps() const { return warp_.settings()->warps(); }
+
+    // Returns the maps that finish() has given to a buffer, or null.
+    const std::vector<PictureMap> *mapsOn(GstBuffer *buffer) const;
+    // Returns the number of slots, or 0 if the output is no batch.
+    static size_t slotsOf(const Configuration &configuration);
+    // These two are for a batch, and their rectangles count from the corner of the input's picture.
+    // The first returns what `crop` leaves of that picture.
+    static Rect croppedArea(const Configuration &configuration, const Rect &picture);
+    // Shows each part in a slot of the next output, as `crop` would. The other slots are spare.
+    static void fillSlots(const Configuration &configuration, const std::vector<Rect> &parts);
 
 private:
     struct Scaling;
@@ -123,7 +137,7 @@ private:
     WarpProperties warp_{core().latch()};
     const uint64_t id_; // It marks this element's metas.
     History seen_;
-    mutable Synchronized<std::optional<std::array<double, 4>>> cameraMatrix_;
+    mutable Synchronized<PictureMap> lastMap_; // This is for `stats`.
 };
 
 // Returns the type for a subclass of ScalingFilter.

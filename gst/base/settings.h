@@ -93,6 +93,8 @@ public:
     // These give the stream's values, and are for the streaming thread.
     const Values &operator*() const { return in(latch_.streaming_); }
     const Values *operator->() const { return &**this; }
+    // This stays the same object until a value of this group changes.
+    const std::shared_ptr<const void> &version() const { return (*latch_.streaming_)[index_]; }
 
     // Any thread may call the rest.
 

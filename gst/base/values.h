@@ -47,7 +47,8 @@ T valueAs(const GValue *value)
         return static_cast<T>(g_value_get_uint(value));
 }
 
-// Sets a GValue that has its type already. A container of ints, doubles or strings fills an array.
+// Sets a GValue that has its type already. A container of ints, doubles, strings or rectangles
+// fills an array.
 template <typename T>
 void setValue(GValue *value, const T &from)
 {
@@ -55,13 +56,16 @@ void setValue(GValue *value, const T &from)
         g_value_set_string(value, from.c_str());
     } else if constexpr (std::is_same_v<T, std::optional<Rect>>) {
         if (from)
-            setValue(value, std::array{from->x, from->y, from->width, from->height});
+            setValue(value, *from);
+    } else if constexpr (std::is_same_v<T, Rect>) {
+        setValue(value, std::array{from.x, from.y, from.width, from.height});
     } else if constexpr (std::is_class_v<T>) {
         using Item = typename T::value_type;
         for (const Item &item : from) {
             GValue entry = G_VALUE_INIT;
             g_value_init(&entry, std::is_integral_v<Item>         ? G_TYPE_INT
                                  : std::is_floating_point_v<Item> ? G_TYPE_DOUBLE
+                                 : std::is_same_v<Item, Rect>     ? GST_TYPE_ARRAY
                                                                   : G_TYPE_STRING);
             setValue(&entry, item);
             gst_value_array_append_and_take_value(value, &entry);

@@ -196,9 +196,9 @@ void WarpProperties::stop()
 std::shared_ptr<const warp::View>
 WarpProperties::view(const PictureShape &in, const std::optional<PictureShape> &fixed) const
 {
-    if (!(latest_.settings == latch_.streaming() && latest_.in == in && latest_.fixed == fixed))
+    if (!(latest_.version == settings_.version() && latest_.in == in && latest_.fixed == fixed))
         latest_ = {std::make_shared<warp::View>(*settings_, in, fixed, latest_.view.get()),
-                   latch_.streaming(), in, fixed};
+                   settings_.version(), in, fixed};
     return latest_.view;
 }
 

@@ -21,7 +21,7 @@ class WarpProperties {
 public:
     using Find = std::function<WarpProperties &(GObject *element)>;
 
-    explicit WarpProperties(SettingsLatch &latch) : latch_(latch), settings_(latch) {}
+    explicit WarpProperties(SettingsLatch &latch) : settings_(latch) {}
 
     static void install(GstElementClass *klass, const Find &find);
 
@@ -42,7 +42,7 @@ public:
 private:
     struct LatestView {
         std::shared_ptr<const warp::View> view;
-        SettingsLatch::Snapshot settings;
+        std::shared_ptr<const void> version;
         PictureShape in;
         std::optional<PictureShape> fixed;
     };
@@ -56,7 +56,6 @@ private:
     std::string change(const std::function<void(WarpSettings &)> &edit);
     std::string load(const std::string &path);
 
-    const SettingsLatch &latch_;
     Latched<WarpSettings> settings_;
     mutable LatestView latest_; // This belongs to the streaming thread.
     Synchronized<Stream> stream_;

@@ -100,7 +100,8 @@ const std::vector<ElementInfo> &elements()
          {"tensor_converter"},
          "NV12", prepareSquare,
          {{"NV12", "float32", {}, 40, 24},
-          {"YUY2", "int8", {"layout=nhwc"}, 40, 24}},
+          {"YUY2", "int8", {"layout=nhwc"}, 40, 24},
+          {"NV12", "float32", {"source=tiles"}, 40, 24}},
          {"width=256 height=32 channels=gray", "UYVY", "other/tensors"}},
 
         {"clwarp", TYPE(gst_cl_warp_get_type), Output::Frames,

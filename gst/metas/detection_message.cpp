@@ -9,6 +9,19 @@ void setBoxFields(GstStructure *structure, const Rect &box)
                       G_TYPE_UINT, box.width, "height", G_TYPE_UINT, box.height, nullptr);
 }
 
+void setStructures(GstStructure *structure, const char *field,
+                   std::vector<Ref<GstStructure>> entries)
+{
+    GValue array = G_VALUE_INIT;
+    g_value_init(&array, GST_TYPE_ARRAY);
+    for (Ref<GstStructure> &entry : entries) {
+        GValue value = G_VALUE_INIT;
+        g_value_take_boxed(g_value_init(&value, GST_TYPE_STRUCTURE), entry.release());
+        gst_value_array_append_and_take_value(&array, &value);
+    }
+    gst_structure_take_value(structure, field, &array);
+}
+
 DetectionMessage::DetectionMessage(GstBaseTransform *element, const char *name,
                                    const GstBuffer *frame, bool truncated)
     : element_(GST_ELEMENT(element))
@@ -28,14 +41,7 @@ DetectionMessage::DetectionMessage(GstBaseTransform *element, const char *name,
 
 void DetectionMessage::post(const char *arrayName, std::vector<Ref<GstStructure>> entries) &&
 {
-    GValue array = G_VALUE_INIT;
-    g_value_init(&array, GST_TYPE_ARRAY);
-    for (Ref<GstStructure> &entry : entries) {
-        GValue value = G_VALUE_INIT;
-        g_value_take_boxed(g_value_init(&value, GST_TYPE_STRUCTURE), entry.release());
-        gst_value_array_append_and_take_value(&array, &value);
-    }
-    gst_structure_take_value(fields_.get(), arrayName, &array);
+    setStructures(fields_.get(), arrayName, std::move(entries));
     gst_element_post_message(element_,
                              gst_message_new_element(GST_OBJECT(element_), fields_.release()));
 }

@@ -13,6 +13,10 @@ namespace clvideo {
 // Sets the guint fields x, y, width and height.
 void setBoxFields(GstStructure *structure, const Rect &box);
 
+// Sets a field to a GstValueArray of the entries.
+void setStructures(GstStructure *structure, const char *field,
+                   std::vector<Ref<GstStructure>> entries);
+
 // Builds the element message that tells the application what was detected in one frame. Use it on
 // the streaming thread, because it reads the element's segment.
 class DetectionMessage {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "metas/detection_metas.h"
 
+#include "metas/found_objects.h"
+
 #include <gst/video/video.h>
 #if CLVIDEO_ANALYTICS
 #include <gst/analytics/analytics.h>
@@ -63,7 +65,8 @@ void addAnalytics(GstBuffer *frame, const detection::Detections &detections)
 
 } // namespace
 
-bool addDetectionMetas(GstBuffer *frame, const detection::Detections &detections,
+bool addDetectionMetas(GstBuffer *frame, const Rect &picture,
+                       const detection::Detections &detections,
                        const std::vector<Ref<GstStructure>> &parameters)
 {
     guint id = nextRegionId(frame);
@@ -74,6 +77,11 @@ bool addDetectionMetas(GstBuffer *frame, const detection::Detections &detections
         meta->id = static_cast<gint>(id++);
         gst_video_region_of_interest_meta_add_param(meta,
                                                     gst_structure_copy(parameters[index].get()));
+        if (picture.x != 0 || picture.y != 0) {
+            gst_video_region_of_interest_meta_add_param(
+                meta, gst_structure_new(kRegionOrigin, "x", G_TYPE_INT, picture.x, "y", G_TYPE_INT,
+                                        picture.y, nullptr));
+        }
     }
 #if CLVIDEO_ANALYTICS
     if (!detections.empty())

@@ -7,7 +7,7 @@ namespace {
 struct MapMeta {
     GstMeta parent;
     uint64_t owner;
-    PictureMap map;
+    std::vector<PictureMap> maps;
 };
 
 MapMeta &self(GstMeta *meta)
@@ -18,21 +18,23 @@ MapMeta &self(GstMeta *meta)
 gboolean initMeta(GstMeta *meta, gpointer /*params*/, GstBuffer * /*buffer*/)
 {
     self(meta).owner = 0;
-    new (&self(meta).map) PictureMap();
+    new (&self(meta).maps) std::vector<PictureMap>();
     return TRUE;
 }
 
 void freeMeta(GstMeta *meta, GstBuffer * /*buffer*/)
 {
-    std::destroy_at(&self(meta).map);
+    std::destroy_at(&self(meta).maps);
 }
 
 // The map is about its owner's output, whatever happens to the picture later.
 gboolean transformMeta(GstBuffer *to, GstMeta *meta, GstBuffer * /*from*/, GQuark /*type*/,
                        gpointer /*data*/)
-{
-    addMapMeta(to, self(meta).owner, self(meta).map);
+try {
+    addMapMeta(to, self(meta).owner, self(meta).maps);
     return TRUE;
+} catch (const std::bad_alloc &) {
+    return FALSE;
 }
 
 const GstMetaInfo *metaInfo()
@@ -56,19 +58,19 @@ MapMeta *find(GstBuffer *buffer, uint64_t owner)
 
 } // namespace
 
-void addMapMeta(GstBuffer *buffer, uint64_t owner, const PictureMap &map)
+void addMapMeta(GstBuffer *buffer, uint64_t owner, std::vector<PictureMap> maps)
 {
     // A frame that goes round a loop keeps only the latest.
     MapMeta *known = find(buffer, owner);
     MapMeta &meta = known ? *known : self(gst_buffer_add_meta(buffer, metaInfo(), nullptr));
     meta.owner = owner;
-    meta.map = map;
+    meta.maps = std::move(maps);
 }
 
-const PictureMap *findMapMeta(GstBuffer *buffer, uint64_t owner)
+const std::vector<PictureMap> *findMapMeta(GstBuffer *buffer, uint64_t owner)
 {
     const MapMeta *meta = find(buffer, owner);
-    return meta ? &meta->map : nullptr;
+    return meta ? &meta->maps : nullptr;
 }
 
 } // namespace clvideo

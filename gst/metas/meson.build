@@ -1,6 +1,7 @@
 adapter_sources += files(
   'detection_message.cpp',
   'detection_metas.cpp',
+  'found_objects.cpp',
   'map_meta.cpp',
   'metas.cpp',
   'moved_analytics.cpp',

@@ -5,6 +5,7 @@
 
 #include "base/ref.h"
 #include "detection/detection.h"
+#include "metas/found_objects.h"
 
 #include <gst/analytics/analytics.h>
 
@@ -116,18 +117,8 @@ std::vector<GstAnalyticsMtd> entriesOf(GstAnalyticsRelationMeta *meta, EntryKind
 class AnalyticsMover {
 public:
     AnalyticsMover(GstAnalyticsRelationMeta *from, GstBuffer *input, const PictureMove &move)
-        : from_(from), input_(input), move_(move)
+        : from_(from), input_(input), move_(move), origins_(input)
     {
-        gpointer state = nullptr;
-        while (GstMeta *meta = gst_buffer_iterate_meta_filtered(
-                   input, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
-            auto &region = *reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta);
-            const GstStructure *match = matchOf(region);
-            if (match && gst_structure_has_field(match, "angle"))
-                poseLabels_.push_back(region.roi_type);
-            else if (match)
-                matches_.push_back(boxOf(region));
-        }
     }
 
     void addTo(GstBuffer *output)
@@ -180,10 +171,9 @@ private:
         gst_analytics_od_mtd_get_location(&entry, &box.x, &box.y, &box.width, &box.height,
                                           &confidence);
         const GQuark label = gst_analytics_od_mtd_get_obj_type(&entry);
-        const bool isMatch =
-            std::find(matches_.begin(), matches_.end(), box) != matches_.end() ||
-            std::find(poseLabels_.begin(), poseLabels_.end(), label) != poseLabels_.end();
-        const auto stored = [&](Rect each) { return isMatch ? move_.inStoredFrame(each) : each; };
+        const auto stored = [&, whole = box](const Rect &each) {
+            return origins_.stored(each, whole, label);
+        };
         const std::optional<Rect> upright = move_.box(stored(box));
         if (!upright)
             return false;
@@ -277,10 +267,8 @@ private:
     GstAnalyticsRelationMeta *const from_;
     GstBuffer *const input_;
     const PictureMove &move_;
+    const DetectionOrigins origins_;
     GstAnalyticsRelationMeta *to_ = nullptr;
-    std::vector<Rect> matches_;
-    // A turned detection has another box than its region, so it is known by its label.
-    std::vector<GQuark> poseLabels_;
     std::vector<Ids> kept_; // The entries that have a place come first.
     size_t placesKept_ = 0;
     std::vector<guint> dropped_;

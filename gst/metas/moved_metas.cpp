@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "metas/moved_metas.h"
 
+#include "metas/found_objects.h"
 #include "metas/metas.h"
 #include "metas/moved_analytics.h"
 #include "metas/waiting_boxes.h"
@@ -20,10 +21,9 @@ bool hasTag(GType api, const char *tag)
     return gst_meta_api_type_has_tag(api, g_quark_from_static_string(tag));
 }
 
-void moveRegion(Region &region, GstBuffer *output, const PictureMove &move)
+void moveRegion(Region &region, GstBuffer *input, GstBuffer *output, const PictureMove &move)
 {
-    const std::optional<Rect> box =
-        move.box(matchOf(region) ? move.inStoredFrame(boxOf(region)) : boxOf(region));
+    const std::optional<Rect> box = move.box(boxOf(region, input));
     if (!box)
         return;
     Region *moved = gst_buffer_add_video_region_of_interest_meta_id(
@@ -31,8 +31,9 @@ void moveRegion(Region &region, GstBuffer *output, const PictureMove &move)
     moved->id = region.id;
     moved->parent_id = region.parent_id;
     for (const GList *param = region.params; param; param = param->next) {
-        gst_video_region_of_interest_meta_add_param(
-            moved, gst_structure_copy(static_cast<const GstStructure *>(param->data)));
+        const auto *fields = static_cast<const GstStructure *>(param->data);
+        if (!gst_structure_has_name(fields, kRegionOrigin))
+            gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(fields));
     }
 }
 
@@ -132,7 +133,7 @@ void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
         if (!metaDependsOnGeometry(api) || !metaPassesThrough(api))
             continue;
         if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-            moveRegion(*reinterpret_cast<Region *>(meta), output, move);
+            moveRegion(*reinterpret_cast<Region *>(meta), input, output, move);
         } else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
             moveOverlays(*reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta), output, move);
         } else if (api == waitingBoxesApi()) {

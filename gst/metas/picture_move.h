@@ -14,16 +14,10 @@ namespace clvideo {
 struct PictureMove : PictureMap {
     Rect inFrame; // This is the whole stored input.
     Rect outFrame;
-    // This is the part of the stored input that its caps describe. cltemplatematch counts from its
-    // corner.
+    // This is the part of the stored input that its caps describe.
     Rect capsPicture;
 
     bool onlyScales() const { return !warp && transform == Transform{inFrame, outFrame}; }
-
-    Rect inStoredFrame(const Rect &match) const
-    {
-        return {match.x + capsPicture.x, match.y + capsPicture.y, match.width, match.height};
-    }
 
     // Returns where a box of the stored input goes, unless it lies outside. A box without width or
     // height marks a point or a line, and stays one.
@@ -43,23 +37,5 @@ struct PictureMove : PictureMap {
         return moved;
     }
 };
-
-// Half the range leaves room to add the picture's corner.
-inline int boundedPixels(guint value)
-{
-    return static_cast<int>(std::min<guint>(value, G_MAXINT / 2));
-}
-
-inline Rect boxOf(const GstVideoRegionOfInterestMeta &region)
-{
-    return {boundedPixels(region.x), boundedPixels(region.y), boundedPixels(region.w),
-            boundedPixels(region.h)};
-}
-
-// Returns null unless the region is a hit of cltemplatematch.
-inline const GstStructure *matchOf(GstVideoRegionOfInterestMeta &region)
-{
-    return gst_video_region_of_interest_meta_get_param(&region, "match");
-}
 
 } // namespace clvideo

@@ -9,33 +9,13 @@
 #define TWO_PASSES 2        // Another kernel has filtered the first axis.
 #define WEIGHTED_BY_ALPHA 3 // Another kernel has made the samples. Only the mixed ones are stored.
 
-// The first pass works on loaded values, and the second on working samples.
-#define FIRST_HALF (8192 >> LOADED_SHIFT)
-#define FIRST_SHIFT (14 - LOADED_SHIFT)
-
 #if GATHER == TWO_TAPS
 
-// An entry has the two indices in one number, and then the first one's weight.
 #define Taps int2
 #define TAPS(table, entry, length) (((__global const int2 *)(tables + (table)))[entry])
 
-int4 resample(INPUT_PARAMETERS, int wanted, int2 across, int2 down, int across_first)
-{
-    const int4 top_left = load_components(INPUT, wanted, across.x & 65535, down.x & 65535);
-    const int4 top_right = load_components(INPUT, wanted, across.x >> 16, down.x & 65535);
-    const int4 bottom_left = load_components(INPUT, wanted, across.x & 65535, down.x >> 16);
-    const int4 bottom_right = load_components(INPUT, wanted, across.x >> 16, down.x >> 16);
-    const int first = across_first ? across.y : down.y;
-    const int second = across_first ? down.y : across.y;
-    const int4 a =
-        top_left * first + (across_first ? top_right : bottom_left) * (16384 - first) + FIRST_HALF;
-    const int4 b = (across_first ? bottom_left : top_right) * first +
-                   bottom_right * (16384 - first) + FIRST_HALF;
-    return ((a >> FIRST_SHIFT) * second + (b >> FIRST_SHIFT) * (16384 - second) + 8192) >> 14;
-}
-
 #define RESAMPLE(wanted, across, down, across_first, area)                                         \
-    resample(INPUT, wanted, across, down, across_first)
+    blend_taps(INPUT, wanted, across, down, across_first)
 
 #else
 
@@ -183,14 +163,6 @@ __kernel void filter_first_axis(FIRST_PASS_PARAMETERS)
 }
 
 #endif
-
-int4 codes_of(int4 in, __global const uchar *curves, __constant Settings *settings)
-{
-#if MAPS
-    in.xyz = map_color(curves, in.xyz);
-#endif
-    return convert(in, settings);
-}
 
 // `work` has the number of columns and rows to write, the first row, and whether the rows are
 // aligned to four bytes. A column past the grid's width repeats the last one.

@@ -82,6 +82,7 @@ void benchmarkYuv2Rgb(Benchmarks &benchmarks);
 void benchmarkScale(Benchmarks &benchmarks, const Options &options);
 void benchmarkHdr(Benchmarks &benchmarks);
 void benchmarkTensor(Benchmarks &benchmarks);
+void benchmarkBatches(Benchmarks &benchmarks);
 void benchmarkWarp(Benchmarks &benchmarks);
 void benchmarkDebayer(Benchmarks &benchmarks);
 void benchmarkHog(Benchmarks &benchmarks, const Options &options);

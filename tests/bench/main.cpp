@@ -130,6 +130,7 @@ try {
     bench::benchmarkScale(benchmarks, options);
     bench::benchmarkHdr(benchmarks);
     bench::benchmarkTensor(benchmarks);
+    bench::benchmarkBatches(benchmarks);
     bench::benchmarkWarp(benchmarks);
     bench::benchmarkDebayer(benchmarks);
     bench::benchmarkHog(benchmarks, options);

@@ -27,6 +27,7 @@ ffmpeg_deps = [dependency('libavfilter', include_type: 'system'),
   dependency('libavutil', include_type: 'system')]
 
 executable('clvideo-bench',
+  'batch_bench.cpp',
   'benchmarks.cpp',
   'contenders.cpp',
   'cpu_bench.cpp',

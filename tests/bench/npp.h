@@ -58,6 +58,12 @@ public:
         return owned;
     }
 
+    // The copy takes its turn among the calls.
+    void update(const std::shared_ptr<void> &to, const void *bytes, size_t size) const
+    {
+        cuda("cudaMemcpyAsync", to.get(), bytes, size, kEitherWay, stream_.stream);
+    }
+
     static void download(void *to, const std::shared_ptr<void> &from, size_t size)
     {
         cuda("cudaMemcpy", to, from.get(), size, kEitherWay);

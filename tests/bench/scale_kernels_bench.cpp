@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // These benchmarks time the scaler's kernels beside NPP. The data is already on the device.
+#include "bench/boxes.h"
 #include "bench/npp.h"
 #include "bench/running.h"
 #include "bench/scoreboard.h"
+#include "convert/regions.h"
 #include "convert/scaler.h"
 #include "opencl/speed.h"
 #include "support/photo.h"
@@ -157,6 +159,88 @@ void toTensor(Scoreboard &board, const std::optional<Npp> &npp)
     }
 }
 
+// Both sides send the boxes to the device for each frame. NPP's result has the first planes of all
+// slots together, which saves it a call for each slot.
+void toBatch(Scoreboard &board, const std::optional<Npp> &npp)
+{
+    const std::string title = "cltensor 32 boxes of 1080p NV12 to 224x224 floats";
+    if (!board.wants(title))
+        return;
+    constexpr int kSide = 224;
+    constexpr int kSlots = 32;
+    const std::vector<Rect> boxes = randomBoxes(kSlots, 1);
+    chain::Request request{{findFormat("NV12"), {Matrix::Bt709, false}},
+                           {findFormat("RGBP"), {Matrix::Bt709, true}}};
+    request.tensor = chain::TensorType::Float32;
+    request.batches = request.deinterlaces = true;
+    std::vector<convert::Picture> slots(kSlots);
+    for (int slot = 0; slot < kSlots; slot++)
+        slots[slot].settings.framing.crop = boxes[slot];
+    const auto scaler = std::make_shared<convert::Scaler>(request);
+    scaler->setPictures(slots);
+    const cv::Size frame(1920, 1080);
+    Running ours(Task(scaler, tightGeometry(*request.in.format, frame.width, frame.height),
+                      convert::batchOf(convert::outputGeometry(request, kSide, kSide), kSlots))
+                     .withNoise());
+    board.add(title + ", the kernel alone", takeTurns({ours.kernels(ours.chosen())}, kRounds)[0],
+              "", 0, 0);
+    if (!npp)
+        return compare(board, title, ours, "", {});
+
+    struct Image {
+        void *data;
+        int stride;
+        Npp::Size size;
+    };
+    const HostImage &in = ours.task.in->map();
+    const auto luma = Npp::upload(in.data[0], in.planes[0].span());
+    const auto chroma = Npp::upload(in.data[1], in.planes[1].span());
+    const size_t area = size_t{kSlots} * kSide * kSide;
+    const auto rgb = Npp::upload(nullptr, size_t{3} * frame.area());
+    const auto scaled = Npp::upload(nullptr, 3 * area);
+    const auto bytes = Npp::upload(nullptr, 3 * area);
+    const auto floats = Npp::upload(nullptr, 3 * area * sizeof(float));
+    const Npp::Size whole{frame.width, frame.height};
+    const std::vector from(kSlots, Image{rgb.get(), 3 * frame.width, whole});
+    std::vector<Image> to;
+    std::vector<Npp::Rectangle> places;
+    for (const auto &[x, y, width, height] : boxes) {
+        to.push_back({static_cast<uint8_t *>(scaled.get()) + to.size() * 3 * kSide * kSide,
+                      3 * kSide,
+                      {kSide, kSide}});
+        places.insert(places.end(), {{x, y, {width, height}}, {0, 0, {kSide, kSide}}});
+    }
+    const auto sources = Npp::upload(from.data(), kSlots * sizeof(Image));
+    const auto targets = Npp::upload(to.data(), kSlots * sizeof(Image));
+    const auto regions = Npp::upload(nullptr, places.size() * sizeof places[0]);
+    auto *first = static_cast<uint8_t *>(bytes.get());
+    const std::array planes = {first, first + area, first + 2 * area};
+    const std::array nv12 = {luma.get(), chroma.get()};
+    const auto chain = [&] {
+        constexpr int kLinear = 2;
+        npp->update(regions, places.data(), places.size() * sizeof places[0]);
+        npp->call("nppicc", "nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx", nv12.data(), frame.width,
+                  rgb.get(), 3 * frame.width, whole);
+        npp->call("nppig", "nppiResizeBatch_8u_C3R_Advanced_Ctx", kSide, kSide, sources.get(),
+                  targets.get(), regions.get(), unsigned{kSlots}, kLinear);
+        npp->call("nppidei", "nppiCopy_8u_C3P3R_Ctx", scaled.get(), 3 * kSide, planes.data(), kSide,
+                  Npp::Size{kSide, kSlots * kSide});
+        npp->call("nppidei", "nppiScale_8u32f_C1R_Ctx", first, kSide, floats.get(),
+                  kSide * int{sizeof(float)}, Npp::Size{kSide, 3 * kSlots * kSide}, 0.0F, 1.0F);
+    };
+    compare(
+        board, title, ours, "NPP's four calls", [&] { return npp->time(chain, kBackToBack); }, 3);
+
+    cv::Mat theirs(3 * kSlots * kSide, kSide, CV_32F);
+    Npp::download(theirs.data, floats, sizeof(float) * theirs.total());
+    for (int plane = 0; plane < 3 * kSlots; plane++) {
+        const int top = (plane % 3 * kSlots + plane / 3) * kSide;
+        checkSameJob(title,
+                     cv::Mat(kSide, kSide, CV_32F, ours.task.out->map().row(0, plane * kSide)),
+                     theirs.rowRange(top, top + kSide), 1);
+    }
+}
+
 void againstCopying(Scoreboard &board, const std::string &title, Task task, double target)
 {
     static const double bytesPerMs = opencl::measureSpeed(*device().open()).bytesPerSecond / 1000;
@@ -297,6 +381,7 @@ void benchmarkGpuScaling(Scoreboard &board, const Options &options)
     }
     toRgb(board, npp);
     toTensor(board, npp);
+    toBatch(board, npp);
     toneMapping(board, test::loadPhoto(options.picture));
     reducing(board);
     correctingALens(board, npp);

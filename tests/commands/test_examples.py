@@ -21,6 +21,18 @@ class Tensors(CommandTest):
         self.assertIn("not found", self.run_command(EXAMPLE, "none.webm", status=1).stderr)
 
 
+class TwoStages(CommandTest):
+    def test_a_box_of_its_own_gives_a_result_for_each_frame(self):
+        self.launch("videotestsrc num-buffers=3 pattern=red ! video/x-raw,width=120,height=80,"
+                    "framerate=10/1 ! videobox left=-300 top=-200 right=-380 bottom=-170 ! "
+                    "video/x-raw,format=I420 ! vp8enc ! webmmux ! filesink location=box.webm")
+        for box, result in (("300 200 120 80", "300 200 120 80 red"),
+                            ("700 0 900 50", "700 0 100 50 black")):
+            done = self.run_command(SOURCE / "docs/examples/two_stages.py", "box.webm", *box.split())
+            self.assertEqual(done.stdout.splitlines(), [f"0.{n} s: own {result}" for n in range(3)])
+            self.assertEqual(done.stderr, "")
+
+
 class Exposure(CommandTest):
     def test_each_step_in_the_light_settles_without_overshoot(self):
         lines = self.run_command(SOURCE / "docs/examples/exposure.py").stdout.splitlines()

@@ -24,6 +24,14 @@ protected:
         return region;
     }
 
+    // Our analyzers mark their regions so, if the frame has crop meta.
+    static void setOrigin(GstVideoRegionOfInterestMeta *region, int x, int y)
+    {
+        gst_video_region_of_interest_meta_add_param(
+            region,
+            gst_structure_new("clvideo-origin", "x", G_TYPE_INT, x, "y", G_TYPE_INT, y, nullptr));
+    }
+
     // Returns an empty box if there is no such region.
     static Box regionOf(const Ref<GstBuffer> &buffer, int id)
     {
@@ -77,8 +85,7 @@ TEST_F(ScaleMetas, MatchesCountFromThePicturesCorner)
     gst_buffer_add_video_meta(in.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, 100, 80);
     addCropMeta(in, {20, 10, 40, 30});
     addRegion(in, 0, {25, 12, 10, 4});
-    gst_video_region_of_interest_meta_add_param(addRegion(in, 1, {5, 2, 10, 4}),
-                                                gst_structure_new_empty("match"));
+    setOrigin(addRegion(in, 1, {5, 2, 10, 4}), 20, 10);
     const Ref<GstBuffer> out = harness.process(std::move(in));
     EXPECT_EQ(regionOf(out, 0), (Box{10, 4, 20, 8}));
     EXPECT_EQ(regionOf(out, 1), (Box{10, 4, 20, 8}));
@@ -315,6 +322,7 @@ TEST_F(ScaleMetas, ATurnedMatchCountsFromThePicturesCorner)
     GstVideoRegionOfInterestMeta *region = addRegion(in, 0, {4, 3, 12, 10});
     gst_video_region_of_interest_meta_add_param(
         region, gst_structure_new("match", "angle", G_TYPE_DOUBLE, 28.6, nullptr));
+    setOrigin(region, 20, 10);
     GstAnalyticsMtd entry;
     gst_analytics_relation_meta_add_oriented_od_mtd(
         gst_buffer_add_analytics_relation_meta(in.get()), region->roi_type, 5, 6, 10, 4, 0.5F, 1,

@@ -46,10 +46,11 @@ void readTensor(const Ref<GstCaps> &caps)
     TensorRequest planarBgr;
     planarBgr.layout = TensorLayout::Nchw;
     planarBgr.channels = TensorChannels::Bgr;
+    planarBgr.source = TensorSource::Tiles;
     for (const TensorRequest &request : {TensorRequest{}, planarBgr}) {
         const TensorChoice choice = chooseTensorCaps(caps.get(), request, {64, 48});
         const TensorShape shape = tensorShapeOf(choice.caps.get(), request);
-        const TightFormat format(shape.geometry());
+        const TightFormat format(convert::batchOf(shape.slotGeometry(), shape.batch));
         checkLayout(format);
         g_assert_true(format.size() == shape.bytes() && shape.bytes() < kFrameByteLimit);
     }

@@ -435,17 +435,28 @@ double ScaledFrame::at(int component, int x, int y, double near) const
 // the differences between its taps, because running sums of the weights are rounded to 14 bits.
 // Two passes over noise stay under 16 parts in 65535, which is far below one code of 10 bits. A
 // matrix multiplies that by up to 3.3, the sum of blue's gains, and adds its own rounding.
+//
+// That holds up to 16 steps from a tap to the next. Each step adds an independent error of 0.55
+// parts on noise, so the limit is seven standard deviations there, and then grows as their root.
 int ScaledFrame::slack() const
 {
     const bool loose = scaled_ && needsMatrix(in_.format(), out_, scaling_);
-    if (out_.depth[0] == 16)
-        return loose || steps_ ? 64 : 16;
-    return loose ? 2 : 1;
+    if (out_.depth[0] < 16)
+        return loose ? 2 : 1;
+    const auto most = [](const std::vector<Taps> &axis) {
+        return std::max_element(axis.begin(), axis.end(),
+                                [](const Taps &a, const Taps &b) { return a.size() < b.size(); })
+            ->size();
+    };
+    const auto taps = static_cast<double>(most(taps_[0][0].columns) + most(taps_[0][0].rows));
+    return static_cast<int>((loose || steps_ ? 64 : 16) *
+                            std::sqrt(std::max((taps - 2) / 16, 1.0)));
 }
 
 std::string ScaledFrame::mismatch(const HostImage &out, int step) const
 {
     const Samples samples(out, scaling_.out.format);
+    const int limit = slack();
     std::string text;
     eachSample(samples, step, [&](int component, int x, int y) {
         // RGB16 keeps the top bits of an 8-bit result.
@@ -453,8 +464,8 @@ std::string ScaledFrame::mismatch(const HostImage &out, int step) const
         const int found = samples.at(component, x, y);
         const double wanted = at(component, x, y, (found + 0.5) * (1 << dropped) - 0.5);
         const int rounded = static_cast<int>(std::lround(wanted));
-        if (found >= std::max(rounded - slack(), 0) >> dropped &&
-            found <= (rounded + slack()) >> dropped)
+        if (found >= std::max(rounded - limit, 0) >> dropped &&
+            found <= (rounded + limit) >> dropped)
             return true;
         text = "component " + std::to_string(component) + " at " + positionText(x, y) + " is " +
                std::to_string(found) + ", not " + std::to_string(wanted / (1 << dropped));

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // These tests say which loops and kernels common frames take.
+#include "cpu/simd.h"
 #include "debayer/demosaicer.h"
 #include "support/types.h"
 #include "unit/scale_case.h"
+
+#include <hwy/targets.h>
 
 namespace clvideo::test {
 namespace {
@@ -42,6 +45,27 @@ protected:
     Random random;
     const Variant cpu = simdVariants().front();
 };
+
+TEST_F(Plans, ATensorOfYuvBytesTakesAFusedLoop)
+{
+    ScaleCase work = ScaleCase::plain("NV12", 200, 48, "RGBP", 64, 40);
+    work.parameters.tensor = chain::TensorType::Float32;
+    work.settings.framing.fit = Fit::Letterbox;
+    // A build for no vectors has no such loop.
+    const bool vectors = cpu.name != "SCALAR" && cpu.name != "EMU128";
+    EXPECT_EQ(planOf(cpu, work) == "NV12 200x48 -> fused scale-to-tensor -> RGBP 64x40 tensor",
+              vectors);
+}
+
+// An application may share Highway with us, and limit it.
+TEST_F(Plans, AskingForTheInstructionSetDoesNotChangeIt)
+{
+    const std::vector<Variant> all = simdVariants();
+    hwy::DisableTargets(all.size() > 1 ? hwy::SupportedAndGeneratedTargets().front() : 0);
+    for (int round = 0; round < 2; round++)
+        EXPECT_EQ(cpu::simdTargetName(), all.at(all.size() > 1 ? 1 : 0).name);
+    hwy::DisableTargets(0);
+}
 
 TEST_F(Plans, FramesThatKeepTheirPixelsTakeAFusedLoop)
 {

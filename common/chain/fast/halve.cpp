@@ -106,12 +106,11 @@ public:
             // Luma is in the first plane, and the other planes are alike.
             const int grid = plane > 0 && format.isSubsampled(1) ? kChromaGrid : kFullGrid;
             const int channels = (plane == 0 ? format.y() : format.u()).wordBytes;
-            const int rowsInSample = grid == kChromaGrid ? 1 << format.chromaShiftY : 1;
             const TapTable &across = plan_.grids[grid].inputs[grid].across;
             const TapTable &down = plan_.grids[grid].inputs[grid].down;
             const ptrdiff_t left = ptrdiff_t{across.begin} * channels;
-            for (int y = divideUp(band.rows.begin, rowsInSample);
-                 y < divideUp(band.rows.end, rowsInSample); y++) {
+            const RowRange rows = plan_.rowsOf(grid, band.rows);
+            for (int y = rows.begin; y < rows.end; y++) {
                 const int first = down.entries[y].first;
                 const WordRows in{band.source.row(plane, first) + left,
                                   band.source.row(plane, first + 1) + left, kWholeWeight / 2,

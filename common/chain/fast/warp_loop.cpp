@@ -17,7 +17,7 @@ public:
 
     void write(const Band &band) const override
     {
-        const std::array<Sample, 4> background = plan_.color.colorOf(band.background);
+        const std::array<Sample, 4> &background = band.codes.background();
         for (const int index : {kFullGrid, kChromaGrid}) {
             const OutputGrid &grid = plan_.grids[index];
             if (!grid.mesh)

@@ -24,6 +24,28 @@ ScalingSettings detectorDefaults()
     return settings;
 }
 
+bool batches(const TensorRequest &request)
+{
+    return request.source != TensorSource::Frame;
+}
+
+// Returns the shape that the input gives, where nobody asks for another.
+TensorShape naturalShape(const TensorRequest &request, const OutputRequest &offer)
+{
+    TensorShape shape{offer.shown.width, offer.shown.height};
+    if (request.source != TensorSource::Tiles)
+        return shape;
+    // Tiles count before the turn, and this size is after it.
+    convert::Tiling tiling = request.tiling;
+    if (offer.framing.orientation.transposed)
+        std::swap(tiling.columns, tiling.rows);
+    const Size tile = tiling.tileSize({shape.width, shape.height});
+    shape.width = tile.width;
+    shape.height = tile.height;
+    shape.batch = std::min(tiling.count(), kMaxBatch);
+    return shape;
+}
+
 class Tensor final : public ScalingFilter {
 public:
     explicit Tensor(GstElement *element)
@@ -40,33 +62,67 @@ public:
             kElementAuthor);
         addPads(klass, readableCaps(), tensorSourceCaps());
         addTensorProperties(propertiesOf(klass, &Tensor::tensor_),
+                            propertiesOf(klass, &Tensor::regions_),
                             ScalingFilter::initClass(klass, detectorDefaults()));
         initWarp(klass);
     }
 
     bool start() override
     {
-        lastToInput_.edit([](std::optional<AffineMap> &map) { map.reset(); });
+        lastToInput_.set({});
+        warnedOfRegions_ = false;
         return ScalingFilter::start();
     }
 
     Renewal inspect(const Configuration &current, GstBuffer *input) override
     {
-        Renewal renewal = ScalingFilter::inspect(current, input);
-        renewal.caps = renewal.caps || !(chosenFor_ == *tensor_);
+        const Renewal renewal = ScalingFilter::inspect(current, input);
+        // The negotiation says why a warp and a batch do not go together.
+        if (!(chosenFor_ == *tensor_) || (batches(*tensor_) && warps()))
+            return {true};
         return renewal;
+    }
+
+    size_t countOutputs(const Configuration &current, GstBuffer *input, const Geometry &in) override
+    {
+        const size_t batch = slotsOf(current);
+        if (batch == 0) {
+            slots_.assign(1, {});
+            return 1;
+        }
+        const Rect area = croppedArea(current, in.picture);
+        slots_ = chosenFor_.source == TensorSource::Tiles
+                     ? tileSlots(chosenFor_.tiling, area)
+                     : regionSlots(*regions_, input, in.picture, area);
+        if (slots_.size() > kMaxRegions && !std::exchange(warnedOfRegions_, true)) {
+            core().warn("A frame has " + std::to_string(slots_.size()) +
+                        " regions. Only the first " + std::to_string(kMaxRegions) +
+                        " of each frame are taken");
+        }
+        slots_.resize(std::min(slots_.size(), kMaxRegions));
+        return divideUp(slots_.size(), batch);
+    }
+
+    void beginOutput(const Configuration &current, size_t index) override
+    {
+        const size_t batch = slotsOf(current);
+        firstSlot_ = index * batch;
+        if (batch == 0)
+            return;
+        std::vector<Rect> parts;
+        for (size_t slot = firstSlot_; slot < std::min(firstSlot_ + batch, slots_.size()); slot++)
+            parts.push_back(slots_[slot].box);
+        fillSlots(current, parts);
     }
 
     Ref<GstBuffer> finish(const FinishedFrame &frame, Ref<GstBuffer> output) override
     {
-        std::optional<AffineMap> toInput = frame.move->affine();
-        if (toInput) {
-            toInput->c -= frame.layout.geometry.picture.x;
-            toInput->f -= frame.layout.geometry.picture.y;
-        }
-        addTensorMeta(output.get(), toInput);
-        lastToInput_.edit([&](std::optional<AffineMap> &map) { map = toInput; });
-        return ScalingFilter::finish(frame, std::move(output));
+        output = ScalingFilter::finish(frame, std::move(output));
+        const std::vector<PictureMap> &maps = *mapsOn(output.get());
+        addTensorMeta(output.get(), maps, &slots_[firstSlot_],
+                      firstSlot_ + maps.size() == slots_.size());
+        lastToInput_.set(maps.front().affine());
+        return output;
     }
 
     void addStats(GstStructure *stats) const override
@@ -95,8 +151,12 @@ private:
         if (gst_caps_is_empty(choices.get()))
             return {std::move(choices)};
 
+        if (batches(*tensor_) && warps()) {
+            throw std::invalid_argument("Regions and tiles cannot be combined with a warp. Put "
+                                        "clwarp first, and give it the warp's properties");
+        }
         TensorChoice choice =
-            chooseTensorCaps(choices.get(), *tensor_, {offer.shown.width, offer.shown.height});
+            chooseTensorCaps(choices.get(), *tensor_, naturalShape(*tensor_, offer));
         chosenFor_ = *tensor_;
         const chain::TensorType type = tensorShapeOf(choice.caps.get(), chosenFor_).type;
         tensor_.edit([&](TensorSettings &tensor) { tensor.negotiated = type; });
@@ -107,18 +167,26 @@ private:
     {
         const TensorShape shape = tensorShapeOf(out, chosenFor_);
         const Colorimetry fullRange{Matrix::Bt601, true};
-        return {std::make_unique<TightFormat>(shape.geometry()),
+        const int slots = batches(chosenFor_) ? shape.batch : 0;
+        const Geometry slot = shape.slotGeometry();
+        return {std::make_unique<TightFormat>(slots > 0 ? convert::batchOf(slot, slots) : slot),
                 {findFormat(shape.videoFormat()), fullRange},
                 {shape.width, shape.height},
                 ColorSpace{},
                 true,
                 shape.type,
-                tensor_->normalizationFor(shape.type)};
+                tensor_->normalizationFor(shape.type),
+                slots};
     }
 
     Latched<TensorSettings> tensor_{core().latch()};
+    Latched<RegionSettings> regions_{core().latch()};
     // The caps were chosen for this request. It says what they cannot, such as the channels' order.
     TensorRequest chosenFor_;
+    // These are all of the latest frame's, and the first of them in the latest buffer.
+    std::vector<FoundObject> slots_;
+    size_t firstSlot_ = 0;
+    bool warnedOfRegions_ = false;
     Synchronized<std::optional<AffineMap>> lastToInput_;
 };
 

@@ -56,14 +56,23 @@ TensorChoice fixateChoice(Ref<GstCaps> choice, const TensorRequest &request,
                           const TensorShape &fallback)
 {
     GstStructure *structure = gst_caps_get_structure(choice.get(), 0);
+    const bool sizeIsFixed = gst_structure_has_field(structure, "dimensions") ||
+                             (request.width > 0 && request.height > 0);
+    if (request.source == TensorSource::Regions && !sizeIsFixed) {
+        throw std::invalid_argument("source=regions needs a tensor size. Set width and height, or "
+                                    "give dimensions in the caps downstream");
+    }
     const TensorShape shape = shapeIn(structure, request, request.applyTo(fallback));
     if (const std::string unmet = request.unmetBy(shape); !unmet.empty()) {
         throw std::invalid_argument("Downstream asks for " +
                                     files::excerpt(textOf(choice.get()), files::kLongestSentence) +
                                     ", which contradicts " + unmet);
     }
-    const bool sizeIsFixed = gst_structure_has_field(structure, "dimensions") ||
-                             (request.width > 0 && request.height > 0);
+    if (request.source == TensorSource::Frame && shape.batch > 1) {
+        throw std::invalid_argument("The dimensions " + shape.dimensions() +
+                                    " describe a batch, and source=frame needs a batch of 1. Set "
+                                    "source=regions or source=tiles");
+    }
     for (const auto &[field, text] : {std::pair{"types", std::string(nameOf(shape.type))},
                                       {"dimensions", shape.dimensions()}}) {
         if (!gst_structure_has_field(structure, field))

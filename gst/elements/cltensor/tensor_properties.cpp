@@ -62,9 +62,100 @@ std::array<double, 3> channelNumbers(const GValue *value, bool (*valid)(double),
     return {numbers.front(), numbers[numbers.size() / 2], numbers.back()};
 }
 
+GType sourceType()
+{
+    return enumType("GstClVideoTensorSource",
+                    {{TensorSource::Frame, "frame", "One picture of the frame"},
+                     {TensorSource::Regions, "regions", "A picture of each detection or region"},
+                     {TensorSource::Tiles, "tiles", "A picture of each tile"}});
+}
+
+void setTiles(Settings &settings, const GValue *value)
+{
+    const std::vector<double> numbers = numbersIn(value);
+    const auto isCount = [](double number) { return number >= 1 && number == std::floor(number); };
+    if (numbers.size() != 2 || !isCount(numbers[0]) || !isCount(numbers[1]) ||
+        numbers[0] * numbers[1] > kMaxRegions) {
+        throw badArray("tiles takes two whole numbers, <columns,rows>, for 1 to " +
+                           std::to_string(kMaxRegions) + " tiles",
+                       value);
+    }
+    settings.tiling.columns = static_cast<int>(numbers[0]);
+    settings.tiling.rows = static_cast<int>(numbers[1]);
+}
+
+void setRegions(RegionSettings &settings, const GValue *value)
+{
+    settings.regions.clear();
+    for (guint index = 0; index < gst_value_array_get_size(value); index++) {
+        const GValue *entry = gst_value_array_get_value(value, index);
+        const std::optional<Rect> region =
+            GST_VALUE_HOLDS_ARRAY(entry) ? rectOf(numbersIn(entry)) : std::nullopt;
+        if (!region)
+            throw badArray("regions takes a list of boxes, <<x,y,width,height>,...>", value);
+        settings.regions.push_back(*region);
+    }
+}
+
+void setLabels(RegionSettings &settings, const GValue *value)
+{
+    settings.labels.clear();
+    for (guint index = 0; index < gst_value_array_get_size(value); index++) {
+        // GStreamer reads a label such as 7 as a number.
+        GValue text = G_VALUE_INIT;
+        const std::unique_ptr<GValue, decltype(&g_value_unset)> scope(
+            g_value_init(&text, G_TYPE_STRING), g_value_unset);
+        const GValue *entry = gst_value_array_get_value(value, index);
+        if (!(G_VALUE_HOLDS_STRING(entry) || G_VALUE_HOLDS_INT(entry)) ||
+            !g_value_transform(entry, &text)) {
+            throw badArray("labels takes a list of strings. If GStreamer reads one as another "
+                           "type, write (string) before it",
+                           value);
+        }
+        settings.labels.push_back(valueAs<std::string>(&text));
+    }
+}
+
+void addBatchProperties(const Properties<Settings> &properties,
+                        const Properties<RegionSettings> &regions)
+{
+    properties.add(enumSpec("source", "Source", "What each picture of a tensor shows",
+                            TensorSource::Frame, sourceType()),
+                   &Settings::source);
+    properties.addUint("batch", "Batch",
+                       "The pictures in one tensor (0 = downstream's, or else the number of "
+                       "tiles, or else 1)",
+                       0, kMaxBatch, &Settings::batch);
+    properties.add(
+        numbersSpec("tiles", "Tiles", "<columns,rows> of equal tiles, for source=tiles"),
+        [](const Settings &settings) {
+            return std::array{settings.tiling.columns, settings.tiling.rows};
+        },
+        setTiles);
+    properties.add(
+        g_param_spec_double("tile-overlap", "Tile overlap",
+                            "The part of a tile that it shares with the next", 0, 1,
+                            convert::Tiling().overlap, kAnyState),
+        [](const Settings &settings) { return settings.tiling.overlap; },
+        [](Settings &settings, const GValue *value) {
+            settings.tiling.overlap = valueAs<double>(value);
+        });
+    regions.add(numbersSpec("regions", "Regions",
+                            "<<x,y,width,height>,...> for source=regions (empty = the buffer's "
+                            "detections)"),
+                &RegionSettings::regions, setRegions);
+    regions.add(numbersSpec("labels", "Labels",
+                            "Takes only the detections with these labels (empty = all)"),
+                &RegionSettings::labels, setLabels);
+    regions.addDouble("margin", "Margin",
+                      "The part of a region's width and height that is added on each side", 0,
+                      kMaxDimension, &RegionSettings::margin);
+}
+
 } // namespace
 
 void addTensorProperties(const Properties<Settings> &properties,
+                         const Properties<RegionSettings> &regions,
                          const Properties<ScalingSettings> &scaling)
 {
     properties.addUint("width", "Width",
@@ -140,6 +231,7 @@ void addTensorProperties(const Properties<Settings> &properties,
     scaling.addDouble("crop-fraction", "Crop fraction",
                       "The central part of each side that fit=cover keeps", G_MINDOUBLE, 1,
                       &ScalingSettings::coverFraction);
+    addBatchProperties(properties, regions);
 }
 
 chain::Normalization TensorSettings::normalizationFor(TensorType made) const

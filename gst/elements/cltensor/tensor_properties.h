@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/scaling_filter.h"
-#include "elements/cltensor/tensor_shape.h"
+#include "elements/cltensor/slots.h"
 
 namespace clvideo {
 
@@ -16,6 +16,7 @@ struct TensorSettings : TensorRequest, chain::Normalization {
 };
 
 void addTensorProperties(const Properties<TensorSettings> &properties,
+                         const Properties<RegionSettings> &regions,
                          const Properties<ScalingSettings> &scaling);
 
 } // namespace clvideo

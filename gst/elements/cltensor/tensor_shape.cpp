@@ -19,9 +19,9 @@ std::string stripped(std::string text)
     return g_strstrip(text.data());
 }
 
-// Returns the three innermost dimensions. A list may have any length: NNStreamer's versions leave
+// Returns the four innermost dimensions. A list may have any length: NNStreamer's versions leave
 // the unused dimensions out, or write them as 1 or as 0.
-std::array<int, 3> innerDimensions(const std::string &text)
+std::array<int, 4> innerDimensions(const std::string &text)
 {
     const auto refusal = [&](const std::string &why) {
         return std::invalid_argument("The dimensions \"" + files::excerpt(text) + "\" " + why);
@@ -29,7 +29,7 @@ std::array<int, 3> innerDimensions(const std::string &text)
     if (text.find_first_of(",.") != std::string::npos)
         throw refusal("describe several tensors, and the element makes one");
 
-    std::array<int, 3> inner{1, 1, 1};
+    std::array<int, 4> inner{1, 1, 1, 1};
     size_t rank = 0;
     bool ended = false;
     std::istringstream parts(text);
@@ -47,7 +47,9 @@ std::array<int, 3> innerDimensions(const std::string &text)
         if (ended)
             throw refusal("have a 0 before their end");
         if (rank >= inner.size() && length > 1)
-            throw refusal("describe a batch, and the element makes one picture at a time");
+            throw refusal("have more than four lengths, and a batch of pictures has four");
+        if (rank + 1 == inner.size() && length > kMaxBatch)
+            throw refusal("describe a batch of more than " + std::to_string(kMaxBatch));
         if (length > kMaxDimension)
             throw refusal("have a side of more than " + std::to_string(kMaxDimension));
         if (rank < inner.size())
@@ -62,14 +64,16 @@ std::array<int, 3> innerDimensions(const std::string &text)
 
 uint64_t TensorShape::bytes() const
 {
-    return static_cast<uint64_t>(width) * height * channelCount() * chain::elementBytes(type);
+    return static_cast<uint64_t>(width) * height * channelCount() * chain::elementBytes(type) *
+           batch;
 }
 
 std::string TensorShape::dimensions() const
 {
     const std::string size = std::to_string(width) + ":" + std::to_string(height);
     const std::string count = std::to_string(channelCount());
-    return (layout == TensorLayout::Nchw ? size + ":" + count : count + ":" + size) + ":1";
+    return (layout == TensorLayout::Nchw ? size + ":" + count : count + ":" + size) + ":" +
+           std::to_string(batch);
 }
 
 const char *TensorShape::videoFormat() const
@@ -81,7 +85,7 @@ const char *TensorShape::videoFormat() const
     return channels == TensorChannels::Rgb ? "RGB" : "BGR";
 }
 
-Geometry TensorShape::geometry() const
+Geometry TensorShape::slotGeometry() const
 {
     Geometry result{width, height, {0, 0, width, height}};
     result.planeCount = layout == TensorLayout::Nchw ? channelCount() : 1;
@@ -93,8 +97,8 @@ Geometry TensorShape::geometry() const
 TensorShape TensorRequest::applyTo(TensorShape shape) const
 {
     return {width > 0 ? width : shape.width, height > 0 ? height : shape.height,
-            layout.value_or(shape.layout), channels.value_or(shape.channels),
-            type.value_or(shape.type)};
+            layout.value_or(shape.layout),   channels.value_or(shape.channels),
+            type.value_or(shape.type),       batch > 0 ? batch : shape.batch};
 }
 
 std::string TensorRequest::unmetBy(const TensorShape &shape) const
@@ -110,6 +114,7 @@ std::string TensorRequest::unmetBy(const TensorShape &shape) const
     compare("layout", nameOf(wanted.layout), nameOf(shape.layout));
     compare("channels", nameOf(wanted.channels), nameOf(shape.channels));
     compare("type", nameOf(wanted.type), nameOf(shape.type));
+    compare("batch", std::to_string(wanted.batch), std::to_string(shape.batch));
     return unmet;
 }
 
@@ -126,7 +131,7 @@ TensorType parseTensorType(const std::string &text)
 
 std::vector<TensorShape> parseTensorDimensions(const std::string &text)
 {
-    const std::array<int, 3> inner = innerDimensions(text);
+    const std::array<int, 4> inner = innerDimensions(text);
     std::vector<TensorShape> shapes;
     for (const TensorChannels channels : {TensorChannels::Rgb, TensorChannels::Gray}) {
         const TensorShape planar{inner[0], inner[1], TensorLayout::Nchw, channels};
@@ -135,9 +140,11 @@ std::vector<TensorShape> parseTensorDimensions(const std::string &text)
         if (inner[0] == planar.channelCount())
             shapes.push_back({inner[1], inner[2], TensorLayout::Nhwc, channels});
     }
+    for (TensorShape &shape : shapes)
+        shape.batch = inner[3];
     if (shapes.empty()) {
         throw std::invalid_argument("The dimensions \"" + files::excerpt(text) +
-                                    "\" are neither W:H:C:1 nor C:W:H:1 with 1 or 3 channels");
+                                    "\" are neither W:H:C:N nor C:W:H:N with 1 or 3 channels");
     }
     return shapes;
 }

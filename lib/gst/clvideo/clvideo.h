@@ -81,9 +81,13 @@ typedef struct {
 
 // Gets the map from the pixels of a cltensor buffer to those of the frame that it was made from.
 // If that frame had crop meta, its pixels count from the corner of that crop. It fails for a warp
-// that is not affine.
+// that is not affine. For a batch, it gives the first slot's map.
 gboolean gst_clvideo_tensor_get_to_input(GstBuffer *buffer, GstClVideoAffine *to_input,
                                          GError **error);
+
+// Returns the structure of a cltensor buffer's meta, with the fields `slots` and `last`, or NULL if
+// there is none. It belongs to the buffer.
+const GstStructure *gst_clvideo_tensor_get_structure(GstBuffer *buffer);
 
 typedef struct {
     gdouble x, y;

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "metas/found_objects.h"
+
+#include "base/compat.h"
+
+#include <optional>
+
+#if CLVIDEO_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+namespace clvideo {
+namespace {
+
+using Region = GstVideoRegionOfInterestMeta;
+
+template <typename Visit>
+void forEachRegion(GstBuffer *frame, const Visit &visit)
+{
+    gpointer state = nullptr;
+    while (GstMeta *meta = gst_buffer_iterate_meta_filtered(
+               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))
+        visit(*reinterpret_cast<Region *>(meta));
+}
+
+// An element that has applied the crop meta since has also removed it.
+std::optional<Rect> originOf(Region &region, GstBuffer *frame)
+{
+    const GstStructure *fields =
+        gst_video_region_of_interest_meta_get_param(&region, kRegionOrigin);
+    Rect origin;
+    if (fields && gst_buffer_get_video_crop_meta(frame) &&
+        gst_structure_get(fields, "x", G_TYPE_INT, &origin.x, "y", G_TYPE_INT, &origin.y, nullptr))
+        return origin;
+    return std::nullopt;
+}
+
+Rect plainBoxOf(const Region &region)
+{
+    return {boundedPixels(region.x), boundedPixels(region.y), boundedPixels(region.w),
+            boundedPixels(region.h)};
+}
+
+Rect shifted(const Rect &box, const Rect &origin)
+{
+    return {box.x + boundedPixels(origin.x), box.y + boundedPixels(origin.y), box.width,
+            box.height};
+}
+
+std::vector<FoundObject> detectionsIn([[maybe_unused]] GstBuffer *frame)
+{
+    std::vector<FoundObject> objects;
+#if CLVIDEO_ANALYTICS
+    GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(frame);
+    const DetectionOrigins origins(frame);
+    gpointer state = nullptr;
+    GstAnalyticsODMtd entry;
+    while (meta && gst_analytics_relation_meta_iterate(
+                       meta, &state, gst_analytics_od_mtd_get_mtd_type(), &entry)) {
+        Rect box;
+        gfloat confidence = 0;
+        gst_analytics_od_mtd_get_location(&entry, &box.x, &box.y, &box.width, &box.height,
+                                          &confidence);
+        const GQuark label = gst_analytics_od_mtd_get_obj_type(&entry);
+        objects.push_back({static_cast<int>(entry.id), label, origins.stored(box, box, label)});
+    }
+#endif
+    return objects;
+}
+
+} // namespace
+
+Rect boxOf(Region &region, GstBuffer *frame)
+{
+    return shifted(plainBoxOf(region), originOf(region, frame).value_or(Rect()));
+}
+
+std::vector<FoundObject> objectsIn(GstBuffer *frame)
+{
+    std::vector<FoundObject> objects = detectionsIn(frame);
+    if (!objects.empty())
+        return objects;
+    forEachRegion(frame, [&](Region &region) {
+        objects.push_back({region.id, region.roi_type, boxOf(region, frame)});
+    });
+    // GStreamer 1.14 lists the newest meta first, and so each copy of a buffer reverses the list.
+    if (!compat::runsOnAtLeast(16)) {
+        std::reverse(objects.begin(), objects.end());
+        std::stable_sort(objects.begin(), objects.end(),
+                         [](const FoundObject &a, const FoundObject &b) { return a.id < b.id; });
+    }
+    return objects;
+}
+
+DetectionOrigins::DetectionOrigins(GstBuffer *frame)
+{
+    forEachRegion(frame, [&](Region &region) {
+        const std::optional<Rect> origin = originOf(region, frame);
+        if (!origin)
+            return;
+        const GstStructure *match = gst_video_region_of_interest_meta_get_param(&region, "match");
+        twins_.push_back({plainBoxOf(region), region.roi_type,
+                          match && gst_structure_has_field(match, "angle"), *origin});
+    });
+}
+
+Rect DetectionOrigins::stored(const Rect &box, const Rect &upright, GQuark label) const
+{
+    const auto twin = std::find_if(twins_.begin(), twins_.end(), [&](const Twin &each) {
+        return each.label == label && (each.turned || each.box == upright);
+    });
+    return twin == twins_.end() ? box : shifted(box, twin->origin);
+}
+
+} // namespace clvideo

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Reads the objects that elements upstream, or the application, have marked in a frame.
+//
+// Boxes count in the stored frame, and so do all results here. Only our analyzers count from the
+// corner of any crop meta that they have applied. Their regions then name it, as a parameter.
+#pragma once
+
+#include "image/image.h"
+
+#include <gst/video/video.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace clvideo {
+
+struct FoundObject {
+    int id;
+    GQuark label; // This is 0 if there is none.
+    Rect box;     // It may be empty, and may lie anywhere.
+};
+
+// Returns the buffer's analytics detections, or else its regions of interest, in their order.
+std::vector<FoundObject> objectsIn(GstBuffer *frame);
+
+// Half the range leaves room to add the picture's corner.
+inline int boundedPixels(guint value)
+{
+    return static_cast<int>(std::min<guint>(value, G_MAXINT / 2));
+}
+
+// This parameter has the ints x and y.
+constexpr const char *kRegionOrigin = "clvideo-origin";
+
+Rect boxOf(GstVideoRegionOfInterestMeta &region, GstBuffer *frame);
+
+// Tells which of a frame's analytics detections come from our analyzers, by their twins among its
+// regions of interest.
+class DetectionOrigins {
+public:
+    explicit DetectionOrigins(GstBuffer *frame);
+
+    // Returns `box` in the stored frame. It belongs to the detection with this upright box and
+    // label.
+    Rect stored(const Rect &box, const Rect &upright, GQuark label) const;
+
+private:
+    struct Twin {
+        Rect box;
+        GQuark label;
+        bool turned; // A turned detection has another box than its region.
+        Rect origin;
+    };
+
+    std::vector<Twin> twins_;
+};
+
+} // namespace clvideo
