@@ -2,6 +2,8 @@ embed = find_program('embed')
 
 sample_sources = ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl',
   'chain/sample.cl']
+wide_sample_sources = ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
+  'formats/load_taps.cl', 'chain/sample_wide.cl']
 scale_sources = [sample_sources, 'chain/scale.cl']
 
 # Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for one class of device has
@@ -9,7 +11,8 @@ scale_sources = [sample_sources, 'chain/scale.cl']
 programs = {
   'yuv_to_rgb': ['formats/store.cl', 'chain/yuv_to_rgb.cl'],
   'yuv_to_rgb_wide': ['formats/store.cl', 'chain/yuv_to_rgb.cl', 'formats/load_wide.cl', 'formats/store_wide.cl', 'chain/yuv_to_rgb_wide.cl'],
-  'batch': [sample_sources, 'chain/batch.cl'],
+  'batch': [sample_sources, 'chain/slots.cl', 'chain/batch.cl'],
+  'batch_wide': [wide_sample_sources, 'chain/slots.cl', 'chain/batch_wide.cl'],
   'copy': ['opencl/copy.cl'],
   'debayer': ['formats/store.cl', 'debayer/raw.cl', 'debayer/colors.cl', 'debayer/integers.cl',
     'debayer/methods.cl', 'debayer/steps.cl', 'debayer/debayer.cl'],
@@ -32,8 +35,7 @@ programs = {
   'reformat': ['formats/load_wide.cl', 'formats/store_wide.cl', 'chain/reformat.cl'],
   'scale': [scale_sources, 'formats/load_wide.cl', 'chain/reduce.cl'],
   'scale_by_alpha': [scale_sources, 'chain/weigh.cl'],
-  'scale_wide': ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
-    'formats/load_taps.cl', 'chain/scale_wide.cl'],
+  'scale_wide': [wide_sample_sources, 'chain/scale_wide.cl'],
   'tone_map': ['formats/load_wide.cl', 'chain/color_map.cl', 'chain/tone_map.cl'],
   'warp': ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'chain/color_map.cl', 'chain/mesh.cl',
     'chain/warp.cl'],

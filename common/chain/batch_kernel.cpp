@@ -2,12 +2,13 @@
 #include "chain/batch_kernel.h"
 
 #include "batch_cl.h"
+#include "batch_wide_cl.h"
 #include "formats/kernel_formats.h"
 
 namespace clvideo::chain {
 namespace {
 
-// A GPU's work-item takes this many rows of a column, which share the column's taps.
+// A work-item takes this many rows, which share the taps of its columns.
 constexpr int kRows = 4;
 
 // Not every device has numbers of 64 bits.
@@ -21,16 +22,6 @@ cl_int low(int64_t number)
     return static_cast<cl_int>(static_cast<uint32_t>(number));
 }
 
-opencl::Kernel build(const Request &request, const ColorConversion &color, opencl::Builder &builder)
-{
-    opencl::BuildOptions options;
-    defineFormats(options, request, *request.out.format);
-    options.define("TRANSPOSED", request.transposed).define("ROWS", kRows);
-    defineConversion(options, request, color, *request.out.format, kFullGrid);
-    return builder.kernel(kernels::batch, options, "fill_batch",
-                          {32, builder.forSmallGpu() ? 2U : 4U});
-}
-
 } // namespace
 
 bool BatchKernel::suits(const Request &request, const opencl::Builder &builder)
@@ -41,8 +32,16 @@ bool BatchKernel::suits(const Request &request, const opencl::Builder &builder)
 
 BatchKernel::BatchKernel(const Request &request, opencl::Builder &builder)
     : request_(request), color_(request.in, request.out), shape_(builder.shape()),
-      kernel_(build(request, color_, builder)), constants_(color_)
+      constants_(color_)
 {
+    opencl::BuildOptions options;
+    defineFormats(options, request, *request.out.format);
+    options.define("TRANSPOSED", request.transposed).define("ROWS", kRows);
+    defineConversion(options, request, color_, *request.out.format, kFullGrid);
+    const size_t rows = builder.forSmallGpu() ? 2 : 4;
+    general_ = builder.kernel(kernels::batch, options, "fill_batch", {32, rows});
+    if (!shape_.loops() && hasWideKernel(*request.in.format, *request.out.format) && !color_.map)
+        wide_ = builder.kernel(kernels::batch_wide, options, "fill_batch_wide", {8, 4 * rows});
 }
 
 BatchKernel::Slot BatchKernel::describe(const PlanKey &key) const
@@ -82,23 +81,34 @@ const std::string &BatchKernel::enqueue(opencl::Queue &queue, const opencl::Devi
         slots_[index] = describe(PlanKey(request_, slots[index], in, first));
     slotBuffer_.upload(queue, slots_);
 
+    const OutputGrid grid{componentsOn(*request_.out.format, kFullGrid),
+                          first.width,
+                          first.height,
+                          first.picture,
+                          {},
+                          {}};
+    const bool wide = wide_ && inWholeWords(*request_.in.format, *request_.out.format,
+                                            elementBytes(request_.tensor.value()), grid,
+                                            {in, first, codes_.background(), nullptr});
+    opencl::Kernel &kernel = wide ? *wide_ : general_;
     // Some GPUs take only 65,535 work-items along an axis, so slots may also lie side by side.
     constexpr int kMostItems = 65000;
     const int count = static_cast<int>(slots.size());
-    const auto columns = static_cast<int>(roundUp(shape_.columns(first.width), kernel_.group().x));
+    const auto columns = static_cast<int>(
+        roundUp(shape_.columns(first.width, wide ? kWideColumns : 1), kernel.group().x));
     const int rows = divideUp(first.height, kRows);
     const int abreast = divideUp(count, kMostItems / rows);
     const ComponentArguments from(*request_.in.format, in);
     const ComponentArguments to(*request_.out.format, first);
     const int slotBytes = first.planeCount * first.height * first.planes[0].stride;
-    kernel_.setArguments(
+    kernel.setArguments(
         from.buffers[0], from.buffers[1], from.buffers[2], from.buffers[3], first.buffers[0],
         slotBuffer_.handle(),
         color_.map ? curves_.update(queue, *color_.map, common.peak) : slotBuffer_.handle(),
         elements_.handle(), constantBuffer_.update(queue, constants_), from.offsets, from.strides,
         to.offsets, cl_int4{{first.width, first.height, first.planes[0].stride, slotBytes}},
         cl_int4{{columns, rows, abreast, count}}, cl_int{first.rowsAligned(4)});
-    queue.launch(kernel_,
+    queue.launch(kernel,
                  {size_t{1} * columns * abreast, size_t{1} * rows * divideUp(count, abreast)});
 
     return text_ = describePlan(request_, PlanKey(request_, common, in, first),

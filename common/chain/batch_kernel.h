@@ -41,7 +41,8 @@ private:
     const Request request_;
     const ColorConversion color_;
     const opencl::Shape shape_;
-    opencl::Kernel kernel_;
+    opencl::Kernel general_;
+    std::optional<opencl::Kernel> wide_; // This replaces it for aligned rows.
     KernelSettings constants_;
     opencl::ConstantBuffer<KernelSettings> constantBuffer_;
     OutputCodes codes_;

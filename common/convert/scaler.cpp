@@ -77,7 +77,8 @@ std::unique_ptr<Launcher> Scaler::compile(opencl::Builder &builder) const
     return nullptr;
 }
 
-// The slots are reduced, enlarged, of their own size, and spare. The second frame is interlaced.
+// The slots are reduced, enlarged, of their own size, and spare. The second frame is interlaced,
+// and the third one's slots suit no wide kernel.
 std::vector<SelfCheck> Scaler::batchChecks() const
 {
     constexpr int kSide = 24;
@@ -94,8 +95,10 @@ std::vector<SelfCheck> Scaler::batchChecks() const
         scaler,
         {tightGeometry(*request_.in.format, kSelfCheckWidths.front(), 44)},
         batchOf(outputGeometry(request_, kSide, kSide), static_cast<int>(slots.size()))};
-    std::vector checks(2, check);
-    checks.back().inputs[0].interlaced = true;
+    std::vector checks(3, check);
+    checks[1].inputs[0].interlaced = true;
+    checks[2].out =
+        batchOf(outputGeometry(request_, kSide - 1, kSide), static_cast<int>(slots.size()));
     return checks;
 }
 

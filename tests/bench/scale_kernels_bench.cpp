@@ -233,12 +233,13 @@ void toBatch(Scoreboard &board, const std::optional<Npp> &npp)
 
     cv::Mat theirs(3 * kSlots * kSide, kSide, CV_32F);
     Npp::download(theirs.data, floats, sizeof(float) * theirs.total());
+    cv::Mat inOurOrder;
     for (int plane = 0; plane < 3 * kSlots; plane++) {
         const int top = (plane % 3 * kSlots + plane / 3) * kSide;
-        checkSameJob(title,
-                     cv::Mat(kSide, kSide, CV_32F, ours.task.out->map().row(0, plane * kSide)),
-                     theirs.rowRange(top, top + kSide), 1);
+        inOurOrder.push_back(theirs.rowRange(top, top + kSide));
     }
+    checkSameJob(title, cv::Mat(theirs.size(), CV_32F, ours.task.out->map().data[0]), inOurOrder,
+                 1);
 }
 
 void againstCopying(Scoreboard &board, const std::string &title, Task task, double target)

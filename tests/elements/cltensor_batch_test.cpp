@@ -179,11 +179,12 @@ TEST_P(ClTensorBatch, NewBoxesTakeOneLaunchAndCompileNothing)
                          "face",
                          {x, y, random.between(1, 200 - x), random.between(1, 120 - y)}};
         }
-        const int launches = driver().launchesOf("fill_batch");
+        const int launches = driver().launches;
         expectCrops(outputsFor(harness, marked(boxes)), boxes);
-        // A GC2000 has no room for that kernel.
-        const bool inOne = onDevice() && g_strcmp0(g_getenv("CLVIDEO_SIM"), "vivante") != 0;
-        EXPECT_EQ(driver().launchesOf("fill_batch") - launches, inOne ? 1 : 0);
+        // A GC2000 has no room for the kernel that fills all slots.
+        if (g_strcmp0(g_getenv("CLVIDEO_SIM"), "vivante") != 0) {
+            EXPECT_EQ(driver().launches - launches, onDevice() ? 1 : 0);
+        }
     }
     EXPECT_EQ(driver().builds, builds);
     EXPECT_EQ(harness.outputCaps(), outCaps);

@@ -83,7 +83,11 @@ protected:
             std::make_shared<TestFrame>(whole, TestFrame::Placement{}, random));
     }
 
-    Size randomSize() { return {random.between(1, 100), random.between(1, 24)}; }
+    // Wide kernels take only multiples of four columns.
+    Size randomSize()
+    {
+        return {roundUp(random.between(1, 100), random.coin() ? 4 : 1), random.between(1, 24)};
+    }
 
     Random random;
     static constexpr std::array kLayouts = {"RGBP", "BGRP", "RGB", "BGR", "GRAY8"};
