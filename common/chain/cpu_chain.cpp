@@ -34,8 +34,8 @@ int CpuChain::threadsForWhole(Span<Picture> pictures, const cpu::RowBands &bands
     constexpr size_t kSampleCost = 8;
     size_t cost = 0;
     for (const Picture &picture : pictures) {
-        // A warp gathers its source for all threads.
-        if (picture.settings->framing.warp)
+        // A warp gathers its source for all threads. And a stop must not wait for a huge picture.
+        if (picture.settings->framing.warp || picture.out.height > cpu::RowBands::kMostBandRows)
             return 0;
         cost += kSampleCost * 3 * picture.out.width * picture.out.height;
     }

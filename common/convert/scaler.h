@@ -10,7 +10,8 @@ namespace clvideo::convert {
 // Returns the geometry of a frame of this size without padding, in the request's output format.
 Geometry outputGeometry(const chain::Request &request, int width, int height);
 
-// One of the pictures that make up an output frame.
+// One of the pictures that make up an output frame. They may be made in any order, so no two may
+// overlap.
 struct Picture {
     chain::Settings settings;
     size_t input = 0; // This is an index into the job's inputs.

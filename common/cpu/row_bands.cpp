@@ -16,8 +16,6 @@ constexpr uint64_t kMinCostPerWorker = uint64_t{512} * 1024;
 #endif
 // Each worker gets several bands, so that the others can take over from one that wakes late.
 constexpr int kBandsPerWorker = 4;
-// Even one worker takes the largest frames in bands, so that a stop need not wait for a whole one.
-constexpr int kMostBandRows = 2160;
 
 } // namespace
 

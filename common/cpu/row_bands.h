@@ -22,6 +22,10 @@ struct Band {
 // Shares a frame's rows between the calling thread and the process's ThreadPool.
 class RowBands {
 public:
+    // Even one worker takes the largest frames in bands, so that a stop need not wait for a whole
+    // one.
+    static constexpr int kMostBandRows = 2160;
+
     explicit RowBands(CancelCheck cancelled = neverCancelled) : cancelled_(std::move(cancelled)) {}
     RowBands(const RowBands &) = delete;
     RowBands &operator=(const RowBands &) = delete;

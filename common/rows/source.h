@@ -58,7 +58,7 @@ public:
     virtual const Geometry &geometry() const = 0;
     // Returns the time to make a pixel, as the number of bytes that a core could copy meanwhile.
     virtual size_t pixelCost() const { return 0; }
-    // After this, so many threads may each call open() at the same time. Only a source
+    // After this, this many threads may each call open() at the same time. Only a source
     // for jobs of several pictures needs it.
     virtual void share(int /*threads*/) {}
     // Starts a frame for the thread with this index, and allocates what that needs.

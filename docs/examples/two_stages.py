@@ -17,7 +17,7 @@ import numpy as np
 gi.require_versions({"Gst": "1.0", "GstVideo": "1.0"})
 from gi.repository import Gst, GstVideo  # noqa: E402
 
-warnings.filterwarnings("ignore", ".*ValueArray")  # Without gst-python, no other way reads an array.
+warnings.filterwarnings("ignore", ".*ValueArray")  # Without gst-python, only that reads an array.
 COLORS = {"black": (25, 25, 30), "grey": (110, 110, 110), "white": (200, 200, 200),
           "red": (140, 50, 50), "green": (65, 90, 35), "blue": (50, 70, 130)}
 
@@ -27,7 +27,7 @@ def attach(pad: Gst.Pad, info: Gst.PadProbeInfo, box: list[int]) -> Gst.PadProbe
     frame, parts = info.get_buffer(), Gst.BufferCopyFlags
     copy = frame.copy_region(parts.FLAGS | parts.TIMESTAMPS | parts.META | parts.MEMORY,
                              0, frame.get_size())
-    GstVideo.buffer_add_video_region_of_interest_meta(copy, "own", *box)
+    GstVideo.buffer_add_video_region_of_interest_meta(copy, "own", *box).id = 1
     pad.get_peer().chain(copy)
     return Gst.PadProbeReturn.DROP
 
@@ -60,10 +60,12 @@ if own_box:
 sink = pipeline.get_by_name("sink")
 pipeline.set_state(Gst.State.PLAYING)
 try:
-    while (sample := sink.emit("try-pull-sample", Gst.SECOND // 10)) or not sink.props.eos:
-        if sample:
+    while True:
+        if sample := sink.emit("try-pull-sample", Gst.SECOND // 10):
             report(sample.get_buffer())
-        if error := pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR):
+        elif error := pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR):
             sys.exit(error.parse_error()[0].message)
+        elif sink.get_property("eos"):
+            break
 finally:
     pipeline.set_state(Gst.State.NULL)

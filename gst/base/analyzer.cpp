@@ -102,7 +102,7 @@ Ref<GstBuffer> Analyzer::mark(const FinishedFrame &frame, Ref<GstBuffer> buffer,
     if (detections.empty())
         return buffer;
     buffer = withOwnMetas(std::move(buffer));
-    if (!addDetectionMetas(buffer.get(), frame.layout.geometry.picture, detections, parameters) &&
+    if (!addDetectionMetas(buffer.get(), frame.layout.geometry, detections, parameters) &&
         !std::exchange(warnedOfAnalytics_, true)) {
         core().warn("The analytics meta takes only the first " +
                     std::to_string(kMaxAnalyticsDetections) + " of this frame's " +

@@ -189,15 +189,17 @@ GstFlowReturn acquireOutput(FilterState &state, bool keepCropMeta)
 }
 
 // Tells downstream that nothing comes for the input's time.
-void pushGap(FilterState &state)
+GstFlowReturn pushGap(FilterState &state)
 {
     const GstBaseTransform *transform = state.filter->transform();
     const GstBuffer *input = state.input.frame()->buffer();
-    const GstClockTime time =
-        GST_BUFFER_PTS_IS_VALID(input) ? GST_BUFFER_PTS(input) : transform->segment.start;
+    const GstClockTime start =
+        transform->segment.format == GST_FORMAT_TIME ? transform->segment.start : 0;
+    const GstClockTime time = GST_BUFFER_PTS_IS_VALID(input) ? GST_BUFFER_PTS(input) : start;
     GstEvent *gap = gst_event_new_gap(time, GST_BUFFER_DURATION(input));
     state.input.release(); // A sink may wait on the event.
     gst_pad_push_event(transform->srcpad, gap);
+    return gst_pad_is_linked(transform->srcpad) ? GST_FLOW_OK : GST_FLOW_NOT_LINKED;
 }
 
 GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **result)
@@ -214,12 +216,12 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
         return flow;
 
     state.noteMove(configuration.moveOf(layout.geometry));
-    if (state.outputsDone == 0)
+    if (state.outputsDone == 0) {
         state.outputs = state.filter->countOutputs(configuration, input, layout.geometry);
-    if (state.outputs == 0) {
-        pushGap(state);
-        return GST_FLOW_OK;
+        stream.noteOutputs(state.outputs);
     }
+    if (state.outputs == 0)
+        return pushGap(state);
     state.filter->beginOutput(configuration, state.outputsDone);
     const bool hasWork = stream.begin({state.input.frame()});
     if (hasWork) {

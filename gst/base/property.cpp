@@ -57,8 +57,10 @@ void setProperty(GObject *element, guint /*id*/, const GValue *value, GParamSpec
 
 BadSetting badArray(const std::string &rule, const GValue *array)
 {
-    return BadSetting(rule + ". These " + std::to_string(gst_value_array_get_size(array)) +
-                      " values are ignored");
+    const guint count = gst_value_array_get_size(array);
+    return BadSetting(rule + (count == 1
+                                  ? ". This one value is ignored"
+                                  : ". These " + std::to_string(count) + " values are ignored"));
 }
 
 std::optional<Rect> rectOf(const std::vector<double> &numbers)

@@ -93,7 +93,8 @@ GstFlowReturn Stream::makeFrame(const Scheduler::Settings &settings, GstClockTim
     if (settings.policy == Policy::Offload && !period_)
         period_ = livePeriod(source_.get());
     settings_ = settings;
-    settings_.period = settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) : 0;
+    settings_.period =
+        settings.policy == Policy::Offload ? period_.value_or(kUsualPeriodMs) / assumedOutputs_ : 0;
 
     const auto listener = trace::listener();
     const trace::Label label{run_->name.c_str(), timestamp,
@@ -117,6 +118,16 @@ GstFlowReturn Stream::admit(FrameSlot &slot, Ref<GstBuffer> buffer, const Buffer
     sawWholeFrame_ = true;
     badInARow_ = 0;
     return GST_FLOW_OK;
+}
+
+void Stream::noteOutputs(size_t count)
+{
+    // Each new period makes the elements choose their backends again, so it changes only in steps.
+    constexpr double kStep = 1.25;
+    constexpr double kFrames = 8;
+    meanOutputs_ += (static_cast<double>(std::max<size_t>(count, 1)) - meanOutputs_) / kFrames;
+    if (meanOutputs_ > kStep * assumedOutputs_ || kStep * meanOutputs_ < assumedOutputs_)
+        assumedOutputs_ = meanOutputs_;
 }
 
 bool Stream::begin(FrameList inputs)

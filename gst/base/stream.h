@@ -46,6 +46,8 @@ public:
                             const std::function<GstFlowReturn()> &body);
     // Puts an input buffer into the slot. The result is not GST_FLOW_OK if it has been dropped.
     GstFlowReturn admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout);
+    // Says how many outputs an input makes, which then share its time.
+    void noteOutputs(size_t count);
     // Returns the result of Operation::beginFrame().
     bool begin(FrameList inputs);
     // Runs the operation on frames from admit(), into the frame that `acquire` puts into `output`.
@@ -73,6 +75,9 @@ private:
     Scheduler::Settings settings_;
 
     std::optional<double> period_; // See Scheduler::Settings.
+    // These are the outputs for each input of late, and the number that divides the period.
+    double meanOutputs_ = 1;
+    double assumedOutputs_ = 1;
     std::optional<std::pair<Backend, bool>> loggedBackend_;
     std::string loggedPlan_;
     bool frameDone_ = false;

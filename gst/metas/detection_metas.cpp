@@ -65,7 +65,7 @@ void addAnalytics(GstBuffer *frame, const detection::Detections &detections)
 
 } // namespace
 
-bool addDetectionMetas(GstBuffer *frame, const Rect &picture,
+bool addDetectionMetas(GstBuffer *frame, const Geometry &geometry,
                        const detection::Detections &detections,
                        const std::vector<Ref<GstStructure>> &parameters)
 {
@@ -77,11 +77,7 @@ bool addDetectionMetas(GstBuffer *frame, const Rect &picture,
         meta->id = static_cast<gint>(id++);
         gst_video_region_of_interest_meta_add_param(meta,
                                                     gst_structure_copy(parameters[index].get()));
-        if (picture.x != 0 || picture.y != 0) {
-            gst_video_region_of_interest_meta_add_param(
-                meta, gst_structure_new(kRegionOrigin, "x", G_TYPE_INT, picture.x, "y", G_TYPE_INT,
-                                        picture.y, nullptr));
-        }
+        addOrigin(*meta, geometry);
     }
 #if CLVIDEO_ANALYTICS
     if (!detections.empty())

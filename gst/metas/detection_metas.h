@@ -16,8 +16,8 @@ constexpr size_t kMaxAnalyticsDetections = 1024;
 // same index in `parameters`. The regions' ids follow the highest id that the frame already has. A
 // build with GstAnalytics also adds object detections, and returns false if there are too
 // many for that. `frame` must be writable.
-// The boxes count from the corner of `picture`.
-[[nodiscard]] bool addDetectionMetas(GstBuffer *frame, const Rect &picture,
+// The boxes count from the corner of the geometry's picture.
+[[nodiscard]] bool addDetectionMetas(GstBuffer *frame, const Geometry &geometry,
                                      const detection::Detections &detections,
                                      const std::vector<Ref<GstStructure>> &parameters);
 

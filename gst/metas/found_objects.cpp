@@ -23,28 +23,36 @@ void forEachRegion(GstBuffer *frame, const Visit &visit)
         visit(*reinterpret_cast<Region *>(meta));
 }
 
-// An element that has applied the crop meta since has also removed it.
+// The origin is stale if an element has applied the crop meta since, which made the frame smaller.
 std::optional<Rect> originOf(Region &region, GstBuffer *frame)
 {
     const GstStructure *fields =
         gst_video_region_of_interest_meta_get_param(&region, kRegionOrigin);
+    const GstVideoMeta *stored = fields ? gst_buffer_get_video_meta(frame) : nullptr;
     Rect origin;
-    if (fields && gst_buffer_get_video_crop_meta(frame) &&
-        gst_structure_get(fields, "x", G_TYPE_INT, &origin.x, "y", G_TYPE_INT, &origin.y, nullptr))
+    if (stored && gst_buffer_get_video_crop_meta(frame) &&
+        gst_structure_get(fields, "x", G_TYPE_INT, &origin.x, "y", G_TYPE_INT, &origin.y,
+                          "frame-width", G_TYPE_INT, &origin.width, "frame-height", G_TYPE_INT,
+                          &origin.height, nullptr) &&
+        origin.width == boundedPixels(stored->width) &&
+        origin.height == boundedPixels(stored->height))
         return origin;
     return std::nullopt;
 }
 
+// The fields have no sign, but detectors store a box that starts before the frame all the same.
 Rect plainBoxOf(const Region &region)
 {
-    return {boundedPixels(region.x), boundedPixels(region.y), boundedPixels(region.w),
+    return {static_cast<int>(region.x), static_cast<int>(region.y), boundedPixels(region.w),
             boundedPixels(region.h)};
 }
 
 Rect shifted(const Rect &box, const Rect &origin)
 {
-    return {box.x + boundedPixels(origin.x), box.y + boundedPixels(origin.y), box.width,
-            box.height};
+    const auto sum = [](int64_t first, int second) {
+        return static_cast<int>(std::clamp<int64_t>(first + second, G_MININT / 2, G_MAXINT / 2));
+    };
+    return {sum(box.x, origin.x), sum(box.y, origin.y), box.width, box.height};
 }
 
 std::vector<FoundObject> detectionsIn([[maybe_unused]] GstBuffer *frame)
@@ -73,6 +81,16 @@ std::vector<FoundObject> detectionsIn([[maybe_unused]] GstBuffer *frame)
 Rect boxOf(Region &region, GstBuffer *frame)
 {
     return shifted(plainBoxOf(region), originOf(region, frame).value_or(Rect()));
+}
+
+void addOrigin(Region &region, const Geometry &frame)
+{
+    if (frame.picture.x == 0 && frame.picture.y == 0)
+        return;
+    gst_video_region_of_interest_meta_add_param(
+        &region, gst_structure_new(kRegionOrigin, "x", G_TYPE_INT, frame.picture.x, "y", G_TYPE_INT,
+                                   frame.picture.y, "frame-width", G_TYPE_INT, frame.width,
+                                   "frame-height", G_TYPE_INT, frame.height, nullptr));
 }
 
 std::vector<FoundObject> objectsIn(GstBuffer *frame)

@@ -23,15 +23,17 @@ struct FoundObject {
 // Returns the buffer's analytics detections, or else its regions of interest, in their order.
 std::vector<FoundObject> objectsIn(GstBuffer *frame);
 
-// Half the range leaves room to add the picture's corner.
+// Half the range leaves room to add a length.
 inline int boundedPixels(guint value)
 {
     return static_cast<int>(std::min<guint>(value, G_MAXINT / 2));
 }
 
-// This parameter has the ints x and y.
+// This parameter has the picture's corner, and the size of the stored frame.
 constexpr const char *kRegionOrigin = "clvideo-origin";
-
+// Says that a region counts from the corner of the frame's picture.
+void addOrigin(GstVideoRegionOfInterestMeta &region, const Geometry &frame);
+// The region must belong to the buffer, whose other metas say whether its origin still holds.
 Rect boxOf(GstVideoRegionOfInterestMeta &region, GstBuffer *frame);
 
 // Tells which of a frame's analytics detections come from our analyzers, by their twins among its

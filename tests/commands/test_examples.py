@@ -4,6 +4,7 @@
 from support import SOURCE, CommandTest
 
 EXAMPLE = SOURCE / "docs/examples/tensors.py"
+TWO_STAGES = SOURCE / "docs/examples/two_stages.py"
 
 
 class Tensors(CommandTest):
@@ -28,9 +29,21 @@ class TwoStages(CommandTest):
                     "video/x-raw,format=I420 ! vp8enc ! webmmux ! filesink location=box.webm")
         for box, result in (("300 200 120 80", "300 200 120 80 red"),
                             ("700 0 900 50", "700 0 100 50 black")):
-            done = self.run_command(SOURCE / "docs/examples/two_stages.py", "box.webm", *box.split())
+            done = self.run_command(TWO_STAGES, "box.webm", *box.split())
             self.assertEqual(done.stdout.splitlines(), [f"0.{n} s: own {result}" for n in range(3)])
             self.assertEqual(done.stderr, "")
+
+    def test_each_person_gets_a_result(self):
+        people = "people.png"
+        self.run_command("gst-launch-1.0", "filesrc",
+                         f"location={SOURCE}/docs/pictures/clhogdetect.png",
+                         *"! pngdec ! videoconvertscale ! video/x-raw,format=RGB,width=640,"
+                          "height=416 ! pngenc ! filesink location=people.png".split())
+        found = self.run_command(SOURCE / "docs/examples/detections.py", people).stdout
+        boxes = [line.split()[:4] for line in found.splitlines()[1:]]
+        self.assertTrue(boxes)
+        lines = self.run_command(TWO_STAGES, people).stdout.splitlines()
+        self.assertEqual([line.split()[2:7] for line in lines], [["person", *box] for box in boxes])
 
 
 class Exposure(CommandTest):

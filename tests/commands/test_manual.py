@@ -8,7 +8,8 @@ from support import SOURCE, CommandTest
 
 # The boards' pages are left out, because their pipelines need the boards' own elements.
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in SOURCE.glob("docs/cl*.md")),
-         *(f"docs/{name}.md" for name in ("batches", "color", "poses", "backends", "measuring", "moving"))]
+         *(f"docs/{name}.md"
+           for name in ("batches", "color", "poses", "backends", "measuring", "moving"))]
 
 
 def pipelines(page):

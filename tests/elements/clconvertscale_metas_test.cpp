@@ -28,8 +28,9 @@ protected:
     static void setOrigin(GstVideoRegionOfInterestMeta *region, int x, int y)
     {
         gst_video_region_of_interest_meta_add_param(
-            region,
-            gst_structure_new("clvideo-origin", "x", G_TYPE_INT, x, "y", G_TYPE_INT, y, nullptr));
+            region, gst_structure_new("clvideo-origin", "x", G_TYPE_INT, x, "y", G_TYPE_INT, y,
+                                      "frame-width", G_TYPE_INT, 100, "frame-height", G_TYPE_INT,
+                                      80, nullptr));
     }
 
     // Returns an empty box if there is no such region.

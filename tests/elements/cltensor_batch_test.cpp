@@ -247,6 +247,20 @@ TEST_F(Regions, ADeviceThatFailsWithinAFrameLosesNoSlot)
     EXPECT_TRUE(oneMessage(harness.warnings(), {"Going on with the CPU"}));
 }
 
+// One buffer would fit into a frame's time on this device, but twelve do not.
+TEST_F(Regions, OffloadCountsAllBuffersOfAFrame)
+{
+    Harness harness(element("backend=offload device=\"" + namedDevice() + "\""), caps, "ANY");
+    harness.setLive(true);
+    driver().launchMs = 6;
+    int frames = 0;
+    until([&] {
+        outputsFor(harness, marked(Slots(12, three[0])));
+        return ++frames > 12 && harness.stats().settled();
+    });
+    EXPECT_EQ(harness.stats().text("backend"), "cpu") << harness.stats().text("reason");
+}
+
 TEST_F(Regions, AFrameWithNoneGivesAGap)
 {
     Harness harness(element("labels=<dog>"), caps, "ANY");
@@ -265,6 +279,9 @@ TEST_F(Regions, AFrameWithNoneGivesAGap)
         EXPECT_EQ(gap[1], 40 * GST_MSECOND);
     }
     EXPECT_EQ(harness.stats()["frames-dropped"], 0U);
+    const Ref<GstPad> source(gst_element_get_static_pad(harness.element(), "src"));
+    gst_pad_unlink(source.get(), Ref<GstPad>(gst_pad_get_peer(source.get())).get());
+    EXPECT_EQ(harness.push(again(frame)), GST_FLOW_NOT_LINKED);
     EXPECT_EQ(harness.warnings(), std::vector<std::string>());
 }
 
@@ -289,9 +306,10 @@ TEST_F(Regions, AreWidenedAndClippedOrSkipped)
                        {2, "c", {0, 0, -1, -1}},   {3, "d", {-1, -1, 50, 50}},
                        {4, "e", {170, 100, 1, 1}}, {5, "f", {0, 0, 8, 8}}};
     Harness harness(element("batch=3 margin=0.1 crop=<20,10,170,200>"), caps, "ANY");
-    expectCrops(
-        outputsFor(harness, marked(odd)),
-        {{0, "a", {47, 37, 36, 27}}, {2, "c", {20, 10, 170, 110}}, {4, "e", {169, 99, 3, 3}}});
+    expectCrops(outputsFor(harness, marked(odd)), {{0, "a", {47, 37, 36, 27}},
+                                                   {2, "c", {20, 10, 170, 110}},
+                                                   {3, "d", {20, 10, 34, 44}},
+                                                   {4, "e", {169, 99, 3, 3}}});
     harness.set("crop", "<500,0,8,8>");
     EXPECT_TRUE(outputsFor(harness, marked(odd)).empty());
     EXPECT_TRUE(oneMessage(harness.warnings(), {"<500,0,8,8>", "batch"}));
@@ -377,7 +395,18 @@ TEST_F(Regions, ComeFromOurAnalyzersBeforeAndAfterCropMeta)
         const Slots first = slotsOf(outputsFor(harness, cropped(before.process(again(frame)))));
         ASSERT_EQ(first.size(), 1U) << analyzer;
         EXPECT_EQ(intersection(first[0].box, {16, 16, 48, 64}), first[0].box);
-        EXPECT_EQ(slotsOf(outputsFor(harness, after.process(cropped(frame)))), first);
+        const Ref<GstBuffer> found = after.process(cropped(frame));
+        EXPECT_EQ(slotsOf(outputsFor(harness, again(found))), first);
+
+        // This applies the crop meta. The new one must not bring the old corner back.
+        Harness converter("clyuv2rgb backend=cpu", smaller, videoCaps("RGB", 120, 100));
+        const Ref<GstBuffer> applied(gst_buffer_copy(converter.process(again(found)).get()));
+        if (!gst_buffer_get_video_meta(applied.get()))
+            gst_buffer_add_video_meta(applied.get(), GST_VIDEO_FRAME_FLAG_NONE,
+                                      GST_VIDEO_FORMAT_RGB, 120, 100);
+        addCropMeta(applied, {0, 0, 110, 90});
+        Harness last(element(""), videoCaps("RGB", 110, 90), "ANY");
+        EXPECT_EQ(slotsOf(outputsFor(last, again(applied))), first);
     }
 }
 

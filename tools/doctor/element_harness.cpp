@@ -304,6 +304,10 @@ void ElementHarness::processFrame()
     const Ref<GstBuffer> output = std::move(output_);
     throwAnyComplaint();
 
+    if (!output && gives(work_, Output::Tensors))
+        throw std::invalid_argument(
+            "The frame has no region. Give some, as in --set 'regions=<<0,0,64,64>>'");
+
     GstMapInfo result{};
     if (!output || !gst_buffer_map(output.get(), &result, GST_MAP_READ))
         throw std::runtime_error("The frame was lost on the device");

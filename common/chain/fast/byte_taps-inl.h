@@ -125,7 +125,7 @@ private:
     {
         const auto from = [&](int window)
                               HWY_ATTR { return hn::TableLookupBytes(windows[window], selectors); };
-        const auto inTurn = [](auto turn, U8 first, U8 second) HWY_ATTR {
+        [[maybe_unused]] const auto inTurn = [](auto turn, U8 first, U8 second) HWY_ATTR {
             const hn::Repartition<decltype(turn), DU8> turns;
             return hn::BitCast(kU8,
                                hn::OddEven(hn::BitCast(turns, second), hn::BitCast(turns, first)));

@@ -65,12 +65,12 @@ public:
 private:
     static constexpr int kRowsAhead = 4;
 
-    // Returns an input row that has been filtered across. Neighbours have different slots.
+    // Returns an input row that has been filtered across. The two last ones are kept.
     HWY_INLINE const Sample *kept(int y, int ahead)
     {
-        const int slot = (taps_.down.fields == 1 ? y : y >> 1) & 1;
-        Sample *rows = memory_ + slot * Count * pitch_;
-        if (std::exchange(rows_[slot], y) != y)
+        const int index = (taps_.down.fields == 1 ? y : y >> 1) & 1;
+        Sample *rows = memory_ + index * Count * pitch_;
+        if (std::exchange(rows_[index], y) != y)
             filter(y, y, 0, ahead, rows);
         return rows;
     }

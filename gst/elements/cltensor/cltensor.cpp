@@ -183,9 +183,8 @@ private:
     Latched<RegionSettings> regions_{core().latch()};
     // The caps were chosen for this request. It says what they cannot, such as the channels' order.
     TensorRequest chosenFor_;
-    // These are all of the latest frame's, and the first of them in the latest buffer.
-    std::vector<FoundObject> slots_;
-    size_t firstSlot_ = 0;
+    std::vector<FoundObject> slots_; // These are for all buffers of the latest frame.
+    size_t firstSlot_ = 0;           // The latest buffer starts with this one.
     bool warnedOfRegions_ = false;
     Synchronized<std::optional<AffineMap>> lastToInput_;
 };

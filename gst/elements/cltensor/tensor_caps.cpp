@@ -69,9 +69,11 @@ TensorChoice fixateChoice(Ref<GstCaps> choice, const TensorRequest &request,
                                     ", which contradicts " + unmet);
     }
     if (request.source == TensorSource::Frame && shape.batch > 1) {
-        throw std::invalid_argument("The dimensions " + shape.dimensions() +
-                                    " describe a batch, and source=frame needs a batch of 1. Set "
-                                    "source=regions or source=tiles");
+        const std::string asker = request.batch > 0
+                                      ? "The property batch asks"
+                                      : "The dimensions " + shape.dimensions() + " ask";
+        throw std::invalid_argument(asker + " for several pictures, and source=frame needs a batch "
+                                            "of 1. Set source=regions or source=tiles");
     }
     for (const auto &[field, text] : {std::pair{"types", std::string(nameOf(shape.type))},
                                       {"dimensions", shape.dimensions()}}) {
