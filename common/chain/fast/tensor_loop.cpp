@@ -8,8 +8,8 @@
 #define HWY_TARGET_INCLUDE "chain/fast/tensor_loop.cpp"
 #include <hwy/foreach_target.h>
 
-#include "chain/fast/byte_taps-inl.h"
 #include "formats/float_planes-inl.h"
+#include "resample/ramp_filter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace clvideo::chain::HWY_NAMESPACE {
@@ -19,7 +19,7 @@ namespace {
 
 // The taps of luma, or of both components of chroma.
 struct Taps {
-    ByteTaps across;
+    RampFilter across;
     TapRamp down;
     bool acrossFirst = false;
     std::array<int, 2> planes{};

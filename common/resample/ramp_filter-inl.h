@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Resamples bytes along two ramps. It needs no TapTable, so it is quick to prepare, and it spends
-// little on each row. That suits the many small pictures of a batch.
-// Highway includes this file once for each target.
-#if defined(CLVIDEO_CHAIN_BYTE_TAPS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef CLVIDEO_CHAIN_BYTE_TAPS_INL_H
-#undef CLVIDEO_CHAIN_BYTE_TAPS_INL_H
+// Filters rows of bytes along a ramp. It needs no TapTable, so it is quick to prepare, and it
+// spends little on each row. That suits the many small pictures of a batch. Highway includes this
+// file once for each target.
+#if defined(CLVIDEO_RESAMPLE_RAMP_FILTER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CLVIDEO_RESAMPLE_RAMP_FILTER_INL_H
+#undef CLVIDEO_RESAMPLE_RAMP_FILTER_INL_H
 #else
-#define CLVIDEO_CHAIN_BYTE_TAPS_INL_H
+#define CLVIDEO_RESAMPLE_RAMP_FILTER_INL_H
 #endif
 
 #include "cpu/native-inl.h"
@@ -23,7 +23,7 @@ using namespace cpu::HWY_NAMESPACE;
 
 // The taps along a row of words. One load brings a *window* of 16 bytes, and a shuffle picks a pair
 // of taps for each output from it. The eight outputs of a block have one, two or four windows.
-class ByteTaps {
+class RampFilter {
 public:
     // `bytes` are the places of one or two components in a word. Returns false if the reduction is
     // too large for the windows, or the row too short.
