@@ -32,16 +32,22 @@ bool BatchKernel::suits(const Request &request, const opencl::Builder &builder)
 
 BatchKernel::BatchKernel(const Request &request, opencl::Builder &builder)
     : request_(request), color_(request.in, request.out), shape_(builder.shape()),
-      constants_(color_)
+      general_(build(builder, kernels::batch, "fill_batch", 32)), constants_(color_)
+{
+    // A narrow group wastes few work-items at the right edge of a small slot.
+    if (!shape_.loops() && hasWideKernel(*request.in.format, *request.out.format) && !color_.map)
+        wide_.emplace(build(builder, kernels::batch_wide, "fill_batch_wide", 8));
+}
+
+opencl::Kernel BatchKernel::build(opencl::Builder &builder, const char *source, const char *name,
+                                  size_t groupWidth) const
 {
     opencl::BuildOptions options;
-    defineFormats(options, request, *request.out.format);
-    options.define("TRANSPOSED", request.transposed).define("ROWS", kRows);
-    defineConversion(options, request, color_, *request.out.format, kFullGrid);
-    const size_t rows = builder.forSmallGpu() ? 2 : 4;
-    general_ = builder.kernel(kernels::batch, options, "fill_batch", {32, rows});
-    if (!shape_.loops() && hasWideKernel(*request.in.format, *request.out.format) && !color_.map)
-        wide_ = builder.kernel(kernels::batch_wide, options, "fill_batch_wide", {8, 4 * rows});
+    defineFormats(options, request_, *request_.out.format);
+    options.define("TRANSPOSED", request_.transposed).define("ROWS", kRows);
+    defineConversion(options, request_, color_, *request_.out.format, kFullGrid);
+    return builder.kernel(source, options, name,
+                          {groupWidth, (builder.forSmallGpu() ? 64 : 128) / groupWidth});
 }
 
 BatchKernel::Slot BatchKernel::describe(const PlanKey &key) const

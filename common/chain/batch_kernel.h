@@ -36,6 +36,8 @@ private:
         std::array<Ramp, 4> ramps;
     };
 
+    opencl::Kernel build(opencl::Builder &builder, const char *source, const char *name,
+                         size_t groupWidth) const;
     Slot describe(const PlanKey &key) const;
 
     const Request request_;

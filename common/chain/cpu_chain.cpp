@@ -4,7 +4,6 @@
 #include "chain/fast_paths.h"
 
 namespace clvideo::chain {
-
 namespace {
 
 size_t bytesOf(const Geometry &image)
