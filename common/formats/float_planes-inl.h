@@ -31,9 +31,10 @@ template <bool Streaming>
 class FloatStore {
 public:
     using Codes = std::array<I16, 3>;
+    using Rows = std::array<uint8_t *, 3>;
 
     // The rows must be at least kLanes wide.
-    HWY_INLINE explicit FloatStore(const FloatRows &rows) : out_(rows.out), width_(rows.width)
+    HWY_INLINE explicit FloatStore(const FloatRows &rows) : width_(rows.width)
     {
         for (int channel = 0; channel < 3; channel++) {
             offsets_[channel] = hn::Set(kF32, rows.offsets[channel]);
@@ -43,13 +44,12 @@ public:
         }
     }
 
-    // Writes the rows that lie `offset` bytes further. The picture has `count` columns from `left`
+    // Writes a row of each plane. The picture has `count` columns from `left`
     // on, and codesAt(column) returns a vector of them.
     template <typename CodesAt>
-    HWY_INLINE void write(ptrdiff_t offset, ptrdiff_t left, ptrdiff_t count,
+    HWY_INLINE void write(const Rows out, ptrdiff_t left, ptrdiff_t count,
                           const CodesAt &codesAt) const
     {
-        const Rows out = {out_[0] + offset, out_[1] + offset, out_[2] + offset};
         const ptrdiff_t right = left + count;
         for (ptrdiff_t x = 0; x < width_;) {
             // The last vector may overlap the one before it.
@@ -69,7 +69,6 @@ public:
     }
 
 private:
-    using Rows = std::array<uint8_t *, 3>;
     static constexpr hn::Half<DI16> kHalf{};
 
     // Puts the codes into the lanes from `begin` up to `end`. Nothing may be read before the start
@@ -125,7 +124,6 @@ private:
             store(borderFloats_[channel], borderFloats_[channel], rows[channel], x);
     }
 
-    const Rows out_;
     const ptrdiff_t width_;
     std::array<F32, 3> offsets_;
     std::array<F32, 3> scales_;

@@ -40,7 +40,7 @@ HWY_NOINLINE void storeVectors(const YuvToRgb &matrix, const ConstRow &row, int 
 {
     const YuvToRgbVectors stage(matrix);
     const ConstRow in = row; // The stores could change the original.
-    FloatStore<Streaming>(rows).write(0, left, count, [&](ptrdiff_t x) HWY_ATTR {
+    FloatStore<Streaming>(rows).write(rows.out, left, count, [&](ptrdiff_t x) HWY_ATTR {
         return stage.codes(hn::LoadU(kI16, in[0] + x),
                            {hn::LoadU(kI16, in[2] + x), hn::LoadU(kI16, in[1] + x)});
     });

@@ -217,6 +217,28 @@ TEST_F(Scale, TensorsHoldTheNormalisedCodes)
     }
 }
 
+// The fused loop's windows depend on the reduction, and on the distance between a format's samples.
+TEST_F(Scale, TheLoopForTensorsTakesEveryFormatAndReduction)
+{
+    for (const PixelFormat *from : inputs) {
+        for (int round = 0; round < 12 && from->hasChroma() && from->depth == 8 && !HasFailure();
+             round++) {
+            const char *layout = round % 3 != 0 && reference::knowsFormat("BGRP") ? "BGRP" : "RGB";
+            auto parameters = randomParameters(*from, *findFormat(layout), random);
+            parameters.out.colorimetry.fullRange = true;
+            parameters.tensor = chain::TensorType::Float32;
+            parameters.method = chain::ScaleMethod::Bilinear;
+            parameters.transposed = false;
+            ScaleCase work = randomCase(parameters, Sizing::Scaled, random);
+            work.width = random.between(32, 70);
+            work.height = random.between(1, 9);
+            placeSource(work, static_cast<int>(work.width * std::exp2(random.real(-2, 4))),
+                        random.between(1, 12), random);
+            check(work);
+        }
+    }
+}
+
 // A picture between borders takes the general steps.
 TEST_F(Scale, TheLoopsFromYuvToRgbGiveTheGeneralStepsBytes)
 {

@@ -126,7 +126,11 @@ public:
             return writeInterleaved(band);
         const FloatRows rows = floatRowsOf(format, band.out, 0, *band.codes.tensor(),
                                            band.codes.background(), band.streaming);
-        if (canStream(rows) && band.out.planes[0].stride % kCacheLine == 0)
+        const auto keepsLines = [](const PlaneShape &plane) {
+            return plane.stride % kCacheLine == 0;
+        };
+        if (canStream(rows) &&
+            std::all_of(band.out.planes.begin(), band.out.planes.end(), keepsLines))
             writeFloats<true>(band, rows);
         else
             writeFloats<false>(band, rows);
@@ -178,9 +182,12 @@ private:
     {
         const YuvToRgbVectors matrix(*plan_.color.toRgb);
         const FloatStore<Streaming> store(rows);
-        const ptrdiff_t stride = band.out.planes[0].stride;
+        const std::array<Component, 4> &components = plan_.request.out.format->components;
         forEachRow(band, [&](int y, int columns, const auto &luma, const auto &chroma) HWY_ATTR {
-            store.write(y * stride, picture_.x, columns, [&](ptrdiff_t x) HWY_ATTR {
+            const auto row = [&](int channel) {
+                return band.out.row(components[channel].plane, y);
+            };
+            store.write({row(0), row(1), row(2)}, picture_.x, columns, [&](ptrdiff_t x) HWY_ATTR {
                 return matrix.codes(luma.at(0, x), {chroma.at(1, x), chroma.at(0, x)});
             });
         });
