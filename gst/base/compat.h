@@ -17,7 +17,9 @@ inline GstVideoChromaSite chromaSiteFromString(const gchar *text)
 #if GST_CHECK_VERSION(1, 20, 0)
     return gst_video_chroma_site_from_string(text);
 #else
-    return gst_video_chroma_from_string(text);
+    // The old function knows only the sites that are named after a standard.
+    return g_str_equal(text, "cosited") ? GST_VIDEO_CHROMA_SITE_COSITED
+                                        : gst_video_chroma_from_string(text);
 #endif
 }
 
