@@ -8,9 +8,6 @@
 namespace clvideo::chain {
 namespace {
 
-// A work-item takes this many rows, which share the taps of its columns.
-constexpr int kRows = 4;
-
 // Not every device has numbers of 64 bits.
 cl_int high(int64_t number)
 {
@@ -44,7 +41,7 @@ opencl::Kernel BatchKernel::build(opencl::Builder &builder, const char *source, 
 {
     opencl::BuildOptions options;
     defineFormats(options, request_, *request_.out.format);
-    options.define("TRANSPOSED", request_.transposed).define("ROWS", kRows);
+    options.define("TRANSPOSED", request_.transposed);
     defineConversion(options, request_, color_, *request_.out.format, kFullGrid);
     return builder.kernel(source, options, name,
                           {groupWidth, (builder.forSmallGpu() ? 64 : 128) / groupWidth});
@@ -102,7 +99,7 @@ const std::string &BatchKernel::enqueue(opencl::Queue &queue, const opencl::Devi
     const int count = static_cast<int>(slots.size());
     const auto columns = static_cast<int>(
         roundUp(shape_.columns(first.width, wide ? kWideColumns : 1), kernel.group().x));
-    const int rows = divideUp(first.height, kRows);
+    const int rows = first.height;
     const int abreast = divideUp(count, kMostItems / rows);
     const ComponentArguments from(*request_.in.format, in);
     const ComponentArguments to(*request_.out.format, first);

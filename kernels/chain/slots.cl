@@ -28,10 +28,9 @@ int2 taps_of(__global const Ramp *ramp, int entry, int mask)
     return (int2)(first | second << 16, 16384 - (place & 16383));
 }
 
-// Returns the entries of both grids along an axis. A sample of a border takes the nearest.
-int4 entries_of(__global const Slot *slot, int axis, int entry, int length, int mask)
+// Returns the entries of both grids along an axis.
+int4 entries_of(__global const Slot *slot, int axis, int entry, int mask)
 {
-    entry = clamp(entry, 0, length - 1);
     return (int4)(FULL ? taps_of(&slot->ramps[axis], entry, mask) : (int2)(0),
                   CHROMA ? taps_of(&slot->ramps[2 + axis], entry, mask) : (int2)(0));
 }
