@@ -6,13 +6,14 @@
 // must be aligned.
 #if FILTERS_WORDS
 
-int4 load_columns(__global const uchar *plane, int row, int component, int run)
+// Unpacking a component here would make a switch on four bits, which Oclgrind 21.10 misreads.
+int4 load_columns(__global const uchar *plane, int row, int word, int shift, int run)
 {
-    const uint4 words = load_run(plane, row, run, 4 * WORD(component));
-    const uint4 columns = WORD(component) == 4   ? words
-                          : WORD(component) == 2 ? convert_uint4(as_ushort4(words.lo))
-                                                 : convert_uint4(as_uchar4(words.x));
-    return as_int4(columns >> SHIFT(component) & 255);
+    const uint4 words = load_run(plane, row, run, 4 * word);
+    const uint4 columns = word == 4   ? words
+                          : word == 2 ? convert_uint4(as_ushort4(words.lo))
+                                      : convert_uint4(as_uchar4(words.x));
+    return as_int4(columns >> shift & 255);
 }
 
 void filter_columns(INPUT_PARAMETERS, int wanted, __global const int *tables, Taps taps, int step,
@@ -26,7 +27,8 @@ void filter_columns(INPUT_PARAMETERS, int wanted, __global const int *tables, Ta
 #endif
     for (int tap = 0; tap < count; tap++, rows += step * in_strides) {
 #undef LOAD_FROM
-#define LOAD_FROM(index, component) load_columns(in_##index, rows.s##index, component, run)
+#define LOAD_FROM(index, component)                                                                \
+    load_columns(in_##index, rows.s##index, WORD(component), SHIFT(component), run)
         sums += (int16)(wanted & 1 ? LOAD_FROM(0, IN_0) : 0, wanted & 2 ? LOAD_1(IN_1) : 0,
                         wanted & 4 ? LOAD_2(IN_2) : 0, wanted & 8 ? LOAD_3(IN_3) : 0) *
                 TAP(taps, 2 + tap);
