@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Tests the files under CLVIDEO_TEST_PREFIX. `tools/test install` and `package` run this."""
 
-import glob
 import os
 import re
 import shlex
 import shutil
 import unittest
+from pathlib import Path
 
 from host_load_order import LoadOrder
 from support import SMALL, SOURCE, CommandTest
@@ -51,8 +51,8 @@ class Installed(CommandTest):
             self.assertTrue(path.startswith(os.path.realpath(PREFIX) + "/"), path)
 
     def test_a_link_to_the_plugin_finds_the_library(self):
-        (plugin,) = glob.glob(glob.escape(PREFIX) + "/lib/**/gstreamer-1.0/libgstclvideo.so",
-                              recursive=True)
+        # glob.glob() would follow links, and LLVM's packages put loops of them under /usr/lib.
+        (plugin,) = Path(PREFIX, "lib").rglob("gstreamer-1.0/libgstclvideo.so")
         (self.folder / "libgstclvideo.so").symlink_to(plugin)
         self.launch(f"{SMALL} ! clyuv2rgb backend=cpu ! fakesink", GST_PLUGIN_PATH=str(self.folder),
                     GST_REGISTRY=str(self.folder / "registry.bin"))
