@@ -13,7 +13,7 @@ from support import SMALL, SOURCE, CommandTest
 
 PREFIX = os.environ["CLVIDEO_TEST_PREFIX"]
 ELEMENTS = ("clconvertscale", "cltensor", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch",
-            "clhogdetect", "clcontext")
+            "clhogdetect", "clwarp", "clcontext")
 
 
 class Installed(CommandTest):
