@@ -176,11 +176,11 @@ size_t ScalingFilter::slotsIn(GstBuffer *buffer) const
 
 std::optional<Point> ScalingFilter::sourceOf(GstBuffer *buffer, guint slot, Point point) const
 {
-    if (slot >= slotsIn(buffer))
-        return std::nullopt;
     const std::vector<PictureMap> *maps = mapsOn(buffer);
     if (!maps)
-        return point;
+        return slot == 0 ? std::optional(point) : std::nullopt;
+    if (slot >= maps->size())
+        return std::nullopt;
     const PictureMap &map = (*maps)[slot];
     const std::optional<Point> stored = map.sourceOf(point);
     return stored ? std::optional(*stored - map.picture.corner()) : stored;

@@ -18,12 +18,7 @@ namespace {
 guint nextRegionId(GstBuffer *frame)
 {
     gint highest = -1;
-    gpointer state = nullptr;
-    while (const GstMeta *meta = gst_buffer_iterate_meta_filtered(
-               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
-        const auto *region = reinterpret_cast<const GstVideoRegionOfInterestMeta *>(meta);
-        highest = std::max(highest, region->id);
-    }
+    forEachRegion(frame, [&](const auto &region) { highest = std::max(highest, region.id); });
     return static_cast<guint>(highest) + 1;
 }
 

@@ -14,15 +14,6 @@ namespace {
 
 using Region = GstVideoRegionOfInterestMeta;
 
-template <typename Visit>
-void forEachRegion(GstBuffer *frame, const Visit &visit)
-{
-    gpointer state = nullptr;
-    while (GstMeta *meta = gst_buffer_iterate_meta_filtered(
-               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))
-        visit(*reinterpret_cast<Region *>(meta));
-}
-
 // The origin is stale if an element has applied the crop meta since, which made the frame smaller.
 std::optional<Rect> originOf(Region &region, GstBuffer *frame)
 {

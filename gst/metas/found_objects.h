@@ -20,6 +20,15 @@ struct FoundObject {
     Rect box;     // It may be empty, and may lie anywhere.
 };
 
+template <typename Visit>
+void forEachRegion(GstBuffer *frame, const Visit &visit)
+{
+    gpointer state = nullptr;
+    while (GstMeta *meta = gst_buffer_iterate_meta_filtered(
+               frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))
+        visit(*reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta));
+}
+
 // Returns the buffer's analytics detections, or else its regions of interest, in their order.
 std::vector<FoundObject> objectsIn(GstBuffer *frame);
 
