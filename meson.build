@@ -8,10 +8,13 @@ gst_deps = []
 foreach name : ['gstreamer', 'gstreamer-base', 'gstreamer-video', 'gstreamer-allocators']
   gst_deps += dependency(name + '-1.0', version: '>= 1.14', include_type: 'system')
 endforeach
+# GstVideoAggregator came with this version.
+has_compositor = gst_deps[0].version().version_compare('>= 1.16')
 analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system',
   required: get_option('analytics'))
 pixbuf_dep = dependency('gdk-pixbuf-2.0', include_type: 'system',
   required: get_option('template_files'))
+pango_dep = dependency('pangoft2', include_type: 'system', required: get_option('captions'))
 yaml_dep = dependency('yaml-0.1', include_type: 'system', required: get_option('yaml'))
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system',
   fallback: ['highway', 'highway_dep'])
@@ -39,6 +42,8 @@ add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_58',
   '-DCLVIDEO_VERSION="@0@"'.format(meson.project_version()),
   '-DCLVIDEO_ANALYTICS=@0@'.format(analytics_dep.found().to_int()),
+  '-DCLVIDEO_CAPTIONS=@0@'.format(pango_dep.found().to_int()),
+  '-DCLVIDEO_COMPOSITOR=@0@'.format(has_compositor.to_int()),
   '-DCLVIDEO_OPENCL=@0@'.format(has_opencl.to_int()),
   '-DCLVIDEO_TEMPLATE_FILES=@0@'.format(pixbuf_dep.found().to_int()),
   # cl_int4 and its kin carry alignment attributes, and are passed through templates.

@@ -1,6 +1,6 @@
 library_inc = include_directories('.')
 
-adapter_deps = [engine_deps, gst_deps, pixbuf_dep, analytics_dep]
+adapter_deps = [engine_deps, gst_deps, pixbuf_dep, analytics_dep, pango_dep]
 adapter = static_library('clvideo-adapter', adapter_sources,
   include_directories: [adapter_inc, engine_inc],
   dependencies: adapter_deps,

@@ -32,6 +32,7 @@ if check_dep.found()
     'reference/warped.cpp',
     'reference/yuv2rgb.cpp',
     'support/harness.cpp',
+    'support/mixer.cpp',
     'support/pipeline.cpp',
     'support/element_cases.cpp',
     include_directories: [tests_inc, adapter_inc, engine_inc],

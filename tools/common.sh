@@ -11,7 +11,11 @@ export CCACHE_DEPEND=1
 
 build_packages=(g++ git meson ninja-build pkg-config libgstreamer1.0-dev
     libgstreamer-plugins-base1.0-dev libgdk-pixbuf-2.0-dev libhwy-dev ocl-icd-opencl-dev
-    libyaml-dev opencl-clhpp-headers gstreamer1.0-plugins-base gstreamer1.0-tools ccache)
+    libyaml-dev libpango1.0-dev fonts-dejavu-core opencl-clhpp-headers gstreamer1.0-plugins-base
+    gstreamer1.0-tools ccache)
+# These have textoverlay, x264enc and the decoders, for whole jobs.
+# shellcheck disable=SC2034
+job_packages=(gstreamer1.0-x gstreamer1.0-plugins-ugly gstreamer1.0-libav)
 # The benchmark and the tests against peers need these packages.
 # shellcheck disable=SC2034
 peer_packages=(libyuv-dev libzimg-dev libopencv-imgproc-dev libopencv-objdetect-dev

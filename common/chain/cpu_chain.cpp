@@ -6,6 +6,24 @@
 namespace clvideo::chain {
 namespace {
 
+constexpr int kStripRows = 4;
+
+// Returns an image with this geometry that holds only the rows of a strip.
+HostImage stripOf(const Geometry &geometry, cpu::Scratch<uint8_t> &memory)
+{
+    HostImage strip{geometry};
+    size_t size = 0;
+    for (PlaneShape &plane : strip.planes) {
+        plane.stride = roundUp(plane.rowBytes, kCacheLine);
+        size += size_t{kStripRows} * plane.stride;
+    }
+    uint8_t *next = memory.reserve(size);
+    for (int plane = 0; plane < strip.planeCount; plane++)
+        strip.data[plane] =
+            std::exchange(next, next + ptrdiff_t{kStripRows} * strip.planes[plane].stride);
+    return strip;
+}
+
 size_t bytesOf(const Geometry &image)
 {
     size_t bytes = 0;
@@ -49,22 +67,56 @@ void CpuChain::begin(const Picture &picture, const CpuPlan &plan, int thread,
     if (plan.loop)
         workspace.scratch.reserve(plan.scratchBytes);
     workspace.codes.update(request_, color_, *picture.settings);
+    if (picture.sink)
+        workspace.strip = stripOf(picture.out, workspace.stripBytes);
     if (plan.takesSteps)
-        workspace.steps.begin(plan, *workspace.source, workspace.samplers, picture.out,
+        workspace.steps.begin(plan, *workspace.source, workspace.samplers,
+                              picture.sink ? workspace.strip : picture.out,
                               workspace.codes.tensor(), workspace.codes.background());
 }
 
 void CpuChain::write(const Picture &picture, const CpuPlan &plan, RowRange rows, bool streaming,
                      Workspace &workspace)
 {
-    streaming = streaming && plan.streams;
+    if (!picture.sink) {
+        writeRows(picture.out, plan, rows, streaming && plan.streams, workspace);
+        return;
+    }
+    const PixelFormat &format = *plan.request.out.format;
+    HostImage &strip = workspace.strip;
+    for (int y = rows.begin; y < rows.end; y += kStripRows) {
+        const RowRange part{y, std::min(y + kStripRows, rows.end)};
+        strip.firstRow.fill(y);
+        if (format.chromaShiftY != 0)
+            strip.firstRow[format.u().plane] = strip.firstRow[format.v().plane] = y / 2;
+        writeRows(strip, plan, part, false, workspace);
+        picture.sink->take(strip, part);
+    }
+}
+
+void CpuChain::writeRows(const HostImage &out, const CpuPlan &plan, RowRange rows, bool streaming,
+                         Workspace &workspace)
+{
     if (!plan.loop) {
         workspace.steps.write(rows, streaming);
         return;
     }
-    plan.loop->write({*workspace.source, picture.out, rows, streaming, workspace.scratch.data(),
-                      workspace.samplers.data(), workspace.codes});
-    if (plan.takesSteps)
+    const int edge = plan.loop->edgeRows();
+    const int top = std::clamp(edge, rows.begin, rows.end);
+    const int bottom = edge == 0 ? rows.end : std::clamp((out.height - edge) & ~1, top, rows.end);
+    if (rows.begin < top)
+        workspace.steps.write({rows.begin, top}, streaming);
+    if (top < bottom)
+        plan.loop->write({*workspace.source,
+                          out,
+                          {top, bottom},
+                          streaming,
+                          workspace.scratch.data(),
+                          workspace.samplers.data(),
+                          workspace.codes});
+    if (bottom < rows.end)
+        workspace.steps.write({bottom, rows.end}, streaming);
+    if (plan.loop->leavesChroma())
         workspace.steps.writeChroma(rows);
 }
 
@@ -105,7 +157,7 @@ const std::string &CpuChain::run(Span<Picture> pictures, cpu::RowBands &bands)
         picture.source->share(threads);
     }
 
-    stores_.run(first.streams ? bytes : 0, [&](bool streaming) {
+    stores_.run(first.streams && !pictures[0].sink ? bytes : 0, [&](bool streaming) {
         if (threads == 0) {
             for (size_t index = 0; index < pictures.size() && !bands.cancelled(); index++)
                 runInBands(pictures[index], planOf(index), streaming, bands);

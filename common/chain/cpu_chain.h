@@ -8,6 +8,13 @@
 
 namespace clvideo::chain {
 
+// Takes a picture a few rows at a time, while they are still in the cache. Threads share it.
+class StripSink {
+public:
+    virtual ~StripSink() = default;
+    virtual void take(const HostImage &strip, RowRange rows) const = 0;
+};
+
 // Runs the chain on the CPU. It keeps the plans and each thread's rows from frame to frame.
 class CpuChain {
 public:
@@ -22,6 +29,8 @@ public:
         Source *source;
         const Settings *settings;
         HostImage out;
+        // If this is set, it gets the rows, and `out` has only their geometry.
+        const StripSink *sink = nullptr;
     };
 
     // Makes one or more pictures, and returns the text of the first one's plan.
@@ -37,6 +46,8 @@ private:
         RowSteps steps;
         cpu::Scratch<uint8_t> scratch;
         OutputCodes codes;
+        HostImage strip;
+        cpu::Scratch<uint8_t> stripBytes;
     };
 
     const CpuPlan &planFor(const Picture &picture, size_t index);
@@ -46,6 +57,8 @@ private:
     void begin(const Picture &picture, const CpuPlan &plan, int thread, Workspace &workspace) const;
     static void write(const Picture &picture, const CpuPlan &plan, RowRange rows, bool streaming,
                       Workspace &workspace);
+    static void writeRows(const HostImage &out, const CpuPlan &plan, RowRange rows, bool streaming,
+                          Workspace &workspace);
 
     const Request request_;
     const ColorConversion color_;

@@ -32,14 +32,15 @@ CpuPlan::CpuPlan(const Request &asked, const ColorConversion &conversion, const 
         color.toRgb && (request.tensor ? !packed && request.tensor == TensorType::Float32 : packed);
 
     using Frames = FastPath::Frames;
-    const Frames frames = key.warp            ? Frames::Warped
-                          : key.keepsPixels() ? Frames::KeepPixels
-                                              : Frames::Scaled;
+    const Frames frames = key.warp             ? Frames::Warped
+                          : !key.keepsPixels() ? Frames::Scaled
+                          : key.weightsByAlpha ? Frames::Weighted
+                                               : Frames::KeepPixels;
     for (const FastPath &path : kFastPaths) {
         if (path.makeLoop && path.suits(request, color) && path.frames == frames &&
             (loop = path.makeLoop(*this))) {
             loopName_ = path.name;
-            takesSteps = loop->leavesChroma();
+            takesSteps = loop->leavesChroma() || loop->edgeRows() > 0;
             break;
         }
     }

@@ -26,7 +26,7 @@ struct CpuPlan {
         return resamplings[grid][from] ? &*resamplings[grid][from] : nullptr;
     }
 
-    bool weightsByAlpha() const { return request.weightsByAlpha() && key.scales(); }
+    bool weightsByAlpha() const { return key.weightsByAlpha; }
     // Returns the rows of a grid that belong to a band of the output.
     RowRange rowsOf(int grid, RowRange band) const;
     // Describes the plan in one line. The first call makes the text, so only one thread may ask.

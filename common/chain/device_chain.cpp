@@ -62,8 +62,8 @@ const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::Devi
         plan.fusedText = describePlan(request_, key, std::string(" -> fused ") + fusedName_);
         plan.generalText.clear();
     }
-    if ((suitsDirect_ && key.keepsFrame()) ||
-        (fused_ && key.onlyCrops() && fused_->enqueue(queue, key, plan.curves, in, out)))
+    if ((suitsDirect_ && key.keepsFrame()) || (fused_ && key.onlyCrops() && !key.weightsByAlpha &&
+                                               fused_->enqueue(queue, key, plan.curves, in, out)))
         return plan.fusedText;
     enqueueGeneral(queue, plan, in, settings, out);
     return plan.generalText;
@@ -73,8 +73,7 @@ void DeviceChain::enqueueGeneral(opencl::Queue &queue, Plan &plan, const opencl:
                                  const Settings &settings, const opencl::DeviceImage &out)
 {
     const PlanKey &key = plan.key.value();
-    const bool weighted =
-        kernels_.size() > gridCount_ && key.scales() && !key.transform.destination.empty();
+    const bool weighted = key.weightsByAlpha && !key.transform.destination.empty();
     const size_t warped = key.warp ? gridCount_ : 0;
     const size_t used = key.warp ? 0 : weighted ? kernels_.size() : gridCount_;
     if (plan.generalText.empty()) {

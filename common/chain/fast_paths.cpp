@@ -56,12 +56,6 @@ bool keepsBytes(const Request &request, const ColorConversion &color)
            color.formulas[0].copies && (color.formulas[1].copies || !format.has(1));
 }
 
-bool suitsHalving(const Request &request, const ColorConversion &color)
-{
-    const PixelFormat &format = *request.in.format;
-    return keepsBytes(request, color) && !format.hasAlpha() && format.y().wordBytes == 1;
-}
-
 bool suitsTensor(const Request &request, const ColorConversion &color)
 {
     const PixelFormat &in = *request.in.format;
@@ -97,6 +91,12 @@ constexpr MakeKernel *kToneMapKernel = CLVIDEO_OPENCL ? makeToneMapKernel : null
 
 } // namespace
 
+bool keepsPlanesOfBytes(const Request &request, const ColorConversion &color)
+{
+    const PixelFormat &format = *request.in.format;
+    return keepsBytes(request, color) && !format.hasAlpha() && format.y().wordBytes == 1;
+}
+
 bool suitsDirect(const Request &request, const ColorConversion &color)
 {
     const PixelFormat &format = *request.in.format;
@@ -108,13 +108,15 @@ bool suitsDirect(const Request &request, const ColorConversion &color)
             (from.cositedX == to.cositedX && from.cositedY == to.cositedY));
 }
 
-const std::array<FastPath, 8> kFastPaths = {{
+const std::array<FastPath, 10> kFastPaths = {{
     {"direct", suitsDirect, makeDirectLoop, nullptr},
     {"yuv-to-rgb", suitsYuvToRgb, makeYuvToRgbLoop, kYuvToRgbKernel},
     {"rgb-to-yuv", suitsRgbToYuv, makeRgbToYuvLoop, kReformatKernel},
+    {"rgb-to-yuv by alpha", suitsRgbToYuv, makeRgbToYuvLoop, nullptr, FastPath::Frames::Weighted},
     {"repack", suitsRepack, makeRepacker, kReformatKernel},
     {"tone-map", suitsToneMap, nullptr, kToneMapKernel},
-    {"halve", suitsHalving, makeHalvingLoop, nullptr, FastPath::Frames::Scaled},
+    {"halve", keepsPlanesOfBytes, makeHalvingLoop, nullptr, FastPath::Frames::Scaled},
+    {"quarter", keepsPlanesOfBytes, makeQuarteringLoop, nullptr, FastPath::Frames::Scaled},
     {"scale-to-tensor", suitsTensor, makeTensorLoop, nullptr, FastPath::Frames::Scaled},
     {"warp", suitsWarp, makeWarpLoop, nullptr, FastPath::Frames::Warped},
 }};

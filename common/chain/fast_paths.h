@@ -43,6 +43,8 @@ public:
     virtual void write(const Band &band) const = 0;
     // Returns whether the general steps must write the planes of subsampled chroma.
     virtual bool leavesChroma() const { return false; }
+    // Returns how many rows at the top and at the bottom the general steps must write. It is even.
+    virtual int edgeRows() const { return 0; }
 };
 
 // A fast path on OpenCL.
@@ -68,7 +70,8 @@ using MakeKernel = std::unique_ptr<FusedKernel>(const Request &request,
                                                 opencl::Builder &builder);
 
 struct FastPath {
-    enum class Frames { KeepPixels, Scaled, Warped };
+    // Weighted frames keep their pixels too, but their chroma is weighted by alpha.
+    enum class Frames { KeepPixels, Weighted, Scaled, Warped };
 
     const char *name;
     bool (*suits)(const Request &request, const ColorConversion &color);
@@ -79,14 +82,22 @@ struct FastPath {
 };
 
 // The first one that suits a request and can take a frame is used.
-extern const std::array<FastPath, 8> kFastPaths;
+extern const std::array<FastPath, 10> kFastPaths;
 
 // Returns whether a source that computes its rows can put them straight into the output.
 bool suitsDirect(const Request &request, const ColorConversion &color);
 
+// Returns whether input and output have one format, with a plane of bytes for luma and no alpha.
+bool keepsPlanesOfBytes(const Request &request, const ColorConversion &color);
+
+// Returns the weight of the right sample for each grid, in quarters, if each sample is a mean of
+// 2x2. The grids are made only if they may be such.
+std::optional<std::array<int, 2>> halvingWeights(const PlanKey &key,
+                                                 const std::function<const Grids &()> &grids);
+
 // These are in chain/fast.
-MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop, makeTensorLoop,
-    makeWarpLoop;
+MakeLoop makeYuvToRgbLoop, makeRgbToYuvLoop, makeRepacker, makeHalvingLoop, makeQuarteringLoop,
+    makeTensorLoop, makeWarpLoop;
 MakeKernel makeYuvToRgbKernel, makeReformatKernel, makeToneMapKernel;
 
 } // namespace clvideo::chain

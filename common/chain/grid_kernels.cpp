@@ -174,7 +174,7 @@ void GridKernels::prepare(Tables &tables, const Grids &grids, const PlanKey &key
         if (input.components == 0)
             continue;
         constants.size.s[1] = input.down.step;
-        constants.size.s[2 + from] = input.acrossFirst();
+        constants.size.s[2 + from] = input.acrossFirst;
         if (storesByTap(tables.variant_->gather)) {
             constants.tables[from] = {{tables.appendByTap(input.across),
                                        tables.appendByTap(input.down), input.across.size(),
@@ -204,7 +204,7 @@ Rect GridKernels::Tables::firstPassArea(int from, int top, int bottom) const
         return {};
     if (variant_->gather == Gather::WeightedByAlpha)
         return {0, begin, input.across.size(), end - begin};
-    if (!input.acrossFirst())
+    if (!input.acrossFirst)
         return {input.across.begin, begin, input.across.end - input.across.begin, end - begin};
 
     int lowest = down.end;

@@ -38,7 +38,7 @@ bool GridKernels::filtersWords(const Tables &tables, int from, const opencl::Dev
              roundUp(input.across.end, kWideColumns) * wordBytes > in.planes[plane].rowBytes))
             return false;
     }
-    return tables.variant_->wideFirstPass && !input.acrossFirst();
+    return tables.variant_->wideFirstPass && !input.acrossFirst;
 }
 
 void GridKernels::enqueue(opencl::Queue &queue, Tables &tables, const KernelFrames &frames)

@@ -35,6 +35,29 @@ std::array<Sampling, 2> turnedSamplingOf(const Request &request, const PlanKey &
     return key.transform.orientation.transposed ? std::array{y, x} : std::array{x, y};
 }
 
+// One axis of a picture that may reach beyond the output. Its taps are made for an output that
+// holds all of it, so that a part has the bytes that it has in the whole.
+struct WholeAxis {
+    WholeAxis(const AxisMap &axis, const Sampling &grid) : map(axis), out(grid)
+    {
+        const int before = divideUp(std::max(-map.begin, 0), 1 << grid.shift);
+        map.begin += before << grid.shift;
+        out.count =
+            std::max(grid.count + before, divideUp(map.begin + map.length, 1 << grid.shift));
+        const auto [left, right] = outputSpan(map, out);
+        begin = std::max(left - before, 0);
+        count = std::min(right - before, grid.count) - begin;
+        skipped = begin + before - left;
+    }
+
+    AxisMap map;
+    Sampling out;
+    // The real output has `count` of the picture's samples, from its sample `begin` on.
+    int begin;
+    int count;
+    int skipped; // This many come before them.
+};
+
 Filter filterFor(const Request &request, const PlanKey &key, int grid)
 {
     return {request.method, key.scales(), request.resampler == ChromaResampler::Linear,
@@ -104,9 +127,9 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
         grid.height = outY.count;
         if (key.transform.destination.empty())
             continue;
-        const auto [left, right] = outputSpan(across, outX);
-        const auto [top, bottom] = outputSpan(down, outY);
-        grid.picture = {left, top, right - left, bottom - top};
+        const WholeAxis x(across, outX);
+        const WholeAxis y(down, outY);
+        grid.picture = {x.begin, y.begin, x.count, y.count};
         if (key.warp) {
             grid.mesh =
                 makeMesh(request, key, grid, {outX, outY}, color.inputsFor(grid.components));
@@ -120,8 +143,11 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
             if (input.components == 0)
                 continue;
             const auto [inX, inY] = turnedSamplingOf(request, key, from);
-            input.across = makeTaps(across, inX, outX, filter).withoutSteps();
-            input.down = makeTaps(down, inY, outY, filter);
+            input.across =
+                makeTaps(x.map, inX, x.out, filter).part(x.skipped, x.count).withoutSteps();
+            TapTable rows = makeTaps(y.map, inY, y.out, filter);
+            input.acrossFirst = filtersAcrossFirst(rows.end - rows.begin, rows.size());
+            input.down = std::move(rows).part(y.skipped, y.count);
         }
     }
     return grids;

@@ -20,6 +20,13 @@ std::string describe(const PixelFormat &format, int width, int height)
     return std::string(format.name) + " " + std::to_string(width) + "x" + std::to_string(height);
 }
 
+// Returns the part of a picture of its own size that lies within `area` of the output.
+Transform clipped(const Transform &transform, const Rect &area)
+{
+    const Transform back{transform.destination, transform.source, transform.orientation.inverse()};
+    return {back.toOutput(area), intersection(transform.destination, area), transform.orientation};
+}
+
 } // namespace
 
 bool Request::sharesKernelsWith(const Request &other) const
@@ -40,6 +47,12 @@ PlanKey::PlanKey(const Request &request, const Settings &settings, const Geometr
         interlaced = input.interlaced;
     else if (input.interlaced && (warp ? picture : transform.source).height > 1)
         field = input.bottomFieldFirst ? 1 : 0;
+    weightsByAlpha = request.weightsByAlpha() &&
+                     (scales() || (request.blends && request.out.format->isSubsampled(1)));
+    // The fast paths take a crop. Deeper samples round between the two passes, whose order a crop
+    // could change.
+    if (settings.framing.destination && !scales() && request.in.format->depth <= 10)
+        transform = clipped(transform, whole());
 }
 
 bool PlanKey::operator==(const PlanKey &other) const

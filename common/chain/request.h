@@ -40,11 +40,14 @@ struct Request {
     // If this is true, the output is a tensor with a slot for each picture. The pictures have one
     // input, no warp, and the same settings but for the framing. `deinterlaces` must then be true.
     bool batches = false;
+    // If this is true, the output is blended onto a frame. Chroma is then weighted by alpha also
+    // where the picture keeps its size.
+    bool blends = false;
 
     // Returns whether scaling weights each colour by its alpha. A single tap needs no weight.
     bool weightsByAlpha() const
     {
-        return scales && method != ScaleMethod::Nearest && in.format->hasAlpha() &&
+        return scales && (method != ScaleMethod::Nearest || blends) && in.format->hasAlpha() &&
                out.format->hasAlpha();
     }
 
@@ -73,18 +76,20 @@ struct PlanKey : PictureMap {
             const Geometry &output);
     bool operator==(const PlanKey &other) const;
 
-    bool hasBorders() const { return !(transform.destination == Rect{0, 0, out[0], out[1]}); }
+    Rect whole() const { return {0, 0, out[0], out[1]}; }
+    bool hasBorders() const { return !contains(transform.destination, whole()); }
     // Returns the pixels of the stored input that taps may read, if there is no warp.
     Rect reach() const;
     bool scales() const { return !transform.keepsSize() || field || warp; }
     // Returns whether each pixel of the output is one pixel of the input.
-    bool keepsPixels() const { return !scales() && !hasBorders(); }
+    bool keepsPixels() const { return !scales() && transform.destination == whole(); }
     // Returns whether the output is a part of the input, as it is stored.
     bool onlyCrops() const { return keepsPixels() && transform.orientation.isIdentity(); }
     bool keepsFrame() const { return onlyCrops() && in[0] == out[0] && in[1] == out[1]; }
 
     // If this is set, only the input's rows of this parity are scaled to the whole picture.
     std::optional<int> field;
+    bool weightsByAlpha = false;
     bool interlaced = false; // Each field of the output is made from one of the input.
     double peak;
     // These are the stored width and height, and the number of chroma rows.

@@ -31,12 +31,10 @@ public:
     void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override
     {
         for (size_t index = 0; index < pictures_.size(); index++) {
-            const Picture &picture = pictures_[index];
             const opencl::DeviceImage place =
-                request_.batches ? deviceSlotOf(index, request_, out)
-                                 : placeOf(picture, request_, out, &opencl::DeviceImage::offsets);
+                request_.batches ? deviceSlotOf(index, request_, out) : out;
             const std::string &plan =
-                chain_.enqueue(queue, inputs[picture.input], picture.settings, place, index);
+                chain_.enqueue(queue, inputs[0], pictures_[index], place, index);
             plan_ = index == 0 ? plan : plan_;
         }
     }
@@ -46,7 +44,7 @@ public:
 private:
     const chain::Request request_;
     chain::DeviceChain chain_;
-    std::vector<Picture> pictures_;
+    std::vector<chain::Settings> pictures_;
     std::string_view plan_;
 };
 
@@ -59,9 +57,7 @@ public:
 
     void update(const Operation &operation) override
     {
-        slots_.clear();
-        for (const Picture &picture : dynamic_cast<const Scaler &>(operation).pictures())
-            slots_.push_back(picture.settings);
+        slots_ = dynamic_cast<const Scaler &>(operation).pictures();
     }
 
     void enqueue(opencl::Queue &queue, DeviceImages inputs, const opencl::DeviceImage &out) override

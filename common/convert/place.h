@@ -27,15 +27,12 @@ Image slotOf(size_t index, const chain::Request &request, Image out, Starts Imag
     return out;
 }
 
+// The part must lie in the output and start on a chroma sample, and the packing must be Words.
 template <typename Image, typename Starts>
-Image placeOf(const Picture &picture, const chain::Request &request, Image out,
-              Starts Image::*starts)
+Image partOf(const Rect &place, const chain::Request &request, Image out, Starts Image::*starts)
 {
-    if (!picture.place)
-        return out;
-    const Rect &place = *picture.place;
     const PixelFormat &format = *request.out.format;
-    if (!(intersection(place, {0, 0, out.width, out.height}) == place) ||
+    if (!contains({0, 0, out.width, out.height}, place) ||
         place.x % (1 << format.chromaShiftX) != 0 || place.y % (1 << format.chromaShiftY) != 0 ||
         format.packing != Packing::Words)
         throw std::invalid_argument("A picture's place is not a part of the output");

@@ -7,7 +7,6 @@
 #include "warp/view.h"
 
 namespace clvideo::convert {
-namespace {
 
 std::string reasonForCpuOnly(const chain::Request &request)
 {
@@ -21,8 +20,6 @@ std::string reasonForCpuOnly(const chain::Request &request)
     return {};
 }
 
-} // namespace
-
 Geometry outputGeometry(const chain::Request &request, int width, int height)
 {
     Geometry geometry = tightGeometry(*request.out.format, width, height);
@@ -32,23 +29,19 @@ Geometry outputGeometry(const chain::Request &request, int width, int height)
 }
 
 Scaler::Scaler(const chain::Request &request, const chain::Settings &settings)
-    : request_(request), whyCpuOnly_(reasonForCpuOnly(request)), pictures_{{settings}},
-      chain_(request)
+    : request_(request), whyCpuOnly_(reasonForCpuOnly(request)), pictures_{settings},
+      source_(*request.in.format), chain_(request)
 {
 }
 
 void Scaler::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &bands)
 {
-    for (size_t index = 0; index < inputs.size(); index++) {
-        if (index == sources_.size())
-            sources_.emplace_back(*request_.in.format);
-        sources_[index].setFrame(inputs[index]);
-    }
+    source_.setFrame(inputs[0]);
     job_.clear();
-    for (const Picture &picture : pictures_) {
-        job_.push_back({&sources_[picture.input], &picture.settings,
-                        request_.batches ? slotOf(job_.size(), request_, out, &HostImage::data)
-                                         : placeOf(picture, request_, out, &HostImage::data)});
+    for (const chain::Settings &picture : pictures_) {
+        job_.push_back(
+            {&source_, &picture,
+             request_.batches ? slotOf(job_.size(), request_, out, &HostImage::data) : out});
     }
     plan_ = job_.empty() ? std::string_view() : chain_.run(job_, bands);
 }
@@ -65,8 +58,8 @@ double Scaler::load() const
     // A warp is several times the work, so the backends are timed again when one begins or ends.
     constexpr double kWarped = 4;
     double total = 0;
-    for (const Picture &picture : pictures_)
-        total += picture.settings.framing.warp ? kWarped : 1;
+    for (const chain::Settings &picture : pictures_)
+        total += picture.framing.warp ? kWarped : 1;
     return total;
 }
 
@@ -82,9 +75,9 @@ std::unique_ptr<Launcher> Scaler::compile(opencl::Builder &builder) const
 std::vector<SelfCheck> Scaler::batchChecks() const
 {
     constexpr int kSide = 24;
-    std::vector<Picture> slots;
+    std::vector<chain::Settings> slots;
     for (const Rect &region : {Rect{1, 2, 70, 41}, {9, 3, 7, 13}, {5, 7, kSide, kSide}, {}}) {
-        chain::Settings &settings = slots.emplace_back().settings;
+        chain::Settings &settings = slots.emplace_back();
         const bool flips = slots.size() % 2 == 0;
         settings.framing = {region, {request_.transposed, flips, flips}, Fit::Letterbox, {}, {}};
         settings.background = 0xff306090;

@@ -242,6 +242,16 @@ HWY_INLINE auto loadBlocks(const T *row, const int32_t *offsets)
 
 #endif
 
+// The first factor is from 0 to 32767, and the second fits 16 bits with its sign.
+HWY_INLINE I32 productOfSmall(I32 first, I32 second)
+{
+#ifdef CLVIDEO_X86
+    return I32{CLVIDEO_X86(madd_epi16)(first.raw, second.raw)};
+#else
+    return hn::Mul(first, second);
+#endif
+}
+
 // Returns the `weights` for addProducts().
 HWY_INLINE I16 weightPair(int16_t a, int16_t b)
 {

@@ -17,7 +17,7 @@ void synchronise(int descriptor, Access access, uint64_t phase)
 {
     // A write may cover only part of a cache line, so it synchronises for reading too. Kernels
     // before 4.6 refuse the call, and do not need it.
-    uint64_t flags = phase | abi::kSyncRead | (access == Access::Write ? abi::kSyncWrite : 0);
+    uint64_t flags = phase | abi::kSyncRead | (access != Access::Read ? abi::kSyncWrite : 0);
     while (ioctl(descriptor, abi::kSync, &flags) != 0 && (errno == EINTR || errno == EAGAIN))
         continue;
 }
@@ -79,7 +79,7 @@ void Buffer::endCpuAccess(Access access) const
 
 void Buffer::awaitFences(Access access) const
 {
-    pollfd request{descriptor(), static_cast<short>(access == Access::Write ? POLLOUT : POLLIN), 0};
+    pollfd request{descriptor(), static_cast<short>(access != Access::Read ? POLLOUT : POLLIN), 0};
     while (poll(&request, 1, -1) < 0 && errno == EINTR)
         continue;
 }

@@ -33,7 +33,7 @@ void addTile(Batches &layout, const Pyramid &pyramid, int channels, const Tile &
     row.pitch = roundUp(cells.width * size + 12, 4);
     row.across = appendTaps(layout.taps, level.across, cells.x * size - 1, row.pitch);
     row.down = appendTaps(layout.taps, level.down, cells.y * size - 1, cells.height * size + 2);
-    row.acrossFirst = level.acrossFirst();
+    row.acrossFirst = level.acrossFirst;
     batch.tiles.push_back(tile);
     batch.firstScores.push_back(batch.scoreCount);
     batch.rowCount += cells.height;

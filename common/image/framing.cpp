@@ -73,10 +73,19 @@ Rect Framing::cropped(const Rect &picture) const
     return {whole.x + inside.x, whole.y + inside.y, inside.width, inside.height};
 }
 
+PictureShape Framing::shown(const Rect &picture) const
+{
+    const Rect part = cropped(picture);
+    const PictureShape shape{part.width, part.height, inAspect};
+    return orientation.transposed ? shape.transposed() : shape;
+}
+
 Transform Framing::transform(const Rect &picture, int outWidth, int outHeight) const
 {
     if (cropMisses(picture))
         return {{}, {}, orientation};
+    if (destination)
+        return {cropped(picture), *destination, orientation};
     Transform result{cropped(picture), {0, 0, outWidth, outHeight}, orientation};
     const auto turned = [&](double shape) { return orientation.transposed ? 1 / shape : shape; };
     if (fit == Fit::Cover) {

@@ -57,6 +57,9 @@ struct Framing {
     // A caps query has no sizes to make a warp for, and so sets only the first of these.
     bool warps = false;
     std::shared_ptr<const Warp> warp{};
+    // If this is set, the picture is stretched to it, whatever `fit` says. It may reach beyond the
+    // output, but must not miss it, and there must be no warp.
+    std::optional<Rect> destination{};
 
     bool isUpright() const { return orientation.isIdentity() && !warps; }
     // Returns the input's picture, or else the warped one, which then stands for the stored frame
@@ -67,6 +70,8 @@ struct Framing {
     // Returns the part of the stored frame that is left after the crop. Caps need a size, so a crop
     // that misses gives the whole picture here.
     Rect cropped(const Rect &picture) const;
+    // Returns the shape of that part after the turn.
+    PictureShape shown(const Rect &picture) const;
     // `picture` is the input's picture within its stored frame. If the crop misses it, the result
     // is empty.
     Transform transform(const Rect &picture, int outWidth, int outHeight) const;

@@ -17,7 +17,8 @@ constexpr int kMaxDimension = 16384;
 constexpr uint64_t kFrameByteLimit = uint64_t{1} << 31;
 constexpr int kCacheLine = 64;
 
-enum class Access { Read, Write };
+// A device that writes replaces a frame. One that modifies it needs the old bytes.
+enum class Access { Read, Write, Modify };
 
 struct Rect {
     int x = 0;
@@ -42,6 +43,12 @@ struct PlaneShape {
     int64_t lowest() const { return stride < 0 ? int64_t{stride} * (rows - 1) : 0; }
     // Returns the number of bytes from the lowest address to the highest.
     int64_t span() const { return std::abs(int64_t{stride}) * (rows - 1) + rowBytes; }
+};
+
+// Some bytes of some rows of a plane.
+struct PlaneArea {
+    int plane;
+    Rect bytes;
 };
 
 struct Geometry {

@@ -18,6 +18,7 @@ struct Orientation {
     bool flipY = false;
 
     bool isIdentity() const { return !transposed && !flipX && !flipY; }
+    Orientation inverse() const { return transposed ? Orientation{true, flipY, flipX} : *this; }
     bool operator==(const Orientation &other) const
     {
         return transposed == other.transposed && flipX == other.flipX && flipY == other.flipY;
@@ -70,6 +71,10 @@ struct Transform {
 
 // Returns the part that two rectangles share, which may be empty.
 Rect intersection(const Rect &first, const Rect &second);
+inline bool contains(const Rect &outer, const Rect &inner)
+{
+    return intersection(outer, inner) == inner;
+}
 // Returns the smallest rectangle that holds both. An empty one does not count.
 Rect around(const Rect &first, const Rect &second);
 

@@ -36,7 +36,7 @@ ExternalMemory::Lease::Lease(ExternalMemory &memory, const std::shared_ptr<Conte
     : memory_(memory), options_(options)
 {
     const ImportSource &source = memory.source_;
-    if (access == Access::Write && source.dmabuf && !source.dmabuf->writable())
+    if (access != Access::Read && source.dmabuf && !source.dmabuf->writable())
         return;
 
     std::unique_lock lock(memory.mutex_);

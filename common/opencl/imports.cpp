@@ -72,13 +72,13 @@ public:
     {
         if (source_.dmabuf)
             source_.dmabuf->beginCpuAccess(use.access);
-        if (use.access == Access::Read)
+        if (use.access != Access::Write)
             queue.write(buffer_, use.size, addressOf(source_) + use.offset, use.offset);
     }
 
     void giveBack(Queue &queue, const Use &use) override
     {
-        if (use.access == Access::Write)
+        if (use.access != Access::Read)
             queue.read(buffer_, use.size, addressOf(source_) + use.offset, use.offset);
         if (source_.dmabuf) {
             queue.finish();

@@ -10,6 +10,26 @@ namespace {
 // to keep the device busy.
 constexpr size_t kMostQueuedLaunches = 4;
 
+// An area of a plane, counted from the plane's lowest address.
+struct Region {
+    Region(const PlaneShape &plane, const Rect &area)
+        : origin{static_cast<size_t>(area.x),
+                 static_cast<size_t>(plane.stride < 0 ? plane.rows - area.y - area.height
+                                                      : area.y)},
+          size{static_cast<size_t>(area.width), static_cast<size_t>(area.height), 1},
+          pitch(std::abs(plane.stride))
+    {
+    }
+
+    bool isLinear() const { return size[1] == 1 || size[0] == pitch; }
+    size_t offset() const { return origin[1] * pitch + origin[0]; }
+    size_t bytes() const { return size[0] * size[1]; }
+
+    std::array<size_t, 3> origin;
+    std::array<size_t, 3> size;
+    size_t pitch;
+};
+
 } // namespace
 
 Queue::Queue(cl::Context context, cl::Device device)
@@ -76,19 +96,31 @@ void Queue::read(const cl::Buffer &buffer, size_t bytes, void *to, size_t offset
     });
 }
 
-void Queue::readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to)
+void Queue::readArea(const cl::Buffer &buffer, const PlaneShape &plane, const Rect &area,
+                     uint8_t *to)
 {
-    if (plane.rows == 1 || std::abs(plane.stride) == plane.rowBytes) {
-        read(buffer, plane.span(), to);
+    const Region region(plane, area);
+    if (region.isLinear()) {
+        read(buffer, region.bytes(), to + region.offset(), region.offset());
         return;
     }
-    const size_t pitch = std::abs(plane.stride);
-    const std::array<size_t, 3> origin{};
-    const std::array<size_t, 3> region{static_cast<size_t>(plane.rowBytes),
-                                       static_cast<size_t>(plane.rows), 1};
     enqueue([&](cl::Event *event) {
-        queue_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, pitch, 0, pitch, 0,
-                                     to, nullptr, event);
+        queue_.enqueueReadBufferRect(buffer, CL_FALSE, region.origin, region.origin, region.size,
+                                     region.pitch, 0, region.pitch, 0, to, nullptr, event);
+    });
+}
+
+void Queue::writeArea(const cl::Buffer &buffer, const PlaneShape &plane, const Rect &area,
+                      const uint8_t *from)
+{
+    const Region region(plane, area);
+    if (region.isLinear()) {
+        write(buffer, region.bytes(), from + region.offset(), region.offset());
+        return;
+    }
+    enqueue([&](cl::Event *event) {
+        queue_.enqueueWriteBufferRect(buffer, CL_FALSE, region.origin, region.origin, region.size,
+                                      region.pitch, 0, region.pitch, 0, from, nullptr, event);
     });
 }
 

@@ -35,8 +35,11 @@ public:
     void launch(const Kernel &kernel, Extent items);
     void write(const cl::Buffer &buffer, size_t bytes, const void *from, size_t offset = 0);
     void read(const cl::Buffer &buffer, size_t bytes, void *to, size_t offset = 0);
-    // The buffer and `to` start at the plane's lowest address. Padding between rows is not written.
-    void readRows(const cl::Buffer &buffer, const PlaneShape &plane, void *to);
+    // These move an area of a plane, whose x and width count bytes. The buffer and the host's
+    // memory start at the plane's lowest address.
+    void readArea(const cl::Buffer &buffer, const PlaneShape &plane, const Rect &area, uint8_t *to);
+    void writeArea(const cl::Buffer &buffer, const PlaneShape &plane, const Rect &area,
+                   const uint8_t *from);
     void *map(const cl::Buffer &buffer, size_t bytes, Access access = Access::Write);
     void unmap(const cl::Buffer &buffer, void *pointer);
     void handOver(const char *name, HandOver command, const cl::Buffer &buffer);

@@ -92,9 +92,8 @@ private:
 class Storage::Lease {
 public:
     // The lease is false if the storage belongs to another context or cannot leave the host.
-    // Access::Write means that the launch replaces the contents. `shared` is for reading memory
-    // that others may want meanwhile. Throws DeviceError.
-    Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access, bool shared);
+    // `shared` is for reading memory that others may want meanwhile. Throws DeviceError.
+    Lease(Storage &storage, const std::shared_ptr<Context> &context, Access use, bool shared);
     Lease(const Lease &) = delete;
     Lease &operator=(const Lease &) = delete;
     ~Lease();
@@ -114,7 +113,7 @@ private:
     void noteDeviceIsCurrent();
 
     Storage &storage_;
-    const Access access_;
+    const Access access_; // This is Read or Write.
     bool shared_ = false;
     bool upload_ = false;
     std::shared_ptr<DeviceMemory> memory_;

@@ -6,10 +6,11 @@
 
 namespace clvideo::opencl {
 
-Storage::Lease::Lease(Storage &storage, const std::shared_ptr<Context> &context, Access access,
+Storage::Lease::Lease(Storage &storage, const std::shared_ptr<Context> &context, Access use,
                       bool shared)
-    : storage_(storage), access_(access)
+    : storage_(storage), access_(use == Access::Read ? use : Access::Write)
 {
+    const Access access = access_;
     const std::unique_lock lock = storage.lockFor(access);
     const bool elsewhere = storage.context_ && storage.context_ != context;
     const bool mapped = storage.hostReaders_ + storage.hostWriters_ > 0;
@@ -32,7 +33,10 @@ Storage::Lease::Lease(Storage &storage, const std::shared_ptr<Context> &context,
         storage.block_.reset();
     }
 
-    upload_ = access == Access::Read && !storage.deviceCurrent_;
+    upload_ = use != Access::Write && !storage.deviceCurrent_;
+    // If the launch fails, the device's copy may be half changed.
+    if (use == Access::Modify && storage.hostCurrent_)
+        storage.deviceCurrent_ = false;
     if (access == Access::Read && (shared || storage.sharedLeases_ > 0))
         share();
     else

@@ -31,7 +31,7 @@ void Resampler::begin(const PreparedResampling &resampling, RowReader &source)
     const TapTable &across = resampling.across;
     const TapTable &down = resampling.down;
     const int inputWidth = across.end - across.begin;
-    keptWidth_ = resampling.acrossFirst() ? across.size() : inputWidth;
+    keptWidth_ = resampling.acrossFirst ? across.size() : inputWidth;
 
     const bool keepsAll = down.maxCount <= kMaxKeptRows;
     keptRows_.assign(keepsAll ? (down.maxCount + down.step - 1) * down.step : 1, -1);
@@ -93,7 +93,7 @@ Row Resampler::keptRow(int y)
     if (keptRows_[slot] == y)
         return rows;
     keptRows_[slot] = y;
-    const bool filters = plan_->filtersAcross && plan_->acrossFirst();
+    const bool filters = plan_->filtersAcross && plan_->acrossFirst;
     const std::vector<TapTable::Entry> &entries = plan_->down.entries;
     unpack({y, y, 0, entries.back().first < entries.front().first ? -1 : 1},
            filters ? inputWide_[0] : rows);
@@ -135,7 +135,7 @@ Row Resampler::sumKeptRows(int entry)
         for (int component = 0; component < 4; component++)
             taps_[component][tap] = rows[component];
     }
-    const Row out = plan_->acrossFirst() ? outputWide_[0] : inputWide_[0];
+    const Row out = plan_->acrossFirst ? outputWide_[0] : inputWide_[0];
     for (int component = 0; component < 4; component++) {
         if (out[component])
             filterDown(taps_[component].data(), down.weightsOf(entry), count, plan_->lowest,
@@ -161,7 +161,7 @@ Row Resampler::sumManyRows(int entry)
                     [weight](int32_t sum, Sample sample) { return sum + sample * weight; });
         }
     }
-    const Row out = plan_->acrossFirst() ? outputWide_[0] : inputWide_[0];
+    const Row out = plan_->acrossFirst ? outputWide_[0] : inputWide_[0];
     for (int component = 0; component < 4; component++) {
         for (int x = 0; x < keptWidth_ && out[component]; x++)
             out[component][x] = clampSample(sums_[component][x] >> kWeightBits, plan_->lowest);
@@ -178,7 +178,7 @@ Row Resampler::resample(int entry, bool needsAlpha)
     const TapTable &down = plan_->down;
     const auto [first, count] = down.entries[entry];
     const int16_t *weights = down.weightsOf(entry);
-    const bool downFirst = !plan_->acrossFirst();
+    const bool downFirst = !plan_->acrossFirst;
     const int ahead = down.entries[std::min(entry + 1, down.size() - 1)].first - first;
 
     Row result = inputWide_[0];

@@ -14,12 +14,12 @@ constexpr bool filtersAcrossFirst(int inputRows, int outputRows)
 
 // Takes the components of the input that share a grid of samples onto one grid of the output.
 struct Resampling {
-    bool acrossFirst() const { return filtersAcrossFirst(down.end - down.begin, down.size()); }
-
     int components = 0; // These are bits. With none, there is nothing to do.
     // These follow the output's x and y, which are the input's y and x in a quarter turn.
     TapTable across;
     TapTable down;
+    // This is chosen for the whole picture, even if the tables have only a part of it.
+    bool acrossFirst = false;
 };
 
 } // namespace clvideo::chain

@@ -227,6 +227,23 @@ TapTable TapTable::mirrored(int extent) const
     return result;
 }
 
+TapTable TapTable::part(int first, int count) &&
+{
+    if (count == size())
+        return std::move(*this);
+    TapTable result{step,
+                    maxCount,
+                    end,
+                    begin,
+                    {entries.begin() + first, entries.begin() + first + count},
+                    {weightsOf(first), weightsOf(first) + ptrdiff_t{count} * maxCount}};
+    for (const Entry &entry : result.entries) {
+        result.begin = std::min(result.begin, entry.first);
+        result.end = std::max(result.end, entry.first + (entry.count - 1) * step + 1);
+    }
+    return result;
+}
+
 TapTable TapTable::withoutSteps() &&
 {
     if (step == 1)

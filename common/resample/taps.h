@@ -72,6 +72,8 @@ struct TapTable {
     bool copies(int repeats = 1) const;
     // Returns the same taps for an input whose sample i has moved to extent - 1 - i.
     TapTable mirrored(int extent) const;
+    // Returns `count` of the entries, from `first` on.
+    TapTable part(int first, int count) &&;
     // Returns the same taps with a step of 1. The samples in between get the weight 0.
     TapTable withoutSteps() &&;
 

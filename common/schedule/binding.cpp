@@ -8,10 +8,11 @@
 
 namespace clvideo {
 
-void Binding::bind(std::shared_ptr<Frame> frame, bool shared,
+void Binding::bind(std::shared_ptr<Frame> frame, Access access, bool shared,
                    const std::shared_ptr<opencl::Context> &context, ElementRun &run)
 {
     frame_ = std::move(frame);
+    access_ = access;
     static_cast<Geometry &>(image_) = frame_->geometry();
 
     // The operation may have mapped the frame, and a mapping can keep memory from the device.
@@ -148,18 +149,27 @@ cl_mem Binding::acquirePlane(opencl::Queue &queue, int index)
     return image_.buffers[plane.holder];
 }
 
-void Binding::acquire(opencl::Queue &queue)
+void Binding::acquire(opencl::Queue &queue, Span<PlaneArea> footprint)
 {
     for (int index = 0; index < image_.planeCount; index++)
         image_.buffers[index] = acquirePlane(queue, index);
+    for (const auto &[index, bytes] : staged_ ? footprint : Span<PlaneArea>())
+        queue.writeArea(planes_[index].staging.buffer(), image_.planes[index], bytes,
+                        planes_[index].lowestByte);
 }
 
-void Binding::release(opencl::Queue &queue)
+void Binding::release(opencl::Queue &queue, Span<PlaneArea> footprint)
 {
+    const auto read = [&](int index, const Rect &bytes) {
+        queue.readArea(planes_[index].staging.buffer(), image_.planes[index], bytes,
+                       planes_[index].lowestByte);
+    };
+    for (const auto &[index, bytes] : staged_ ? footprint : Span<PlaneArea>())
+        read(index, bytes);
     for (int index = 0; index < image_.planeCount; index++) {
         Plane &plane = planes_[index];
         if (staged_ && access_ == Access::Write)
-            queue.readRows(plane.staging.buffer(), image_.planes[index], plane.lowestByte);
+            read(index, {0, 0, image_.planes[index].rowBytes, image_.planes[index].rows});
         else if (plane.memory && !plane.shared && access_ == Access::Read)
             plane.memory->afterRead(queue);
         else if (std::exchange(plane.acquired, false))

@@ -13,11 +13,9 @@ namespace clvideo {
 // and otherwise through staging buffers, which are reused from frame to frame.
 class Binding {
 public:
-    explicit Binding(Access access) : access_(access) {}
-
     // Takes leases on the frame's memories. `shared` says that someone else may read them
     // meanwhile. Imports are counted for `run`. Throws DeviceError.
-    void bind(std::shared_ptr<Frame> frame, bool shared,
+    void bind(std::shared_ptr<Frame> frame, Access access, bool shared,
               const std::shared_ptr<opencl::Context> &context, ElementRun &run);
     bool staged() const { return staged_; }
     // Returns the route of a frame that is not staged.
@@ -25,9 +23,10 @@ public:
     // The image has its buffers after acquire().
     const opencl::DeviceImage &image() const { return image_; }
 
-    // The job calls these before and after its kernels, or abort() after a failure.
-    void acquire(opencl::Queue &queue);
-    void release(opencl::Queue &queue);
+    // The job calls these before and after its kernels, or abort() after a failure. Of a staged
+    // frame that is modified, only the `footprint` moves.
+    void acquire(opencl::Queue &queue, Span<PlaneArea> footprint = {});
+    void release(opencl::Queue &queue, Span<PlaneArea> footprint = {});
     void abort(opencl::Queue &queue) noexcept;
 
     // The job has succeeded, so the memories now hold what it has put there.
@@ -60,7 +59,7 @@ private:
     void stage();
     cl_mem acquirePlane(opencl::Queue &queue, int index);
 
-    const Access access_;
+    Access access_ = Access::Read;
     std::shared_ptr<Frame> frame_;
     bool staged_ = false;
     Route route_ = Route::None;

@@ -54,6 +54,12 @@ inline size_t firstListing(FrameList frames, size_t index)
     return std::find(frames.begin(), frames.end(), frames[index]) - frames.begin();
 }
 
+// Returns whether the output is the only input, which the operation then modifies.
+inline bool isInPlace(FrameList inputs, const Frame &out)
+{
+    return inputs.size() == 1 && inputs[0].get() == &out;
+}
+
 // Maps each frame, and returns `images`, which the caller can keep to save an allocation.
 inline const std::vector<HostImage> &mapAll(FrameList frames, std::vector<HostImage> &images)
 {

@@ -38,18 +38,21 @@ void FrameBindings::bind(FrameList inputs, const std::shared_ptr<Frame> &out,
     used_ = 1;
     bindingOf_.resize(inputs.size());
     images_.resize(inputs.size());
-    for (size_t index = 0; index < inputs.size(); index++) {
+    inPlace_ = isInPlace(inputs, *out);
+    if (inPlace_)
+        bindingOf_[0] = 0;
+    for (size_t index = 0; index < inputs.size() && !inPlace_; index++) {
         if (const size_t first = firstListing(inputs, index); first != index) {
             bindingOf_[index] = bindingOf_[first];
             continue;
         }
         if (used_ == bindings_.size())
-            bindings_.emplace_back(Access::Read);
+            bindings_.emplace_back();
         bindingOf_[index] = used_++;
-        bindings_[bindingOf_[index]].bind(inputs[index], hasOtherReaders(inputs[index], inputs),
-                                          context, run);
+        bindings_[bindingOf_[index]].bind(inputs[index], Access::Read,
+                                          hasOtherReaders(inputs[index], inputs), context, run);
     }
-    bindings_.front().bind(out, false, context, run);
+    bindings_.front().bind(out, inPlace_ ? Access::Modify : Access::Write, false, context, run);
 }
 
 void FrameBindings::enqueue(opencl::Queue &queue, Launcher &launcher)
@@ -58,7 +61,9 @@ try {
     queue.enter(&trace::Stages::upload);
     for (size_t index = 1; index < used_; index++)
         bindings_[index].acquire(queue);
-    out.acquire(queue);
+    const Span<PlaneArea> footprint =
+        inPlace_ && out.staged() ? launcher.footprint(out.image()) : Span<PlaneArea>();
+    out.acquire(queue, footprint);
     for (size_t index = 0; index < images_.size(); index++)
         images_[index] = bindings_[bindingOf_[index]].image();
 
@@ -69,7 +74,7 @@ try {
     for (size_t index = 1; index < used_; index++)
         bindings_[index].release(queue);
     queue.enter(&trace::Stages::download);
-    out.release(queue);
+    out.release(queue, footprint);
 } catch (...) {
     for (size_t index = 0; index < used_; index++)
         bindings_[index].abort(queue);
@@ -97,7 +102,7 @@ void FrameBindings::abandon()
 int FrameBindings::stagedInputs() const
 {
     int count = 0;
-    for (size_t index = 1; index < used_; index++)
+    for (size_t index = inPlace_ ? 0 : 1; index < used_; index++)
         count += bindings_[index].staged() ? 1 : 0;
     return count;
 }
@@ -105,7 +110,7 @@ int FrameBindings::stagedInputs() const
 Route FrameBindings::route() const
 {
     Route route = Route::None;
-    for (size_t index = 1; index < used_; index++) {
+    for (size_t index = inPlace_ ? 0 : 1; index < used_; index++) {
         if (!bindings_[index].staged() && (route == Route::None || route == Route::Pool))
             route = bindings_[index].route();
     }

@@ -12,8 +12,6 @@ namespace clvideo {
 // their staging buffers are kept for later launches.
 class FrameBindings {
 public:
-    FrameBindings() { bindings_.emplace_back(Access::Write); }
-
     // Throws DeviceError or LostFrame. Call unbind() then.
     void bind(FrameList inputs, const std::shared_ptr<Frame> &out,
               const std::shared_ptr<opencl::Context> &context, ElementRun &run);
@@ -34,8 +32,9 @@ public:
 private:
     // The first binding is the output's, and the first `used_` have frames. A deque never moves
     // them.
-    std::deque<Binding> bindings_;
+    std::deque<Binding> bindings_ = std::deque<Binding>(1);
     size_t used_ = 0;
+    bool inPlace_ = false;
     std::vector<size_t> bindingOf_; // This has an index into bindings_ for each input.
     std::vector<opencl::DeviceImage> images_;
 };

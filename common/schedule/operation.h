@@ -5,6 +5,7 @@
 // An operation makes one output frame, or none, from a list of inputs. Every method gets that list
 // in the same order. Its length and the frames' sizes may change from one output to the next. It
 // may be empty, and may name a frame twice. An operation that has one input reads inputs[0].
+// If it has a footprint, its output may be that same frame.
 #pragma once
 
 #include "schedule/frame.h"
@@ -51,6 +52,9 @@ public:
     virtual void enqueue(opencl::Queue &queue, DeviceImages inputs,
                          const opencl::DeviceImage &out) = 0;
 
+    // Returns all that the next enqueue() reads or writes of a frame that it modifies in place. The
+    // list stays valid until the next update().
+    virtual Span<PlaneArea> footprint(const Geometry & /*frame*/) { return {}; }
     // Gives the Operation any results that are not pixels. It is called after each frame, on the
     // caller's thread.
     virtual void collect(Operation & /*operation*/) {}

@@ -49,7 +49,7 @@ double median(std::vector<double> &times)
 } // namespace
 
 Workload::Workload(FrameList frames, Frame &output, const Runner *runner)
-    : out(describe(output, runner))
+    : out(describe(output, runner)), inPlace(isInPlace(frames, output))
 {
     for (size_t index = 0; index < frames.size(); index++)
         inputs.push_back({describe(*frames[index], runner), firstListing(frames, index)});
@@ -70,8 +70,10 @@ void Trial::makeInputs(FrameList pixels)
             inputs_.push_back(inputs_[input.first]);
             continue;
         }
-        auto frame =
-            std::make_shared<ScratchFrame>(input.geometry, Access::Read, input.pooled, run_);
+        auto frame = std::make_shared<ScratchFrame>(
+            input.geometry, work_.inPlace ? Access::Write : Access::Read, input.pooled, run_);
+        if (work_.inPlace)
+            out_ = frame;
         if (pixels.empty())
             frame->paint(3);
         else
@@ -98,10 +100,16 @@ void Trial::touchInputs()
         frame->touch();
 }
 
+void Trial::recycleOutput()
+{
+    if (!work_.inPlace)
+        out_->recycle();
+}
+
 std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelCheck &cancelled)
 {
     makeFrames();
-    out_->recycle();
+    recycleOutput();
     const Clock::time_point start = Clock::now();
     bool overBudget = false;
     runner.run(*operation_, inputs_, out_, *run_, [&] {
@@ -113,7 +121,7 @@ std::optional<double> Trial::warmUp(Runner &runner, double budget, const CancelC
 
 double Trial::time(Runner &runner, const CancelCheck &cancelled)
 {
-    out_->recycle();
+    recycleOutput();
     return timeOf([&] { runner.run(*operation_, inputs_, out_, *run_, cancelled); });
 }
 
@@ -135,8 +143,9 @@ DeviceTimes Trial::onDevice(Runner &runner, double budget, const CancelCheck &ca
             touchInputs();
             time(runner, cancelled);
         }));
-        downloads.push_back(timeOf([&] { out_->map(); }));
+        // The map comes last, because it takes a frame that is modified in place from the device.
         resident.push_back(time(runner, cancelled));
+        downloads.push_back(timeOf([&] { out_->map(); }));
     });
     const double kernel = std::min(median(resident), median(fromHost));
     return {kernel, median(fromHost) - kernel, median(downloads)};

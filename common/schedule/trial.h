@@ -22,6 +22,7 @@ struct Workload {
 
     std::vector<Input> inputs;
     Buffer out;
+    bool inPlace;
 };
 
 // Times an operation on scratch frames that are like a stream's. The stream does not wait for it.
@@ -44,6 +45,7 @@ private:
     void makeInputs(FrameList pixels);
     void makeFrames();
     void touchInputs();
+    void recycleOutput();
     // Returns nothing if the frame ended within the budget, or else the time that it had taken.
     std::optional<double> warmUp(Runner &runner, double budget, const CancelCheck &cancelled);
     double time(Runner &runner, const CancelCheck &cancelled);

@@ -29,8 +29,9 @@ EXTRA_OEMESON = "-Dtests=disabled -Dtools=enabled -Doptimization=3"
 
 # This variable names the recipe that provides the board's libOpenCL.so.
 GST_CLVIDEO_DRIVER ?= "virtual/libopencl1"
-PACKAGECONFIG ??= "opencl template-files yaml"
+PACKAGECONFIG ??= "opencl captions template-files yaml"
 PACKAGECONFIG[opencl] = "-Dopencl=enabled,-Dopencl=disabled,${GST_CLVIDEO_DRIVER}"
+PACKAGECONFIG[captions] = "-Dcaptions=enabled,-Dcaptions=disabled,pango"
 PACKAGECONFIG[template-files] = "-Dtemplate_files=enabled,-Dtemplate_files=disabled,gdk-pixbuf"
 PACKAGECONFIG[yaml] = "-Dyaml=enabled,-Dyaml=disabled,libyaml"
 # GstAnalytics needs GStreamer 1.24 or later.

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/analyzer.h"
 
-#include "caps/caps_forms.h"
 #include "caps/video_caps.h"
 #include "caps/video_format.h"
-#include "detection/drawing.h"
-#include "dmabuf/heap.h"
-#include "memory/dmabuf_allocator.h"
 #include "memory/writable.h"
 #include "metas/detection_metas.h"
 #include "metas/waiting_boxes.h"
+#include "overlay/sketch.h"
 
 namespace clvideo {
 
@@ -45,18 +42,14 @@ bool Analyzer::makeDrawable(Ref<GstBuffer> &buffer)
 {
     if (pixelsAreOwn(buffer.get()))
         return true;
-    const Ref<GstCaps> caps(gst_pad_get_current_caps(transform()->srcpad));
-    const bool needsDmabuf = caps && promisesDmabuf(caps.get());
-    if (needsDmabuf && !dmabuf::canAllocate()) {
-        if (!std::exchange(warnedOfCopy_, true)) {
-            core().warn("Nothing is drawn on a dmabuf that is shared or read-only, since a copy "
-                        "needs /dev/dma_heap or /dev/udmabuf");
-        }
+    const Ref<GstAllocator> allocator = allocatorForCopies(transform()->srcpad, core().allocator());
+    if (!allocator) {
+        if (!std::exchange(warnedOfCopy_, true))
+            core().warn(kNoDmabufCopy);
         return false;
     }
     core().run().transfers.hostCopies++;
-    buffer =
-        copyPixels(buffer.get(), needsDmabuf ? newDmabufAllocator().get() : core().allocator());
+    buffer = copyPixels(buffer.get(), allocator.get());
     return true;
 }
 
@@ -84,10 +77,9 @@ Ref<GstBuffer> Analyzer::show(const FinishedFrame &frame, Ref<GstBuffer> buffer,
         return buffer;
 
     const auto &format = static_cast<const VideoFormat &>(*frame.configuration.in);
-    BufferFrame canvas(Access::Write);
+    BufferFrame canvas(Access::Modify);
     canvas.assign(std::move(buffer), frame.layout);
-    detection::drawBoxes(canvas.map(), format.pixels(), format.type(Access::Read).colorimetry,
-                         boxes);
+    overlay::drawBoxes(canvas.map(), format.type(Access::Read), boxes);
     buffer = canvas.release();
     if (!waits)
         removeWaitingBoxes(buffer.get());

@@ -3,9 +3,11 @@
 
 #include "base/exit_guard.h"
 #include "base/filter_state.h"
+#include "base/navigation.h"
 #include "caps/caps_forms.h"
 #include "caps/video_format.h"
 #include "memory/memory.h"
+#include "memory/writable.h"
 #include "metas/metas.h"
 #include "metas/moved_metas.h"
 
@@ -95,19 +97,8 @@ gboolean srcEvent(GstBaseTransform *transform, GstEvent *event)
         const ObjectLock lock(transform);
         return stateOf(transform).lastMove;
     }();
-    const GstStructure *fields = gst_event_get_structure(event);
-    double u = 0;
-    double v = 0;
-    if (move && GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && fields &&
-        gst_structure_get_double(fields, "pointer_x", &u) &&
-        gst_structure_get_double(fields, "pointer_y", &v)) {
-        // As over a border, a point that the camera cannot see lies outside the picture.
-        const auto [x, y] = move->toInput({u, v}).value_or(Point{-kMaxDimension, -kMaxDimension}) -
-                            move->capsPicture.corner();
-        event = gst_event_make_writable(event);
-        gst_structure_set(gst_event_writable_structure(event), "pointer_x", G_TYPE_DOUBLE, x,
-                          "pointer_y", G_TYPE_DOUBLE, y, nullptr);
-    }
+    if (const std::optional<Point> pointer = move ? pointerOf(event) : std::nullopt)
+        event = withPointerInInput(event, *pointer, *move);
     return baseTransformClass().src_event(transform, event);
 }
 
@@ -156,7 +147,7 @@ GstFlowReturn acquireOutput(FilterState &state, bool keepCropMeta)
     GstBaseTransform *transform = state.filter->transform();
     const BufferFormat &format = *state.configuration->out;
     GstBuffer *input = state.input.frame()->buffer();
-    BufferFrame &frame = state.output.renew();
+    BufferFrame &frame = state.output.renew(Access::Write);
     GstBuffer *acquired = nullptr;
     const GstFlowReturn flow =
         baseTransformClass().prepare_output_buffer(transform, input, &acquired);
@@ -188,6 +179,27 @@ GstFlowReturn acquireOutput(FilterState &state, bool keepCropMeta)
     return GST_FLOW_OK;
 }
 
+// A device that fails may have spoilt the input, or may still write to it. So only the first try is
+// in place.
+GstFlowReturn modifyInput(FilterState &state, const BufferLayout &layout)
+{
+    const std::shared_ptr<BufferFrame> &input = state.input.frame();
+    bool inPlace = input->access() == Access::Modify;
+    return state.core.stream().run({input}, &state.output, [&] {
+        if (std::exchange(inPlace, false)) {
+            state.output.share(state.input);
+            return GST_FLOW_OK;
+        }
+        const Ref<GstAllocator> allocator =
+            allocatorForCopies(state.filter->transform()->srcpad, state.core.allocator());
+        if (!allocator)
+            throw LostFrame(kNoDmabufCopy);
+        state.output.renew(Access::Write)
+            .assign(blankCopy(input->buffer(), allocator.get()), layout);
+        return GST_FLOW_OK;
+    });
+}
+
 // Tells downstream that nothing comes for the input's time.
 GstFlowReturn pushGap(FilterState &state)
 {
@@ -211,7 +223,9 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
     Stream &stream = state.core.stream();
     GstBuffer *input = buffer.get();
     const BufferLayout layout = configuration.in->layoutOf(input);
-    GstFlowReturn flow = stream.admit(state.input, std::move(buffer), layout);
+    GstFlowReturn flow = stream.admit(
+        state.input, std::move(buffer), layout,
+        configuration.modifiesInput && pixelsAreOwn(input) ? Access::Modify : Access::Read);
     if (flow != GST_FLOW_OK)
         return flow;
 
@@ -222,9 +236,11 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
     }
     if (state.outputs == 0)
         return pushGap(state);
-    state.filter->beginOutput(configuration, state.outputsDone);
+    state.filter->beginOutput(configuration, *state.input.frame(), state.outputsDone);
     const bool hasWork = stream.begin({state.input.frame()});
-    if (hasWork) {
+    if (hasWork && configuration.modifiesInput) {
+        flow = modifyInput(state, layout);
+    } else if (hasWork) {
         flow = stream.run({state.input.frame()}, configuration.out ? &state.output : nullptr,
                           [&] { return acquireOutput(state, !layout.cropped && !state.move); });
     }
@@ -241,8 +257,12 @@ GstFlowReturn process(FilterState &state, Ref<GstBuffer> buffer, GstBuffer **res
         if (++state.outputsDone < state.outputs)
             state.filter->transform()->queued_buf = gst_buffer_ref(input);
     } else {
-        // A launch that has hung keeps its own reference to the buffer.
-        buffer.reset(gst_buffer_ref(std::exchange(input, nullptr)));
+        buffer = state.output.release();
+        if (buffer && state.core.run().statistics.frames().backend == Backend::Cpu)
+            state.core.run().transfers.hostCopies++;
+        // A launch that has hung keeps its own reference to the input.
+        if (!buffer)
+            buffer.reset(gst_buffer_ref(std::exchange(input, nullptr)));
         state.input.release();
     }
     *result =

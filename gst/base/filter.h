@@ -27,6 +27,9 @@ struct Configuration {
     std::unique_ptr<const BufferFormat> in;
     // If this is null, the operation makes no frame, and the input buffer goes on.
     std::unique_ptr<const BufferFormat> out;
+    // With no `out`, this says that the operation's output is its input. If that is shared, the
+    // output is a new frame with the same layout and metas.
+    bool modifiesInput = false;
     // An operation that is taken over from the previous configuration keeps its kernels and times.
     std::shared_ptr<Operation> operation;
     // This optional function runs once the configuration is accepted. It gives the operation the
@@ -68,8 +71,8 @@ class Filter {
 public:
     // Who the output is for. A viewer's late frames are dropped by default. Frames that are
     // analysed are not, and analyzers upstream leave their boxes undrawn: see
-    // metas/waiting_boxes.h.
-    enum class Purpose { Viewing, Analysis };
+    // metas/waiting_boxes.h. They also leave them to a filter that draws boxes itself.
+    enum class Purpose { Viewing, Analysis, Drawing };
 
     // What must be renewed before a buffer can be processed.
     struct Renewal {
@@ -114,12 +117,17 @@ public:
         return 1;
     }
     // Comes before the operation makes each of them.
-    virtual void beginOutput(const Configuration & /*current*/, size_t /*index*/) {}
+    virtual void beginOutput(const Configuration & /*current*/, const BufferFrame & /*input*/,
+                             size_t /*index*/)
+    {
+    }
     // Returns the buffer to push. A buffer that the filter has made is writable.
     virtual Ref<GstBuffer> finish(const FinishedFrame & /*frame*/, Ref<GstBuffer> output)
     {
         return output;
     }
+    // Has the last word in upstream's allocation query.
+    virtual void amendProposal(GstQuery * /*query*/) const {}
     // Sees each event from upstream first, and may replace it.
     virtual void noteEvent(Ref<GstEvent> & /*event*/) {}
 

@@ -66,7 +66,7 @@ gboolean setCaps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
     FilterState &state = stateOf(transform);
-    if ((state.filter->purpose() == Filter::Purpose::Analysis && isCleanFramesQuery(query)) ||
+    if ((state.filter->purpose() != Filter::Purpose::Viewing && isCleanFramesQuery(query)) ||
         answerContextQuery(GST_ELEMENT(transform), query))
         return TRUE;
     return guarded(transform, false, [&] {
@@ -96,7 +96,7 @@ try {
     return false;
 }
 
-gboolean proposeAllocation(GstBaseTransform *transform, GstQuery *downstream, GstQuery *query)
+bool propose(GstBaseTransform *transform, GstQuery *downstream, GstQuery *query)
 {
     const FilterState &state = stateOf(transform);
     // There is no downstream query while the input buffers go on. The parent then forwards ours, so
@@ -110,6 +110,14 @@ gboolean proposeAllocation(GstBaseTransform *transform, GstQuery *downstream, Gs
         return FALSE;
     proposeMetas(query, downstream);
     return TRUE;
+}
+
+gboolean proposeAllocation(GstBaseTransform *transform, GstQuery *downstream, GstQuery *query)
+{
+    const bool proposed = propose(transform, downstream, query);
+    if (proposed)
+        stateOf(transform).filter->amendProposal(query);
+    return proposed;
 }
 
 gboolean decideAllocation(GstBaseTransform *transform, GstQuery *query)

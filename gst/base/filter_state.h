@@ -25,8 +25,8 @@ struct FilterState {
     Ref<GstCaps> outCaps;
     SettingsLatch::Snapshot settings;
 
-    FrameSlot input{Access::Read};
-    FrameSlot output{Access::Write};
+    FrameSlot input;
+    FrameSlot output;
     std::optional<PictureMove> move; // This is the latest frame's.
     // The latest input makes this many buffers, of which this many are done.
     size_t outputs = 0;

@@ -32,24 +32,38 @@ bool isPastReady(GObject *element)
     return GST_STATE(element) > GST_STATE_READY || GST_STATE_NEXT(element) > GST_STATE_READY;
 }
 
-void getProperty(GObject *element, guint /*id*/, GValue *value, GParamSpec *spec)
+// Messages about a pad's property come from its element. A pad that has been released has none.
+Ref<GstElement> elementOf(GObject *owner)
 {
-    guarded(element, [&] { accessorsOf(spec).get(element, value); });
+    return GST_IS_PAD(owner) ? Ref<GstElement>(gst_pad_get_parent_element(GST_PAD(owner)))
+                             : share(GST_ELEMENT(owner));
 }
 
-void setProperty(GObject *element, guint /*id*/, const GValue *value, GParamSpec *spec)
+template <typename Body>
+void reportingFaults(GObject *owner, const Body &body) noexcept
+try {
+    body();
+} catch (const std::exception &error) {
+    const Ref<GstElement> element = elementOf(owner);
+    if (element && dynamic_cast<const BadSetting *>(&error))
+        guarded(element.get(), [&] { ElementCore::of(element.get()).warn(error.what()); });
+    else if (element)
+        postException(element.get(), error);
+}
+
+void getProperty(GObject *owner, guint /*id*/, GValue *value, GParamSpec *spec)
 {
-    guarded(element, [&] {
-        if ((spec->flags & GST_PARAM_MUTABLE_READY) && isPastReady(element)) {
-            postBadSetting(element, std::string("The ") + spec->name +
-                                        " property changes only in NULL or READY");
-            return;
-        }
-        try {
-            accessorsOf(spec).set(element, value);
-        } catch (const BadSetting &refusal) {
-            ElementCore::of(element).warn(refusal.what());
-        }
+    reportingFaults(owner, [&] { accessorsOf(spec).get(owner, value); });
+}
+
+void setProperty(GObject *owner, guint /*id*/, const GValue *value, GParamSpec *spec)
+{
+    reportingFaults(owner, [&] {
+        if ((spec->flags & GST_PARAM_MUTABLE_READY) && isPastReady(owner))
+            postBadSetting(owner, std::string("The ") + spec->name +
+                                      " property changes only in NULL or READY");
+        else
+            accessorsOf(spec).set(owner, value);
     });
 }
 

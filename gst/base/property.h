@@ -48,9 +48,9 @@ GType enumType(const char *name, const std::vector<EnumValue> &values);
 // These return the specification of a property that may change in any state.
 template <typename Enum>
 GParamSpec *enumSpec(const char *name, const char *nick, const char *blurb, Enum initial,
-                     GType type)
+                     GType type, GParamFlags flags = kAnyState)
 {
-    return g_param_spec_enum(name, nick, blurb, type, static_cast<gint>(initial), kAnyState);
+    return g_param_spec_enum(name, nick, blurb, type, static_cast<gint>(initial), flags);
 }
 GParamSpec *numbersSpec(const char *name, const char *nick, const char *blurb);
 

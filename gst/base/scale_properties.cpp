@@ -60,8 +60,25 @@ GParamSpec *newCropSpec()
         "<x,y,width,height> of the input to use, after any warp (empty = the whole frame)");
 }
 
+// The interface's own specification is shared with other classes, so this is a copy of it.
+GParamSpec *newDirectionSpec(GstVideoOrientationMethod initial)
+{
+    GParamSpec *shared = g_object_interface_find_property(
+        g_type_default_interface_ref(GST_TYPE_VIDEO_DIRECTION), "video-direction");
+    return g_param_spec_enum(shared->name, g_param_spec_get_nick(shared),
+                             g_param_spec_get_blurb(shared), shared->value_type, initial,
+                             shared->flags);
+}
+
+GstVideoOrientationMethod directionIn(const GValue *value)
+{
+    if (g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM)
+        throw BadSetting("video-direction=custom has no meaning for this element, and is ignored");
+    return valueAs<GstVideoOrientationMethod>(value);
+}
+
 void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &missed,
-                               const Rect &picture, bool batches)
+                               const Rect &picture, const char *result)
 {
     if (std::exchange(last_, missed) == missed || !missed)
         return;
@@ -71,9 +88,7 @@ void MissedCropWarning::update(GstElement *element, const std::optional<Rect> &m
                                                     "x" + to_string(picture.height);
     postBadSetting(element, "The crop <" + to_string(missed->x) + "," + to_string(missed->y) + "," +
                                 to_string(missed->width) + "," + to_string(missed->height) + "> " +
-                                fault +
-                                (batches ? ", so there is nothing to put into a batch"
-                                         : ", so the output shows only the background"));
+                                fault + ", so " + result);
 }
 
 } // namespace clvideo

@@ -22,9 +22,7 @@ bool sameSize(const PictureShape &first, const PictureShape &second)
 // Crop meta plays no part in this, because the caps are chosen before there is a buffer.
 PictureShape shownShape(const PictureShape &in, const Framing &framing)
 {
-    const Rect part = framing.cropped(in.whole());
-    const PictureShape shown{part.width, part.height, framing.inAspect};
-    return framing.orientation.transposed ? shown.transposed() : shown;
+    return framing.shown(in.whole());
 }
 
 bool leavesPictureAlone(const Framing &framing)
@@ -55,16 +53,6 @@ bool canProcess(const GstCaps *caps)
            pixelFormatOf(formatInfoOf(plain.get())->format, Access::Read);
 }
 
-// The interface's own specification is shared with other classes, so this is a copy of it.
-GParamSpec *newDirectionSpec(GstVideoOrientationMethod initial)
-{
-    GParamSpec *shared = g_object_interface_find_property(
-        g_type_default_interface_ref(GST_TYPE_VIDEO_DIRECTION), "video-direction");
-    return g_param_spec_enum(shared->name, g_param_spec_get_nick(shared),
-                             g_param_spec_get_blurb(shared), shared->value_type, initial,
-                             shared->flags);
-}
-
 } // namespace
 
 // `in` is null if frames under the caps can only pass through.
@@ -88,8 +76,8 @@ struct ScalingFilter::Scaling final : Configuration {
         if (!parameters.batches)
             return {move};
         std::vector<PictureMap> maps;
-        for (const convert::Picture &slot : scaler().pictures()) {
-            if (const Framing &part = slot.settings.framing; !part.cropMisses(move.picture))
+        for (const chain::Settings &slot : scaler().pictures()) {
+            if (const Framing &part = slot.framing; !part.cropMisses(move.picture))
                 maps.emplace_back(part, move.picture, outShape.width, outShape.height);
         }
         return maps;
@@ -100,9 +88,6 @@ struct ScalingFilter::Scaling final : Configuration {
         // Metas count the rows of the frame, even if a buffer holds only one field.
         const Rect whole = inShape.whole();
         const Rect picture = compat::holdsOneField(input().info()) ? whole : geometry.picture;
-        // Crop meta of the caps' size is what the caps describe. With any other, they describe it
-        // all.
-        const bool described = picture.width == whole.width && picture.height == whole.height;
         // A batch has no one place for a meta or a pointer, as if the crop missed.
         Framing framing = settings.framing;
         if (parameters.batches)
@@ -110,7 +95,7 @@ struct ScalingFilter::Scaling final : Configuration {
         return PictureMove{{framing, picture, outShape.width, outShape.height},
                            {0, 0, geometry.width, std::max(geometry.height, whole.height)},
                            outShape.whole(),
-                           described ? picture : whole};
+                           capsPictureOf(picture, whole)};
     }
 };
 
@@ -129,11 +114,7 @@ Properties<ScalingSettings> ScalingFilter::initClass(GstElementClass *klass,
     properties.add(newCropSpec(), &ScalingSettings::crop);
     properties.add(newDirectionSpec(defaults.direction), &ScalingSettings::direction,
                    [](ScalingSettings &settings, const GValue *value) {
-                       if (g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM) {
-                           throw BadSetting("video-direction=custom has no meaning for this "
-                                            "element, and is ignored");
-                       }
-                       settings.direction = valueAs<GstVideoOrientationMethod>(value);
+                       settings.direction = directionIn(value);
                    });
     properties.add(g_param_spec_uint("background-color", "Background colour",
                                      "The colour of the borders, as ARGB", 0, G_MAXUINT32,
@@ -201,9 +182,9 @@ Rect ScalingFilter::croppedArea(const Configuration &configuration, const Rect &
 void ScalingFilter::fillSlots(const Configuration &configuration, const std::vector<Rect> &parts)
 {
     const auto &scaling = static_cast<const Scaling &>(configuration);
-    std::vector<convert::Picture> slots(scaling.slots, {scaling.settings});
+    std::vector<chain::Settings> slots(scaling.slots, scaling.settings);
     for (size_t index = 0; index < slots.size(); index++)
-        slots[index].settings.framing.crop = index < parts.size() ? parts[index] : Rect();
+        slots[index].framing.crop = index < parts.size() ? parts[index] : Rect();
     scaling.scaler().setPictures(std::move(slots));
 }
 
@@ -388,7 +369,9 @@ Filter::Renewal ScalingFilter::inspect(const Configuration &current, GstBuffer *
     warp_.noteInput({picture.width, picture.height, scaling.inShape.aspect});
     framing = framingFor(scaling.inShape, &scaling.outShape, seen_.basis.sizeIsFixed);
     seen_.missedCrop.update(element(), framing.cropMisses(picture) ? framing.crop : std::nullopt,
-                            framing.framed(picture), scaling.parameters.batches);
+                            framing.framed(picture),
+                            scaling.parameters.batches ? "there is nothing to put into a batch"
+                                                       : MissedCropWarning::kOnlyBackground);
 
     const bool newCaps =
         needsNewCaps(scaling, framing, picture) || (oneField && !leavesPictureAlone(framing));

@@ -11,14 +11,14 @@
 
 namespace clvideo {
 
-// Holds all of one element's settings, in groups. The element's object lock guards it.
+// Holds all the settings of one element or pad, in groups. Its object lock guards them.
 class SettingsLatch {
 public:
     // A snapshot has the values of every group. It never changes.
     using Groups = std::vector<std::shared_ptr<const void>>;
     using Snapshot = std::shared_ptr<const Groups>;
 
-    explicit SettingsLatch(GstElement *element) : element_(element) {}
+    explicit SettingsLatch(gpointer owner) : owner_(GST_OBJECT_CAST(owner)) {}
 
     // While one of these lives, its thread sees no change of the settings. They may be nested.
     class Hold {
@@ -28,7 +28,7 @@ public:
 
         Hold(SettingsLatch &latch, Purpose purpose) : latch_(latch)
         {
-            const ObjectLock lock(latch.element_);
+            const ObjectLock lock(latch.owner_);
             snapshot_ = latch.ofThisThread();
             latch.holds_.push_back(this);
             if (purpose == ForStream)
@@ -38,7 +38,7 @@ public:
         Hold &operator=(const Hold &) = delete;
         ~Hold()
         {
-            const ObjectLock lock(latch_.element_);
+            const ObjectLock lock(latch_.owner_);
             latch_.holds_.erase(std::find(latch_.holds_.begin(), latch_.holds_.end(), this));
         }
 
@@ -74,7 +74,7 @@ private:
         latest_ = std::make_shared<Groups>(std::move(groups));
     }
 
-    GstElement *const element_;
+    GstObject *const owner_;
     Snapshot latest_ = std::make_shared<Groups>();
     Snapshot streaming_;
     std::vector<const Hold *> holds_;
@@ -101,13 +101,13 @@ public:
     // Returns the values that this thread holds, or else the latest.
     Values held() const
     {
-        const ObjectLock lock(latch_.element_);
+        const ObjectLock lock(latch_.owner_);
         return in(latch_.ofThisThread());
     }
 
     Values latest() const
     {
-        const ObjectLock lock(latch_.element_);
+        const ObjectLock lock(latch_.owner_);
         return in(latch_.latest_);
     }
 
@@ -115,7 +115,7 @@ public:
     template <typename Change>
     void edit(const Change &change)
     {
-        const ObjectLock lock(latch_.element_);
+        const ObjectLock lock(latch_.owner_);
         auto values = std::make_shared<Values>(in(latch_.latest_));
         change(*values);
         latch_.replace(index_, std::move(values));

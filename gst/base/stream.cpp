@@ -45,11 +45,11 @@ void traceFrame(trace::Listener &listener, const trace::Label &label, const Fram
 
 } // namespace
 
-BufferFrame &FrameSlot::renew()
+BufferFrame &FrameSlot::renew(Access access)
 {
     release();
-    if (!frame_)
-        frame_ = std::make_shared<BufferFrame>(access_);
+    if (!frame_ || frame_->access() != access)
+        frame_ = std::make_shared<BufferFrame>(access);
     return *frame_;
 }
 
@@ -110,9 +110,10 @@ GstFlowReturn Stream::makeFrame(const Scheduler::Settings &settings, GstClockTim
     }
 }
 
-GstFlowReturn Stream::admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout)
+GstFlowReturn Stream::admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout,
+                            Access access)
 {
-    if (const std::string defect = slot.renew().tryAssign(std::move(buffer), layout);
+    if (const std::string defect = slot.renew(access).tryAssign(std::move(buffer), layout);
         !defect.empty())
         return dropBadBuffer(defect);
     sawWholeFrame_ = true;
@@ -152,7 +153,8 @@ GstFlowReturn Stream::run(FrameList inputs, const FrameSlot *output,
     losingFrames_ = false;
     for (const std::shared_ptr<Frame> &input : inputs)
         run_->transfers.hostCopies += static_cast<BufferFrame &>(*input).joined() ? 1 : 0;
-    run_->transfers.hostCopies += output && output->frame()->joined() ? 1 : 0;
+    run_->transfers.hostCopies +=
+        output && !isInPlace(inputs, *output->frame()) && output->frame()->joined() ? 1 : 0;
     logChanges();
     return GST_FLOW_OK;
 }

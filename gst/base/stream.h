@@ -10,10 +10,10 @@ namespace clvideo {
 // still running holds it: that launch then keeps the frame, with its buffer and mapping.
 class FrameSlot {
 public:
-    explicit FrameSlot(Access access) : access_(access) {}
-
     // Drops any buffer, and returns a frame to assign the next one to.
-    BufferFrame &renew();
+    BufferFrame &renew(Access access);
+    // Holds the other slot's frame too, which is then modified in place. Release this slot first.
+    void share(const FrameSlot &other) { frame_ = other.frame_; }
     const std::shared_ptr<BufferFrame> &frame() const { return frame_; }
     // Returns the buffer, or null if a launch still holds it.
     Ref<GstBuffer> release();
@@ -25,7 +25,6 @@ public:
     using Scope = std::unique_ptr<FrameSlot, Releaser>;
 
 private:
-    const Access access_;
     std::shared_ptr<BufferFrame> frame_;
 };
 
@@ -39,13 +38,15 @@ public:
     Stream &operator=(const Stream &) = delete;
 
     void setOperation(const std::shared_ptr<Operation> &operation);
+    const std::shared_ptr<Operation> &operation() const { return operation_; }
 
     // Calls `body`, which makes one output with the next three functions. Throws if the stream
     // cannot go on, unless it has posted the error itself.
     GstFlowReturn makeFrame(const Scheduler::Settings &settings, GstClockTime timestamp,
                             const std::function<GstFlowReturn()> &body);
     // Puts an input buffer into the slot. The result is not GST_FLOW_OK if it has been dropped.
-    GstFlowReturn admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout);
+    GstFlowReturn admit(FrameSlot &slot, Ref<GstBuffer> buffer, const BufferLayout &layout,
+                        Access access);
     // Says how many outputs an input makes, which then share its time.
     void noteOutputs(size_t count);
     // Returns the result of Operation::beginFrame().

@@ -129,6 +129,38 @@ Ref<GstCaps> everyForm(const GstCaps *plain)
     return all;
 }
 
+Ref<GstCaps> alsoWithOverlays(const GstCaps *caps)
+{
+    Ref<GstCaps> all(gst_caps_copy(caps));
+    const auto append = [&](guint index, const char *memory) {
+        GstCapsFeatures *features = gst_caps_features_from_string(memory);
+        gst_caps_features_add(features, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+        gst_caps_append_structure_full(
+            all.get(), gst_structure_copy(gst_caps_get_structure(caps, index)), features);
+    };
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        const bool dmabuf = hasFeature(caps, index);
+        append(index,
+               dmabuf ? GST_CAPS_FEATURE_MEMORY_DMABUF : GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+        // Caps may leave system memory unnamed, and then count as different.
+        if (!dmabuf)
+            append(index, "");
+    }
+    return all;
+}
+
+Ref<GstCaps> withoutOverlays(const GstCaps *caps)
+{
+    GstCaps *rest = gst_caps_new_empty();
+    for (guint index = 0; index < gst_caps_get_size(caps); index++) {
+        rest = gst_caps_merge_structure_full(
+            rest, gst_structure_copy(gst_caps_get_structure(caps, index)),
+            hasFeature(caps, index) ? gst_caps_features_from_string(GST_CAPS_FEATURE_MEMORY_DMABUF)
+                                    : nullptr);
+    }
+    return Ref<GstCaps>(rest);
+}
+
 Ref<GstCaps> withoutDmabuf(const GstCaps *caps)
 {
     Ref<GstCaps> kept(gst_caps_new_empty());

@@ -26,6 +26,11 @@ Ref<GstCaps> plainForm(const GstCaps *caps);
 Ref<GstCaps> dmabufForms(const GstCaps *plain);
 // Returns the plain caps, followed by their dmabuf forms.
 Ref<GstCaps> everyForm(const GstCaps *plain);
+// Returns the caps, followed by their forms with the feature for overlays.
+Ref<GstCaps> alsoWithOverlays(const GstCaps *caps);
+// Returns the same structures without that feature.
+Ref<GstCaps> withoutOverlays(const GstCaps *caps);
+
 // Returns the structures that are plain already.
 Ref<GstCaps> withoutDmabuf(const GstCaps *caps);
 

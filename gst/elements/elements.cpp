@@ -14,10 +14,12 @@
 #define TYPE(function) function
 #endif
 
+GType gst_cl_compositor_get_type();
 GType gst_cl_convert_scale_get_type();
 GType gst_cl_debayer_get_type();
 GType gst_cl_hog_detect_get_type();
 GType gst_cl_hog_grad_get_type();
+GType gst_cl_overlay_get_type();
 GType gst_cl_template_match_get_type();
 GType gst_cl_tensor_get_type();
 GType gst_cl_warp_get_type();
@@ -56,6 +58,27 @@ bool prepareLens(ElementWork &work, bool /*named*/)
     if (work.settings.empty())
         work.settings = {"lens-fov=100"};
     return inputOf(work)->unpack_func != nullptr;
+}
+
+// This is one cell of a wall of four.
+[[maybe_unused]] bool prepareCell(ElementWork &work, bool /*named*/)
+{
+    if (work.outputWidth == 0) {
+        work.outputWidth = divideUp(work.width, 2);
+        work.outputHeight = divideUp(work.height, 2);
+    }
+    work.settings.insert(work.settings.begin(), "layout=grid");
+    return inputOf(work)->unpack_func != nullptr;
+}
+
+// Left alone, cloverlay would have nothing to draw.
+bool prepareMask(ElementWork &work, bool /*named*/)
+{
+    if (work.settings.empty()) {
+        work.settings = {"masks=0,0," + std::to_string(divideUp(work.width, 4)) + "," +
+                         std::to_string(divideUp(work.height, 4))};
+    }
+    return work.outputWidth == 0 && (work.output.empty() || work.output == work.format);
 }
 
 ElementWork fromHdr(ElementWork work, const char *colorimetry)
@@ -111,6 +134,21 @@ const std::vector<ElementInfo> &elements()
           {"RGBA", "BGRA", {"angle=30"}, 20, 8}},
          {"angle=10", "UYVY", "video/x-raw,format=BGRx"}},
 
+#if CLVIDEO_COMPOSITOR
+        {"clcompositor", TYPE(gst_cl_compositor_get_type), Output::Frames,
+         {"compositor"},
+         "NV12", prepareCell,
+         {{"NV12", "NV12", {"layout=grid"}, 40, 24},
+          {"BGRA", "I420"},
+          {"RGBA", "BGRA"},
+          {"I420", "v210"}},
+         {"layout=grid", "UYVY", "video/x-raw,format=BGRx"}},
+#endif
+        {"cloverlay", TYPE(gst_cl_overlay_get_type), Output::Drawings,
+         {},
+         "NV12", prepareMask,
+         {{"NV12"}, {"BGRA"}, {"BGRx"}, {"P010_10LE"}, {"v210"}},
+         {"masks=8,4,100,50", "BGRx", "video/x-raw"}},
         {"clyuv2rgb", TYPE(gst_cl_yuv2rgb_get_type), Output::Frames,
          {},
          "UYVY", isNotRgb,

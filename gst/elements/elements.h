@@ -28,6 +28,7 @@ struct ElementInfo {
         Frames,     // These are video, or data that has a width and a height.
         Tensors,    // The properties width and height give their size.
         Detections, // The input goes on, with metas.
+        Drawings,   // The input goes on, with other pixels.
     };
 
     // The tests of what all elements share run this on frames of 128x64. It must give the same

@@ -57,7 +57,7 @@ std::string BufferFrame::tryAssign(Ref<GstBuffer> buffer, const BufferLayout &la
     joined_.reset(gst_buffer_get_all_memory(buffer_.get()));
     if (!joined_)
         throw LostFrame("Its memory cannot be mapped");
-    if (access_ == Access::Write)
+    if (access_ != Access::Read)
         gst_buffer_replace_all_memory(buffer_.get(), gst_memory_ref(joined_.get()));
     for (int plane = 0; plane < image_.planeCount; plane++)
         locations_[plane] = {joined_.get(), layout.offsets[plane]};
@@ -147,7 +147,8 @@ uint8_t *BufferFrame::mapMemory(int plane)
         return bytes + location.memory->offset;
     }
 
-    const int flags = (access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE) |
+    const int flags = (access_ != Access::Write ? GST_MAP_READ : 0) |
+                      (access_ != Access::Read ? GST_MAP_WRITE : 0) |
                       (poolMemoryOf(location.memory) ? kMapForCpuPath : 0);
     if (!gst_memory_map(location.memory, &location.mapping, static_cast<GstMapFlags>(flags)))
         throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");

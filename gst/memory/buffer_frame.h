@@ -24,6 +24,7 @@ public:
     // Unmaps the buffer, and gives it back.
     Ref<GstBuffer> release();
 
+    Access access() const { return access_; }
     GstBuffer *buffer() const { return buffer_.get(); }
     // Returns whether a plane straddles memories, so that the frame is a joined copy of them.
     bool joined() const { return joined_ != nullptr; }

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/writable.h"
 
+#include "caps/caps_forms.h"
+#include "dmabuf/heap.h"
+#include "memory/dmabuf_allocator.h"
 #include "memory/memory_import.h"
 #include "schedule/frame.h"
 
@@ -33,17 +36,20 @@ bool pixelsAreOwn(GstBuffer *buffer)
     return gst_buffer_is_writable(buffer);
 }
 
-Ref<GstBuffer> copyPixels(GstBuffer *buffer, GstAllocator *allocator)
+Ref<GstAllocator> allocatorForCopies(GstPad *source, GstAllocator *own)
+{
+    const Ref<GstCaps> caps(gst_pad_get_current_caps(source));
+    if (!caps || !promisesDmabuf(caps.get()))
+        return share(own);
+    return dmabuf::canAllocate() ? newDmabufAllocator() : nullptr;
+}
+
+Ref<GstBuffer> blankCopy(GstBuffer *buffer, GstAllocator *allocator)
 {
     const gsize size = gst_buffer_get_size(buffer);
     Ref<GstBuffer> copy(gst_buffer_new_allocate(allocator, size, nullptr));
-    GstMapInfo to{};
-    if (!copy || !gst_buffer_map(copy.get(), &to, GST_MAP_WRITE))
+    if (!copy)
         throw std::bad_alloc();
-    const gsize copied = gst_buffer_extract(buffer, 0, to.data, size);
-    gst_buffer_unmap(copy.get(), &to);
-    if (copied != size)
-        throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
     gst_buffer_copy_into(copy.get(), buffer, GST_BUFFER_COPY_METADATA, 0, size);
 
     // Some GStreamer versions do not copy the video meta unless they also copy the memory.
@@ -53,6 +59,19 @@ Ref<GstBuffer> copyPixels(GstBuffer *buffer, GstAllocator *allocator)
         gst_buffer_add_video_meta_full(copy.get(), meta.flags, meta.format, meta.width, meta.height,
                                        meta.n_planes, meta.offset, meta.stride);
     }
+    return copy;
+}
+
+Ref<GstBuffer> copyPixels(GstBuffer *buffer, GstAllocator *allocator)
+{
+    Ref<GstBuffer> copy = blankCopy(buffer, allocator);
+    GstMapInfo to{};
+    if (!gst_buffer_map(copy.get(), &to, GST_MAP_WRITE))
+        throw std::bad_alloc();
+    const bool whole = gst_buffer_extract(buffer, 0, to.data, to.size) == to.size;
+    gst_buffer_unmap(copy.get(), &to);
+    if (!whole)
+        throw LostFrame("Its memory cannot be mapped, or was on a device that has failed");
     return copy;
 }
 

@@ -9,6 +9,8 @@
 #include <gst/analytics/analytics.h>
 #endif
 
+#include <map>
+
 namespace clvideo {
 namespace {
 
@@ -46,28 +48,81 @@ Rect shifted(const Rect &box, const Rect &origin)
     return {sum(box.x, origin.x), sum(box.y, origin.y), box.width, box.height};
 }
 
+// Our analyzers and others' put a score into a parameter, each under its own name.
+std::optional<double> scoreOf(const Region &region)
+{
+    for (const GList *param = region.params; param; param = param->next) {
+        for (const char *name : {"confidence", "score", "result"}) {
+            if (double score = 0;
+                gst_structure_get_double(static_cast<GstStructure *>(param->data), name, &score))
+                return score;
+        }
+    }
+    return std::nullopt;
+}
+
+#if CLVIDEO_ANALYTICS
+// A tracker may relate its entry to the detection in either direction.
+std::map<guint, guint64> tracksIn(GstAnalyticsRelationMeta *meta)
+{
+    std::map<guint, guint64> tracks;
+    gpointer state = nullptr;
+    GstAnalyticsTrackingMtd entry;
+    while (gst_analytics_relation_meta_iterate(meta, &state,
+                                               gst_analytics_tracking_mtd_get_mtd_type(), &entry)) {
+        guint64 track = 0;
+        GstClockTime time = 0;
+        gboolean lost = FALSE;
+        gst_analytics_tracking_mtd_get_info(&entry, &track, &time, &time, &lost);
+        for (guint id = 0; id < gst_analytics_relation_get_length(meta); id++) {
+            if (gst_analytics_relation_meta_get_relation(meta, id, entry.id) ||
+                gst_analytics_relation_meta_get_relation(meta, entry.id, id))
+                tracks[id] = track;
+        }
+    }
+    return tracks;
+}
+#endif
+
+} // namespace
+
 std::vector<FoundObject> detectionsIn([[maybe_unused]] GstBuffer *frame)
 {
     std::vector<FoundObject> objects;
 #if CLVIDEO_ANALYTICS
     GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(frame);
+    if (!meta)
+        return objects;
     const DetectionOrigins origins(frame);
+    const std::map<guint, guint64> tracks = tracksIn(meta);
     gpointer state = nullptr;
     GstAnalyticsODMtd entry;
-    while (meta && gst_analytics_relation_meta_iterate(
-                       meta, &state, gst_analytics_od_mtd_get_mtd_type(), &entry)) {
+    while (gst_analytics_relation_meta_iterate(meta, &state, gst_analytics_od_mtd_get_mtd_type(),
+                                               &entry)) {
         Rect box;
         gfloat confidence = 0;
         gst_analytics_od_mtd_get_location(&entry, &box.x, &box.y, &box.width, &box.height,
                                           &confidence);
         const GQuark label = gst_analytics_od_mtd_get_obj_type(&entry);
-        objects.push_back({static_cast<int>(entry.id), label, origins.stored(box, box, label)});
+        FoundObject object{static_cast<int>(entry.id), label, origins.stored(box, box, label),
+                           confidence};
+        if (const auto track = tracks.find(entry.id); track != tracks.end())
+            object.track = track->second;
+#if GST_CHECK_VERSION(1, 26, 0)
+        Rect own;
+        gfloat angle = 0;
+        gst_analytics_od_mtd_get_oriented_location(&entry, &own.x, &own.y, &own.width, &own.height,
+                                                   &angle, &confidence);
+        if (angle != 0 && std::isfinite(angle)) {
+            object.turned = detection::Outline::of(origins.stored(own, box, label));
+            object.turned->angle = angle;
+        }
+#endif
+        objects.push_back(object);
     }
 #endif
     return objects;
 }
-
-} // namespace
 
 Rect boxOf(Region &region, GstBuffer *frame)
 {
@@ -84,13 +139,11 @@ void addOrigin(Region &region, const Geometry &frame)
                                    "frame-height", G_TYPE_INT, frame.height, nullptr));
 }
 
-std::vector<FoundObject> objectsIn(GstBuffer *frame)
+std::vector<FoundObject> regionsIn(GstBuffer *frame)
 {
-    std::vector<FoundObject> objects = detectionsIn(frame);
-    if (!objects.empty())
-        return objects;
+    std::vector<FoundObject> objects;
     forEachRegion(frame, [&](Region &region) {
-        objects.push_back({region.id, region.roi_type, boxOf(region, frame)});
+        objects.push_back({region.id, region.roi_type, boxOf(region, frame), scoreOf(region)});
     });
     // GStreamer 1.14 lists the newest meta first, and so each copy of a buffer reverses the list.
     if (!compat::runsOnAtLeast(16)) {
@@ -99,6 +152,12 @@ std::vector<FoundObject> objectsIn(GstBuffer *frame)
                          [](const FoundObject &a, const FoundObject &b) { return a.id < b.id; });
     }
     return objects;
+}
+
+std::vector<FoundObject> objectsIn(GstBuffer *frame)
+{
+    std::vector<FoundObject> objects = detectionsIn(frame);
+    return objects.empty() ? regionsIn(frame) : std::move(objects);
 }
 
 DetectionOrigins::DetectionOrigins(GstBuffer *frame)

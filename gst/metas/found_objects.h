@@ -5,7 +5,7 @@
 // corner of any crop meta that they have applied. Their regions then name it, as a parameter.
 #pragma once
 
-#include "image/image.h"
+#include "detection/outline.h"
 
 #include <gst/video/video.h>
 
@@ -18,6 +18,9 @@ struct FoundObject {
     int id;
     GQuark label; // This is 0 if there is none.
     Rect box;     // It may be empty, and may lie anywhere.
+    std::optional<double> score{};
+    std::optional<guint64> track{};
+    std::optional<detection::Outline> turned{};
 };
 
 template <typename Visit>
@@ -29,7 +32,10 @@ void forEachRegion(GstBuffer *frame, const Visit &visit)
         visit(*reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta));
 }
 
-// Returns the buffer's analytics detections, or else its regions of interest, in their order.
+// These return the buffer's analytics detections; its regions of interest; and the former, or else
+// the latter. Each list is in its order.
+std::vector<FoundObject> detectionsIn(GstBuffer *frame);
+std::vector<FoundObject> regionsIn(GstBuffer *frame);
 std::vector<FoundObject> objectsIn(GstBuffer *frame);
 
 // Half the range leaves room to add a length.

@@ -11,6 +11,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <map>
+#include <set>
+
 namespace clvideo {
 namespace {
 
@@ -21,11 +24,12 @@ bool hasTag(GType api, const char *tag)
     return gst_meta_api_type_has_tag(api, g_quark_from_static_string(tag));
 }
 
-void moveRegion(Region &region, GstBuffer *input, GstBuffer *output, const PictureMove &move)
+// Returns null if the region is out of sight.
+Region *moveRegion(Region &region, GstBuffer *input, GstBuffer *output, const PictureMove &move)
 {
     const std::optional<Rect> box = move.box(boxOf(region, input));
     if (!box)
-        return;
+        return nullptr;
     Region *moved = gst_buffer_add_video_region_of_interest_meta_id(
         output, region.roi_type, box->x, box->y, box->width, box->height);
     moved->id = region.id;
@@ -35,6 +39,26 @@ void moveRegion(Region &region, GstBuffer *input, GstBuffer *output, const Pictu
         if (!gst_structure_has_name(fields, kRegionOrigin))
             gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(fields));
     }
+    return moved;
+}
+
+// Returns a new id for each of the input's that the output has too. A negative id is none.
+std::map<gint, gint> replacedIds(GstBuffer *input, GstBuffer *output)
+{
+    std::set<gint> taken;
+    std::set<gint> own;
+    forEachRegion(output, [&](const Region &region) { taken.insert(region.id); });
+    forEachRegion(input, [&](const Region &region) { own.insert(region.id); });
+    std::map<gint, gint> replaced;
+    gint next = 0;
+    for (const gint id : own) {
+        if (id < 0 || taken.count(id) == 0)
+            continue;
+        while (taken.count(next) + own.count(next) != 0)
+            next++;
+        replaced[id] = next++;
+    }
+    return replaced;
 }
 
 // An overlay's pixels cannot be turned, so it follows only a crop and a change of size.
@@ -143,6 +167,29 @@ void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move)
         } else if (meta->info->transform_func && !move.warp) {
             transformMeta(meta, input, output, move);
         }
+    }
+}
+
+void mergeDetections(GstBuffer *input, GstBuffer *output, const PictureMove &move)
+{
+    if (gst_buffer_get_meta(input, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+        const std::map<gint, gint> replaced = replacedIds(input, output);
+        const auto renumber = [&](gint &id) {
+            id = replaced.count(id) != 0 ? replaced.at(id) : id;
+        };
+        forEachRegion(input, [&](Region &region) {
+            if (Region *moved = moveRegion(region, input, output, move)) {
+                renumber(moved->id);
+                renumber(moved->parent_id);
+            }
+        });
+    }
+    gpointer state = nullptr;
+    while (GstMeta *meta = gst_buffer_iterate_meta(input, &state)) {
+        if (meta->info->api == waitingBoxesApi())
+            moveWaitingBoxes(meta, move.capsPicture, move, output, move.outFrame);
+        else if (isAnalytics(meta->info->api))
+            moveAnalytics(meta, input, output, move);
     }
 }
 

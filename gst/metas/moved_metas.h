@@ -13,4 +13,8 @@ bool metaDependsOnGeometry(GType api);
 // outside, or if it cannot be moved.
 void moveMetas(GstBuffer *input, GstBuffer *output, const PictureMove &move);
 
+// Does the same with only the detections, for an output that shows several inputs. A region whose
+// id the output has already gets a new one.
+void mergeDetections(GstBuffer *input, GstBuffer *output, const PictureMove &move);
+
 } // namespace clvideo

@@ -10,6 +10,13 @@
 
 namespace clvideo {
 
+// Returns the part of a stored frame that caps of the size of `whole` describe. That is the picture
+// if its crop meta has their size, and otherwise all of the frame.
+inline Rect capsPictureOf(const Rect &picture, const Rect &whole)
+{
+    return picture.width == whole.width && picture.height == whole.height ? picture : whole;
+}
+
 // How the picture has moved from an input buffer to an output buffer.
 struct PictureMove : PictureMap {
     Rect inFrame; // This is the whole stored input.
@@ -23,7 +30,9 @@ struct PictureMove : PictureMap {
     // height marks a point or a line, and stays one.
     std::optional<Rect> box(const Rect &from) const
     {
-        Rect moved = toOutput({from.x, from.y, std::max(from.width, 1), std::max(from.height, 1)});
+        Rect moved = intersection(
+            toOutput({from.x, from.y, std::max(from.width, 1), std::max(from.height, 1)}),
+            outFrame);
         if (moved.empty())
             return std::nullopt;
         const bool transposed = transform.orientation.transposed;

@@ -84,6 +84,7 @@ void benchmarkHdr(Benchmarks &benchmarks);
 void benchmarkTensor(Benchmarks &benchmarks);
 void benchmarkBatches(Benchmarks &benchmarks);
 void benchmarkWarp(Benchmarks &benchmarks);
+void benchmarkWalls(Benchmarks &benchmarks);
 void benchmarkDebayer(Benchmarks &benchmarks);
 void benchmarkHog(Benchmarks &benchmarks, const Options &options);
 void benchmarkHogDetect(Benchmarks &benchmarks, const Options &options);

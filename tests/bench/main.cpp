@@ -132,6 +132,7 @@ try {
     bench::benchmarkTensor(benchmarks);
     bench::benchmarkBatches(benchmarks);
     bench::benchmarkWarp(benchmarks);
+    bench::benchmarkWalls(benchmarks);
     bench::benchmarkDebayer(benchmarks);
     bench::benchmarkHog(benchmarks, options);
     bench::benchmarkHogDetect(benchmarks, options);

@@ -49,8 +49,9 @@ public:
     // Returns the kernels that an element would choose after tuning.
     CompiledKernels chosen()
     {
-        Trial trial(*task.operation, work_, {task.in}, {});
-        task.in->unmap();
+        Trial trial(*task.operation, work_, task.inputs, {});
+        for (const std::shared_ptr<Frame> &input : task.inputs)
+            input->unmap();
         return checked(tuner_.tune(tuner_.makeFirst().value().shape, trial, 1e4).value());
     }
     CompiledKernels make(opencl::Shape shape) { return checked(tuner_.make(shape).value()); }
@@ -58,7 +59,7 @@ public:
     FrameReport run(const CompiledKernels &compiled) const
     {
         task.out->recycle();
-        return compiled.runner->run(*task.operation, {task.in}, task.out, *task.counters);
+        return compiled.runner->run(*task.operation, task.inputs, task.out, *task.counters);
     }
     // Returns a contender that times the kernels by their profiling events.
     std::function<double()> kernels(const CompiledKernels &compiled) const
@@ -91,7 +92,10 @@ private:
         ScratchFrame expected(task.out->geometry(), Access::Write, true, task.counters);
         const std::unique_ptr<Operation> snapshot = task.operation->snapshot();
         cpu::RowBands bands;
-        snapshot->runOnCpu(task.in->map(), expected.map(), bands);
+        std::vector<HostImage> images;
+        for (const std::shared_ptr<Frame> &input : task.inputs)
+            images.push_back(input->map());
+        snapshot->runOnCpu(images, expected.map(), bands);
         run(compiled);
         if (!task.operation->agrees(task.out->map(), *snapshot, expected.map()))
             throw std::runtime_error(task.operation->kind() + " differs from the CPU as " +
@@ -99,7 +103,7 @@ private:
         return compiled;
     }
 
-    const Workload work_{{task.in}, *task.out};
+    const Workload work_{task.inputs, *task.out};
     KernelTuner tuner_{device().open(), device().cache(), *task.operation, work_, {}};
 };
 

@@ -4,6 +4,7 @@
 #include "bench/npp.h"
 #include "bench/running.h"
 #include "bench/scoreboard.h"
+#include "compose/compositor.h"
 #include "convert/regions.h"
 #include "convert/scaler.h"
 #include "opencl/speed.h"
@@ -173,9 +174,9 @@ void toBatch(Scoreboard &board, const std::optional<Npp> &npp)
                            {findFormat("RGBP"), {Matrix::Bt709, true}}};
     request.tensor = chain::TensorType::Float32;
     request.batches = request.deinterlaces = true;
-    std::vector<convert::Picture> slots(kSlots);
+    std::vector<chain::Settings> slots(kSlots);
     for (int slot = 0; slot < kSlots; slot++)
-        slots[slot].settings.framing.crop = boxes[slot];
+        slots[slot].framing.crop = boxes[slot];
     const auto scaler = std::make_shared<convert::Scaler>(request);
     scaler->setPictures(slots);
     const cv::Size frame(1920, 1080);
@@ -297,6 +298,32 @@ void reducing(Scoreboard &board)
                        0);
 }
 
+void composing(Scoreboard &board)
+{
+    const std::string title = "clcompositor 16 of 1080p NV12 to a 4K wall";
+    if (!board.wants(title))
+        return;
+    const compose::InputKind kind{decoded("NV12")};
+    const auto compositor =
+        std::make_shared<compose::Compositor>(compose::Recipe(kind.type, {kind}));
+    const Geometry camera = tightGeometry(*kind.type.format, 1920, 1080);
+    Task task(compositor, camera, tightGeometry(*kind.type.format, k4k.width, k4k.height));
+    task.inputs.clear();
+    compose::Scene scene;
+    for (int cell = 0; cell < 16; cell++) {
+        scene.layers.push_back({kind, {}});
+        scene.layers.back().settings.framing.destination = {cell % 4 * 960, cell / 4 * 540, 960,
+                                                            540};
+        const auto frame =
+            cell == 0 ? task.in
+                      : std::make_shared<ScratchFrame>(camera, Access::Read, true, task.counters);
+        frame->paint(6);
+        task.inputs.push_back(frame);
+    }
+    compositor->setScene(scene, {k4k.width, k4k.height});
+    againstCopying(board, title, task, 0.5);
+}
+
 // NPP has no remap for pairs of bytes, so it gets the chroma as two planes.
 void correctingALens(Scoreboard &board, const std::optional<Npp> &npp)
 {
@@ -385,6 +412,7 @@ void benchmarkGpuScaling(Scoreboard &board, const Options &options)
     toBatch(board, npp);
     toneMapping(board, test::loadPhoto(options.picture));
     reducing(board);
+    composing(board);
     correctingALens(board, npp);
     betweenCommonFormats(board);
 }

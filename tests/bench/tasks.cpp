@@ -62,7 +62,10 @@ Task &Task::with(const cv::Mat &pixels, const Channels &channels)
 double Task::bytes() const
 {
     double total = 0;
-    for (const Geometry &geometry : {in->geometry(), out->geometry()}) {
+    std::vector<std::shared_ptr<Frame>> frames = inputs;
+    frames.push_back(out);
+    for (const std::shared_ptr<Frame> &frame : frames) {
+        const Geometry &geometry = frame->geometry();
         for (int plane = 0; plane < geometry.planeCount; plane++)
             total += 1.0 * geometry.planes[plane].rowBytes * geometry.planes[plane].rows;
     }

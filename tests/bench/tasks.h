@@ -22,6 +22,7 @@ struct Task {
     std::shared_ptr<Operation> operation;
     std::shared_ptr<ElementRun> counters = std::make_shared<ElementRun>();
     std::shared_ptr<ScratchFrame> in;
+    std::vector<std::shared_ptr<Frame>> inputs{in}; // `in` is the first of these.
     std::shared_ptr<ScratchFrame> out;
 };
 

@@ -13,7 +13,7 @@ from support import SMALL, SOURCE, CommandTest
 
 PREFIX = os.environ["CLVIDEO_TEST_PREFIX"]
 ELEMENTS = ("clconvertscale", "cltensor", "clyuv2rgb", "cldebayer", "clhoggrad", "cltemplatematch",
-            "clhogdetect", "clwarp", "clcontext")
+            "clhogdetect", "clwarp", "clcompositor", "cloverlay", "clcontext")
 
 
 class Installed(CommandTest):

@@ -88,8 +88,8 @@ class Doctor(CommandTest):
     def test_bench_takes_every_element_that_has_the_format(self):
         result = self.ask("bench", "--format", "NV12", "--size", "64x128")
         self.assertEqual([row["work"].split(",")[0] for row in result["results"]],
-                         ["clconvertscale", "cltensor", "clwarp", "clyuv2rgb", "clhoggrad",
-                          "clhogdetect", "cltemplatematch"])
+                         ["clconvertscale", "cltensor", "clwarp", "clcompositor", "cloverlay",
+                          "clyuv2rgb", "clhoggrad", "clhogdetect", "cltemplatematch"])
         self.assertTrue(all(row["opencl"]["kernel-ms"] > 0 for row in result["results"]))
 
     def test_after_warm_a_pipeline_needs_no_compiler(self):

@@ -26,6 +26,9 @@ class Manual(CommandTest):
         self.env["PATH"] = os.path.dirname(self.doctor_path) + os.pathsep + self.env["PATH"]
         (self.folder / "frames.raw").write_bytes(bytes(range(4)) * (1920 * 1080))
         self.launch("videotestsrc num-buffers=2 ! vp8enc ! webmmux ! filesink location=in.webm")
+        for clip in range(1, 5):
+            self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420 ! x264enc ! mp4mux ! "
+                        f"filesink location={clip}.mp4")
         for page in PAGES:
             commands = list(pipelines(page))
             self.assertTrue(commands, page)

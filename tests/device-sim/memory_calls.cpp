@@ -222,6 +222,24 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                     event);
 }
 
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                const size_t *origin, const size_t *hostOrigin,
+                                const size_t *region, size_t pitch, size_t slice, size_t hostPitch,
+                                size_t hostSlice, const void *from, cl_uint waits,
+                                const cl_event *waitList, cl_event *event)
+{
+    if (driver().lost)
+        return CL_DEVICE_NOT_AVAILABLE;
+    if (!imports::admitToTransfer(buffer))
+        return CL_INVALID_OPERATION;
+    driver().writes++;
+    driver().bytesToDevice += region[0] * region[1] * region[2];
+    return enqueued(REAL(clEnqueueWriteBufferRect)(queue, buffer, blocking, origin, hostOrigin,
+                                                   region, pitch, slice, hostPitch, hostSlice, from,
+                                                   waits, waitList, event),
+                    event);
+}
+
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *to, cl_uint waits, const cl_event *waitList,
                            cl_event *event)

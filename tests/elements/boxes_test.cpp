@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The boxes that analyzers draw must reach the viewer, and no element that analyses the pixels.
-#include "detection/drawing.h"
+#include "overlay/sketch.h"
 #include "support/fixture.h"
 #include "support/matches.h"
 
@@ -75,7 +75,7 @@ protected:
         EXPECT_EQ(boxes.size(), count);
         const Ref<GstBuffer> copy(gst_buffer_copy_deep(clean.get()));
         const Mapping pixels(copy.get(), GST_MAP_WRITE);
-        detection::drawBoxes(pixels.image(cleanCaps), *findFormat("RGB"), {}, boxes);
+        overlay::drawBoxes(pixels.image(cleanCaps), {findFormat("RGB"), {{}, true}}, boxes);
         return pixels.bytes();
     }
 

@@ -67,7 +67,8 @@ TEST_P(Dmabufs, FeedEveryElement)
         const auto harness = tested.start(backend(), kWidth, kHeight);
         EXPECT_EQ(bytesOf(harness->process(dmabufCopy(plain))),
                   bytesOf(tested.start("backend=cpu", kWidth, kHeight)->process(again(plain))));
-        expectWay(harness->stats(), 1, 1, 1);
+        // A frame that is drawn on is both an input and an output.
+        expectWay(harness->stats(), 1, tested.draws ? 2 : 1, 1);
     }
 }
 
@@ -298,7 +299,8 @@ protected:
 TEST_F(DmabufCaps, LinkToEveryElement)
 {
     for (const ElementCase &tested : kElementCases)
-        EXPECT_TRUE(links(tested.name, withDmabufFeature(tested.caps(64, 48)), "ANY")) << tested;
+        EXPECT_TRUE(links(tested.description(), withDmabufFeature(tested.caps(64, 48)), "ANY"))
+            << tested;
     EXPECT_FALSE(links("clhoggrad", withDmabufFeature(videoCaps("NV12_64Z32", 64, 64)), "ANY"));
 }
 

@@ -149,10 +149,13 @@ TEST_P(EveryElement, CutFramesAreDropped)
     check(*harness);
     for (const size_t size : {size_t{0}, size_t{100}, size_ - 1})
         harness->push(size == 0 ? Ref<GstBuffer>(gst_buffer_new()) : noise(size));
+    // A compositor goes on with the last good picture, and warns only once.
+    for (int frame = 0; tested().aggregates && frame < 3; frame++)
+        EXPECT_NE(harness->pull(), nullptr);
     EXPECT_EQ(harness->pull(), nullptr);
     check(*harness);
     EXPECT_EQ(harness->stats()["frames-dropped"], 3U);
-    EXPECT_EQ(harness->warnings().size(), 3U);
+    EXPECT_EQ(harness->warnings().size(), tested().aggregates ? 1U : 3U);
 }
 
 TEST_P(EveryElement, ADecimalCommaChangesNothing)

@@ -21,8 +21,9 @@ protected:
         gst_harness_push_event(harness.get(), gst_event_new_flush_start());
     }
 
-    static void flushStop(const Harness &harness)
+    static void flushStop(Harness &harness)
     {
+        harness.nextFrame = 0;
         GstSegment segment;
         gst_segment_init(&segment, GST_FORMAT_TIME);
         gst_harness_push_event(harness.get(), gst_event_new_flush_stop(TRUE));

@@ -95,6 +95,26 @@ TEST_P(Resident, ThroughAMatcherThatOnlyLooks)
     EXPECT_EQ(transfers(pipeline, "second"), (Counts{0, 0, 0}));
 }
 
+#if CLVIDEO_COMPOSITOR
+TEST_P(Resident, ThroughAWallAndItsMasks)
+{
+    const std::string description =
+        yuv +
+        " ! tee name=t ! queue ! clcompositor name=wall BACKEND layout=grid t. ! queue ! wall. "
+        "wall. ! cloverlay name=masks BACKEND masks=10,20,30,30";
+    const Pipeline pipeline(chain(description, "opencl"));
+    const std::vector<uint8_t> last = pipeline.playForLastBuffer("sink");
+    const guint64 each = discrete() ? 1 : 0;
+    EXPECT_EQ(transfers(pipeline, "first"), (Counts{each * kFrames, 0, 0}));
+    // The last frame is fetched for the element whose pool holds it.
+    const Counts wall = transfers(pipeline, "wall");
+    const Counts masks = transfers(pipeline, "masks");
+    EXPECT_EQ((Counts{wall[0] + masks[0], wall[1] + masks[1], wall[2] + masks[2]}),
+              (Counts{0, each, 0}));
+    EXPECT_TRUE(last == Pipeline(chain(description, "cpu")).playForLastBuffer("sink"));
+}
+#endif
+
 INSTANTIATE_TEST_SUITE_P(On, Resident, testing::Values(Path::Shared, Path::Discrete), pathName);
 
 } // namespace

@@ -11,8 +11,15 @@ const std::vector<ElementCase> kElementCases(elements().begin(), elements().end(
 
 ElementCase::ElementCase(const ElementInfo &element)
     : TestCase(element.test), name(element.name),
-      detects(element.output == ElementInfo::Output::Detections)
+      detects(element.output == ElementInfo::Output::Detections),
+      draws(element.output == ElementInfo::Output::Drawings),
+      aggregates(g_str_equal(name, "clcompositor"))
 {
+}
+
+std::string ElementCase::description() const
+{
+    return std::string(aggregates ? "identity ! " : "") + name + " name=it";
 }
 
 std::string ElementCase::caps(int width, int height) const
@@ -41,7 +48,7 @@ void addTemplateIfNeeded(GstElement *element)
 std::unique_ptr<Harness> ElementCase::start(const std::string &more, int width, int height,
                                             Harness::AnswerAllocation answer) const
 {
-    auto harness = std::make_unique<Harness>(std::string(name) + " " + properties + " " + more,
+    auto harness = std::make_unique<Harness>(description() + " " + properties + " " + more,
                                              caps(width, height), outCaps, std::move(answer));
     addTemplateIfNeeded(harness->element());
     return harness;

@@ -14,7 +14,11 @@ struct ElementCase : ElementInfo::TestCase {
 
     const char *name;
     bool detects; // The element draws what it finds as boxes, and makes no new frame.
+    bool draws;   // The element changes its input in place.
+    bool aggregates;
 
+    // Returns a description with one sink pad and one source pad.
+    std::string description() const;
     std::string caps(int width, int height) const;
     size_t frameSize(int width, int height) const;
     // Returns a harness that is ready for frames. `more` holds further properties.

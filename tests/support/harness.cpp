@@ -34,6 +34,8 @@ GstPadProbeReturn answerLatency(GstPad * /*pad*/, GstPadProbeInfo *info, gpointe
 
 Ref<GstElement> elementUnderTest(GstElement *bin)
 {
+    if (!GST_IS_BIN(bin))
+        return share(bin);
     if (GstElement *named = gst_bin_get_by_name(GST_BIN(bin), "it"))
         return Ref<GstElement>(named);
     return share(GST_ELEMENT(GST_BIN_CHILDREN(bin)->data));
@@ -143,25 +145,39 @@ std::vector<std::string> Messages::take(GstMessageType type)
     return texts;
 }
 
-Harness::Harness(const std::string &description, const std::string &inCaps,
-                 const std::string &outCaps, AnswerAllocation answer)
-    : answer_(std::move(answer)), harness_(gst_harness_new_parse(description.c_str())),
-      element_(elementUnderTest(harness_->element)), messages_(attachBus(harness_->element))
+Harness::Harness(GstHarness *harness, AnswerAllocation answer)
+    : answer_(std::move(answer)), harness_(harness), element_(elementUnderTest(harness_->element)),
+      messages_(gst_pad_is_linked(harness_->sinkpad) ? attachBus(harness_->element) : nullptr)
 {
     gst_pad_add_probe(harness_->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answerQuery, &answer_,
                       nullptr);
     gst_pad_add_probe(harness_->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, answerLatency, &live_,
                       nullptr);
+}
+
+Harness::Harness(const std::string &description, const std::string &inCaps,
+                 const std::string &outCaps, AnswerAllocation answer)
+    : Harness(gst_harness_new_parse(description.c_str()), std::move(answer))
+{
     gst_harness_set_sink_caps_str(harness_, outCaps.c_str());
     if (!inCaps.empty())
         setInput(inCaps);
+}
+
+Harness::Harness(GstElement *element, GstPadDirection direction, const char *pad,
+                 AnswerAllocation answer)
+    : Harness(gst_harness_new_with_element(element, direction == GST_PAD_SINK ? pad : nullptr,
+                                           direction == GST_PAD_SRC ? pad : nullptr),
+              std::move(answer))
+{
 }
 
 Harness::~Harness()
 {
     dropPool();
     // This breaks a reference cycle: queued messages hold the element, which holds the bus.
-    gst_element_set_bus(harness_->element, nullptr);
+    if (gst_pad_is_linked(harness_->sinkpad))
+        gst_element_set_bus(harness_->element, nullptr);
     gst_harness_teardown(harness_);
 }
 
@@ -226,6 +242,28 @@ Ref<GstBuffer> Harness::pooledBuffer()
     if (gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr) != GST_FLOW_OK)
         throw std::runtime_error("the element's pool gives no buffer");
     return Ref<GstBuffer>(buffer);
+}
+
+GstFlowReturn Harness::pushNext(Ref<GstBuffer> buffer)
+{
+    GstBuffer *stamped = gst_buffer_make_writable(buffer.release());
+    // A frame at 30 a second is not a whole number of nanoseconds.
+    GST_BUFFER_PTS(stamped) = gst_util_uint64_scale(nextFrame, GST_SECOND, 30);
+    GST_BUFFER_DURATION(stamped) =
+        gst_util_uint64_scale(++nextFrame, GST_SECOND, 30) - GST_BUFFER_PTS(stamped);
+    return gst_harness_push(harness_, stamped);
+}
+
+GstFlowReturn Harness::push(Ref<GstBuffer> buffer)
+{
+    if (!aggregates())
+        return gst_harness_push(harness_, buffer.release());
+    if (const GstFlowReturn flow = pushNext(std::move(buffer)); flow != GST_FLOW_OK)
+        return flow;
+    if (gst_pad_peer_query(harness_->srcpad, Ref<GstQuery>(gst_query_new_drain()).get()))
+        return GST_FLOW_OK;
+    // An aggregator tells of a failure with the next buffer.
+    return gst_harness_push(harness_, gst_buffer_new());
 }
 
 Ref<GstBuffer> Harness::process(Ref<GstBuffer> buffer)

@@ -5,6 +5,7 @@
 #include "base/ref.h"
 #include "image/image.h"
 
+#include <gst/base/gstaggregator.h>
 #include <gst/check/gstharness.h>
 #include <gst/video/video.h>
 
@@ -57,6 +58,9 @@ public:
     // If the description has several elements, the one under test must be named "it".
     Harness(const std::string &description, const std::string &inCaps, const std::string &outCaps,
             AnswerAllocation answer = {});
+    // Holds only one pad of an element. The sink pad may be a request pad, which lasts as long.
+    Harness(GstElement *element, GstPadDirection direction, const char *pad,
+            AnswerAllocation answer = {});
     Harness(const Harness &) = delete;
     Harness &operator=(const Harness &) = delete;
     ~Harness();
@@ -82,16 +86,22 @@ public:
     // Returns a buffer from the pool that the element offers.
     Ref<GstBuffer> pooledBuffer();
 
-    GstFlowReturn push(Ref<GstBuffer> buffer)
-    {
-        return gst_harness_push(harness_, buffer.release());
-    }
+    // An aggregator needs timestamps, and works on its own thread. So a buffer for one gets the
+    // next timestamp, and this waits until the aggregator has dealt with it.
+    GstFlowReturn push(Ref<GstBuffer> buffer);
+    // Gives the buffer the time of `nextFrame`, at 30 frames a second, and does not wait.
+    GstFlowReturn pushNext(Ref<GstBuffer> buffer);
+    bool aggregates() const { return GST_IS_AGGREGATOR(element()); }
     // Returns null if the element has produced no buffer.
     Ref<GstBuffer> pull() { return Ref<GstBuffer>(gst_harness_try_pull(harness_)); }
     // Throws unless the element produces a buffer.
     Ref<GstBuffer> process(Ref<GstBuffer> buffer);
 
+    guint64 nextFrame = 0;
+
 private:
+    Harness(GstHarness *harness, AnswerAllocation answer);
+
     void dropPool();
 
     AnswerAllocation answer_;

@@ -53,11 +53,11 @@ protected:
         framing.fit = random.pick(std::array{Fit::Stretch, Fit::Letterbox, Fit::Cover});
         framing.outAspect = {};
         const auto in = work.noise(random);
-        std::vector<convert::Picture> pictures;
+        std::vector<chain::Settings> pictures;
         std::vector<std::shared_ptr<TestFrame>> alone;
         for (int slot = 0; slot < slots; slot++) {
             framing.crop = randomBox(work);
-            pictures.push_back({work.settings});
+            pictures.push_back(work.settings);
             // The simplest target has no fused loop. The reference is slow, so it sees only some.
             const auto make =
                 slot < 3 && !framing.cropMisses(work.in.picture) ? checkedOutput : scaledOutput;

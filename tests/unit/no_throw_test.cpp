@@ -44,7 +44,7 @@ TEST_P(NoThrow, ForAShortBufferOrAFlushInMidFrame)
         harness->process(again(frame));
         harness->push(noise(100));
         EXPECT_TRUE(oneMessage(harness->warnings(), {"100 bytes"}));
-        expectFrames(*harness, 1);
+        expectFrames(*harness, tested.aggregates ? 2 : 1);
 
         auto pushing = std::async(std::launch::async, [&] {
             GstFlowReturn flow = GST_FLOW_OK;

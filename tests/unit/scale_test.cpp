@@ -128,16 +128,17 @@ TEST_F(Scale, TwoTapsMatchTheReferenceAtEveryRatio)
     }
 }
 
-TEST_F(Scale, HalvedFramesMatchTheReference)
+TEST_F(Scale, HalvesAndQuartersMatchTheReference)
 {
-    int fused = 0;
-    for (int round = 0; round < 200 && !HasFailure(); round++) {
+    std::map<int, int> fused;
+    for (int round = 0; round < 400 && !HasFailure(); round++) {
+        const int factor = round < 200 ? 2 : 4;
         const char *name =
             random.pick(std::array{"I420", "YV12", "NV12", "NV21", "Y42B", "Y444", "GRAY8", "GBR"});
         const Rect crop{2 * random.between(0, 2), 2 * random.between(0, 2),
-                        2 * random.between(1, 150), 2 * random.between(1, 8)};
+                        factor * random.between(1, 150), factor * random.between(1, 4 * factor)};
         ScaleCase work = ScaleCase::plain(name, crop.x + crop.width, crop.y + crop.height, name,
-                                          crop.width / 2, crop.height / 2);
+                                          crop.width / factor, crop.height / factor);
         work.settings.framing.crop = crop;
         work.parameters.method = ScaleMethod::Auto;
         work.parameters.in.site = work.parameters.out.site = {random.coin(), round % 8 == 0};
@@ -146,7 +147,7 @@ TEST_F(Scale, HalvedFramesMatchTheReference)
         const auto in = work.noise(random);
         const auto out = checkedOutput(variants, work, in, random);
         convert::Scaler scaler(work.parameters, work.settings);
-        fused += variants.front().run(scaler, in, out).find("fused halve") != std::string::npos;
+        fused[factor] += variants.front().run(scaler, in, out).find("fused") != std::string::npos;
 
         // Rows of border send the same picture through the general steps.
         ScaleCase bordered = work;
@@ -164,7 +165,8 @@ TEST_F(Scale, HalvedFramesMatchTheReference)
                 << work;
         }
     }
-    EXPECT_GT(fused, 50);
+    EXPECT_GT(fused[2], 50);
+    EXPECT_GT(fused[4], 50);
 }
 
 TEST_F(Scale, PatchesOfAlphaMatchTheReference)

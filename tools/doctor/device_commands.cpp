@@ -61,7 +61,7 @@ bool check(const Options &options)
         const std::string title = harness.title();
         if (options.json)
             progress(title);
-        checkShapes(options.device, *harness.newOperation(),
+        checkShapes(options.device, *harness.operation(),
                     [&](const std::string &shape, const std::string &failure) {
                         failed += failure.empty() ? 0 : 1;
                         results.push_back(

@@ -16,6 +16,7 @@ namespace {
 using Output = ElementInfo::Output;
 
 constexpr int kTemplateSide = 32;
+constexpr int kRate = 30;
 
 bool gives(const Case &work, Output output)
 {
@@ -32,7 +33,7 @@ Ref<GstCaps> inputCaps(const Case &work)
     Ref<GstCaps> caps(gst_caps_new_simple(bayer ? "video/x-bayer" : "video/x-raw", "format",
                                           G_TYPE_STRING, work.format.c_str(), "width", G_TYPE_INT,
                                           work.width, "height", G_TYPE_INT, work.height,
-                                          "framerate", GST_TYPE_FRACTION, 30, 1, nullptr));
+                                          "framerate", GST_TYPE_FRACTION, kRate, 1, nullptr));
     if (!work.colorimetry.empty())
         gst_caps_set_simple(caps.get(), "colorimetry", G_TYPE_STRING, work.colorimetry.c_str(),
                             nullptr);
@@ -65,9 +66,18 @@ Ref<GstCaps> outputCaps(const Case &work)
     return caps;
 }
 
+// An aggregator makes a new sink pad for each call.
 Ref<GstPad> padOf(GstElement *element, const char *name)
 {
-    return Ref<GstPad>(gst_element_get_static_pad(element, name));
+    if (GstPad *pad = gst_element_get_static_pad(element, name))
+        return Ref<GstPad>(pad);
+    return Ref<GstPad>(gst_element_request_pad(
+        element, gst_element_get_pad_template(element, "sink_%u"), nullptr, nullptr));
+}
+
+bool makesFrames(const Case &work)
+{
+    return gives(work, Output::Frames) || gives(work, Output::Tensors);
 }
 
 GstElement *newElement(const std::string &name)
@@ -165,13 +175,13 @@ ElementHarness::ElementHarness(const Case &work, const char *backend, const Devi
                 "--set takes no backend, since both run, and no device: use --device");
         set(setting);
     }
-    set(std::string("backend=") + backend);
 
     link();
     gst_element_set_state(element_.get(), GST_STATE_PLAYING);
     throwAnyComplaint();
     negotiate();
     nextInput(); // This paints the input now, so that painting is not timed.
+    set(std::string("backend=") + backend);
     if (g_signal_lookup("add-template", G_OBJECT_TYPE(element_.get())) != 0)
         giveTemplate();
 }
@@ -231,16 +241,24 @@ void ElementHarness::negotiate()
     gst_pad_push_event(source_.get(), gst_event_new_caps(inCaps_.get()));
     gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
 
-    if (!gives(work_, Output::Detections) &&
+    const bool aggregates = !isFilter(element_.get());
+    if (makesFrames(work_) && !aggregates &&
         gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(element_.get())))
         throw std::invalid_argument(work_.element + " has nothing to do: name another output");
 
     const Ref<GstQuery> query(gst_query_new_allocation(inCaps_.get(), TRUE));
     GstBufferPool *pool = nullptr;
-    if (gst_pad_has_current_caps(sink_.get()) && gst_pad_peer_query(source_.get(), query.get()))
+    if ((aggregates || gst_pad_has_current_caps(sink_.get())) &&
+        gst_pad_peer_query(source_.get(), query.get()))
         gst_query_parse_nth_allocation_pool(query.get(), 0, &pool, nullptr, nullptr, nullptr);
     pool_.reset(pool);
-    if (!pool || !gst_buffer_pool_set_active(pool, TRUE))
+    // An aggregator chooses its output only when it has a frame.
+    const bool hasPool = pool && gst_buffer_pool_set_active(pool, TRUE);
+    if (hasPool && aggregates) {
+        set("backend=cpu");
+        push(nextInput());
+    }
+    if (!hasPool || !gst_pad_has_current_caps(sink_.get()))
         throw std::invalid_argument(work_.element + " cannot make \"" + work_.output + "\" from " +
                                     work_.format + " at this size");
 }
@@ -296,12 +314,23 @@ void ElementHarness::throwAnyComplaint()
     }
 }
 
+// An aggregator works on its own thread, and answers a drain query after it has pushed the frame.
+Ref<GstBuffer> ElementHarness::push(Ref<GstBuffer> input)
+{
+    GST_BUFFER_PTS(input.get()) = gst_util_uint64_scale(frames_, GST_SECOND, kRate);
+    GST_BUFFER_DURATION(input.get()) =
+        gst_util_uint64_scale(++frames_, GST_SECOND, kRate) - GST_BUFFER_PTS(input.get());
+    gst_pad_push(source_.get(), input.release());
+    if (!isFilter(element_.get()))
+        gst_pad_peer_query(source_.get(), Ref<GstQuery>(gst_query_new_drain()).get());
+    return std::move(output_);
+}
+
 void ElementHarness::processFrame()
 {
     Ref<GstBuffer> input = nextInput();
     bytesMoved_ = gst_buffer_get_size(input.get());
-    gst_pad_push(source_.get(), input.release());
-    const Ref<GstBuffer> output = std::move(output_);
+    const Ref<GstBuffer> output = push(std::move(input));
     throwAnyComplaint();
 
     if (!output && gives(work_, Output::Tensors))
@@ -311,7 +340,7 @@ void ElementHarness::processFrame()
     GstMapInfo result{};
     if (!output || !gst_buffer_map(output.get(), &result, GST_MAP_READ))
         throw std::runtime_error("The frame was lost on the device");
-    bytesMoved_ += gives(work_, Output::Detections) ? 0 : result.size;
+    bytesMoved_ += makesFrames(work_) ? result.size : 0;
     gst_buffer_unmap(output.get(), &result);
 }
 
@@ -328,7 +357,7 @@ std::string ElementHarness::title() const
                                                           std::to_string(work_.outputHeight) + " ";
     if (const gchar *dimensions = gst_structure_get_string(out, "dimensions"))
         text += std::string(" to ") + dimensions + " " + gst_structure_get_string(out, "types");
-    else if (!gives(work_, Output::Detections))
+    else if (makesFrames(work_))
         text +=
             " to " + size + (format ? format : std::strrchr(gst_structure_get_name(out), '-') + 1);
     for (const std::string &setting : work_.settings)
@@ -336,12 +365,9 @@ std::string ElementHarness::title() const
     return text;
 }
 
-std::shared_ptr<Operation> ElementHarness::newOperation() const
+std::shared_ptr<Operation> ElementHarness::operation() const
 {
-    const Ref<GstCaps> out(gst_pad_get_current_caps(sink_.get()));
-    return Filter::of(element_.get())
-        .configure({inCaps_.get(), out.get(), inCaps_.get(), out.get(), nullptr})
-        ->operation;
+    return ElementCore::of(element_.get()).stream().operation();
 }
 
 Ref<GstStructure> ElementHarness::stats() const

@@ -19,7 +19,7 @@ public:
 
     // Returns a title such as "clyuv2rgb, 1920x1080 UYVY to BGRx".
     std::string title() const;
-    std::shared_ptr<Operation> newOperation() const;
+    std::shared_ptr<Operation> operation() const;
 
     void processFrame();
     // Returns whether the element has finished compiling and benchmarking in the background.
@@ -40,6 +40,7 @@ private:
     void negotiate();
     void giveTemplate();
     Ref<GstBuffer> nextInput();
+    Ref<GstBuffer> push(Ref<GstBuffer> input);
     Ref<GstStructure> stats() const;
     void throwAnyComplaint();
 
@@ -53,6 +54,7 @@ private:
     std::unique_ptr<GstElement, Stop> element_;
     std::unique_ptr<GstBufferPool, Stop> pool_;
     size_t bytesMoved_ = 0;
+    uint64_t frames_ = 0;
 };
 
 } // namespace clvideo::doctor

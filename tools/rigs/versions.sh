@@ -35,7 +35,7 @@ test_against() {
 build_against_oldest() {
     local compiler=$root/build-gcc-8-prefix triplet
     triplet=$(g++ -dumpmachine)
-    # The system's gdk-pixbuf would bring a GIO that is too new for this GLib.
+    # The system's gdk-pixbuf or Pango would bring a GIO that is too new for this GLib.
     conda_prefix "$root/build-gst-1.14-prefix" gstreamer=1.14.4 gst-plugins-base=1.14.4 gdk-pixbuf
     conda_prefix "$compiler" gxx_impl_linux-64=8.5
     # This uses GCC 8 and its C++ headers, with this system's C library, linker and drivers.
@@ -50,7 +50,7 @@ END
     # The tests use std::filesystem, which GCC 8 keeps in a library of its own.
     # One instruction set shows that the SIMD code compiles, in a fraction of the time.
     build_against 1.14 "$(find "$compiler" -name libstdc++fs.a)" "${options[@]}" -Doptimization="${1:-1}" \
-        -Dcpp_args='-DHWY_COMPILE_ONLY_STATIC -mssse3'
+        -Dcaptions=disabled -Dcpp_args='-DHWY_COMPILE_ONLY_STATIC -mssse3'
 }
 
 prepare_gst-1.14-build() {

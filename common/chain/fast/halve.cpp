@@ -128,18 +128,31 @@ private:
 
 } // namespace
 
+std::optional<std::array<int, 2>> halvingWeights(const PlanKey &key,
+                                                 const std::function<const Grids &()> &grids)
+{
+    const auto &[source, destination, orientation] = key.transform;
+    if (key.hasBorders() || !orientation.isIdentity() || source.width != 2 * destination.width)
+        return std::nullopt;
+    std::array<int, 2> quarters{};
+    for (const int grid : {kFullGrid, kChromaGrid}) {
+        const Resampling &input = grids()[grid].inputs[grid];
+        quarters[grid] = input.components != 0 ? quartersOf(input.across) : quarters[kFullGrid];
+        if (quarters[grid] == 0 || (input.components != 0 && quartersOf(input.down) != 2))
+            return std::nullopt;
+    }
+    return quarters;
+}
+
 std::unique_ptr<FusedLoop> makeHalvingLoop(CpuPlan &plan)
 {
-    const auto &[source, destination, orientation] = plan.key.transform;
-    if (plan.key.hasBorders() || !orientation.isIdentity() || source.width != 2 * destination.width)
+    const auto grids = [&]() -> const Grids & {
+        plan.makeTaps();
+        return plan.grids;
+    };
+    if (!halvingWeights(plan.key, grids))
         return nullptr;
-    plan.makeTaps();
-    for (const int grid : {kFullGrid, kChromaGrid}) {
-        const Resampling &input = plan.grids[grid].inputs[grid];
-        if (input.components != 0 && (quartersOf(input.across) == 0 || quartersOf(input.down) != 2))
-            return nullptr;
-    }
-    plan.rowCost = size_t{4} * source.width;
+    plan.rowCost = size_t{4} * plan.key.transform.source.width;
     return std::make_unique<HalvingLoop>(plan);
 }
 

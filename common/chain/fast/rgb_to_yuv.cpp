@@ -2,6 +2,7 @@
 #include "chain/fast/rgb_to_yuv.h"
 
 #include "chain/fast/byte_rows.h"
+#include "chain/fast/weighted_chroma.h"
 #include "chain/fast_paths.h"
 #include "cpu/simd.h"
 
@@ -323,9 +324,7 @@ void convertRowPair(const RgbToYuv &conversion, const RgbRowPair &rows)
             }
         }
     };
-    // A vector with cosited chroma cannot start in the first column.
-    const int begin = std::min(conversion.cosited && rows.begin == 0 ? 2 : rows.begin, rows.end);
-    const int end = begin + (rows.end - begin) / 2 * 2;
+    const auto [begin, end] = rows.wholePairs(conversion.cosited);
     convertPlainly(rows.begin, begin);
     convertPlainly(HWY_DYNAMIC_DISPATCH(convertInVectors)(conversion, rows, begin, end) ? end
                                                                                         : begin,
@@ -339,6 +338,9 @@ public:
           conversion_(plan.color, *plan.request.in.format, out_.v().shift < out_.u().shift,
                       plan.request.out.site.cositedX)
     {
+        if (plan.weightsByAlpha())
+            weighted_.emplace(plan.color, *plan.request.in.format, out_.v().shift < out_.u().shift,
+                              conversion_.cosited);
     }
 
     void write(const Band &band) const override
@@ -353,14 +355,21 @@ public:
             return band.source.row(0, std::clamp(stored, 0, plan_.key.in[1] - 1));
         };
         for (int y = band.rows.begin; y < band.rows.end; y += 2) {
-            const bool planar = out_.planeCount == 3;
-            convertRowPair(conversion_,
-                           {{inputRow(y), inputRow(y + 1)},
-                            source.x,
-                            source.x + source.width,
-                            plan_.key.in[0],
-                            {out.row(0, y), y + 1 < out.height ? out.row(0, y + 1) : spareLuma},
-                            planar ? spareChroma : out.row(1, y / 2)});
+            const bool planar = out_.u().plane != out_.v().plane;
+            const RgbRowPair pair{
+                {inputRow(y), inputRow(y + 1)},
+                source.x,
+                source.x + source.width,
+                plan_.key.in[0],
+                {out.row(0, y), y + 1 < out.height ? out.row(0, y + 1) : spareLuma},
+                planar ? spareChroma : out.row(1, y / 2)};
+            convertRowPair(conversion_, pair);
+            if (weighted_)
+                weighted_->correct(pair);
+            for (int row = 0; out_.hasAlpha() && row < std::min(2, out.height - y); row++)
+                pickBytes(4, plan_.request.in.format->alpha().shift / 8,
+                          pair.in[row] + ptrdiff_t{4} * source.x, nullptr, source.width,
+                          out.row(out_.alpha().plane, y + row));
             for (int chroma = 0; chroma < 2 && planar; chroma++)
                 pickBytes(2, chroma, spareChroma, nullptr, out_.chromaWidth(out.width),
                           out.row(out_.components[1 + chroma].plane, y / 2));
@@ -371,6 +380,7 @@ private:
     const PixelFormat &out_;
     const CpuPlan &plan_;
     const RgbToYuv conversion_;
+    std::optional<WeightedChroma> weighted_;
 };
 
 } // namespace
@@ -380,9 +390,9 @@ std::unique_ptr<FusedLoop> makeRgbToYuvLoop(CpuPlan &plan)
     const VideoType &out = plan.request.out;
     const PlanKey &key = plan.key;
     if (!plan.color.coarseLuma || plan.request.in.format->pixelBytes() != 4 ||
-        out.format->hasAlpha() || out.site.cositedY || key.interlaced ||
-        key.out[2] != divideUp(key.out[1], 2) || key.transform.orientation.flipX ||
-        plan.access.transposed)
+        (out.format->hasAlpha() && !plan.request.in.format->hasAlpha()) || out.site.cositedY ||
+        key.interlaced || key.out[2] != divideUp(key.out[1], 2) ||
+        key.transform.orientation.flipX || plan.access.transposed)
         return nullptr;
     plan.access.rowsInUse = 2;
     plan.rowCost = size_t{16} * key.out[0];

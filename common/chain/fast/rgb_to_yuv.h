@@ -28,6 +28,13 @@ struct RgbToYuv {
 
 // Converts the columns from `begin` up to `end` of two stored rows of `width` pixels.
 struct RgbRowPair {
+    // Returns the columns that vectors can take. With cosited chroma, the frame's first is not one.
+    std::pair<int, int> wholePairs(bool cosited) const
+    {
+        const int first = std::min(cosited && begin == 0 ? 2 : begin, end);
+        return {first, first + (end - first) / 2 * 2};
+    }
+
     std::array<const uint8_t *, 2> in;
     int begin;
     int end;

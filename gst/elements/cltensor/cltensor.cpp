@@ -103,7 +103,8 @@ public:
         return divideUp(slots_.size(), batch);
     }
 
-    void beginOutput(const Configuration &current, size_t index) override
+    void beginOutput(const Configuration &current, const BufferFrame & /*input*/,
+                     size_t index) override
     {
         const size_t batch = slotsOf(current);
         firstSlot_ = index * batch;

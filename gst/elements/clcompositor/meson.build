@@ -1,0 +1,7 @@
+adapter_sources += files(
+  'clcompositor.cpp',
+  'input.cpp',
+  'layout.cpp',
+  'output_caps.cpp',
+  'settings.cpp',
+  'wall.cpp')
