@@ -36,6 +36,12 @@ uint4 halve_words(uint4 top, uint4 bottom, uint quarters, bool pairs)
 #define INPUT_PARAMETER(index) __global const uchar *in_##index,
 #define CHOOSE_INPUT(index) in = picture.in.w == index ? in_##index : in;
 
+// These describe a work-item's rows. Those of luma come first.
+#define ROWS ((1 << CHROMA_Y) + PLANES - 1)
+#define PLANE_OF(row) max(row + 1 - (1 << CHROMA_Y), 0)
+#define Y_OF(row) (PLANE_OF(row) == 0 ? (y << CHROMA_Y) + row : y)
+#define HAS_RUN(row) (x < (PLANE_OF(row) == 0 ? picture.size.x : chroma_bytes))
+
 // A work-item makes eight bytes in each of the rows that share a row of chroma. `strides` are the
 // output's, and then the number of work-items down a picture.
 __kernel void halve(EACH_INPUT(INPUT_PARAMETER) __global uchar *out, __constant Picture *pictures,
@@ -52,17 +58,23 @@ __kernel void halve(EACH_INPUT(INPUT_PARAMETER) __global uchar *out, __constant 
     if (y << CHROMA_Y >= picture.size.y)
         return;
 
-    for (int row = 0; row < (1 << CHROMA_Y) + PLANES - 1; row++) {
-        const int plane = max(row + 1 - (1 << CHROMA_Y), 0);
-        const int own = plane == 0 ? (y << CHROMA_Y) + row : y;
-        if (x >= (plane == 0 ? picture.size.x : (picture.size.x >> CHROMA_X) * CHROMA_BYTES))
-            continue;
+    // All loads come before the first store, so that they wait for memory together. A row that is
+    // too short for this work-item is read at its start.
+    const int chroma_bytes = (picture.size.x >> CHROMA_X) * CHROMA_BYTES;
+    uint4 means[ROWS];
+    for (int row = 0; row < ROWS; row++) {
+        const int plane = PLANE_OF(row);
         const int stride = of_plane(picture.strides, plane);
-        __global const uchar *from = in + (of_plane(picture.in, plane) + 2 * own * stride + 2 * x);
-        const uint4 means = halve_words(
+        __global const uchar *from = in + (of_plane(picture.in, plane) + 2 * Y_OF(row) * stride +
+                                           (HAS_RUN(row) ? 2 * x : 0));
+        means[row] = halve_words(
             *(__global const uint4 *)from, *(__global const uint4 *)(from + stride),
             plane == 0 ? picture.size.z : picture.size.w, CHROMA_BYTES == 2 && plane != 0);
-        *(__global uint2 *)(out + (of_plane(picture.out, plane) + own * of_plane(strides, plane) +
-                                   x)) = means.even + (means.odd << 16);
+    }
+    for (int row = 0; row < ROWS; row++) {
+        const int at =
+            of_plane(picture.out, PLANE_OF(row)) + Y_OF(row) * of_plane(strides, PLANE_OF(row)) + x;
+        if (HAS_RUN(row))
+            *(__global uint2 *)(out + at) = means[row].even + (means[row].odd << 16);
     }
 }

@@ -322,6 +322,9 @@ void composing(Scoreboard &board)
     }
     compositor->setScene(scene, {k4k.width, k4k.height});
     againstCopying(board, title, task, 0.5);
+    Running ours(task);
+    board.add(title + ", the kernel alone", takeTurns({ours.kernels(ours.chosen())}, kRounds)[0],
+              "", 0, 0);
 }
 
 // NPP has no remap for pairs of bytes, so it gets the chroma as two planes.
