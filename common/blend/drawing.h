@@ -44,7 +44,7 @@ struct Paint {
     enum class Kind {
         Solid,
         Checker, // The blocks take the two colours in turn.
-        Mosaic,  // Each block has the mean that the frame had there, before any patch was painted.
+        Mosaic,  // Each block has a mean of the frame, as it was before any patch was painted.
         Sprite,
     };
 
@@ -53,6 +53,15 @@ struct Paint {
     Rect block(int column, int row) const
     {
         return intersection({area.x + column * side, area.y + row * side, side, side}, area);
+    }
+
+    // Returns the pixels whose mean a block takes. A thin block at the area's edge would show too
+    // much, so it reaches back over its neighbour.
+    Rect averaged(int column, int row) const
+    {
+        const Rect own = block(column, row);
+        return intersection({own.x + own.width - side, own.y + own.height - side, side, side},
+                            area);
     }
 
     Kind kind;

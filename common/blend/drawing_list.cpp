@@ -75,6 +75,19 @@ Rect bytesOf(const Rect &area, const PixelFormat &format, int plane)
     return {start.rowBytes, start.rows, end.rowBytes - start.rowBytes, end.rows - start.rows};
 }
 
+// A pass paints one component after the other. So a sprite must not share one with a patch that
+// changes the alpha under it.
+bool waitsForAlpha(const Drawing &drawing, size_t passBegin, size_t patch,
+                   const PixelFormat &format)
+{
+    const Patch *const all = drawing.patches.data();
+    if (!format.hasAlpha() || !drawing.paints[all[patch].paint].sprite)
+        return false;
+    const Rect area = inWholeSamples(all[patch].area, format);
+    return std::any_of(all + passBegin, all + patch,
+                       [&](const Patch &other) { return !intersection(other.area, area).empty(); });
+}
+
 } // namespace
 
 void DrawingList::appendArea(const Rect &area, int index)
@@ -119,15 +132,16 @@ void DrawingList::appendSprite(const Paint &paint, const PixelFormat &format, in
         appendComponent(component);
 }
 
-void DrawingList::appendTiles(const Drawing &drawing, int firstPatch, const Geometry &frame)
+void DrawingList::appendTiles(const std::vector<Patch> &patches, int firstPatch,
+                              const Geometry &frame)
 {
     const int across = tilesIn(frame).width;
     cursors_.assign(tilesIn(frame).area(), 0);
-    for (const Patch &patch : drawing.patches)
+    for (const Patch &patch : patches)
         forEachTile(patch.area, across, [&](int tile) { cursors_[tile]++; });
-
-    tiles = {end(),
-             static_cast<int>(cursors_.size() - std::count(cursors_.begin(), cursors_.end(), 0))};
+    const Records tiles{
+        end(), static_cast<int>(cursors_.size() - std::count(cursors_.begin(), cursors_.end(), 0))};
+    passes.push_back(tiles);
     int next = tiles.first + 4 * tiles.count;
     for (int tile = 0; tile < static_cast<int>(cursors_.size()); tile++) {
         if (const int count = cursors_[tile]) {
@@ -136,7 +150,7 @@ void DrawingList::appendTiles(const Drawing &drawing, int firstPatch, const Geom
         }
     }
     numbers.resize(next);
-    for (const Patch &patch : drawing.patches) {
+    for (const Patch &patch : patches) {
         forEachTile(patch.area, across, [&](int tile) { numbers[cursors_[tile]++] = firstPatch; });
         firstPatch += kPatchInts;
     }
@@ -163,7 +177,7 @@ void DrawingList::assign(const Drawing &drawing, const PixelFormat &format, cons
             continue;
         const auto [columns, rows] = paint.blocks();
         for (int block = 0; block < columns * rows; block++)
-            appendArea(paint.block(block % columns, block / columns),
+            appendArea(paint.averaged(block % columns, block / columns),
                        paints_[index] + kBlocksPaintInts + 4 * block);
         blocks.count += columns * rows;
         mostBlockRows = std::max(mostBlockRows, paint.block(0, 0).height);
@@ -172,7 +186,15 @@ void DrawingList::assign(const Drawing &drawing, const PixelFormat &format, cons
     const int firstPatch = end();
     for (const Patch &patch : drawing.patches)
         appendArea(patch.area, paints_[patch.paint]);
-    appendTiles(drawing, firstPatch, frame);
+    passes.clear();
+    const Patch *const all = drawing.patches.data();
+    for (size_t begin = 0, end = 0; begin < drawing.patches.size(); begin = end) {
+        for (end = begin + 1;
+             end < drawing.patches.size() && !waitsForAlpha(drawing, begin, end, format);)
+            end++;
+        appendTiles({all + begin, all + end}, firstPatch + kPatchInts * static_cast<int>(begin),
+                    frame);
+    }
 }
 
 std::vector<PlaneArea> footprintOf(const Drawing &drawing, const PixelFormat &format,

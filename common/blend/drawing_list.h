@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // A drawing as one list of ints, for kernels/blend/paint.cl. Its patches are sorted into tiles of
-// the frame, so that one launch paints all of them, in their order.
+// the frame, so that one pass usually paints all of them, in their order.
 //
 // An *index* counts ints from the start of the list. An *area* is the first pixel's x and y, and
 // then the last one's.
@@ -37,7 +37,7 @@ public:
                 const std::function<int(const Sprite &)> &offsetOf);
 
     std::vector<int32_t> numbers;
-    Records tiles; // Only those that have a patch are listed.
+    std::vector<Records> passes; // Each lists the tiles that have one of its patches.
     Records blocks;
     int mostBlockRows = 0;
 
@@ -47,7 +47,7 @@ private:
     void appendArea(const Rect &area, int index);
     void appendBlocksPaint(const Paint &paint);
     void appendSprite(const Paint &paint, const PixelFormat &format, int offset);
-    void appendTiles(const Drawing &drawing, int firstPatch, const Geometry &frame);
+    void appendTiles(const std::vector<Patch> &patches, int firstPatch, const Geometry &frame);
 
     std::vector<int> paints_; // These are the indices of the drawing's paints.
     std::vector<int> cursors_;

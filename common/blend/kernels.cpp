@@ -102,16 +102,16 @@ void LayerKernel::enqueue(opencl::Queue &queue, const DeviceImage &layer, int x,
 }
 
 PaintKernels::PaintKernels(const PixelFormat &frame, Paints paints, opencl::Builder &builder)
-    : format_(frame), shape_(builder.shape())
+    : format_(frame), shape_(builder.shape()),
+      paint_(build(builder, frame, layerFormatFor(frame), "paint", {32, 2}))
 {
     const auto kernel = [&](const char *name, opencl::Extent group) {
         return build(builder, frame, layerFormatFor(frame), name, group);
     };
-    paint_ = kernel("paint", {32, 2});
+
     if (paints == Paints::All) {
-        sumRows_ = kernel("sum_rows", {16, 4});
-        average_ = kernel("average", {32, 1});
-        copyRows_ = kernel("copy_rows", {32, 4});
+        others_.emplace(Others{kernel("sum_rows", {16, 4}), kernel("average", {32, 1}),
+                               kernel("copy_rows", {32, 4})});
     }
 }
 
@@ -146,6 +146,7 @@ void PaintKernels::uploadSprites(opencl::Queue &queue, const Drawing &drawing)
 void PaintKernels::enqueueMeans(opencl::Queue &queue, const DeviceImage &frame)
 {
     constexpr int kMostSums = 1 << 20;
+    Others &own = others_.value();
     const int rows = list_.mostBlockRows;
     const int step = std::min({list_.blocks.count, kMostInLaunch, kMostSums / rows});
     sums_.reserve(queue, sizeof(cl_uint) * step * rows);
@@ -154,11 +155,11 @@ void PaintKernels::enqueueMeans(opencl::Queue &queue, const DeviceImage &frame)
         for (int done = 0; done < list_.blocks.count; done += step) {
             const int count = std::min(step, list_.blocks.count - done);
             const cl_int4 blocks{{list_.blocks.first + 5 * done, count, rows, 0}};
-            sumRows_.setArguments(target.buffer, listBuffer_.handle(), sums_.handle(),
-                                  target.layout, target.code, target.grid, blocks);
-            queue.launch(sumRows_, {shape_.columns(rows), static_cast<size_t>(count)});
-            average_.setArguments(listBuffer_.handle(), sums_.handle(), target.grid, blocks);
-            queue.launch(average_, {shape_.columns(count), 1});
+            own.sumRows.setArguments(target.buffer, listBuffer_.handle(), sums_.handle(),
+                                     target.layout, target.code, target.grid, blocks);
+            queue.launch(own.sumRows, {shape_.columns(rows), static_cast<size_t>(count)});
+            own.average.setArguments(listBuffer_.handle(), sums_.handle(), target.grid, blocks);
+            queue.launch(own.average, {shape_.columns(count), 1});
         }
     });
 }
@@ -177,17 +178,24 @@ void PaintKernels::enqueue(opencl::Queue &queue, const Drawing &drawing, const D
     if (list_.blocks.count > 0)
         enqueueMeans(queue, frame);
 
+    for (const DrawingList::Records &tiles : list_.passes)
+        enqueuePass(queue, tiles, frame);
+}
+
+void PaintKernels::enqueuePass(opencl::Queue &queue, const DrawingList::Records &tiles,
+                               const DeviceImage &frame)
+{
     const PixelFormat &spriteFormat = layerFormatFor(format_);
     forEachComponent(format_, [&](int component) {
         const Target target(format_, spriteFormat, frame, component);
         const auto runs =
             static_cast<int>(DrawingList::kTile.area() >> (target.shiftX + target.shiftY)) / kRun;
-        for (int done = 0; done < list_.tiles.count; done += kMostInLaunch) {
-            const int count = std::min(kMostInLaunch, list_.tiles.count - done);
+        for (int done = 0; done < tiles.count; done += kMostInLaunch) {
+            const int count = std::min(kMostInLaunch, tiles.count - done);
             paint_.setArguments(sprites_.handle(), listBuffer_.handle(), target.buffer,
                                 target.alphas, target.layout, target.code, target.grid,
                                 target.alpha, target.layerCode,
-                                cl_int2{{list_.tiles.first + 4 * done, count}});
+                                cl_int2{{tiles.first + 4 * done, count}});
             queue.launch(paint_, {shape_.columns(runs), static_cast<size_t>(count)});
         }
     });
@@ -196,14 +204,15 @@ void PaintKernels::enqueue(opencl::Queue &queue, const Drawing &drawing, const D
 void PaintKernels::enqueueCopy(opencl::Queue &queue, const DeviceImage &from, const DeviceImage &to)
 {
     constexpr int kRunBytes = 16;
+    opencl::Kernel &copyRows = others_.value().copyRows;
     for (int plane = 0; plane < from.planeCount; plane++) {
         const PlaneShape &shape = from.planes[plane];
-        copyRows_.setArguments(from.buffers[plane], to.buffers[plane],
-                               cl_int4{{from.offsets[plane], shape.stride, to.offsets[plane],
-                                        to.planes[plane].stride}},
-                               cl_int2{{shape.rowBytes, shape.rows}});
-        queue.launch(copyRows_, {shape_.columns(divideUp(shape.rowBytes, kRunBytes)),
-                                 static_cast<size_t>(shape.rows)});
+        copyRows.setArguments(from.buffers[plane], to.buffers[plane],
+                              cl_int4{{from.offsets[plane], shape.stride, to.offsets[plane],
+                                       to.planes[plane].stride}},
+                              cl_int2{{shape.rowBytes, shape.rows}});
+        queue.launch(copyRows, {shape_.columns(divideUp(shape.rowBytes, kRunBytes)),
+                                static_cast<size_t>(shape.rows)});
     }
 }
 

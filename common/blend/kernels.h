@@ -40,15 +40,21 @@ public:
                      const opencl::DeviceImage &to);
 
 private:
+    struct Others {
+        opencl::Kernel sumRows;
+        opencl::Kernel average;
+        opencl::Kernel copyRows;
+    };
+
+    void enqueuePass(opencl::Queue &queue, const DrawingList::Records &tiles,
+                     const opencl::DeviceImage &frame);
     void uploadSprites(opencl::Queue &queue, const Drawing &drawing);
     void enqueueMeans(opencl::Queue &queue, const opencl::DeviceImage &frame);
 
     const PixelFormat &format_;
     const opencl::Shape shape_;
     opencl::Kernel paint_;
-    opencl::Kernel sumRows_;
-    opencl::Kernel average_;
-    opencl::Kernel copyRows_;
+    std::optional<Others> others_;
 
     DrawingList list_;
     std::vector<int32_t> uploaded_;

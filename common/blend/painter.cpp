@@ -99,11 +99,11 @@ void Painter::addInk(const Color &color)
 
 void Painter::addMeans(const Paint &mosaic, const HostImage &frame)
 {
-    const auto [columns, rows] = mosaic.blocks();
+    const int columns = mosaic.blocks().width;
     const bool inBytes = format_.depth == 8 && format_.packing == Packing::Words;
     std::vector<Color> means(columns);
-    for (int row = 0; row < rows; row++) {
-        const Rect strip = around(mosaic.block(0, row), mosaic.block(columns - 1, row));
+    for (int row = 0; row < mosaic.blocks().height; row++) {
+        const Rect strip = around(mosaic.averaged(0, row), mosaic.averaged(columns - 1, row));
         int summedPlane = -1;
         forEachComponent(format_, [&](int component) {
             const Samples from(format_, frame, component);
@@ -117,10 +117,9 @@ void Painter::addMeans(const Paint &mosaic, const HostImage &frame)
                             frame.planes[summedPlane].stride},
                            bytes, all.height, columnSums_.data());
             }
-            const int side = mosaic.side >> from.shiftX;
             for (int column = 0; column < columns; column++) {
-                const int left = column * side;
-                const Rect block{all.x + left, all.y, std::min(side, all.width - left), all.height};
+                const Rect block = from.covering(mosaic.averaged(column, row));
+                const int left = block.x - all.x;
                 uint64_t sum = inBytes ? 0 : sumOf(from, block);
                 for (int x = left; inBytes && x < left + block.width; x++)
                     sum += columnSums_[x * word + from.byte];

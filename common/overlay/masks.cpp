@@ -32,6 +32,18 @@ std::vector<double> numbersOf(const std::string &area)
     return numbers;
 }
 
+bool liesOnOneLine(const Polygon &points)
+{
+    Point along{};
+    for (const Point &point : points) {
+        const Point own = point - points.front();
+        if (own.x * along.y != own.y * along.x)
+            return false;
+        along = own.x != 0 || own.y != 0 ? own : along;
+    }
+    return true;
+}
+
 Polygon polygonOf(const std::vector<double> &numbers)
 {
     const size_t count = numbers.size();
@@ -43,14 +55,16 @@ Polygon polygonOf(const std::vector<double> &numbers)
     }
     if (count == 4) {
         const auto [x, y, width, height] = std::tie(numbers[0], numbers[1], numbers[2], numbers[3]);
-        if (width <= 0 || height <= 0)
-            throw std::invalid_argument("needs a width and a height above 0");
+        if (width < 1 || height < 1)
+            throw std::invalid_argument("needs a width and a height of at least 1, in pixels");
         return {{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}};
     }
     Polygon polygon;
     for (size_t index = 0; index < count; index += 2)
         polygon.push_back({numbers[index], numbers[index + 1]});
-    if (const auto [low, high] = extremesOf(polygon); low.x == high.x || low.y == high.y)
+    if (const auto [low, high] = extremesOf(polygon); high.x - low.x <= 1 && high.y - low.y <= 1)
+        throw std::invalid_argument("is no larger than one pixel. Its numbers count pixels");
+    if (liesOnOneLine(polygon))
         throw std::invalid_argument("has all its points on one line");
     return polygon;
 }

@@ -241,6 +241,19 @@ TEST_F(WallSettings, TheOutputIsHdrOnlyIfDownstreamAsks)
 }
 #endif
 
+TEST_F(WallSettings, UpstreamIsOfferedAlphaFirstIfTheOutputMayHaveIt)
+{
+    for (const auto &[out, hasAlpha] : {std::pair{"video/x-raw", true},
+                                        {"video/x-raw,format=AYUV", true},
+                                        {"video/x-raw,format={I420,NV12}", false}}) {
+        Mixer mixer(element, out);
+        const Ref<GstCaps> first(
+            gst_caps_fixate(gst_pad_query_caps(mixer.add("").pad().get(), nullptr)));
+        const GstVideoInfo info = videoInfo(Ref<gchar>(gst_caps_to_string(first.get())).get());
+        EXPECT_EQ(GST_VIDEO_INFO_HAS_ALPHA(&info), hasAlpha) << out;
+    }
+}
+
 TEST_F(WallSettings, AControlSourceMovesAPicture)
 {
     const std::string wide = videoCaps("NV12", 128, 48);

@@ -69,6 +69,7 @@ TEST_P(Masking, HidesRegionsByTheirLabels)
     Harness harness(filler, caps, caps);
     for (const auto &[labels, hidden] : {std::pair{"face", Rect{10, 8, 20, 30}},
                                          {"dog, number plate", {30, 8, 98, 30}},
+                                         {"dog;face", {10, 8, 20, 30}},
                                          {"*", {10, 8, 118, 30}}}) {
         harness.set("hide-labels", labels);
         Ref<GstBuffer> in = bright(128, 64);
@@ -77,7 +78,7 @@ TEST_P(Masking, HidesRegionsByTheirLabels)
                                                      30);
         EXPECT_EQ(blackIn(harness.process(std::move(in)), 128), hidden) << labels;
     }
-    expectFrames(harness, 3);
+    expectFrames(harness, 4);
 }
 
 TEST_P(Masking, BadTextIsAnErrorAtTheStartAndLaterKeepsTheOldMasks)

@@ -170,24 +170,42 @@ void checkMosaic(const std::vector<Variant> &variants, const PixelFormat &format
     const Rect area = intersection(blend::inWholeSamples(box, format), whole);
     const int side = roundUp(std::max(divideUp(std::max(box.width, box.height), 8), 8),
                              1 << format.chromaShiftX);
-    std::map<std::array<int, 3>, std::pair<double, int>> sums;
-    const auto blockOf = [&](int component, const Rect &pixels) {
-        return std::array{component, (pixels.x - area.x) / side, (pixels.y - area.y) / side};
-    };
     canvas.eachSample([&](int component, int x, int y, const Rect &pixels) {
-        if (intersection(pixels, area).empty())
-            return;
-        auto &[sum, count] = sums[blockOf(component, pixels)];
-        sum += canvas.before.at(component, x, y);
-        count++;
+        double expected = canvas.before.at(component, x, y);
+        if (!intersection(pixels, area).empty()) {
+            // A block that the area cuts short takes the mean of a whole one.
+            const auto endOf = [&](int at, int start, int length) {
+                return start + std::min(roundUp(at - start + 1, side), length);
+            };
+            const Rect block =
+                intersection({endOf(pixels.x, area.x, area.width) - side,
+                              endOf(pixels.y, area.y, area.height) - side, side, side},
+                             area);
+            int count = 0;
+            expected = 0;
+            for (int row = block.y / pixels.height; row * pixels.height < block.y + block.height;
+                 row++) {
+                for (int column = block.x / pixels.width;
+                     column * pixels.width < block.x + block.width; column++, count++)
+                    expected += canvas.before.at(component, column, row);
+            }
+            expected /= count;
+        }
+        ASSERT_NEAR(after.at(component, x, y), expected, 0.5) << component << " " << x << "," << y;
     });
-    canvas.eachSample([&](int component, int x, int y, const Rect &pixels) {
-        const auto [sum, count] = intersection(pixels, area).empty()
-                                      ? std::pair(1.0 * canvas.before.at(component, x, y), 1)
-                                      : sums[blockOf(component, pixels)];
-        ASSERT_NEAR(after.at(component, x, y), sum / count, 0.5)
-            << component << " " << x << "," << y;
-    });
+}
+
+// Each shape lies over the last. The variants must agree, also where a shape changes the alpha.
+void checkPile(const std::vector<Variant> &variants, const PixelFormat &format, Random &random)
+{
+    Canvas canvas(format, 70, 40, random);
+    canvas.sketch.pixelate({canvas.somePolygon()});
+    for (int shape = 0; shape < 3; shape++) {
+        canvas.sketch.show(canvas.someSprite({0, 0, 40, 24}), 4 * random.between(0, 6),
+                           4 * random.between(0, 3), 0.8);
+        canvas.sketch.outline(canvas.someBox(), {}, 3, kColor);
+    }
+    canvas.draw(variants);
 }
 
 void checkSpriteAndBox(const std::vector<Variant> &variants, const PixelFormat &format,
@@ -272,6 +290,7 @@ TEST_P(OverlayKernels, GiveTheBytesOfTheCpu)
         for (int round = 0; round < 3 && reference::knowsFormat(name) && !HasFailure(); round++) {
             checkMosaic(variants, *findFormat(name), random);
             checkSpriteAndBox(variants, *findFormat(name), random);
+            checkPile(variants, *findFormat(name), random);
         }
     }
 }
@@ -336,7 +355,8 @@ TEST(Masks, AreReadAsPeopleTypeThem)
     for (const std::string &bad :
          std::vector<std::string>{"1,2,3", "1,2,3,4,5", "1,2,0,4", "1,2,3,-4", "1,2,3,4,", "1,,3,4",
                                   "1 2 3 4", "<1,2,3,4>", "1,2,3,nan", "1,2,3,1e9", "1,2,3,4x",
-                                  "0,5,3,5,9,5", most + "1,2,3,4", points + ",7,7"})
+                                  "0,5,3,5,9,5", "10,10,20,20,50,50,20,20", "0.1,0.1,0.5,0.5",
+                                  "0,0,1,0,0.5,1", most + "1,2,3,4", points + ",7,7"})
         EXPECT_THROW(overlay::parseMasks(bad), std::invalid_argument) << bad;
 }
 

@@ -158,15 +158,21 @@ Ref<GstCaps> inputCapsFor(GstPad *sink, GstPad *source, GstCaps *filter)
     const Ref<GstCaps> all(gst_pad_get_pad_template_caps(sink));
     const Ref<GstCaps> downstream =
         possibleOn(source, Ref<GstCaps>(gst_pad_peer_query_caps(source, nullptr)).get());
+    // The template's first structure has the formats with SIMD code and kernels.
+    const Ref<GstCaps> own(gst_caps_copy_nth(all.get(), 0));
     Ref<GstCaps> caps(gst_caps_new_empty());
     for (guint index = 0; index < gst_caps_get_size(downstream.get()); index++) {
-        // The template's first structure has the formats with SIMD code and kernels.
-        const Ref<GstCaps> own(gst_caps_copy_nth(all.get(), 0));
         const Ref<GstCaps> formats(gst_caps_new_empty_simple("video/x-raw"));
         gst_caps_set_value(
             formats.get(), "format",
             gst_structure_get_value(gst_caps_get_structure(downstream.get(), index), "format"));
         caps.reset(gst_caps_merge(caps.release(), intersect(formats.get(), own.get()).release()));
+    }
+    // Elements such as videobox and alpha take the first format, and would lose their alpha.
+    if (takesAlpha(downstream.get())) {
+        const Ref<GstCaps> withAlpha = readableCaps(
+            [](const PixelFormat &format) { return format.hasAlpha() && format.depth == 8; });
+        caps.reset(gst_caps_merge(gst_caps_copy_nth(withAlpha.get(), 0), caps.release()));
     }
     caps.reset(gst_caps_merge(caps.release(), gst_caps_ref(all.get())));
     return filter ? applyFilter(caps.get(), filter, GST_PAD_SRC) : std::move(caps);

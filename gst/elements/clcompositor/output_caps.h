@@ -17,7 +17,8 @@ struct Candidate {
 Ref<GstCaps> inputCaps();
 Ref<GstCaps> outputCaps();
 
-// Answers a sink pad's caps query. The formats that downstream takes come first.
+// Answers a sink pad's caps query. The formats that downstream takes come first, after
+// those with alpha if it takes any such.
 Ref<GstCaps> inputCapsFor(GstPad *sink, GstPad *source, GstCaps *filter);
 
 // Returns fixed caps from among downstream's choices, or else empty ones. The inputs are in zorder,

@@ -3,7 +3,7 @@
 
 #include "elements/cloverlay/typesetter.h"
 
-#include <sstream>
+#include <memory>
 
 namespace clvideo {
 namespace {
@@ -28,10 +28,14 @@ void setLabels(OverlaySettings &settings, const GValue *value)
 {
     settings.labelsText = valueAs<std::string>(value);
     settings.hiddenLabels.clear();
-    std::istringstream labels(settings.labelsText);
-    for (std::string label; std::getline(labels, label, ',');) {
-        if (const char *bare = g_strstrip(label.data()); *bare != '\0')
-            settings.hiddenLabels.emplace_back(bare);
+    // Somebody who writes a semicolon, as in masks, wants both labels hidden.
+    for (const char *separators : {",", ",;"}) {
+        const std::unique_ptr<gchar *, decltype(&g_strfreev)> labels(
+            g_strsplit_set(settings.labelsText.c_str(), separators, -1), g_strfreev);
+        for (gchar **label = labels.get(); *label; label++) {
+            if (*g_strstrip(*label) != '\0')
+                settings.hiddenLabels.emplace_back(*label);
+        }
     }
 }
 
