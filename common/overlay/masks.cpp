@@ -102,10 +102,4 @@ std::pair<Point, Point> extremesOf(const Polygon &area)
     return {low, high};
 }
 
-bool misses(const Polygon &area, Size picture)
-{
-    const auto [low, high] = extremesOf(area);
-    return high.x <= 0 || high.y <= 0 || low.x >= picture.width || low.y >= picture.height;
-}
-
 } // namespace clvideo::overlay

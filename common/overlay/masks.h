@@ -19,7 +19,5 @@ std::vector<Polygon> parseMasks(const std::string &text);
 
 // Returns the top left and the bottom right corner of the upright box around a polygon.
 std::pair<Point, Point> extremesOf(const Polygon &area);
-// Returns whether that box lies outside a picture.
-bool misses(const Polygon &area, Size picture);
 
 } // namespace clvideo::overlay

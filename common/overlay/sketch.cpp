@@ -254,6 +254,14 @@ void Sketch::show(std::shared_ptr<const blend::Sprite> sprite, int x, int y, dou
              drawing_.add({Paint::Kind::Sprite, {}, area, 0, std::move(sprite), opacity}));
 }
 
+bool misses(const Polygon &area, Size picture)
+{
+    const PixelFormat &grey = *findFormat("GRAY8");
+    blend::Drawing drawing;
+    Sketch(drawing, grey, tightGeometry(grey, picture.width, picture.height)).cover({area}, {});
+    return drawing.patches.empty();
+}
+
 Polygon polygonAround(const Rect &box, const std::optional<detection::Outline> &turned)
 {
     Polygon points{box.corner(), box.corner() + Point{1.0 * box.width, 1.0 * box.height}};

@@ -43,6 +43,9 @@ private:
     const Size cell_;
 };
 
+// Returns whether an area touches no pixel of a picture.
+bool misses(const Polygon &area, Size picture);
+
 // Returns a polygon around the box, and around its outline if that is turned.
 Polygon polygonAround(const Rect &box, const std::optional<detection::Outline> &turned = {});
 

@@ -179,8 +179,10 @@ void mergeDetections(GstBuffer *input, GstBuffer *output, const PictureMove &mov
         };
         forEachRegion(input, [&](Region &region) {
             if (Region *moved = moveRegion(region, input, output, move)) {
+                // Both are 0 unless somebody has set them.
+                if (moved->parent_id != moved->id)
+                    renumber(moved->parent_id);
                 renumber(moved->id);
-                renumber(moved->parent_id);
             }
         });
     }

@@ -173,16 +173,18 @@ TEST_P(Wall, BadBuffersKeepTheLastPictureAndWarnOnceForEachPad)
     };
     for (GstBuffer *each : {cut.get(), empty.get(), wrongMeta.get()})
         check(mixer.mix({each, frame.get()}));
-    EXPECT_EQ(gst_harness_push(bad.get(), noise(caps).release()), GST_FLOW_OK)
-        << "with no timestamp";
-    check(mixer.mix({nullptr, frame.get()}));
+    // Of buffers with no timestamp, the fourth in a row lets the wall go on.
+    good.pushNext(again(frame));
+    for (int count = 0; count < 4; count++)
+        EXPECT_EQ(gst_harness_push(bad.get(), noise(caps).release()), GST_FLOW_OK);
+    check(mixer.pull());
     EXPECT_TRUE(
         oneMessage(mixer.output().warnings(), {GST_OBJECT_NAME(bad.pad().get()), "100 bytes"}));
 
     expectPicture(mixer, mixer.mix({frame.get(), cut.get()}), {0, 0, 64, 48}, frame, caps);
     EXPECT_TRUE(oneMessage(mixer.output().warnings(), {GST_OBJECT_NAME(good.pad().get())}));
     EXPECT_TRUE(mixer.output().errors().empty());
-    EXPECT_EQ(mixer.output().stats()["frames-dropped"], 6U);
+    EXPECT_EQ(mixer.output().stats()["frames-dropped"], 9U);
     expectFrames(mixer.output(), 7);
 }
 
@@ -251,6 +253,23 @@ TEST_F(WallSettings, UpstreamIsOfferedAlphaFirstIfTheOutputMayHaveIt)
             gst_caps_fixate(gst_pad_query_caps(mixer.add("").pad().get(), nullptr)));
         const GstVideoInfo info = videoInfo(Ref<gchar>(gst_caps_to_string(first.get())).get());
         EXPECT_EQ(GST_VIDEO_INFO_HAS_ALPHA(&info), hasAlpha) << out;
+    }
+}
+
+TEST_F(WallSettings, StrayBuffersWithNoTimestampCostNoGoodFrame)
+{
+    for (const bool live : {false, true}) {
+        Mixer mixer(element, caps, live);
+        const Mixer::Input &input = mixer.add(caps);
+        for (int strays = 0; strays < 4; strays++) {
+            for (int count = 0; count < strays; count++)
+                gst_harness_push(input.get(), noise(caps).release());
+            const Ref<GstBuffer> good = noise(caps);
+            EXPECT_EQ(Mapping(mixer.mix({good.get()}).get()).bytes(), Mapping(good.get()).bytes())
+                << live;
+        }
+        EXPECT_TRUE(oneMessage(mixer.output().warnings(), {"no timestamp"}));
+        EXPECT_EQ(mixer.output().stats()["frames-dropped"], 6U);
     }
 }
 
@@ -389,8 +408,14 @@ TEST_F(WallSettings, PadsComeAndGoWhileALiveWallPlays)
         await("2 pictures");
         const Ref<GstPad> pad(
             gst_pad_get_peer(Ref<GstPad>(gst_element_get_static_pad(guest, "src")).get()));
-        gst_element_set_state(guest, GST_STATE_NULL);
+        // A source that still runs would report that it is not linked.
+        const bool stopsFirst = round % 2 == 0;
+        if (stopsFirst)
+            gst_element_set_state(guest, GST_STATE_NULL);
+        else
+            gst_element_set_bus(guest, nullptr);
         gst_element_release_request_pad(mixer.get(), pad.get());
+        gst_element_set_state(guest, GST_STATE_NULL);
         gst_bin_remove(GST_BIN(pipeline.get()), guest);
     }
     Messages messages(Ref<GstBus>(gst_element_get_bus(pipeline.get())));

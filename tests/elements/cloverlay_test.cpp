@@ -168,6 +168,20 @@ TEST_P(Overlays, LieOverMasksAndUnderBoxes)
     expectFrames(harness, 1);
 }
 
+// The self-check draws each kind of shape over another.
+TEST_P(Overlays, AreDrawnOnFramesWithAlpha)
+{
+    for (const char *format : {"BGRA", "A420"}) {
+        const std::string own = videoCaps(format, kWidth, kHeight);
+        const Ref<GstBuffer> in = withRegion(noise(own), "car", {10, 40, 50, 50});
+        const std::string element = "cloverlay masks=0,0,40,40";
+        Harness harness(on(element), own, own);
+        EXPECT_TRUE(pixelsOf(harness.process(again(in))) ==
+                    pixelsOf(Harness(element + " backend=cpu", own, own).process(again(in))));
+        expectFrames(harness, 1);
+    }
+}
+
 class OverlaySettings : public ElementTest {
 protected:
     const std::string element = "cloverlay backend=cpu ";

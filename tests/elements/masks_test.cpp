@@ -95,12 +95,13 @@ TEST_P(Masking, BadTextIsAnErrorAtTheStartAndLaterKeepsTheOldMasks)
 
 TEST_P(Masking, HoldsWhileAnotherThreadChangesSettingsAndTheCapsChange)
 {
-    Harness harness(filler + " masks=0,0,128,32", caps, "video/x-raw");
+    Harness harness(filler + " masks=32,16,64,16", caps, "video/x-raw");
     harness.process(bright(128, 64));
     std::atomic<bool> done{false};
     auto changing = std::async(std::launch::async, [&] {
         for (int round = 0; !done; round++) {
-            harness.set("masks", round % 3 == 0 ? "bad" : "0,0,9999,9999");
+            harness.set("masks", "bad");
+            harness.set("hide-labels", round % 3 == 0 ? "*" : "");
             harness.set("mask-color", round % 2 == 0 ? "0" : "0xff101010");
             harness.set("boxes", round % 2 == 0 ? "true" : "false");
             harness.set("n-threads", std::to_string(round % 3));
@@ -110,14 +111,42 @@ TEST_P(Masking, HoldsWhileAnotherThreadChangesSettingsAndTheCapsChange)
     constexpr guint64 kFrames = 200;
     for (guint64 frame = 0; frame < kFrames; frame++) {
         const int width = 4 * random.between(1, 40);
-        const int height = 2 * random.between(1, 40);
+        const int height = 4 * random.between(1, 20);
         harness.setInput(videoCaps("GRAY8", width, height));
-        const Rect hidden = blackIn(harness.process(bright(width, height)), width);
-        EXPECT_TRUE(contains(hidden, {0, 0, width, height / 2}));
+        EXPECT_EQ(blackIn(harness.process(bright(width, height)), width),
+                  (Rect{width / 4, height / 4, width / 2, height / 4}));
     }
     done = true;
     changing.get();
     expectFrames(harness, kFrames + 1);
+}
+
+TEST_P(Masking, IsEitherTheOldOrTheNewWhileAnotherThreadSetsIt)
+{
+    Harness harness(filler + " masks=0,0,8,8", caps, caps);
+    std::atomic<bool> done{false};
+    auto changing = std::async(std::launch::async, [&] {
+        for (int round = 0; !done; round++) {
+            harness.set("masks", round % 2 == 0 ? "40,20,8,8" : "0,0,8,8");
+            std::this_thread::sleep_for(std::chrono::microseconds(50));
+        }
+    });
+    constexpr guint64 kFrames = 200;
+    for (guint64 frame = 0; frame < kFrames; frame++) {
+        const Rect hidden = blackIn(harness.process(bright(128, 64)), 128);
+        EXPECT_TRUE(hidden == (Rect{0, 0, 8, 8}) || hidden == (Rect{40, 20, 8, 8}));
+    }
+    done = true;
+    changing.get();
+    expectFrames(harness, kFrames);
+}
+
+TEST_P(Masking, ThatHidesNothingGivesAWarning)
+{
+    Harness harness(filler + " masks=0,0,8,8;-100,10,10,-100,-100,-100", caps, caps);
+    EXPECT_EQ(blackIn(harness.process(bright(128, 64)), 128), (Rect{0, 0, 8, 8}));
+    EXPECT_TRUE(oneMessage(harness.warnings(), {"area 2", "hides nothing"}));
+    expectFrames(harness, 1);
 }
 
 struct Breakage {
@@ -154,9 +183,17 @@ protected:
     void send(Harness &harness, Memory memory)
     {
         Ref<GstBuffer> in = noise(caps);
-        const Ref<GstBuffer> expected = cpu.process(again(in));
+        const Rect face{random.between(0, 100), random.between(0, 40), 20, 20};
+        const auto withFace = [&](Ref<GstBuffer> frame) {
+            gst_buffer_add_video_region_of_interest_meta(frame.get(), "face", face.x, face.y,
+                                                         face.width, face.height);
+            return frame;
+        };
+        const Ref<GstBuffer> expected =
+            cpu.process(withFace(Ref<GstBuffer>(gst_buffer_copy_deep(in.get()))));
         if (memory != Memory::Ordinary)
             in = memory == Memory::Dmabuf ? dmabufCopy(in) : pooledCopy(harness, in);
+        in = withFace(std::move(in));
         const Ref<GstBuffer> held = memory == Memory::SharedPool ? again(in) : nullptr;
         EXPECT_EQ(harness.push(std::move(in)), GST_FLOW_OK);
         Ref<GstBuffer> out = harness.pull();
@@ -189,15 +226,21 @@ protected:
             send(harness, memory);
             return ++frames >= 4 && (harness.stats().settled() || driver().hung() > 0);
         });
+        // A fault that has struck has sent a frame to the CPU or by another route, or has lost one.
+        const Stats stats = harness.stats();
+        const bool rerouted =
+            memory == Memory::Dmabuf && stats.text("import-route") == "host-pointer";
+        struck += stats.text("backend") == "cpu" || rerouted || lost > 0 ? 1 : 0;
         EXPECT_LE(lost, 1);
         EXPECT_TRUE(harness.errors().empty());
     }
 
     const std::string caps = videoCaps("NV12", 128, 64);
-    const std::string element = "cloverlay masks=9,5,40,30;70,4,120,30,60,60";
+    const std::string element = "cloverlay hide-labels=face masks=9,5,40,30;70,4,120,30,60,60";
     Harness cpu{element + " backend=cpu", caps, caps};
     std::vector<std::pair<Ref<GstBuffer>, std::vector<uint8_t>>> sent;
     int lost = 0;
+    int struck = 0;
 };
 
 TEST_P(MasksUnderFaults, AreNeverMissing)
@@ -223,6 +266,7 @@ TEST_P(MasksUnderFaults, AreNeverMissing)
             }
         }
     }
+    EXPECT_GT(struck, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(When, MasksUnderFaults, testing::ValuesIn(kBreakages),

@@ -117,11 +117,6 @@ gboolean stop(GstAggregator *aggregator)
     return aggregatorClass().stop(aggregator);
 }
 
-GstBuffer *clip(GstAggregator * /*aggregator*/, GstAggregatorPad *pad, GstBuffer *buffer)
-{
-    return Input::of(pad).withTimestamp(Ref<GstBuffer>(buffer)).release();
-}
-
 gboolean sinkEvent(GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
 {
     return guarded(aggregator, false, [&] {
@@ -192,6 +187,17 @@ gboolean sinkQuery(GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *q
         }
     });
 }
+
+#if GST_CHECK_VERSION(1, 18, 0)
+// Our pool does not depend on the output. In the queue, the query could be freed by a release of
+// its pad while we answer it.
+gboolean sinkQueryPreQueue(GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+{
+    return GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION
+               ? sinkQuery(aggregator, pad, query)
+               : aggregatorClass().sink_query_pre_queue(aggregator, pad, query);
+}
+#endif
 
 gboolean srcQuery(GstAggregator *aggregator, GstQuery *query)
 {
@@ -334,10 +340,12 @@ static void gst_cl_compositor_class_init(GstClCompositorClass *klass)
     element.release_pad = releasePad;
     aggregator.start = start;
     aggregator.stop = stop;
-    aggregator.clip = clip;
     aggregator.sink_event = sinkEvent;
     aggregator.src_event = srcEvent;
     aggregator.sink_query = sinkQuery;
+#if GST_CHECK_VERSION(1, 18, 0)
+    aggregator.sink_query_pre_queue = sinkQueryPreQueue;
+#endif
     aggregator.src_query = srcQuery;
     aggregator.update_src_caps = updateSrcCaps;
     aggregator.negotiated_src_caps = negotiatedSrcCaps;

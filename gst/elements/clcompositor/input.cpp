@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/clcompositor/input.h"
 
+#include "base/element_core.h"
 #include "base/messages.h"
 #include "caps/caps_forms.h"
 #include "caps/color_space_caps.h"
@@ -39,13 +40,17 @@ static void gst_cl_compositor_pad_class_init(GstClCompositorPadClass *klass)
 static void gst_cl_compositor_pad_init(GstClCompositorPad *self)
 {
     self->input = new Input(&self->parent);
+    // The base class's own way to drop a buffer leaves the pad's queue blocked, in 1.22.
+    gst_pad_add_probe(
+        GST_PAD_CAST(self),
+        static_cast<GstPadProbeType>(GST_PAD_PROBE_TYPE_BUFFER |
+                                     GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM),
+        [](GstPad *pad, GstPadProbeInfo *info, gpointer) { return Input::of(pad).screen(*info); },
+        nullptr, nullptr);
 }
 
 namespace clvideo::compositor {
 namespace {
-
-// This flag marks the empty buffer that stands for one with no timestamp.
-constexpr GstBufferFlags kHadNoTimestamp = GST_BUFFER_FLAG_CORRUPTED;
 
 GstClockTime frameDurationOf(GstPad *pad)
 {
@@ -55,15 +60,6 @@ GstClockTime frameDurationOf(GstPad *pad)
         gst_structure_get_fraction(gst_caps_get_structure(caps.get(), 0), "framerate", &frames,
                                    &seconds);
     return frames > 0 ? gst_util_uint64_scale_int(GST_SECOND, seconds, frames) : GST_SECOND / 25;
-}
-
-GstClockTime segmentStartOf(GstPad *pad)
-{
-    const Ref<GstEvent> event(gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0));
-    const GstSegment *segment = nullptr;
-    if (event)
-        gst_event_parse_segment(event.get(), &segment);
-    return segment ? segment->start : 0;
 }
 
 } // namespace
@@ -85,20 +81,51 @@ Input &Input::of(gpointer pad)
     return *static_cast<GstClCompositorPad *>(pad)->input;
 }
 
-Ref<GstBuffer> Input::withTimestamp(Ref<GstBuffer> buffer)
+GstPadProbeReturn Input::screen(GstPadProbeInfo &info)
 {
-    GstPad *pad = GST_PAD_CAST(pad_);
-    if (!GST_BUFFER_PTS_IS_VALID(buffer.get())) {
-        buffer.reset(gst_buffer_new());
-        GST_BUFFER_FLAG_SET(buffer.get(), kHadNoTimestamp);
-        GST_BUFFER_PTS(buffer.get()) =
-            GST_CLOCK_TIME_IS_VALID(nextTimestamp_) ? nextTimestamp_ : segmentStartOf(pad);
-        GST_BUFFER_DURATION(buffer.get()) = frameDurationOf(pad);
+    // A stand-in takes the time of a frame, which a stray buffer between good ones must not.
+    constexpr int kMostStrays = 3;
+    if ((info.type & GST_PAD_PROBE_TYPE_BUFFER) == 0) {
+        if (GstEvent *event = GST_PAD_PROBE_INFO_EVENT(&info);
+            GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
+            const GstSegment *segment = nullptr;
+            gst_event_parse_segment(event, &segment);
+            nextTimestamp_ = segment->start;
+        }
+        return GST_PAD_PROBE_OK;
     }
-    nextTimestamp_ =
-        GST_BUFFER_PTS(buffer.get()) +
-        (GST_BUFFER_DURATION_IS_VALID(buffer.get()) ? GST_BUFFER_DURATION(buffer.get()) : 0);
-    return buffer;
+    GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER(&info);
+    if (GST_BUFFER_PTS_IS_VALID(buffer)) {
+        straysInRow_ = 0;
+    } else if (straysInRow_ < kMostStrays) {
+        straysInRow_++;
+        noteDrop("it has no timestamp");
+        return GST_PAD_PROBE_DROP;
+    } else {
+        gst_buffer_unref(buffer);
+        info.data = buffer = gst_buffer_new();
+        GST_BUFFER_PTS(buffer) = nextTimestamp_;
+        GST_BUFFER_DURATION(buffer) = frameDurationOf(GST_PAD_CAST(pad_));
+    }
+    nextTimestamp_ = GST_BUFFER_PTS(buffer) +
+                     (GST_BUFFER_DURATION_IS_VALID(buffer) ? GST_BUFFER_DURATION(buffer) : 0);
+    return GST_PAD_PROBE_OK;
+}
+
+void Input::noteDrop(const char *defect)
+{
+    const Ref<GstElement> element(gst_pad_get_parent_element(GST_PAD_CAST(pad_)));
+    if (!element)
+        return;
+    guarded(element.get(), [&] {
+        ElementCore::of(element.get()).run().statistics.countDrop();
+        if (!warned_.exchange(true)) {
+            postWarning(
+                element.get(), GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                std::string("Dropped a buffer of ") + GST_OBJECT_NAME(pad_) + ": " + defect +
+                    ". Its last good picture stays. There is no further warning for this pad");
+        }
+    });
 }
 
 Ref<GstEvent> Input::noteEvent(Ref<GstEvent> event)
@@ -113,10 +140,14 @@ Ref<GstEvent> Input::noteEvent(Ref<GstEvent> event)
         formats_.push_back(next);
         return Ref<GstEvent>(gst_event_new_caps(next->progressiveCaps.get()));
     }
+    // Some other events come on upstream's thread.
+    if (GST_EVENT_TYPE(event.get()) != GST_EVENT_STREAM_START &&
+        GST_EVENT_TYPE(event.get()) != GST_EVENT_TAG)
+        return event;
     const Orientation before = tags_.orientation();
     if (GST_EVENT_TYPE(event.get()) == GST_EVENT_STREAM_START)
         tags_.noteStreamStart(event.get());
-    else if (GST_EVENT_TYPE(event.get()) == GST_EVENT_TAG)
+    else
         event = tags_.noteTags(std::move(event), true);
     if (const Ref<GstElement> element{gst_pad_get_parent_element(GST_PAD_CAST(pad_))};
         element && before.transposed != tags_.orientation().transposed)
@@ -158,23 +189,15 @@ Input::Picture Input::picture()
     return {{gst_buffer_ref(buffer), Release()}, current};
 }
 
-bool Input::reject(const Picture &picture, const std::string &defect)
+void Input::reject(const Picture &picture, const std::string &defect)
 {
     if (picture.buffer.get() == good_.get().buffer.get())
         dropPictures();
+    // A picture that only stood in for another is not counted again.
     if (rejected_)
-        return false;
+        return;
     rejected_ = picture.buffer;
-    const Ref<GstElement> element(gst_pad_get_parent_element(GST_PAD_CAST(pad_)));
-    if (element && !std::exchange(warned_, true)) {
-        const bool standsIn = gst_buffer_get_size(rejected_.get()) == 0 &&
-                              GST_BUFFER_FLAG_IS_SET(rejected_.get(), kHadNoTimestamp);
-        postWarning(element.get(), GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                    std::string("Dropped a buffer of ") + GST_OBJECT_NAME(pad_) + ": " +
-                        (standsIn ? "it has no timestamp" : defect) +
-                        ". Its last good picture stays. There is no further warning for this pad");
-    }
-    return true;
+    noteDrop(defect.c_str());
 }
 
 void Input::warnOfCrop(GstElement *element, const Framing &framing, const Rect &picture)
@@ -187,7 +210,8 @@ void Input::reset()
 {
     dropPictures();
     shown_.set({});
-    nextTimestamp_ = GST_CLOCK_TIME_NONE;
+    nextTimestamp_ = 0;
+    straysInRow_ = 0;
     formats_.clear();
     tags_ = {};
     rejected_.reset();

@@ -11,6 +11,7 @@
 
 #include <gst/video/gstvideoaggregator.h>
 
+#include <atomic>
 #include <deque>
 
 GType gst_cl_compositor_pad_get_type();
@@ -57,8 +58,9 @@ public:
     void dropPictures() { good_.set({}); }
 
     // This is for the pad's own thread. The base class would end the wall at a buffer with no
-    // timestamp, so this replaces one by an empty buffer that follows the last.
-    Ref<GstBuffer> withTimestamp(Ref<GstBuffer> buffer);
+    // timestamp. This drops the first few in a row, and replaces later ones by empty buffers that
+    // follow the last, so that the wall goes on.
+    GstPadProbeReturn screen(GstPadProbeInfo &info);
 
     // Returns the event for the base class. Throws std::invalid_argument for caps.
     Ref<GstEvent> noteEvent(Ref<GstEvent> event);
@@ -71,26 +73,30 @@ public:
     // Its buffer is null if there is nothing to show.
     Picture picture();
     void accept(const Picture &picture) { good_.set(picture); }
-    // Returns false if the picture only stood in for another.
-    bool reject(const Picture &picture, const std::string &defect);
+    void reject(const Picture &picture, const std::string &defect);
 
     void warnOfCrop(GstElement *element, const Framing &framing, const Rect &picture);
     // Call this while the pad has no streaming threads.
     void reset();
 
 private:
+    // Any thread may call this.
+    void noteDrop(const char *defect);
+
     GstVideoAggregatorPad *const pad_;
     SettingsLatch latch_;
     Latched<PadSettings> settings_{latch_};
     Synchronized<Shown> shown_;
     Synchronized<Picture> good_;
-    GstClockTime nextTimestamp_ = GST_CLOCK_TIME_NONE;
+    // These two belong to the pad's own thread.
+    GstClockTime nextTimestamp_ = 0;
+    int straysInRow_ = 0;
 
     // New caps wait for their first buffer, so there may be two of these. The newest comes last.
     std::deque<std::shared_ptr<const InputFormat>> formats_;
     OrientationTags tags_;
     std::shared_ptr<GstBuffer> rejected_;
-    bool warned_ = false;
+    std::atomic<bool> warned_{false};
     MissedCropWarning missedCrop_;
 };
 

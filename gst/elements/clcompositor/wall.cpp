@@ -39,6 +39,7 @@ compose::InputKind Wall::kindOf(const InputFormat &format, const PadSettings &pa
 // Puts the input's picture into the slot. A bad buffer gives way to the last good one.
 Input::Picture Wall::admit(Input &input, FrameSlot &slot)
 {
+
     for (Input::Picture picture; (picture = input.picture()).buffer;) {
         std::string defect;
         try {
@@ -51,8 +52,7 @@ Input::Picture Wall::admit(Input &input, FrameSlot &slot)
         }
         if (defect.empty())
             return picture;
-        if (input.reject(picture, defect))
-            core_.run().statistics.countDrop();
+        input.reject(picture, defect);
     }
     return {};
 }
@@ -142,8 +142,7 @@ bool Wall::rejectLostInputs()
             source.slot->frame()->map();
         } catch (const LostFrame &lost) {
             found = true;
-            if (source.input->reject(source.picture, lost.what()))
-                core_.run().statistics.countDrop();
+            source.input->reject(source.picture, lost.what());
         }
     }
     return found;
