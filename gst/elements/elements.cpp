@@ -104,10 +104,16 @@ bool holdsAPerson(ElementWork &work, bool named)
 const std::vector<ElementInfo> &elements()
 {
     using Output = ElementInfo::Output;
+    constexpr const char *kManyTaps = "(resample|warp) ([0-9]+x)?([4-9]|[0-9]{2})";
+    static const std::vector<ElementInfo::Saving> scaling = {
+        {"(tone|color)-map", "color-management=none", "leaves HDR and wide gamut as they are"},
+        {kManyTaps, "method=bilinear", "is quicker, but lets small pictures alias"},
+        {"", "a smaller size in the caps after it", "leaves fewer pixels to make"}};
     // clang-format off
     static const std::vector<ElementInfo> table = {
         {"clconvertscale", TYPE(gst_cl_convert_scale_get_type), Output::Frames,
-         {"videoconvert", "videoconvertscale", "videoflip", "videoscale"},
+         {"videobox", "videoconvert", "videoconvertscale", "videocrop", "videoflip", "videoscale"},
+         scaling,
          "UYVY", preparePreview,
          {{"YUY2", "BGRx", {}, 40, 24},
           {"BGRx", "NV12"},
@@ -121,6 +127,7 @@ const std::vector<ElementInfo> &elements()
 
         {"cltensor", TYPE(gst_cl_tensor_get_type), Output::Tensors,
          {"tensor_converter"},
+         {scaling[0], scaling[1], {"", "type=uint8", "writes a quarter of the bytes, if the model takes them"}},
          "NV12", prepareSquare,
          {{"NV12", "float32", {}, 40, 24},
           {"YUY2", "int8", {"layout=nhwc"}, 40, 24},
@@ -128,7 +135,8 @@ const std::vector<ElementInfo> &elements()
          {"width=256 height=32 channels=gray", "UYVY", "other/tensors"}},
 
         {"clwarp", TYPE(gst_cl_warp_get_type), Output::Frames,
-         {},
+         {"cameraundistort", "perspective", "rotate"},
+         scaling,
          "NV12", prepareLens,
          {{"NV12", "NV12", {"lens-fov=190", "pan=40"}},
           {"RGBA", "BGRA", {"angle=30"}, 20, 8}},
@@ -137,6 +145,8 @@ const std::vector<ElementInfo> &elements()
 #if CLVIDEO_COMPOSITOR
         {"clcompositor", TYPE(gst_cl_compositor_get_type), Output::Frames,
          {"compositor"},
+         {{kManyTaps, "each pad's method=bilinear", "is quicker, but lets small pictures alias"},
+          {" [1-9][0-9]* blended", "each pad's alpha=1", "needs no blending, if the input has no alpha"}},
          "NV12", prepareCell,
          {{"NV12", "NV12", {"layout=grid"}, 40, 24},
           {"BGRA", "I420"},
@@ -146,11 +156,13 @@ const std::vector<ElementInfo> &elements()
 #endif
         {"cloverlay", TYPE(gst_cl_overlay_get_type), Output::Drawings,
          {},
+         {{"", "mask-style=fill", "need not read the frame"}},
          "NV12", prepareMask,
          {{"NV12"}, {"BGRA"}, {"BGRx"}, {"P010_10LE"}, {"v210"}},
          {"masks=8,4,100,50", "BGRx", "video/x-raw"}},
         {"clyuv2rgb", TYPE(gst_cl_yuv2rgb_get_type), Output::Frames,
          {},
+         {scaling[0], {"", "chroma-resampler=nearest", "repeats the chroma"}},
          "UYVY", isNotRgb,
          {{"UYVY", "BGRx"},
           {"NV12", "RGB", {"chroma-resampler=linear"}},
@@ -160,6 +172,9 @@ const std::vector<ElementInfo> &elements()
 
         {"cldebayer", TYPE(gst_cl_debayer_get_type), Output::Frames,
          {"bayer2rgb"},
+         {{"resample", "binning=2", "demosaics a quarter of the pixels"},
+          {"", "method=bilinear", "is quicker, but leaves more false colour"},
+          {"", "defect-correction=false", "leaves stuck pixels in"}},
          "rggb", nullptr,
          {{"rggb", "BGRx"},
           {"grbg10m", "NV12", {"method=malvar"}},
@@ -170,12 +185,14 @@ const std::vector<ElementInfo> &elements()
 
         {"clhoggrad", TYPE(gst_cl_hog_grad_get_type), Output::Frames,
          {},
+         {},
          "GRAY8", nullptr,
          {{"GRAY8", "gradient"}, {"BGRx", "blocks"}, {"UYVY", "RGB"}},
          {"", "GRAY8", "video/x-raw"}},
 
         {"clhogdetect", TYPE(gst_cl_hog_detect_get_type), Output::Detections,
          {},
+         {{"", "a larger min-height", "leaves out the largest levels of the pyramid"}},
          "GRAY8", holdsAPerson,
          {{"NV12"}, {"BGRx"}},
          // Backends may rank close scores differently, so the test keeps all of its few windows.
@@ -184,6 +201,7 @@ const std::vector<ElementInfo> &elements()
 
         {"cltemplatematch", TYPE(gst_cl_template_match_get_type), Output::Detections,
          {"templatematch"},
+         {{"", "a smaller region", "is then all that is searched"}},
          "GRAY8", nullptr,
          {{"BGR", "", {"method=sqdiff"}}, {"GRAY8", "", {"method=sqdiff-normed"}},
           {"BGR", "", {"method=ccorr"}}, {"GRAY8", "", {"method=ccorr-normed"}},

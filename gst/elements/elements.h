@@ -39,11 +39,21 @@ struct ElementInfo {
         const char *outCaps;
     };
 
+    // A setting that saves time, at a price.
+    struct Saving {
+        const char *inPlan; // It applies if this regular expression is found in the plan.
+        const char *setting;
+        const char *effect;
+    };
+
     const char *name;
     GType (*type)();
     Output output;
     // `profile` suggests the element in place of these stock elements.
     std::vector<const char *> replaces;
+
+    // `profile` names the first of these that applies and is not yet set.
+    std::vector<Saving> savings;
 
     // `bench` and `warm` take this input format, unless the user names one.
     const char *usualFormat;

@@ -77,6 +77,32 @@ class Profile(CommandTest):
         self.assertIn("The slowest element is scaler (videoscale)", text)
         self.assertIn("clconvertscale can replace scaler (videoscale)", text)
 
+    def test_the_verdict_goes_by_the_sums_of_factories(self):
+        many = " ! ".join(["identity sleep-time=20000"] * 4)
+        pipeline = f"{SMALL} ! {many} ! filesink location=/dev/null"
+        result = self.ask("profile", pipeline)
+        self.assertEqual((result["factories"][0]["factory"], result["factories"][0]["count"]),
+                         ("identity", 4))
+        text = self.doctor("profile", pipeline).stdout
+        self.assertIn("The slowest elements are the 4 of identity", text)
+        self.assertRegex(text, r"\d more, each under 0.5%")
+        self.assertNotIn("filesink0", text)
+
+    def test_an_aggregator_counts_the_frames_that_it_gives(self):
+        _, elements = self.profile(f"compositor name=mix ! fakesink {SMALL} ! mix. {SMALL} ! mix.")
+        self.assertEqual(elements["mix"]["frames"], 5)
+
+    def test_a_slow_element_of_ours_gets_the_setting_that_matters_most(self):
+        for caps, settings, advice in (
+                ("format=I420", "method=lanczos", "method=bilinear"),
+                ("format=I420_10LE,colorimetry=bt2100-pq", "", "color-management=none"),
+                ("format=I420", "method=bilinear", "a smaller size")):
+            _, elements = self.profile(
+                f"videotestsrc num-buffers=1 ! video/x-raw,width=1280,height=720,{caps} ! "
+                f"imagefreeze num-buffers=20 ! clconvertscale name=it {settings} ! "
+                "video/x-raw,format=RGB,width=1000,height=700 ! fakesink")
+            self.assertIn(advice, elements["it"]["advice"])
+
     def test_seconds_end_a_live_stream(self):
         _, elements = self.profile("--seconds", "2", f"{LIVE} ! fakesink")
         self.assertGreater(elements["camera"]["frames"], 0)

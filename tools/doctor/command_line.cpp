@@ -117,6 +117,7 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
     Text device, element, format, output, size, outputSize, trace;
     Texts settings, words;
     gboolean json = FALSE;
+    gboolean tries = FALSE;
     Text seconds;
     // We parse text as file names, because GOption does not convert their encoding.
     constexpr GOptionArg kText = G_OPTION_ARG_FILENAME;
@@ -136,6 +137,9 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings.values,
          "Set a property of that element; may be repeated", "NAME=VALUE"},
         {"seconds", 0, 0, kText, &seconds.value, "With profile: stop after this time", "SECONDS"},
+        {"try", 0, 0, G_OPTION_ARG_NONE, &tries,
+         "With profile: also time the suggested pipeline. This runs the sinks a second time",
+         nullptr},
         {"trace", 0, 0, kText, &trace.value, "With report: write a timeline for Perfetto", "FILE"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words.values, nullptr, "COMMAND"},
         {}};
@@ -149,6 +153,7 @@ std::vector<std::string> parse(int argc, char **argv, Options &options)
         throw Misuse(Ref<GError>(error)->message);
 
     options.json = json;
+    options.tries = tries;
     options.device = device.get();
     options.trace = trace.get();
     if (seconds.value)
@@ -188,7 +193,8 @@ Command parseCommandLine(int argc, char **argv, Options &options)
             throw Misuse("profile takes a pipeline, written as for gst-launch-1.0");
         if (!options.device.empty() || !options.wanted.element.empty() ||
             !options.wanted.format.empty())
-            throw Misuse("profile takes only --seconds and --json. Set properties in the pipeline");
+            throw Misuse(
+                "profile takes only --seconds, --try and --json. Set properties in the pipeline");
         options.pipeline.assign(words.begin() + 1, words.end());
     } else if (command == report) {
         if (words.size() != 2)
@@ -197,8 +203,8 @@ Command parseCommandLine(int argc, char **argv, Options &options)
     } else if (words.size() != 1) {
         throw Misuse(words[0] + " takes only options");
     }
-    if (command != profile && options.seconds != 0)
-        throw Misuse("--seconds is for profile");
+    if (command != profile && (options.seconds != 0 || options.tries))
+        throw Misuse(options.tries ? "--try is for profile" : "--seconds is for profile");
     if (command != report && !options.trace.empty())
         throw Misuse("--trace is for report");
     return command;

@@ -32,6 +32,7 @@ struct Options {
     Case wanted;
     std::vector<std::string> pipeline;
     double seconds = 0; // 0 is no limit.
+    bool tries = false;
     std::string log;
     std::string trace;
     Calibration calibration;

@@ -106,7 +106,7 @@ void chargeOwnThreads()
 void count(ElementTimes &element, uint64_t &counter, unsigned buffers)
 {
     counter += buffers;
-    if (element.setUp || element.frames() < 2 || (element.decodes && element.sent == 0))
+    if (element.setUp || element.frames() < 2 || (element.makesFrames && element.sent == 0))
         return;
     element.setUp = true;
     chargeOwnThreads();

@@ -13,11 +13,11 @@ namespace clvideo::doctor {
 
 // What one element has used. The times leave out its first frame, which sets it up.
 struct ElementTimes {
-    // Most elements count the buffers that they take. Sources, decoders and the like count those
-    // that they give.
+    // Most elements count the buffers that they take. Sources, decoders, aggregators and the like
+    // count those that they give.
     bool countsSent() const
     {
-        return received == 0 || (sent > 0 && (decodes || (received == 1 && sourcePads == 1)));
+        return received == 0 || (sent > 0 && (makesFrames || (received == 1 && sourcePads == 1)));
     }
     uint64_t frames() const { return countsSent() ? sent : received; }
     // The times start when the second frame is counted. If it was sent, it is already finished.
@@ -30,7 +30,7 @@ struct ElementTimes {
     std::string name;
     std::string factory;
     bool ours = false;
-    bool decodes = false;
+    bool makesFrames = false;
     // It is a sink that takes buffers as fast as it can, and does not wait for their time.
     bool unpacedSink = false;
     int sinkPads = 0;

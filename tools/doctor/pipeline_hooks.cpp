@@ -5,7 +5,7 @@
 #include "element_times.h"
 
 #include <dlfcn.h>
-#include <gst/base/gstbasesink.h>
+#include <gst/base/base.h>
 #include <pthread.h>
 
 #include <cerrno>
@@ -100,10 +100,12 @@ void hookElement(GstElement *element) noexcept
         gst_element_class_get_metadata(GST_ELEMENT_GET_CLASS(element), GST_ELEMENT_METADATA_KLASS);
     const bool unpacedSink =
         GST_IS_BASE_SINK(element) && !gst_base_sink_get_sync(GST_BASE_SINK(element));
-    g_object_set_data(G_OBJECT(element), kKey,
-                      addElement({Ref<gchar>(gst_element_get_name(element)).get(),
-                                  factory ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element),
-                                  ours, kind && std::strstr(kind, "Decoder"), unpacedSink}));
+    g_object_set_data(
+        G_OBJECT(element), kKey,
+        addElement({Ref<gchar>(gst_element_get_name(element)).get(),
+                    factory ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element), ours,
+                    GST_IS_AGGREGATOR(element) || (kind && std::strstr(kind, "Decoder")),
+                    unpacedSink}));
     g_signal_connect(element, "pad-added", G_CALLBACK(hookPad), nullptr);
     gst_element_foreach_pad(
         element,

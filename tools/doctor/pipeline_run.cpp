@@ -81,7 +81,7 @@ public:
         const std::string error = error_.empty() && start.failed() ? "The pipeline failed" : error_;
         const StateChange stop(pipeline_, GST_STATE_NULL);
         const bool stopped = await([&] { return stop.done(); });
-        return {stopped ? Unfinished::Nothing : Unfinished::Stopping, early, error};
+        return {stopped ? Unfinished::Nothing : Unfinished::Stopping, early, error, interrupted_};
     }
 
 private:
@@ -134,6 +134,7 @@ private:
     static gboolean onInterrupt(gpointer data) noexcept
     {
         auto *self = static_cast<Player *>(data);
+        self->interrupted_ = true;
         self->abandoned_ |= std::exchange(self->ending_, true);
         return G_SOURCE_CONTINUE;
     }
@@ -168,6 +169,7 @@ private:
     bool finished_ = false;
     bool ending_ = false;
     bool abandoned_ = false;
+    bool interrupted_ = false;
     std::string error_;
 };
 

@@ -19,6 +19,7 @@ struct RunResult {
     // The time was up, or the user pressed Ctrl-C, before the pipeline played.
     bool endedEarly = false;
     std::string error;
+    bool interrupted = false; // The user pressed Ctrl-C.
 };
 
 // Plays the pipeline until it ends, until `seconds` have passed if that is not 0, or until Ctrl-C.

@@ -11,7 +11,7 @@ rig_lint() {
 
 install_native_packages() {
     install_packages gstreamer1.0-plugins-good gstreamer1.0-plugins-bad python3-gi \
-        gir1.2-gstreamer-1.0 python3-numpy python3-opencv python3-pil "${job_packages[@]}"
+        gir1.2-gstreamer-1.0 python3-numpy python3-opencv python3-pil gstreamer1.0-opencv "${job_packages[@]}"
 }
 
 install_peer_packages() {
