@@ -91,12 +91,16 @@ public:
     }
 
     Lines lines;
+    std::atomic<int> frames{0};
 
 private:
     void note(GstPadProbeInfo &info)
     {
-        if (info.type & GST_PAD_PROBE_TYPE_BUFFER)
-            return lines.push_back(textOf(GST_PAD_PROBE_INFO_BUFFER(&info)));
+        if (info.type & GST_PAD_PROBE_TYPE_BUFFER) {
+            lines.push_back(textOf(GST_PAD_PROBE_INFO_BUFFER(&info)));
+            frames++;
+            return;
+        }
         GstEvent *event = GST_PAD_PROBE_INFO_EVENT(&info);
         GstCaps *caps = nullptr;
         const GstSegment *segment = nullptr;
@@ -129,18 +133,15 @@ protected:
                              const std::function<void(Story &)> &script = {})
     {
         SCOPED_TRACE(text);
-        const Lines lines = compare([&](const std::string &factory) {
+        compare([&](const std::string &factory) {
             Story story(factory, text);
             if (script)
                 script(story);
             story.playUntil(GST_MESSAGE_EOS);
             story.settle(GST_STATE_NULL);
+            EXPECT_EQ(story.frames, frames);
             return story.lines;
         });
-        EXPECT_EQ(
-            std::count_if(lines.begin(), lines.end(),
-                          [](const std::string &line) { return line.rfind("frame", 0) == 0; }),
-            frames);
     }
 
     const std::string apart = "sink_1::xpos=24 sink_1::ypos=8";
@@ -316,14 +317,20 @@ TEST_F(AsStock, ASegmentLoops)
     compare([&](const std::string &factory) {
         Story story(factory, apart + source(-1) + source(-1));
         story.settle(GST_STATE_PAUSED);
-        for (const int flush : {GST_SEEK_FLAG_FLUSH, GST_SEEK_FLAG_NONE}) {
-            story.seek(1, 0, GST_SECOND, flush | GST_SEEK_FLAG_SEGMENT);
-            story.playUntil(GST_MESSAGE_SEGMENT_DONE);
-        }
-        story.settle(GST_STATE_NULL);
+        story.seek(1, 0, GST_SECOND, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_SEGMENT);
+        story.playUntil(GST_MESSAGE_SEGMENT_DONE);
         // The sources say that they are done while their last frames are still on their way.
-        story.lines.resize(12);
-        return story.lines;
+        until([&] { return story.frames == 1 + 10; });
+        story.seek(1, 0, GST_SECOND, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_SEGMENT);
+        story.playUntil(GST_MESSAGE_SEGMENT_DONE);
+        until([&] { return story.frames == 1 + 20; });
+        story.settle(GST_STATE_NULL);
+        // The next seek may overtake the events at a segment's end.
+        Lines lines;
+        std::copy_if(
+            story.lines.begin(), story.lines.end(), std::back_inserter(lines),
+            [](const std::string &line) { return line != "eos" && line != "segment-done"; });
+        return lines;
     });
 }
 
