@@ -1,84 +1,36 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // These benchmarks time tone mapping beside FFmpeg's filters.
+#include "bench/ffmpeg.h"
 #include "bench/scale_job.h"
-#include "image/pixel_format.h"
+#include "opencl/host_block.h"
 
-#include <stdexcept>
-
-extern "C" {
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
-#include <libavutil/imgutils.h>
-}
+#include <deque>
 
 namespace clvideo::bench {
 namespace {
 
 using chain::ScaleMethod;
 
-template <typename Object, void (*Free)(Object **)>
-struct Freeing {
-    void operator()(Object *object) const { Free(&object); }
-};
-using Graph = std::unique_ptr<AVFilterGraph, Freeing<AVFilterGraph, avfilter_graph_free>>;
-using AvFrame = std::unique_ptr<AVFrame, Freeing<AVFrame, av_frame_free>>;
-
-void check(int status)
-{
-    if (status < 0)
-        throw std::runtime_error("FFmpeg's filters failed with " + std::to_string(status));
-}
-
-// These are the filters of FFmpeg's manual, from I420_10LE to I420.
 class FfmpegContender final : public Contender {
 public:
     explicit FfmpegContender(const TestPicture &picture)
+        : in_(picture.image()),
+          filters_({in_.width, in_.height}, picture.video().colorimetry == "bt2100-pq", 1)
     {
-        const HostImage image = picture.image();
-        const std::string transfer =
-            picture.video().colorimetry == "bt2100-pq" ? "smpte2084" : "arib-std-b67";
-        const std::string filters =
-            "buffer@in=pix_fmt=yuv420p10le:time_base=1/30:video_size=" +
-            std::to_string(image.width) + "x" + std::to_string(image.height) +
-            ",zscale=tin=" + transfer +
-            ":pin=bt2020:min=bt2020nc:rin=tv:t=linear:p=bt2020:npl=203,format=gbrpf32le,"
-            "zscale=p=bt709,tonemap=mobius:desat=0:peak=4.93,zscale=t=bt709:m=bt709:r=tv,"
-            "format=yuv420p,buffersink@out";
-        graph_->nb_threads = 1;
-        AVFilterInOut *inputs = nullptr;
-        AVFilterInOut *outputs = nullptr;
-        check(avfilter_graph_parse2(graph_.get(), filters.c_str(), &inputs, &outputs));
-        check(avfilter_graph_config(graph_.get(), nullptr));
-
-        in_->format = AV_PIX_FMT_YUV420P10LE;
-        in_->width = image.width;
-        in_->height = image.height;
-        check(av_frame_get_buffer(in_.get(), kCacheLine));
-        for (int plane = 0; plane < image.planeCount; plane++) {
-            const PlaneShape &shape = image.planes[plane];
-            av_image_copy_plane(in_->data[plane], in_->linesize[plane], image.data[plane],
-                                shape.stride, shape.rowBytes, shape.rows);
+        // FFmpeg would copy rows that are not aligned.
+        for (int plane = 0; plane < in_.planeCount; plane++) {
+            const size_t bytes = in_.planes[plane].span();
+            in_.data[plane] =
+                std::copy_n(in_.data[plane], bytes, planes_.emplace_back(bytes).data()) - bytes;
         }
     }
 
-    void run(const Look &look) override
-    {
-        const AvFrame out(av_frame_alloc());
-        check(av_buffersrc_write_frame(avfilter_graph_get_filter(graph_.get(), "buffer@in"),
-                                       in_.get()));
-        check(av_buffersink_get_frame(avfilter_graph_get_filter(graph_.get(), "buffersink@out"),
-                                      out.get()));
-        HostImage image{tightGeometry(*findFormat("I420"), out->width, out->height)};
-        for (int plane = 0; plane < image.planeCount; plane++) {
-            image.data[plane] = out->data[plane];
-            image.planes[plane].stride = out->linesize[plane];
-        }
-        look(image);
-    }
+    void run(const Look &look) override { look(filters_.map(in_)); }
 
 private:
-    const Graph graph_{avfilter_graph_alloc()};
-    const AvFrame in_{av_frame_alloc()};
+    std::deque<opencl::HostBlock> planes_;
+    HostImage in_;
+    FfmpegToneMapper filters_;
 };
 
 void toNv12(Benchmarks &benchmarks, const char *colorimetry)

@@ -11,9 +11,22 @@
 
 namespace clvideo::bench {
 
+// What a camera gives: frames, or an encoder's buffers. They are used in turn.
+struct Feed {
+    // A camera's driver fills a few buffers in turn.
+    static Feed of(const std::string &caps, const cv::Mat &frame);
+
+    std::string caps;
+    std::vector<std::shared_ptr<GstBuffer>> buffers;
+    // If this is set, it follows the source, and a queue follows it.
+    std::string decoder{};
+};
+
 // One way to do a job.
 struct Way {
-    // This follows the source. It ends in a sink named "out", and may have one named "second".
+    // This follows the source, and may name SOURCE for each further one. It ends in a sink named
+    // "out", and may have one named "second". An encoder must come after a queue named
+    // "codec".
     std::string pipeline;
     // If this is set, it does the rest of the job for each frame that reaches "out". It gets the
     // frame as one row of bytes, and returns the result, which may share its memory.
@@ -21,21 +34,30 @@ struct Way {
     std::function<void(const test::Pipeline &)> prepare{};
 };
 
+// These are the milliseconds of CPU time for each frame.
+struct JobTimes {
+    double pixels;
+    double codecs;
+};
+
 class JobRunner {
 public:
-    JobRunner(const std::string &caps, const cv::Mat &frame, const Way &way);
+    JobRunner(const Feed &feed, const Way &way);
 
-    // Returns the milliseconds that each frame takes, over all threads of the process.
-    double cpuTime();
-    // Returns the bytes of one more frame's result, and the number of its regions of interest.
+    JobTimes cpuTimes();
+
+    // Returns the bytes of one more frame's result, before any encoder, and the number of its
+    // regions of interest.
     std::pair<cv::Mat, int> result();
 
 private:
     void runFrame();
-    void receive(GstBuffer *buffer, bool isMain);
+    void keep(GstBuffer *buffer);
+    void arrive();
 
+    const Feed feed_;
     const Way way_;
-    std::vector<Ref<GstBuffer>> inputs_;
+    std::vector<Ref<GstElement>> sources_;
     size_t frames_ = 0;
     std::mutex mutex_;
     std::condition_variable arrived_;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// These benchmarks compare whole jobs with the best that stock GStreamer or OpenCV can do.
-#include "bench/job_runner.h"
-#include "bench/scoreboard.h"
+// These benchmarks compare jobs without codecs with the best that stock GStreamer or OpenCV can do.
+#include "bench/job.h"
 #include "support/matches.h"
 #include "support/photo.h"
 
@@ -12,83 +11,6 @@
 
 namespace clvideo::bench {
 namespace {
-
-constexpr const char *kSink = "fakesink name=out";
-constexpr const char *kAppSink = "appsink name=out max-buffers=1 drop=true";
-const cv::Size kFullHd(1920, 1080);
-
-struct Peer {
-    const char *name;
-    Way way;
-};
-
-struct Job {
-    std::string title;
-    double target;
-    std::string caps;
-    cv::Mat frame;
-    Way ours;
-    std::vector<Peer> peers;
-    int depth = CV_8U; // This is the type of the result's values.
-    int boxes = 0;
-};
-
-std::string raw(const char *format, cv::Size size)
-{
-    return test::videoCaps(format, size.width, size.height);
-}
-
-// Returns the elements and caps, linked in this order.
-std::string chain(std::initializer_list<std::string> parts)
-{
-    std::string text;
-    for (const std::string &part : parts)
-        text += (text.empty() ? "" : " ! ") + part;
-    return text;
-}
-
-// Peers round and filter differently, so this only checks that they do the same job.
-void checkResult(const Job &job, const cv::Mat &ours, const cv::Mat &theirs)
-{
-    const auto values = [&](const cv::Mat &bytes) {
-        return cv::Mat(1,
-                       static_cast<int>(bytes.total() * bytes.elemSize() / CV_ELEM_SIZE(job.depth)),
-                       job.depth, bytes.data);
-    };
-    const double white = job.depth == CV_8U ? 255 : 1;
-    if (values(ours).size() != values(theirs).size() ||
-        cv::norm(values(ours), values(theirs), cv::NORM_L1) > 0.04 * white * values(ours).cols)
-        throw std::runtime_error("a peer has another result for " + job.title);
-}
-
-void run(Scoreboard &board, const Job &job)
-{
-    std::deque<JobRunner> runners;
-    runners.emplace_back(job.caps, job.frame, Way{kSink});
-    const auto [expected, boxes] = runners.emplace_back(job.caps, job.frame, job.ours).result();
-    if (boxes < job.boxes)
-        throw std::runtime_error("only " + std::to_string(boxes) + " boxes for " + job.title);
-    for (const Peer &peer : job.peers)
-        checkResult(job, expected,
-                    runners.emplace_back(job.caps, job.frame, peer.way).result().first);
-
-    std::vector<std::function<double()>> contenders;
-    contenders.reserve(runners.size());
-    for (JobRunner &runner : runners)
-        contenders.emplace_back([&runner] { return runner.cpuTime(); });
-    const std::vector<double> times = takeTurns(contenders, job.target < 50 ? 7 : 3);
-
-    // Each peer counts with its quickest way, and the target is for the quickest peer.
-    std::map<std::string, double> peers;
-    for (size_t index = 0; index < job.peers.size(); index++) {
-        double &time = peers.emplace(job.peers[index].name, times[index + 2]).first->second;
-        time = std::min(time, times[index + 2]);
-    }
-    const double best = *std::min_element(times.begin() + 2, times.end());
-    for (const auto &[name, time] : peers)
-        board.add(job.title, times[1] - times[0], name, time - times[0],
-                  time == best ? job.target : 0);
-}
 
 class Jobs {
 public:
@@ -104,8 +26,7 @@ public:
         const std::string bgrx = raw("BGRx", small);
         return {"1080p YUY2 to a 360p preview and NV12",
                 5,
-                raw("YUY2", kFullHd),
-                frame("YUY2", kFullHd),
+                Feed::of(raw("YUY2", kFullHd), frameOf(photo_, "YUY2", kFullHd)),
                 both(chain({"clconvertscale", bgrx}), "clconvertscale"),
                 {{"GStreamer", both(chain({"videoconvertscale", bgrx}), "videoconvert")},
                  {"GStreamer", both(chain({"videoscale", raw("YUY2", small), "videoconvert", bgrx}),
@@ -117,14 +38,13 @@ public:
         const std::string upright = chain({raw("BGRx", {720, 1280}), kSink});
         const std::string turn = "videoflip video-direction=90r";
         const auto openCv = [](const cv::Mat &bytes, std::array<cv::Mat, 3> &steps) {
-            reduceNv12(bytes, {1280, 720}, steps[0]);
+            reduceNv12(bytes, kFullHd, {1280, 720}, steps[0]);
             cv::cvtColor(steps[0], steps[1], cv::COLOR_YUV2BGRA_NV12);
             cv::rotate(steps[1], steps[2], cv::ROTATE_90_CLOCKWISE);
         };
         return {"Sideways 1080p NV12 to 720x1280 BGRx",
-                5,
-                raw("NV12", kFullHd),
-                frame("NV12", kFullHd),
+                3,
+                Feed::of(raw("NV12", kFullHd), frameOf(photo_, "NV12", kFullHd)),
                 {chain({"clconvertscale video-direction=90r", upright})},
                 {{"GStreamer", {chain({turn, "videoconvertscale", upright})}},
                  {"GStreamer",
@@ -136,34 +56,18 @@ public:
     {
         const cv::Size inner(640, 360);
         const auto toFloats = [inner](const cv::Mat &rgb, std::array<cv::Mat, 3> &steps) {
-            steps[1].create(3 * inner.height, inner.width, CV_8U);
-            steps[2].create(3 * inner.width, inner.width, CV_32F);
-            std::array<cv::Mat, 3> planes;
-            for (int channel = 0; channel < 3; channel++)
-                planes[channel] =
-                    steps[1].rowRange(channel * inner.height, (channel + 1) * inner.height);
-            cv::split(rgb.reshape(3, inner.height), planes.data());
-            const int border = (inner.width - inner.height) / 2;
-            for (int channel = 0; channel < 3; channel++) {
-                const cv::Mat plane =
-                    steps[2].rowRange(channel * inner.width, (channel + 1) * inner.width);
-                plane.rowRange(0, border).setTo(114 / 255.0);
-                planes[channel].convertTo(plane.rowRange(border, border + inner.height), CV_32F,
-                                          1 / 255.0);
-                plane.rowRange(border + inner.height, inner.width).setTo(114 / 255.0);
-            }
+            toLetterbox(rgb.reshape(3, inner.height), steps[1], steps[2]);
         };
         const auto openCv = [=, rgb = cv::Mat()](const cv::Mat &bytes,
                                                  std::array<cv::Mat, 3> &steps) mutable {
-            reduceNv12(bytes, inner, steps[0]);
+            reduceNv12(bytes, kFullHd, inner, steps[0]);
             cv::cvtColor(steps[0], rgb, cv::COLOR_YUV2RGB_NV12);
             toFloats(rgb, steps);
         };
         const std::string rgb = chain({raw("RGB", inner), kAppSink});
         return {"1080p NV12 to a 640x640 tensor",
-                5,
-                raw("NV12", kFullHd),
-                frame("NV12", kFullHd),
+                3,
+                Feed::of(raw("NV12", kFullHd), frameOf(photo_, "NV12", kFullHd)),
                 {chain({"cltensor width=640 height=640", kAppSink})},
                 {{"GStreamer and OpenCV", {chain({"videoconvertscale", rgb}), withSteps(toFloats)}},
                  {"GStreamer and OpenCV",
@@ -176,12 +80,6 @@ public:
     Job sensor() const
     {
         const cv::Size size(4056, 3040);
-        const cv::Mat bgr = frame("BGR", size);
-        cv::Mat mosaic(size, CV_8U);
-        for (int y = 0; y < size.height; y++) {
-            for (int x = 0; x < size.width; x++)
-                mosaic.at<uint8_t>(y, x) = bgr.data[3 * (y * size.width + x) + y % 2 + x % 2];
-        }
         const auto openCv = [size](const cv::Mat &bytes, std::array<cv::Mat, 3> &steps) {
             cv::cvtColor(bytes.reshape(1, size.height), steps[0], cv::COLOR_BayerRG2BGR);
             cv::resize(steps[0], steps[1], kFullHd);
@@ -198,8 +96,8 @@ public:
         const std::string stretched = raw("NV12", kFullHd) + ",pixel-aspect-ratio=4563/6080";
         return {"12-megapixel Bayer to 1080p NV12",
                 8,
-                test::bayerCaps("bggr", size.width, size.height),
-                mosaic,
+                Feed::of(test::bayerCaps("bggr", size.width, size.height),
+                         mosaicOf(frameOf(photo_, "BGR", size))),
                 {chain({"cldebayer binning=2", stretched, kSink})},
                 {{"GStreamer", {chain({"bayer2rgb", "videoconvertscale", nv12})}},
                  {"GStreamer",
@@ -222,8 +120,7 @@ public:
         };
         return {"People boxed in 768x576 I420",
                 4,
-                raw("I420", size),
-                frame("I420", size),
+                Feed::of(raw("I420", size), frameOf(photo_, "I420", size)),
                 {chain({"clhogdetect", kSink})},
                 {{"OpenCV", {kSink, withSteps(openCv)}}}};
     }
@@ -233,7 +130,7 @@ public:
         constexpr int kParts = 10;
         constexpr int kAngles = 72;
         const cv::Size size(1280, 1024);
-        const cv::Mat picture = frame("GRAY8", size);
+        const cv::Mat picture = frameOf(photo_, "GRAY8", size);
         const cv::Mat part = picture(cv::Rect(576, 448, 128, 128)).clone();
         const auto turn = [part](double degrees, cv::Point2f centre, cv::Mat &onto) {
             const cv::Point2f own(63.5F, 63.5F);
@@ -272,8 +169,7 @@ public:
         };
         return {"Ten turned parts in 1280x1024",
                 100,
-                raw("GRAY8", size),
-                belt,
+                Feed::of(raw("GRAY8", size), belt),
                 {chain({"cltemplatematch name=it method=pose max-matches=10", kSink}), {}, teach},
                 {{"OpenCV over 72 angles", {kSink, withSteps(openCv)}}},
                 CV_8U,
@@ -281,52 +177,18 @@ public:
     }
 
 private:
-    // The pictures between the steps last from frame to frame. The last one is the result.
-    template <typename Work>
-    static std::function<cv::Mat(const cv::Mat &)> withSteps(Work work)
-    {
-        return [work, steps = std::array<cv::Mat, 3>()](const cv::Mat &bytes) mutable {
-            work(bytes, steps);
-            return steps[2];
-        };
-    }
-
-    // Scaling before converting leaves OpenCV fewer pixels to convert.
-    static void reduceNv12(const cv::Mat &bytes, cv::Size size, cv::Mat &out)
-    {
-        out.create(size.height * 3 / 2, size.width, CV_8U);
-        cv::resize(cv::Mat(kFullHd, CV_8U, bytes.data), cv::Mat(size, CV_8U, out.data), size);
-        cv::resize(cv::Mat(kFullHd / 2, CV_8UC2, bytes.data + kFullHd.area()),
-                   cv::Mat(size / 2, CV_8UC2, out.data + size.area()), size / 2);
-    }
-
-    // Returns the photograph. A YUV frame is one row of bytes.
-    cv::Mat frame(const char *format, cv::Size size) const
-    {
-        cv::Mat bgr;
-        cv::resize(photo_, bgr, size, 0, 0, cv::INTER_CUBIC);
-        if (g_str_equal(format, "BGR"))
-            return bgr;
-        test::Harness converter("clconvertscale backend=cpu", test::capsOf(bgr), raw(format, size));
-        const cv::Mat bytes(test::Mapping(converter.process(test::bufferOf(bgr)).get()).bytes(),
-                            true);
-        return bytes.reshape(1, g_str_equal(format, "GRAY8") ? size.height : 1);
-    }
-
     const cv::Mat photo_;
 };
 
 } // namespace
 
-void benchmarkJobs(Scoreboard &board, const Options &options)
+void benchmarkPixelJobs(Scoreboard &board, const Options &options)
 {
-    // Both sides have their default settings, which include the number of threads.
-    cv::setNumThreads(-1);
     const Jobs jobs(options);
     for (const auto make : {&Jobs::previewAndRecord, &Jobs::sideways, &Jobs::tensor, &Jobs::sensor,
                             &Jobs::people, &Jobs::parts}) {
         if (const Job job = (jobs.*make)(); board.wants(job.title))
-            run(board, job);
+            race(board, job);
     }
 }
 

@@ -110,9 +110,10 @@ try {
     const Ref<gchar> chartFile(chart);
     if (jobs) {
         bench::Scoreboard board(argc > 1 ? argv[1] : "");
-        bench::benchmarkJobs(board, options);
+        bench::benchmarkWholeJobs(board, options);
         if (chart)
             board.drawSavings(chart);
+        bench::benchmarkPixelJobs(board, options);
         return 0;
     }
     if (const Ref<gchar> kind{limits}) {

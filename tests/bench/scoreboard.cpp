@@ -9,20 +9,22 @@
 
 namespace clvideo::bench {
 
-void Scoreboard::add(const std::string &title, double ours, const std::string &peer, double theirs,
+void Scoreboard::add(const std::string &title, Times ours, const std::string &peer, Times theirs,
                      double target)
 {
     if (peer.empty()) {
-        std::printf("%-58s %9.4f\n", title.c_str(), ours);
+        std::printf("%-58s %9.4f\n", title.c_str(), ours.own);
         return;
     }
-    const double ratio = theirs / ours;
-    std::printf("%-58s %9.4f  %-30s %9.4f %7.2fx", title.c_str(), ours, peer.c_str(), theirs,
-                ratio);
+    const double ratio = theirs.own / ours.own;
+    std::printf("%-58s %9.4f  %-30s %9.4f %7.2fx", title.c_str(), ours.own, peer.c_str(),
+                theirs.own, ratio);
     if (target != 0) {
         std::printf("  %.3gx %s", target, ratio >= target ? "met" : "MISSED");
-        rows_.push_back({title, peer, ratio, target});
+        rows_.push_back({title, peer, ratio, target, ours, theirs});
     }
+    if (ours.other != 0)
+        std::printf("  (and %.2f, %.2f)", ours.other, theirs.other);
     std::printf("\n");
     static_cast<void>(std::fflush(stdout));
 }
@@ -59,28 +61,37 @@ void Scoreboard::draw(const std::string &path, const std::string &machine) const
 void Scoreboard::drawSavings(const std::string &path) const
 {
     constexpr int kRow = 46;
-    constexpr int kLeft = 290;
-    constexpr double kPeerLength = 330;
+    constexpr int kLeft = 310;
+    constexpr double kLongest = 330;
     std::ofstream svg(path);
-    svg << "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='"
+    svg << "<svg xmlns='http://www.w3.org/2000/svg' width='880' height='"
         << kRow * rows_.size() + 36
         << "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' "
            "fill='white'/>\n"
-           "<text x='8' y='18' font-weight='bold'>CPU time for each frame</text>\n"
-        << std::fixed;
+           "<text x='8' y='18' font-weight='bold'>CPU time for each frame. Pixel work is in "
+           "colour, and the codecs are grey</text>\n"
+        << std::fixed << std::setprecision(1);
     int y = 34;
-    const auto bar = [&](int top, double length, const char *color) -> std::ostream & {
-        return svg << "<rect x='" << kLeft << "' y='" << top << "' width='" << std::lround(length)
-                   << "' height='16' fill='" << color << "'/><text x='"
-                   << std::lround(kLeft + length + 6) << "' y='" << top + 13 << "'>";
-    };
     for (const Row &row : rows_) {
+        const double scale =
+            kLongest / std::max(row.ours.own + row.ours.other, row.theirs.own + row.theirs.other);
+        const auto bar = [&](int top, const Times &times, const char *color,
+                             const std::string &name) {
+            const auto part = [&](double start, double length, const char *fill) {
+                svg << "<rect x='" << kLeft + scale * start << "' y='" << top << "' width='"
+                    << scale * length << "' height='16' fill='" << fill << "'/>";
+            };
+            part(0, times.own, color);
+            part(times.own, times.other, "#c8c8c8");
+            svg << "<text x='" << kLeft + scale * (times.own + times.other) + 6 << "' y='"
+                << top + 13 << "'>" << name << ": " << times.own << " of "
+                << times.own + times.other << " ms</text>";
+        };
         svg << "<text x='" << kLeft - 8 << "' y='" << y + 22 << "' text-anchor='end'>" << row.title
             << "</text>";
-        bar(y, kPeerLength, "#b0b0b0") << row.peer << "</text>";
-        bar(y + 18, kPeerLength / row.ratio, "#2b7bba")
-            << "gst-clvideo: " << std::setprecision(row.ratio < 10 ? 1 : 0) << row.ratio
-            << " times less</text>\n";
+        bar(y, row.theirs, "#d9822b", row.peer);
+        bar(y + 18, row.ours, "#2b7bba", "gst-clvideo");
+        svg << "\n";
         y += kRow;
     }
     svg << "</svg>\n";
