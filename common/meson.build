@@ -31,6 +31,7 @@ engine_sources = [
   'chain/fast/yuv_to_rgb_loop.cpp',
   'chain/fast_paths.cpp',
   'chain/grids.cpp',
+  'chain/kept_borders.cpp',
   'chain/request.cpp',
   'chain/row_steps.cpp',
   'chain/warped_rows.cpp',

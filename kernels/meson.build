@@ -4,13 +4,16 @@ sample_sources = ['formats/load.cl', 'formats/store.cl', 'chain/convert.cl', 'ch
   'chain/sample.cl']
 wide_sample_sources = ['formats/load.cl', 'formats/store.cl', 'formats/store_columns.cl', 'chain/convert.cl',
   'formats/load_taps.cl', 'chain/sample_wide.cl']
+wide_yuv_sources = ['formats/store.cl', 'chain/yuv_to_rgb.cl', 'formats/load_wide.cl', 'formats/store_wide.cl',
+  'chain/yuv_to_rgb_wide.cl']
 scale_sources = [sample_sources, 'chain/scale.cl']
 
 # Each program becomes NAME_cl.h, which defines clvideo::kernels::NAME. The code for one class of device has
 # programs of its own, so that the compilers of other devices never see it.
 programs = {
   'yuv_to_rgb': ['formats/store.cl', 'chain/yuv_to_rgb.cl'],
-  'yuv_to_rgb_wide': ['formats/store.cl', 'chain/yuv_to_rgb.cl', 'formats/load_wide.cl', 'formats/store_wide.cl', 'chain/yuv_to_rgb_wide.cl'],
+  'yuv_to_rgb_turned': [wide_yuv_sources, 'chain/yuv_to_rgb_turned.cl'],
+  'yuv_to_rgb_wide': wide_yuv_sources,
   'batch': [sample_sources, 'chain/slots.cl', 'chain/batch.cl'],
   'batch_wide': [wide_sample_sources, 'chain/slots.cl', 'chain/batch_wide.cl'],
   'blend': ['blend/samples.cl', 'blend/blend.cl', 'blend/paint.cl'],

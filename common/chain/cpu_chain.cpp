@@ -128,8 +128,13 @@ void CpuChain::runInBands(const Picture &picture, const CpuPlan &plan, bool stre
     const Rect &read = plan.key.transform.source;
     const uint64_t sourceCost = uint64_t{source.pixelCost()} * read.width * read.height;
     const HostImage *whole = plan.key.warp ? source.gather(plan.access.area, bands) : nullptr;
+    const RowRange due = picture.borders
+                             ? picture.borders->rowsToWrite(picture.out, *picture.settings,
+                                                            plan.key.transform.destination)
+                             : RowRange{0, height};
     driver_.run(
-        bands, {height, plan.rowCost + static_cast<size_t>(sourceCost / height), streaming},
+        bands,
+        {due.end - due.begin, plan.rowCost + static_cast<size_t>(sourceCost / height), streaming},
         [&](int thread, Workspace &workspace) {
             for (const int grid : {kFullGrid, kChromaGrid}) {
                 if (const std::optional<Mesh> &mesh = plan.grids[grid].mesh; mesh && whole)
@@ -139,8 +144,11 @@ void CpuChain::runInBands(const Picture &picture, const CpuPlan &plan, bool stre
             begin(picture, plan, thread, workspace);
         },
         [&](RowRange rows, Workspace &workspace) {
-            write(picture, plan, rows, streaming, workspace);
+            write(picture, plan, {due.begin + rows.begin, due.begin + rows.end}, streaming,
+                  workspace);
         });
+    if (picture.borders && !bands.cancelled())
+        picture.borders->noteWritten(picture.out);
 }
 
 const std::string &CpuChain::run(Span<Picture> pictures, cpu::RowBands &bands)

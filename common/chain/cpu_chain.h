@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/span.h"
+#include "chain/kept_borders.h"
 #include "chain/output_codes.h"
 #include "chain/row_steps.h"
 #include "rows/band_driver.h"
@@ -31,6 +32,9 @@ public:
         HostImage out;
         // If this is set, it gets the rows, and `out` has only their geometry.
         const StripSink *sink = nullptr;
+        // Set this only for a job's one picture, where `out` is a whole frame that gets nothing
+        // else.
+        KeptBorders *borders = nullptr;
     };
 
     // Makes one or more pictures, and returns the text of the first one's plan.

@@ -22,7 +22,7 @@ DeviceChain::DeviceChain(const Request &request, opencl::Builder &builder)
                      [&](const FastPath &each) { return each.suits(request, color_); });
     if (path != kFastPaths.end()) {
         fusedName_ = path->name;
-        if (path->makeKernel && request.sameSize && !request.transposed)
+        if (path->makeKernel && request.sameSize)
             fused_ = path->makeKernel(request, color_, builder);
     }
     if (!request.scales && (suitsDirect_ || (fused_ && fused_->takesAnyFrame())))
@@ -62,7 +62,8 @@ const std::string &DeviceChain::enqueue(opencl::Queue &queue, const opencl::Devi
         plan.fusedText = describePlan(request_, key, std::string(" -> fused ") + fusedName_);
         plan.generalText.clear();
     }
-    if ((suitsDirect_ && key.keepsFrame()) || (fused_ && key.onlyCrops() && !key.weightsByAlpha &&
+    const bool fuses = request_.transposed ? key.keepsPixels() : key.onlyCrops();
+    if ((suitsDirect_ && key.keepsFrame()) || (fused_ && fuses && !key.weightsByAlpha &&
                                                fused_->enqueue(queue, key, plan.curves, in, out)))
         return plan.fusedText;
     enqueueGeneral(queue, plan, in, settings, out);

@@ -52,8 +52,8 @@ class FusedKernel {
 public:
     virtual ~FusedKernel() = default;
 
-    // If the kernel takes this frame, which is at most cropped, it is enqueued. The curves are
-    // the picture's own.
+    // If the kernel takes this frame, it is enqueued. The frame is at most cropped, and turned if
+    // the request is transposed. The curves are the picture's own.
     virtual bool enqueue(opencl::Queue &queue, const PlanKey &key, DeviceColorMap &curves,
                          const opencl::DeviceImage &in, const opencl::DeviceImage &out) = 0;
     // Returns whether enqueue() takes every such frame.

@@ -39,9 +39,11 @@ void Scaler::runOnCpu(HostImages inputs, const HostImage &out, cpu::RowBands &ba
     source_.setFrame(inputs[0]);
     job_.clear();
     for (const chain::Settings &picture : pictures_) {
-        job_.push_back(
-            {&source_, &picture,
-             request_.batches ? slotOf(job_.size(), request_, out, &HostImage::data) : out});
+        if (request_.batches)
+            job_.push_back(
+                {&source_, &picture, slotOf(job_.size(), request_, out, &HostImage::data)});
+        else
+            job_.push_back({&source_, &picture, out, nullptr, &borders_});
     }
     plan_ = job_.empty() ? std::string_view() : chain_.run(job_, bands);
 }
@@ -113,6 +115,16 @@ std::vector<SelfCheck> Scaler::selfChecks() const
     for (const int width : kSelfCheckWidths) {
         if (request_.sameSize || width == kSelfCheckWidths.back())
             add(width, width, kHeight, settings);
+    }
+
+    // A large GPU's turning kernel needs whole runs.
+    if (request_.sameSize && transposed) {
+        const int height = kSelfCheckWidths.front();
+        settings.framing.orientation.flipX = true;
+        checks.push_back({std::make_shared<Scaler>(request_, settings),
+                          {tightGeometry(*request_.in.format, 32, height)},
+                          outputGeometry(request_, height, 32)});
+        settings.framing.orientation.flipX = false;
     }
 
     // One frame is reduced between borders, and one is cropped, flipped and enlarged.

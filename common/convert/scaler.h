@@ -47,6 +47,7 @@ private:
     chain::FrameSource source_;
     std::vector<chain::CpuChain::Picture> job_;
     chain::CpuChain chain_;
+    chain::KeptBorders borders_;
     std::string_view plan_;
 };
 

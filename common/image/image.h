@@ -68,6 +68,10 @@ struct HostImage : Geometry {
     std::array<int, kMaxPlanes> firstRow{};
     // The memory may be uncached. See formats/frame_source.h.
     bool uncached = false;
+    // These name the contents of an output's memory before and after this write. No two contents
+    // have the same number. Both are 0 where somebody could write unnoticed.
+    uint64_t oldRevision = 0;
+    uint64_t newRevision = 0;
 
     uint8_t *row(int plane, int y) const
     {

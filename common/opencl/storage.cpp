@@ -4,9 +4,19 @@
 #include "opencl/device_memory.h"
 #include "opencl/error.h"
 
+#include <atomic>
 #include <utility>
 
 namespace clvideo::opencl {
+namespace {
+
+uint64_t newRevision()
+{
+    static std::atomic<uint64_t> last{0};
+    return ++last;
+}
+
+} // namespace
 
 Storage::Storage(size_t size, Owner &owner) : size_(size), owner_(owner)
 {
@@ -35,8 +45,10 @@ uint8_t *Storage::map(Access access)
     else if (device_ && hostReaders_ + hostWriters_ == 0)
         prepareHost(access);
 
-    if (access == Access::Write)
+    if (access == Access::Write) {
         deviceCurrent_ = blank_ = false;
+        revision_ = newRevision();
+    }
     (access == Access::Write ? hostWriters_ : hostReaders_)++;
     return host_;
 }
@@ -54,6 +66,12 @@ void Storage::discard()
         resetToHost();
     hostCurrent_ = blank_ = true;
     deviceCurrent_ = false;
+}
+
+uint64_t Storage::revision(int ownMaps)
+{
+    const std::lock_guard lock(mutex_);
+    return device_ || hostWriters_ > ownMaps ? 0 : revision_;
 }
 
 bool Storage::onHost()
@@ -141,6 +159,7 @@ void Storage::resetToHost(const uint8_t *contents)
         std::memcpy(block->data(), contents, size_);
     block_ = block;
     host_ = block_->data();
+    revision_ = newRevision();
     retireDeviceMemory();
     deviceLost_ = deviceCurrent_ = false;
 }

@@ -50,6 +50,10 @@ public:
 
     // Says that the contents no longer matter, so that nobody fetches them.
     void discard();
+    // Returns a number that is new with each map for writing, and that no other Storage has. It is
+    // 0 if the bytes can change without that, through a device or a writable map that is not one
+    // of the caller's `ownMaps`.
+    uint64_t revision(int ownMaps);
     // Returns whether a map would move no bytes.
     bool onHost();
     // Returns the context of the device memory, or null if there is none.
@@ -79,6 +83,7 @@ private:
     bool deviceCurrent_ = false;
     bool deviceLost_ = false; // The driver may still be using device_, or has broken it.
     bool blank_ = true;       // Nothing has been written since discard().
+    uint64_t revision_ = 0;
     int hostReaders_ = 0;
     int hostWriters_ = 0;
     int sharedLeases_ = 0;

@@ -155,10 +155,23 @@ uint8_t *BufferFrame::mapMemory(int plane)
     return location.mapping.data;
 }
 
+uint64_t BufferFrame::revision() const
+{
+    GstMemory *memory = locations_[0].memory;
+    PoolMemory *pooled = access_ == Access::Write ? poolMemoryOf(memory) : nullptr;
+    const bool inOne = std::all_of(locations_.begin(), locations_.begin() + image_.planeCount,
+                                   [&](const Location &each) { return each.memory == memory; });
+    return pooled && inOne ? pooled->storage().revision(mappedPlanes_) : 0;
+}
+
 const HostImage &BufferFrame::map()
 {
+    if (mappedPlanes_ == image_.planeCount)
+        return image_;
+    image_.oldRevision = revision();
     for (; mappedPlanes_ < image_.planeCount; mappedPlanes_++)
         image_.data[mappedPlanes_] = mapMemory(mappedPlanes_) + locations_[mappedPlanes_].offset;
+    image_.newRevision = revision();
     image_.uncached = mayBeUncached(locations_[0].memory);
     return image_;
 }

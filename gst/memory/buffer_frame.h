@@ -50,6 +50,7 @@ private:
     bool locate(const BufferLayout &layout);
     std::string findDmabufs();
     uint8_t *mapMemory(int plane);
+    uint64_t revision() const;
 
     const Access access_;
     Ref<GstBuffer> buffer_;

@@ -99,7 +99,7 @@ class Sweep {
 public:
     explicit Sweep(Scoreboard &board) : board_(board) {}
 
-    // Prints the median ratio and the worst rows. Each row should be as fast as `target`.
+    // Prints the median ratio, and the worst rows: at least `shown`, and all that miss `target`.
     void run(const std::string &name, const std::vector<Row> &planned, size_t shown, double target)
     {
         std::vector<Row> rows;
@@ -114,15 +114,17 @@ public:
                       [](const Row &a, const Row &b) { return a.ratio() < b.ratio(); });
         };
         // A row may look bad only because the machine was busy, so the worst are timed again.
+        const auto below = [&](double ratio) -> size_t {
+            return std::count_if(rows.begin(), rows.end(),
+                                 [=](const Row &row) { return row.ratio() < ratio; });
+        };
         sort();
-        for (size_t index = 0; index < std::min(shown * 3 / 2, rows.size()); index++)
+        for (size_t index = std::min(below(target) + shown, rows.size()); index-- > 0;)
             measure(rows[index], kManyFrames);
         sort();
-
-        const auto slower =
-            std::count_if(rows.begin(), rows.end(), [](const Row &row) { return row.ratio() < 1; });
+        shown = std::max(shown, below(target));
         std::cout << "\n"
-                  << name << ": " << rows.size() << " rows, " << slower << " slower than stock\n";
+                  << name << ": " << rows.size() << " rows, " << below(1) << " slower than stock\n";
         const Row &median = rows[rows.size() / 2];
         board_.add(name + ", the median", median.ours, "videoconvertscale", median.stock,
                    4 * target);
@@ -180,8 +182,8 @@ private:
 void benchmarkFormats(Scoreboard &board)
 {
     Sweep sweep(board);
-    sweep.run("SIMD formats at the same size", simdPairs(), 25, 1);
-    sweep.run("SIMD formats, scaled", scaledPairs(), 25, 1);
+    sweep.run("SIMD formats at the same size", simdPairs(), 10, 1);
+    sweep.run("SIMD formats, scaled", scaledPairs(), 10, 1);
     sweep.run("Other formats", otherPairs(), 5, 0);
     if (sweep.failures() != 0)
         throw std::runtime_error(std::to_string(sweep.failures()) + " rows failed");

@@ -136,7 +136,7 @@ void usualWork(Benchmarks &benchmarks, const Options &options, cv::Size large, c
     againstLibyuv(benchmarks, video("NV12", large), video("NV12", medium), 2, 0);
     againstZimg(benchmarks, large, medium, options);
     againstLibyuv(benchmarks, video("YUY2", large), video("NV12", large), 1, 8);
-    againstLibyuv(benchmarks, video("BGRx", large), video("NV12", large), 2, 0);
+    againstLibyuv(benchmarks, video("BGRx", large), video("NV12", large), 1.3, 0);
     againstLibyuv(benchmarks, video("NV12", medium), video("BGRx", large), 1.3, 0);
     againstLibyuv(benchmarks, video("NV12", large), {"BGRx", large.height, large.width}, 1.5, 0);
 }

@@ -385,6 +385,23 @@ void correctingALens(Scoreboard &board, const std::optional<Npp> &npp)
         throw std::runtime_error("NPP gives another picture for " + title);
 }
 
+void turning(Scoreboard &board)
+{
+    const std::string title = "clconvertscale 8K NV12 to BGRx, turned";
+    if (!board.wants(title))
+        return;
+    chain::Request request{decoded("NV12"), decoded("BGRx")};
+    request.sameSize = request.transposed = true;
+    chain::Settings settings;
+    settings.framing.orientation = {true, true, false};
+    againstCopying(board, title,
+                   Task(std::make_shared<convert::Scaler>(request, settings),
+                        tightGeometry(*request.in.format, k8k.width, k8k.height),
+                        convert::outputGeometry(request, k8k.height, k8k.width))
+                       .withNoise(),
+                   0.42);
+}
+
 void betweenCommonFormats(Scoreboard &board)
 {
     constexpr std::array kFormats = {"NV12", "I420", "YUY2", "UYVY", "RGB", "BGRx"};
@@ -417,6 +434,7 @@ void benchmarkGpuScaling(Scoreboard &board, const Options &options)
     reducing(board);
     composing(board);
     correctingALens(board, npp);
+    turning(board);
     betweenCommonFormats(board);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // These tests cover what the base class handles: faults, work-groups, counters and unusual input.
+#include "opencl/device.h"
 #include "support/element_cases.h"
 #include "support/fixture.h"
 
@@ -58,6 +59,10 @@ TEST_P(EveryElement, AFaultGivesOneWarningAndTheFrameIsRedone)
 {
     for (const Breakage &breakage : kBreakages) {
         heal();
+        // A frame that is drawn in the driver's own memory is nowhere else, so a hang keeps it.
+        const bool losesFrame = tested().draws && g_str_equal(breakage.cause, "timeout") &&
+                                opencl::findDevice(opencl::DeviceSelector("")).memory ==
+                                    opencl::MemoryStrategy::DriverOwned;
         const auto harness = start("opencl");
         for (int frame = 0; frame < 53; frame++) {
             if (frame == 49) {
@@ -65,13 +70,19 @@ TEST_P(EveryElement, AFaultGivesOneWarningAndTheFrameIsRedone)
                 harness->set("backend", "offload");
                 breakage.apply();
             }
-            check(*harness);
+            if (frame == 49 && losesFrame) {
+                EXPECT_EQ(harness->push(pooledCopy(*harness, noise(size_))), GST_FLOW_OK);
+                EXPECT_EQ(harness->pull(), nullptr);
+            } else {
+                check(*harness);
+            }
         }
         const Stats stats = harness->stats();
         EXPECT_TRUE(oneMessage(harness->warnings(), {breakage.cause, "CPU"}));
         EXPECT_TRUE(oneMessage({stats.text("reason")}, {breakage.cause}));
         EXPECT_EQ(stats["frames-opencl"], 49U);
-        EXPECT_EQ(stats["frames-cpu"], 4U);
+        EXPECT_EQ(stats["frames-cpu"], losesFrame ? 3U : 4U);
+        EXPECT_EQ(stats["frames-dropped"], losesFrame ? 1U : 0U);
     }
 }
 

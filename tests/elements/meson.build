@@ -6,7 +6,7 @@ test_env.set('CLVIDEO_TEST_LOCALES', meson.current_build_dir())
 element_tests = executable('element-tests',
   'allocation_test.cpp',
   'backend_test.cpp',
-  'boxes_test.cpp',
+  'borders_test.cpp', 'boxes_test.cpp',
   'buffers_test.cpp',
   'cache_test.cpp',
   'choice_test.cpp',

@@ -263,7 +263,7 @@ GstFlowReturn Harness::push(Ref<GstBuffer> buffer)
     if (gst_pad_peer_query(harness_->srcpad, Ref<GstQuery>(gst_query_new_drain()).get()))
         return GST_FLOW_OK;
     // An aggregator tells of a failure with the next buffer.
-    return gst_harness_push(harness_, gst_buffer_new());
+    return pushNext(Ref<GstBuffer>(gst_buffer_new()));
 }
 
 Ref<GstBuffer> Harness::process(Ref<GstBuffer> buffer)

@@ -241,18 +241,19 @@ TEST_P(HalvingKernels, GiveTheBytesOfTheCpu)
     compositor.setScene(scene, {256, 56});
 
     const unsigned seed = random.between(1, 1000);
-    const int before = driver().launchesOf("halve");
     std::shared_ptr<ScratchFrame> first;
     for (const Variant &variant : allVariants()) {
         std::vector<std::shared_ptr<Frame>> inputs;
         for (size_t step = 0; step < compositor.arrangement().steps.size(); step++)
             inputs.push_back(step % 7 == 3 ? inputs.back() : frameOf(96, 16, seed + step));
         const auto out = frameOf(256, 56, random.between(1, 1000));
+        const int before = driver().launchesOf("halve");
         variant.runAll(compositor, inputs, out);
+        EXPECT_EQ(driver().launchesOf("halve") > before + 1, variant.name == "large-gpu kernel")
+            << variant.name;
         first = first ? first : out;
         EXPECT_EQ(reference::mismatch(out->map(), first->map()), "") << variant.name;
     }
-    EXPECT_GT(driver().launchesOf("halve"), before + 1);
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, HalvingKernels, testing::Values("NV12", "I420", "NV24", "GRAY8"),

@@ -3,6 +3,7 @@
 #include "cpu/row_bands.h"
 #include "reference/samples.h"
 #include "unit/scale_case.h"
+#include "unit/streaming.h"
 #include "unit/warp_case.h"
 
 #include <algorithm>
@@ -326,6 +327,18 @@ TEST_F(Scale, RepackingChangesNoSample)
                     << work;
             }
         }
+    }
+}
+
+TEST_F(Scale, StreamingStoresChangeNoByteOfARepackedFrame)
+{
+    const ScaleCase work = ScaleCase::plain("UYVY", 1920, 768, "NV12", 1920, 768);
+    const auto in = std::make_shared<TestFrame>(
+        tightGeometry(*work.parameters.in.format, 1920, 768), TestFrame::Placement{}, random);
+    for (const Variant &variant : simdVariants()) {
+        convert::Scaler scaler(work.parameters, work.settings);
+        expectStreamingChangesNoByte(variant, scaler, in, work.out(), random);
+        EXPECT_NE(scaler.plan().find("repack"), std::string::npos) << scaler.plan();
     }
 }
 

@@ -5,6 +5,7 @@
 #include "debayer/demosaicer.h"
 #include "device-sim/driver.h"
 #include "hog/extractor.h"
+#include "reference/pixels.h"
 #include "support/types.h"
 #include "unit/backends.h"
 
@@ -73,6 +74,43 @@ TEST_F(WideKernels, ConvertAsTheCpuDoes)
                             frameOf([&](int x, int y) { return tightGeometry(in, x, y); }), out);
     }
     expectLaunches("yuv_to_rgb_wide");
+}
+
+TEST_F(WideKernels, TurnAsTheCpuDoes)
+{
+    for (const char *name : {"NV12", "UYVY", "I420", "P010_10LE", "GRAY8"}) {
+        const PixelFormat &format = *findFormat(name);
+        chain::Request request = yuvToRgb(format, *findFormat(random.coin() ? "BGRx" : "ARGB"));
+        request.transposed = request.scales = true;
+        for (int round = 0; round < 8; round++) {
+            Geometry geometry =
+                tightGeometry(format, 32 * random.between(1, 6), 4 * random.between(3, 12));
+            // The last pictures start between two rows of chroma.
+            geometry.picture = {8 * random.between(0, 1), round < 6 ? 2 * random.between(0, 2) : 1,
+                                geometry.width - 8 * random.between(1, 2), geometry.height - 4};
+            const auto in = std::make_shared<TestFrame>(geometry, TestFrame::Placement(), random);
+            chain::Settings settings;
+            settings.framing.orientation = {true, round % 2 == 1, round % 4 > 1};
+            convert::Scaler scaler(request, settings);
+            std::shared_ptr<TestFrame> first;
+            for (const Variant &variant : {variants.front(), variants.back()}) {
+                SCOPED_TRACE(variant.name + " " + name + " " + std::to_string(round));
+                const auto out = std::make_shared<TestFrame>(
+                    tightGeometry(*request.out.format, geometry.picture.height,
+                                  geometry.picture.width),
+                    TestFrame::Placement{true, 64}, random);
+                driver().resetCounts();
+                in->unmap();
+                variant.run(scaler, in, out);
+                first = first ? first : out;
+                EXPECT_TRUE(out->onlyRowsChanged());
+                EXPECT_EQ(reference::mismatch(out->map(), first->map()), "");
+                EXPECT_EQ(driver().launchesOf("yuv_to_rgb_turned") > 0,
+                          variant.name == "large-gpu kernel" &&
+                              (round < 6 || format.chromaShiftY == 0));
+            }
+        }
+    }
 }
 
 TEST_F(WideKernels, DemosaicAsTheCpuDoes)

@@ -106,27 +106,53 @@ int pickInVectors(int wordBytes, int channel, const uint8_t *first, const uint8_
     return kLoops[wordBytes - 1 + channel](first, second, count, out);
 }
 
-template <int Luma>
+// Five streams at once outrun the hardware's prefetching, so each takes a whole cache line at a
+// time.
+template <int Luma, bool Streaming>
 int splitVectors(const std::array<const uint8_t *, 2> in, int count,
                  const std::array<uint8_t *, 3> out)
 {
-    return inBlocks<kBlock>(count, [=](ptrdiff_t x) HWY_ATTR {
-        std::array<U8, 2> luma;
-        std::array<U8, 2> chroma;
-        for (int row = 0; row < 2; row++) {
-            luma[row] = loadChannel<2, Luma>(in[row] + 2 * x);
-            chroma[row] = loadChannel<2, 1 - Luma>(in[row] + 2 * x);
+    constexpr int kVectors = HWY_ARCH_X86 != 0 ? kCacheLine / kBlock : 1;
+    return inBlocks<kVectors * kBlock>(count, [=](ptrdiff_t x) HWY_ATTR {
+        std::array<std::array<U8, kVectors>, 3> lines;
+#pragma GCC unroll 4
+        for (int vector = 0; vector < kVectors; vector++) {
+            const ptrdiff_t at = 2 * (x + ptrdiff_t{vector} * kBlock);
+            lines[0][vector] = loadChannel<2, Luma>(in[0] + at);
+            lines[1][vector] = loadChannel<2, Luma>(in[1] + at);
+            lines[2][vector] = hn::AverageRound(loadChannel<2, 1 - Luma>(in[0] + at),
+                                                loadChannel<2, 1 - Luma>(in[1] + at));
         }
-        hn::StoreU(luma[0], kU8, out[0] + x);
-        hn::StoreU(luma[1], kU8, out[1] + x);
-        hn::StoreU(hn::AverageRound(chroma[0], chroma[1]), kU8, out[2] + x);
+        // The next two rows are usually as far apart as these.
+        for (int line = 0; HWY_ARCH_X86 != 0 && line < 4; line++)
+            hwy::Prefetch(in[line / 2] + 2 * (in[1] - in[0] + x) +
+                          ptrdiff_t{line % 2} * kCacheLine);
+#pragma GCC unroll 3
+        for (int row = 0; row < 3; row++) {
+            if (!Streaming && HWY_ARCH_X86 != 0)
+                hwy::Prefetch(out[row] + (row < 2 ? 2 : 1) * (out[1] - out[0]) + x);
+#pragma GCC unroll 4
+            for (int vector = 0; vector < kVectors; vector++) {
+                uint8_t *to = out[row] + x + ptrdiff_t{vector} * kBlock;
+                if constexpr (Streaming)
+                    hn::Stream(lines[row][vector], kU8, to);
+                else
+                    hn::StoreU(lines[row][vector], kU8, to);
+            }
+        }
     });
 }
 
 int splitInVectors(int luma, const std::array<const uint8_t *, 2> &in, int count,
-                   const std::array<uint8_t *, 3> &out)
+                   const std::array<uint8_t *, 3> &out, bool streaming)
 {
-    return (luma == 0 ? splitVectors<0> : splitVectors<1>)(in, count, out);
+    constexpr bool kCanStream = HWY_ARCH_X86 != 0;
+    constexpr std::array kLoops = {splitVectors<0, false>, splitVectors<1, false>,
+                                   splitVectors<0, kCanStream>, splitVectors<1, kCanStream>};
+    streaming &= count % kCacheLine == 0;
+    for (const uint8_t *row : out)
+        streaming &= reinterpret_cast<uintptr_t>(row) % kCacheLine == 0;
+    return kLoops[luma + (streaming ? 2 : 0)](in, count, out);
 }
 
 template <int Channels>
@@ -179,7 +205,7 @@ int pickInVectors(int /*wordBytes*/, int /*channel*/, const uint8_t * /*first*/,
 }
 
 int splitInVectors(int /*luma*/, const std::array<const uint8_t *, 2> & /*in*/, int /*count*/,
-                   const std::array<uint8_t *, 3> & /*out*/)
+                   const std::array<uint8_t *, 3> & /*out*/, bool /*streaming*/)
 {
     return 0;
 }
@@ -228,9 +254,9 @@ void pickBytes(int wordBytes, int channel, const uint8_t *first, const uint8_t *
 }
 
 bool splitRowPair(int luma, const std::array<const uint8_t *, 2> &in, int count,
-                  const std::array<uint8_t *, 3> &out)
+                  const std::array<uint8_t *, 3> &out, bool streaming)
 {
-    return HWY_DYNAMIC_DISPATCH(splitInVectors)(luma, in, count, out) == count;
+    return HWY_DYNAMIC_DISPATCH(splitInVectors)(luma, in, count, out, streaming) == count;
 }
 
 void interleaveBytes(int channels, const ByteRows &rows, int count, uint8_t *out)

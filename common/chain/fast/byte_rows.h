@@ -24,6 +24,6 @@ void shuffleBytes(const std::array<int, 4> &sources, const uint8_t *in, int coun
 // Splits two rows of two-byte words. out[0] and out[1] get byte `luma` of each, and out[2] the mean
 // of their other bytes. Returns false, and does nothing, if the rows are too short for that to pay.
 bool splitRowPair(int luma, const std::array<const uint8_t *, 2> &in, int count,
-                  const std::array<uint8_t *, 3> &out);
+                  const std::array<uint8_t *, 3> &out, bool streaming);
 
 } // namespace clvideo::chain

@@ -131,7 +131,8 @@ private:
 std::unique_ptr<FusedKernel>
 makeReformatKernel(const Request &request, const ColorConversion &color, opencl::Builder &builder)
 {
-    if (builder.shape().loops() || builder.needsShortKernels() || !hasKernel(request, color))
+    if (builder.shape().loops() || builder.needsShortKernels() || request.transposed ||
+        !hasKernel(request, color))
         return nullptr;
     return std::make_unique<ReformatKernel>(request, color, builder);
 }

@@ -81,6 +81,7 @@ public:
     }
 
     bool possible() const { return possible_; }
+    bool streams() const { return splitsPairs_ && !isPlanar(); }
     bool leavesChroma() const override { return leavesChroma_; }
 
     void write(const Band &band) const override
@@ -183,18 +184,20 @@ private:
         }
     }
 
-    // From packed 4:2:2 to NV12, both planes come from the same words, so one pass is enough.
+    // From packed 4:2:2 to 4:2:0, all planes come from the same words, so one pass is enough.
     bool splitsRowPairs() const
     {
-        if (recipes_.size() != 2 || recipes_[0].picks.size() != 1 ||
-            recipes_[1].picks.size() != 1 || recipes_[1].shiftY != 1 || plan_.key.interlaced ||
-            plan_.access.transposed)
-            return false;
         const Pick &luma = recipes_[0].picks[0];
-        const Pick &chroma = recipes_[1].picks[0];
-        return luma.plane == chroma.plane && luma.wordBytes == 2 && chroma.wordBytes == 2 &&
-               luma.firstByte == chroma.firstByte && luma.count == chroma.count &&
-               luma.count == plan_.key.out[0] && !chroma.doubled;
+        const auto fits = [&](const PlaneRecipe &recipe) {
+            const Pick &chroma = recipe.picks[0];
+            const int planes = static_cast<int>(recipes_.size()) - 1;
+            return recipe.picks.size() == 1 && recipe.shiftY == 1 && chroma.plane == luma.plane &&
+                   chroma.wordBytes == 2 * planes && chroma.firstByte == luma.firstByte &&
+                   chroma.count * planes == luma.count && !chroma.doubled;
+        };
+        return recipes_.size() > 1 && recipes_[0].picks.size() == 1 && luma.wordBytes == 2 &&
+               luma.count == plan_.key.out[0] && !plan_.key.interlaced &&
+               !plan_.access.transposed && std::all_of(recipes_.begin() + 1, recipes_.end(), fits);
     }
 
     // Returns false, and does nothing, unless the chroma is the mean of the luma's two rows.
@@ -204,11 +207,21 @@ private:
         const int top = luma.resampling->down.entries[y].first;
         const int bottom = luma.resampling->down.entries[y + 1].first;
         const auto [first, taps] = recipes_[1].picks[0].resampling->down.entries[y / 2];
-        return taps == 2 && first == std::min(top, bottom) &&
-               splitRowPair(luma.channel, {inputRow(luma, top, band), inputRow(luma, bottom, band)},
-                            luma.count,
-                            {band.out.row(0, y), band.out.row(0, y + 1), band.out.row(1, y / 2)});
+        uint8_t *const pairs = isPlanar() ? band.scratch : band.out.row(1, y / 2);
+        if (taps != 2 || first != std::min(top, bottom) ||
+            !splitRowPair(luma.channel, {inputRow(luma, top, band), inputRow(luma, bottom, band)},
+                          luma.count, {band.out.row(0, y), band.out.row(0, y + 1), pairs},
+                          band.streaming && !isPlanar()))
+            return false;
+        for (size_t index = 1; isPlanar() && index < recipes_.size(); index++) {
+            const PlaneRecipe &recipe = recipes_[index];
+            pickBytes(2, recipe.picks[0].channel / 2, pairs, nullptr, recipe.count,
+                      band.out.row(recipe.plane, y / 2));
+        }
+        return true;
     }
+
+    bool isPlanar() const { return recipes_.size() > 2; }
 
     static const uint8_t *inputRow(const Pick &pick, int row, const Band &band)
     {
@@ -292,6 +305,7 @@ std::unique_ptr<FusedLoop> makeRepacker(CpuPlan &plan)
 {
     plan.makeTaps();
     auto repacker = std::make_unique<Repacker>(plan);
+    plan.streams |= repacker->streams();
     return repacker->possible() ? std::move(repacker) : nullptr;
 }
 

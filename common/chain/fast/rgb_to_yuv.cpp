@@ -28,7 +28,7 @@ using namespace cpu::HWY_NAMESPACE;
 template <bool Cosited, int Colors>
 class BlockConverter {
 public:
-    explicit BlockConverter(const RgbToYuv &conversion) : shift_(conversion.chromaShift)
+    explicit BlockConverter(const RgbToYuv &conversion)
     {
         const auto &[first, second] = conversion.chromaWeights;
         const auto &weights = conversion.lumaWeights;
@@ -40,6 +40,9 @@ public:
         crossed_ = repeated<int16_t, 4>({first[2], first[3], second[0], second[1]});
         biases_ = hn::BitCast(kI32, repeated<int32_t, 2>(conversion.chromaBiases));
         byChannel_ = repeated<uint8_t, 16>({0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15});
+        // An index with its top bit set gives 0.
+        firstOfPair_ =
+            repeated<uint16_t, 8>({0x8000, 0x8001, 0x8002, 0x8003, 0x8008, 0x8009, 0x800a, 0x800b});
     }
 
     HWY_INLINE void operator()(const uint8_t *top, const uint8_t *bottom, uint8_t *topLuma,
@@ -53,10 +56,11 @@ public:
         const auto cells = [&](ptrdiff_t vector) HWY_ATTR {
             return chromaOf(top + vector * kBlock, bottom + vector * kBlock);
         };
-        const U8 topBytes = lumaOf(top);
-        const U8 bottomBytes = lumaOf(bottom);
+        // The longest chain of operations starts first.
         const U8 chromaBytes =
             bytesOf(narrowSums({cells(0), cells(1)}), narrowSums({cells(2), cells(3)}));
+        const U8 topBytes = lumaOf(top);
+        const U8 bottomBytes = lumaOf(bottom);
         hn::StoreU(topBytes, kU8, topLuma);
         hn::StoreU(bottomBytes, kU8, bottomLuma);
         hn::StoreU(chromaBytes, kU8, chroma);
@@ -100,21 +104,28 @@ private:
         return bytesOf(half(0), half(2));
     }
 
-    // Returns the four channels' sums for each pair of pixels.
+    // Returns the four channels' sums for each pair of pixels. A cosited sum has the first pixel
+    // twice, and the one before it too.
     HWY_INLINE I16 pairSums(const uint8_t *pixels) const
     {
         const I16 paired = hn::TableLookupBytes(asSigned(loadWords(pixels)), byChannel_);
-        return I16{CLVIDEO_X86(maddubs_epi16)(paired.raw, splat(0x0101).raw)};
+        const I16 sums{
+            CLVIDEO_X86(maddubs_epi16)(paired.raw, splat(Cosited ? 0x0102 : 0x0101).raw)};
+        if constexpr (Cosited)
+            return hn::Add(sums,
+                           hn::TableLookupBytesOr0(asSigned(loadWords(pixels - 4)), firstOfPair_));
+        else
+            return sums;
     }
 
     HWY_INLINE I32 chromaOf(const uint8_t *top, const uint8_t *bottom) const
     {
-        I16 sums = hn::Add(pairSums(top), pairSums(bottom));
-        if constexpr (Cosited)
-            sums = hn::Add(sums, hn::Add(pairSums(top - 4), pairSums(bottom - 4)));
+        const I16 sums = hn::Add(pairSums(top), pairSums(bottom));
         const I16 swapped = hn::BitCast(kI16, hn::Shuffle2301(hn::BitCast(kI32, sums)));
-        return hn::ShiftRightSame(
-            addPairProducts(addPairProducts(biases_, sums, straight_), swapped, crossed_), shift_);
+        return hn::ShiftRight < Cosited
+                   ? 17
+                   : 16 > (addPairProducts(addPairProducts(biases_, sums, straight_), swapped,
+                                           crossed_));
     }
 
     U16 lumaBias_;
@@ -122,8 +133,8 @@ private:
     I16 straight_;
     I16 crossed_;
     I16 byChannel_;
+    I16 firstOfPair_;
     I32 biases_;
-    int shift_;
 };
 
 #elif CLVIDEO_NATIVE

@@ -73,7 +73,7 @@ private:
 std::unique_ptr<FusedKernel> makeToneMapKernel(const Request &request, const ColorConversion &color,
                                                opencl::Builder &builder)
 {
-    if (builder.shape().loops() || builder.needsShortKernels())
+    if (builder.shape().loops() || builder.needsShortKernels() || request.transposed)
         return nullptr;
     return std::make_unique<ToneMapKernel>(request, color, builder);
 }

@@ -34,7 +34,7 @@ HWY_INLINE bool sumBlock(const std::array<U8, 4> &pickers, const uint8_t *top,
     // Each row gives its even pixels, its odd ones, and those before the even ones.
     constexpr int kTaps = Cosited ? 6 : 4;
     std::array<I32, 6> pixels;
-    I32 spare;
+    [[maybe_unused]] I32 spare;
     for (int row = 0; row < 2; row++) {
         const auto *from = reinterpret_cast<const int32_t *>(row == 0 ? top : bottom);
         hn::LoadInterleaved2(kI32, from, pixels[row], pixels[2 + row]);
