@@ -1,23 +1,34 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]
-// This program runs clconvertscale on each backend, prints the times, and saves one frame.
+// This program makes a wall on each backend, prints the times, and saves one frame. The wall has
+// the picture itself, two warps of it, and the picture with a mask.
 #include "base/ref.h"
 
 #include <gst/app/gstappsink.h>
 #include <gst/pbutils/pbutils.h>
 #include <gst/video/video.h>
 
-#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 using clvideo::Ref;
 
 namespace {
 
 constexpr size_t kFrames = 60;
+constexpr const char *kWall =
+    " ! clconvertscale name=scaler method=bilinear2 video-direction=auto"
+    " ! video/x-raw,format=NV12,width=960,pixel-aspect-ratio=1/1 ! tee name=t"
+    " t. ! queue ! wall.sink_0"
+    " t. ! queue ! clwarp name=lens lens-fov=140 fov=100 pan=15 ! wall.sink_1"
+    " t. ! queue ! clwarp name=turn angle=15 ! wall.sink_2"
+    " t. ! queue ! cloverlay name=mask masks=330,100,300,240 ! wall.sink_3"
+    " clcompositor name=wall layout=grid background=black"
+    " ! video/x-raw,format=BGRx,width=1280,height=720,pixel-aspect-ratio=1/1"
+    " ! appsink name=sink sync=false max-buffers=1";
+constexpr std::array kElements = {"scaler", "lens", "turn", "mask", "wall"};
 
 // If a GLib call has set `error`, this function frees it and throws its message.
 void check(GError *error, const std::string &doing)
@@ -59,17 +70,12 @@ Source sourceFor(const char *path)
     return {std::string("uridecodebin name=file") + (still ? " ! imagefreeze" : ""), uri.get()};
 }
 
-// A Run plays one pipeline. It times each frame from the converter's input until the output can be
-// read.
+// A Run plays the wall with one setting of `backend`.
 class Run {
 public:
     Run(const Source &source, const char *backend)
     {
-        const std::string description =
-            source.description +
-            " ! clconvertscale name=converter method=bilinear2 video-direction=auto ! "
-            "video/x-raw,format=BGRx,width=960,pixel-aspect-ratio=1/1 ! "
-            "appsink name=sink sync=false max-buffers=1";
+        const std::string description = source.description + kWall;
         GError *error = nullptr;
         GstElement *parsed = gst_parse_launch_full(description.c_str(), nullptr,
                                                    GST_PARSE_FLAG_FATAL_ERRORS, &error);
@@ -78,9 +84,8 @@ public:
 
         if (!source.uri.empty())
             g_object_set(element("file").get(), "uri", source.uri.c_str(), nullptr);
-        gst_util_set_object_arg(G_OBJECT(element("converter").get()), "backend", backend);
-        watch("sink", onInput);
-        watch("src", onOutput);
+        for (const char *name : kElements)
+            gst_util_set_object_arg(G_OBJECT(element(name).get()), "backend", backend);
     }
     Run(const Run &) = delete;
     Run &operator=(const Run &) = delete;
@@ -109,55 +114,37 @@ public:
         return last;
     }
 
-    void report(const char *backend)
+    void report(const char *backend) const
     {
-        GstStructure *raw = nullptr;
-        g_object_get(element("converter").get(), "stats", &raw, nullptr);
-        const Ref<GstStructure> stats(raw);
-        guint64 onCpu = 0;
-        guint64 onDevice = 0;
-        gst_structure_get(raw, "frames-cpu", G_TYPE_UINT64, &onCpu, "frames-opencl", G_TYPE_UINT64,
-                          &onDevice, nullptr);
-        if (onCpu + onDevice == 0) {
-            std::printf("backend=%-6s had nothing to do, and passed the frames through\n", backend);
-            return;
+        std::printf("backend=%s\n", backend);
+        std::string reason;
+        for (const char *name : kElements) {
+            GstStructure *raw = nullptr;
+            g_object_get(element(name).get(), "stats", &raw, nullptr);
+            const Ref<GstStructure> stats(raw);
+            const std::string ran = gst_structure_get_string(raw, "backend");
+            guint64 frames = 0;
+            guint64 time = 0;
+            gst_structure_get(raw, ("frames-" + ran).c_str(), G_TYPE_UINT64, &frames,
+                              (ran + "-time").c_str(), G_TYPE_UINT64, &time, nullptr);
+            if (frames == 0) {
+                std::printf("  %-6s had nothing to do\n", name);
+                continue;
+            }
+            std::printf("  %-6s %5.2f ms a frame on %s (%s)\n", name,
+                        static_cast<double>(time) / GST_MSECOND, ran.c_str(),
+                        gst_structure_get_string(raw, ran == "cpu" ? "simd" : "device"));
+            if (ran != backend)
+                reason = gst_structure_get_string(raw, "reason");
         }
-        const std::string ran = gst_structure_get_string(raw, "backend");
-
-        std::sort(microseconds_.begin(), microseconds_.end());
-        std::printf("backend=%-6s ran on %s (%s): %.2f ms a frame, the median of %zu\n", backend,
-                    ran.c_str(), gst_structure_get_string(raw, ran == "cpu" ? "simd" : "device"),
-                    microseconds_.at(microseconds_.size() / 2) / 1000.0, microseconds_.size());
-        if (ran != backend)
-            std::printf("               %s\n", gst_structure_get_string(raw, "reason"));
+        if (!reason.empty())
+            std::printf("  %s\n", reason.c_str());
     }
 
 private:
     Ref<GstElement> element(const char *name) const
     {
         return Ref<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline_.get()), name));
-    }
-
-    void watch(const char *name, GstPadProbeCallback callback)
-    {
-        const Ref<GstPad> pad(gst_element_get_static_pad(element("converter").get(), name));
-        gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, callback, this, nullptr);
-    }
-
-    static GstPadProbeReturn onInput(GstPad * /*pad*/, GstPadProbeInfo * /*info*/, gpointer run)
-    {
-        static_cast<Run *>(run)->inputTime_ = g_get_monotonic_time();
-        return GST_PAD_PROBE_OK;
-    }
-
-    static GstPadProbeReturn onOutput(GstPad * /*pad*/, GstPadProbeInfo *info, gpointer data)
-    {
-        GstMapInfo map;
-        if (gst_buffer_map(GST_PAD_PROBE_INFO_BUFFER(info), &map, GST_MAP_READ))
-            gst_buffer_unmap(GST_PAD_PROBE_INFO_BUFFER(info), &map);
-        Run &run = *static_cast<Run *>(data);
-        run.microseconds_.push_back(static_cast<double>(g_get_monotonic_time() - run.inputTime_));
-        return GST_PAD_PROBE_OK;
     }
 
     void throwAnyError() const
@@ -171,8 +158,6 @@ private:
     }
 
     Ref<GstElement> pipeline_;
-    gint64 inputTime_ = 0;
-    std::vector<double> microseconds_;
 };
 
 std::string bytesOf(GstSample *sample)

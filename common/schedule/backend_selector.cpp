@@ -172,7 +172,9 @@ void BackendSelector::explain()
 {
     explained_ = node_.choice();
     const double device = device_ ? node_.timeOnDevice(*device_) : 0;
-    statistics_.setTimes(cpu_.value_or(0), device);
+    // Under backend=opencl there is no trial, so the frames' own time is all that is known.
+    const bool untried = !device_ && last_.backend == Backend::OpenCl;
+    statistics_.setTimes(cpu_.value_or(0), untried ? liveTime_ : device);
 
     // The text is built in place, so that a settled stream allocates nothing.
     if (constraints_.policy == Policy::OpenCl) {
