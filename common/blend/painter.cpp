@@ -13,7 +13,7 @@ namespace clvideo::blend {
 namespace {
 
 template <int Bytes>
-void storeInRows(const uint8_t *pattern, const ByteRows &to, int rows)
+void storeInRows(const void *pattern, const ByteRows &to, int rows)
 {
     std::array<uint8_t, Bytes> own;
     std::memcpy(own.data(), pattern, Bytes);
@@ -22,7 +22,7 @@ void storeInRows(const uint8_t *pattern, const ByteRows &to, int rows)
         std::memcpy(row, own.data(), Bytes);
 }
 
-// Fills each row with copies of a word, which has 1 to 4 bytes, or 8.
+// Fills each row with copies of a word, which has 1 to 4 bytes, or 8. It reads 8 in any case.
 void repeatWord(const uint8_t *word, int wordBytes, const ByteRows &to, int bytes, int rows)
 {
     if (wordBytes == 3) {
@@ -32,9 +32,12 @@ void repeatWord(const uint8_t *word, int wordBytes, const ByteRows &to, int byte
         }
         return;
     }
-    std::array<uint8_t, 16> pattern;
-    for (size_t byte = 0; byte < pattern.size(); byte++)
-        pattern[byte] = word[byte & (wordBytes - 1)];
+    // The pattern is made in a register, since a load of bytes that were just stored must wait.
+    uint64_t bits = 0;
+    std::memcpy(&bits, word, sizeof bits);
+    for (int known = 8 * wordBytes; known < 64; known *= 2)
+        bits = (bits & ((uint64_t{1} << known) - 1)) | bits << known;
+    const std::array pattern = {bits, bits};
     if (bytes >= 16) {
         for (int row = 0; row < rows; row++) {
             uint8_t *const start = to[row];
@@ -87,6 +90,14 @@ void Painter::addInk(const Color &color)
         return;
     if (format_.inRgbFamily())
         ink.words[0].fill(UINT8_MAX);
+    // A mosaic has hundreds of inks.
+    if (format_.depth == 8 && !format_.packsPixelPairs()) {
+        forEachComponent(format_, [&](int component) {
+            const Component &own = format_.components[component];
+            ink.words[own.plane][own.shift / 8] = static_cast<uint8_t>(color[component]);
+        });
+        return;
+    }
     HostImage words;
     for (int plane = 0; plane < format_.planeCount; plane++)
         words.data[plane] = ink.words[plane].data();
@@ -102,8 +113,11 @@ void Painter::addMeans(const Paint &mosaic, const HostImage &frame)
     const int columns = mosaic.blocks().width;
     const bool inBytes = format_.depth == 8 && format_.packing == Packing::Words;
     std::vector<Color> means(columns);
+    std::vector<Rect> blocks(columns);
     for (int row = 0; row < mosaic.blocks().height; row++) {
-        const Rect strip = around(mosaic.averaged(0, row), mosaic.averaged(columns - 1, row));
+        for (int column = 0; column < columns; column++)
+            blocks[column] = mosaic.averaged(column, row);
+        const Rect strip = around(blocks.front(), blocks.back());
         int summedPlane = -1;
         forEachComponent(format_, [&](int component) {
             const Samples from(format_, frame, component);
@@ -118,7 +132,7 @@ void Painter::addMeans(const Paint &mosaic, const HostImage &frame)
                            bytes, all.height, columnSums_.data());
             }
             for (int column = 0; column < columns; column++) {
-                const Rect block = from.covering(mosaic.averaged(column, row));
+                const Rect block = from.covering(blocks[column]);
                 const int left = block.x - all.x;
                 uint64_t sum = inBytes ? 0 : sumOf(from, block);
                 for (int x = left; inBytes && x < left + block.width; x++)

@@ -56,7 +56,7 @@ public:
         };
         const auto check = [=](const HostImage &out) -> std::string {
             if (!blocks_)
-                return mismatch(out);
+                return exact().gradientMismatch(out, reference::kOpenCvAngleError);
             // OpenCV stores the blocks in its own vector, column by column.
             const double expected = exact().block(5, 3)[20];
             const float found = descriptor->at((5 * out.height + 3) * 36 + 20);

@@ -10,8 +10,7 @@
 namespace clvideo::test {
 namespace {
 
-// This is in half turns. OpenCV's angles are up to 0.01 degrees off.
-constexpr double kAngleErrors = 0.01 / 180 + reference::kAngleError;
+constexpr double kAngleErrors = reference::kOpenCvAngleError + reference::kAngleError;
 using reference::kMagnitudeError;
 
 cv::Mat photo(const std::string &name)

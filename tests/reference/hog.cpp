@@ -133,7 +133,7 @@ std::vector<double> Hog::block(int x, int y) const
     return values;
 }
 
-std::string Hog::gradientMismatch(const HostImage &gradient) const
+std::string Hog::gradientMismatch(const HostImage &gradient, double angleError) const
 {
     for (int y = 0; y < height_; y++) {
         for (int x = 0; x < width_; x++) {
@@ -146,7 +146,7 @@ std::string Hog::gradientMismatch(const HostImage &gradient) const
                 error += std::abs(found[bin] - expected[bin]);
             // The share that an error in the angle moves is missing in one bin, and extra in the
             // other. With 64 bins, this is 0.0017.
-            const double share = 2 * kAngleError * settings_.bins + kMagnitudeError;
+            const double share = 2 * angleError * settings_.bins + kMagnitudeError;
             if (!(error <= share * pixels_[y * width_ + x].magnitude))
                 return "votes are off by " + std::to_string(error) + " at " + positionText(x, y);
         }

@@ -20,6 +20,8 @@ std::vector<double> spreadVotes(const HostImage &gradient, int x, int y, int bin
 constexpr double kMagnitudeError = 2.3e-5;
 // This is in half turns. The polynomial is off by 6e-6, and the magnitude's error adds 7e-6.
 constexpr double kAngleError = 1.3e-5;
+// OpenCV's angles are up to 0.01 degrees off.
+constexpr double kOpenCvAngleError = 0.01 / 180;
 
 // Returns how far a value of a block of noise may be from the exact one.
 double blockTolerance(const hog::Settings &settings);
@@ -36,7 +38,7 @@ public:
 
     // These return an empty string if the result is within the manual's tolerance. Otherwise they
     // say where it is not.
-    std::string gradientMismatch(const HostImage &gradient) const;
+    std::string gradientMismatch(const HostImage &gradient, double angleError = kAngleError) const;
     std::string blockMismatch(const HostImage &blocks) const;
 
 private:
