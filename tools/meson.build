@@ -34,6 +34,7 @@ if not get_option('tools').disabled()
     install: true)
 endif
 
+demo = []
 demo_deps = []
 can_build_demo = true
 foreach name : ['gstreamer-app-1.0', 'gstreamer-pbutils-1.0']
@@ -43,7 +44,7 @@ foreach name : ['gstreamer-app-1.0', 'gstreamer-pbutils-1.0']
 endforeach
 
 if can_build_demo
-  executable('clvideo-demo', 'demo.cpp',
+  demo = executable('clvideo-demo', 'demo.cpp',
     include_directories: adapter_inc,
     dependencies: [gst_deps, demo_deps])
 endif

@@ -9,7 +9,8 @@ from support import SOURCE, CommandTest
 # The boards' pages are left out, because their pipelines need the boards' own elements.
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in SOURCE.glob("docs/cl*.md")),
          *(f"docs/{name}.md"
-           for name in ("batches", "color", "poses", "backends", "measuring", "moving"))]
+           for name in ("batches", "color", "poses", "backends", "measuring", "moving",
+                        "recipes"))]
 
 
 def pipelines(page):
@@ -29,6 +30,9 @@ class Manual(CommandTest):
         for clip in range(1, 5):
             self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420 ! x264enc ! mp4mux ! "
                         f"filesink location={clip}.mp4")
+        self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420_10LE,width=640,height=360,"
+                    "colorimetry=bt2100-hlg ! x265enc ! h265parse ! "
+                    "taginject tags=image-orientation=rotate-90 ! qtmux ! filesink location=phone.mov")
         for page in PAGES:
             commands = list(pipelines(page))
             self.assertTrue(commands, page)

@@ -65,6 +65,10 @@ PIPELINES = [
     (f"SRC ! {HD} ! videocrop left=200 ! videoflip method=rotate-180 ! videoconvert ! "
      "video/x-raw,format=BGRx ! videoscale method=lanczos ! video/x-raw,width=540,height=360 ! SINK",
      "clconvertscale"),
+    ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! videoflip method=clockwise ! "
+     "video/x-raw,width=180,height=240 ! SINK", "clconvertscale"),
+    ("SRC ! videoscale ! videoflip method=clockwise ! videoflip method=clockwise ! SINK",
+     "clconvertscale clconvertscale"),
     ("SRC ! videoflip method=clockwise ! videocrop top=100 ! SINK", "clconvertscale clconvertscale"),
     ("SRC ! videoconvert ! video/x-raw,format=GRAY8 ! videoconvert ! video/x-raw,format=RGB ! SINK",
      "clconvertscale clconvertscale"),

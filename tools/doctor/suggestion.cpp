@@ -98,13 +98,17 @@ public:
     bool append(const std::string &caps, const Translation &next, const StockElement &stock)
     {
         const bool converts = next.step == Step::Convert;
+        // Scaling and then turning gives the same picture as the other order.
+        const bool follows =
+            next.step > all_.step || (next.step == Step::Turn && all_.step == Step::Scale &&
+                                      all_.ours.valueOf("video-direction").empty());
         // A grey or coarse format in between changes the picture.
         const bool losesColor =
             out_ && (GST_VIDEO_INFO_IS_GRAY(&*out_) || GST_VIDEO_INFO_COMP_DEPTH(&*out_, 0) < 8);
         if (!all_.capsAfter.empty() || next.step == Step::Whole ||
             (all_.ours.text == "cltemplatematch") ||
             (!caps.empty() && (!plainFieldsOf(caps) || losesColor)) ||
-            (!converts && (next.step <= all_.step || hasSize(caps) || hasSize(carried_))))
+            (!converts && (!follows || hasSize(caps) || hasSize(carried_))))
             return false;
         // clwarp has all that clconvertscale has.
         const std::string &factory =
