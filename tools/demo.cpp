@@ -188,7 +188,7 @@ void savePng(GstSample *frame, const char *path)
 int main(int argc, char **argv)
 try {
     gst_init(nullptr, nullptr);
-    if (argc < 2 || argc > 3)
+    if (argc < 2 || argc > 3 || argv[1][0] == '-')
         throw std::runtime_error("usage: clvideo-demo OUTPUT.png [VIDEO OR PICTURE]");
     const Source source = sourceFor(argc == 3 ? argv[2] : nullptr);
 

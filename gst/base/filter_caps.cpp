@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/branches.h"
 #include "base/filter_state.h"
 #include "base/log.h"
 #include "caps/caps_forms.h"
@@ -28,6 +29,7 @@ try {
     // With nothing linked, the base class proposes the input, whether we can pass it or not.
     if (!gst_pad_is_linked(filter.transform()->srcpad))
         choices = capsAcross(filter, GST_PAD_SINK, in);
+    choices = fairToAllBranches(filter.transform()->srcpad, choices.get());
     return gst_caps_is_empty(choices.get()) ? nullptr : filter.chooseOutput(in, choices.get());
 } catch (const std::invalid_argument &cause) {
     state.refusals.reportCause(in, cause.what());

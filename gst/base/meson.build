@@ -1,5 +1,6 @@
 adapter_sources += files(
   'analyzer.cpp',
+  'branches.cpp',
   'context.cpp',
   'element_core.cpp',
   'filter.cpp',

@@ -107,7 +107,7 @@ const std::vector<ElementInfo> &elements()
     constexpr const char *kManyTaps = "(resample|warp) ([0-9]+x)?([4-9]|[0-9]{2})";
     static const std::vector<ElementInfo::Saving> scaling = {
         {"(tone|color)-map", "color-management=none", "leaves HDR and wide gamut as they are"},
-        {kManyTaps, "method=bilinear", "is quicker, but lets small pictures alias"},
+        {kManyTaps, "method=bilinear", "is quicker, but gives a rougher picture"},
         {"", "a smaller size in the caps after it", "leaves fewer pixels to make"}};
     // clang-format off
     static const std::vector<ElementInfo> table = {
@@ -145,7 +145,7 @@ const std::vector<ElementInfo> &elements()
 #if CLVIDEO_COMPOSITOR
         {"clcompositor", TYPE(gst_cl_compositor_get_type), Output::Frames,
          {"compositor"},
-         {{kManyTaps, "each pad's method=bilinear", "is quicker, but lets small pictures alias"},
+         {{kManyTaps, "each pad's method=bilinear", "is quicker, but gives a rougher picture"},
           {" [1-9][0-9]* blended", "each pad's alpha=1", "needs no blending, if the input has no alpha"}},
          "NV12", prepareCell,
          {{"NV12", "NV12", {"layout=grid"}, 40, 24},
@@ -172,7 +172,7 @@ const std::vector<ElementInfo> &elements()
 
         {"cldebayer", TYPE(gst_cl_debayer_get_type), Output::Frames,
          {"bayer2rgb"},
-         {{"resample", "binning=2", "demosaics a quarter of the pixels"},
+         {{kManyTaps, "binning=2", "demosaics a quarter of the pixels"},
           {"", "method=bilinear", "is quicker, but leaves more false colour"},
           {"", "defect-correction=false", "leaves stuck pixels in"}},
          "rggb", nullptr,
@@ -201,7 +201,8 @@ const std::vector<ElementInfo> &elements()
 
         {"cltemplatematch", TYPE(gst_cl_template_match_get_type), Output::Detections,
          {"templatematch"},
-         {{"", "a smaller region", "is then all that is searched"}},
+         {{"mismatch", "a threshold", "rules out most positions early", "threshold=-1.7976931348623157e308"},
+          {"", "a smaller region", "is then all that is searched"}},
          "GRAY8", nullptr,
          {{"BGR", "", {"method=sqdiff"}}, {"GRAY8", "", {"method=sqdiff-normed"}},
           {"BGR", "", {"method=ccorr"}}, {"GRAY8", "", {"method=ccorr-normed"}},

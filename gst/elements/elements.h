@@ -44,6 +44,7 @@ struct ElementInfo {
         const char *inPlan; // It applies if this regular expression is found in the plan.
         const char *setting;
         const char *effect;
+        const char *inPlaceOf = nullptr; // If this is set, that setting must be in force.
     };
 
     const char *name;

@@ -19,8 +19,16 @@ void checkResult(const Job &job, const cv::Mat &ours, const cv::Mat &theirs)
                        job.depth, bytes.data);
     };
     const double white = job.depth == CV_8U ? 255 : 1;
-    if (values(ours).size() != values(theirs).size() ||
-        cv::norm(values(ours), values(theirs), cv::NORM_L1) > 0.04 * white * values(ours).cols)
+    const auto differs = [&](const cv::Mat &first, const cv::Mat &second) {
+        return cv::norm(first, second, cv::NORM_L1) >
+               0.04 * white * static_cast<double>(first.total());
+    };
+    const auto differsIn = [&](const cv::Rect &area) {
+        return differs(cv::Mat(kFullHd, CV_8U, ours.data)(area),
+                       cv::Mat(kFullHd, CV_8U, theirs.data)(area));
+    };
+    if (values(ours).size() != values(theirs).size() || differs(values(ours), values(theirs)) ||
+        std::any_of(job.details.begin(), job.details.end(), differsIn))
         throw std::runtime_error("a peer has another result for " + job.title);
 }
 
@@ -113,16 +121,16 @@ void toLetterbox(const cv::Mat &rgb, cv::Mat &planes, cv::Mat &tensor)
 {
     const int side = rgb.cols;
     planes.create(3 * rgb.rows, side, CV_8U);
-    tensor.create(3 * side, side, CV_32F);
+    // The borders stay from frame to frame, as ours do.
+    if (tensor.empty())
+        tensor = cv::Mat(3 * side, side, CV_32F, 114 / 255.0);
     std::array<cv::Mat, 3> each;
     for (int channel = 0; channel < 3; channel++)
         each[channel] = planes.rowRange(channel * rgb.rows, (channel + 1) * rgb.rows);
     cv::split(rgb, each.data());
     for (int channel = 0; channel < 3; channel++) {
         const int top = channel * side + (side - rgb.rows) / 2;
-        tensor.rowRange(channel * side, top).setTo(114 / 255.0);
         each[channel].convertTo(tensor.rowRange(top, top + rgb.rows), CV_32F, 1 / 255.0);
-        tensor.rowRange(top + rgb.rows, (channel + 1) * side).setTo(114 / 255.0);
     }
 }
 

@@ -24,6 +24,7 @@ struct Job {
     std::vector<Peer> peers;
     int depth = CV_8U; // This is the type of the result's values.
     int boxes = 0;
+    std::vector<cv::Rect> details{}; // These areas of 1080p luma are also compared on their own.
 };
 
 // Throws if the results differ. Otherwise it adds a row for each peer.

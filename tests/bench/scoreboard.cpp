@@ -61,10 +61,10 @@ void Scoreboard::draw(const std::string &path, const std::string &machine) const
 void Scoreboard::drawSavings(const std::string &path) const
 {
     constexpr int kRow = 46;
-    constexpr int kLeft = 310;
+    constexpr int kLeft = 320;
     constexpr double kLongest = 330;
     std::ofstream svg(path);
-    svg << "<svg xmlns='http://www.w3.org/2000/svg' width='880' height='"
+    svg << "<svg xmlns='http://www.w3.org/2000/svg' width='930' height='"
         << kRow * rows_.size() + 36
         << "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' "
            "fill='white'/>\n"

@@ -64,10 +64,11 @@ private:
             const auto row = [&](int y) {
                 return reinterpret_cast<float *>(out.row(0, channel * side_ + y));
             };
-            std::fill(row(0), row(rows.start), (kBackground & 255) / 255.0F);
+            // The borders stay from frame to frame, as ours do.
+            if (constexpr float kBorder = (kBackground & 255) / 255.0F; *row(0) != kBorder)
+                std::fill(row(0), row(side_), kBorder);
             planes[channel].convertTo(cv::Mat(innerSize(), CV_32F, row(rows.start)), CV_32F,
                                       1.0 / 255);
-            std::fill(row(rows.end), row(side_), (kBackground & 255) / 255.0F);
         }
     }
 

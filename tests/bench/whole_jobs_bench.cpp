@@ -53,6 +53,22 @@ void intercept(const test::Pipeline &pipeline, const char *name,
         new Change(std::move(change)), [](gpointer data) { delete static_cast<Change *>(data); });
 }
 
+// A decoder copies each frame unless the next element takes video meta.
+void takeAnyStrides(const test::Pipeline &pipeline, const char *name)
+{
+    gst_pad_add_probe(
+        Ref<GstPad>(gst_element_get_static_pad(pipeline.element(name).get(), "sink")).get(),
+        GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+        [](GstPad *, GstPadProbeInfo *info, gpointer) {
+            GstQuery *query = GST_PAD_PROBE_INFO_QUERY(info);
+            if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION)
+                return GST_PAD_PROBE_OK;
+            gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+            return GST_PAD_PROBE_HANDLED;
+        },
+        nullptr, nullptr);
+}
+
 // Gives the element's frames these detections, as a model would.
 std::function<void(const test::Pipeline &)> detecting(const std::vector<Rect> &boxes)
 {
@@ -90,7 +106,7 @@ private:
     GstVideoFrame frame_{};
 };
 
-// Both sides correct the lens only once, straight to the small size.
+// Both sides may bin, and correct the lens only once, straight to the small size.
 Job robot(const cv::Mat &photo)
 {
     cv::Mat places(kPreview, CV_32FC2);
@@ -100,14 +116,25 @@ Job robot(const cv::Mat &photo)
         place =
             ray * (1 - 0.3 * squared + 0.09 * squared * squared) * 1100 + cv::Point2d(959.5, 539.5);
     });
-    std::array<cv::Mat, 2> map;
-    cv::convertMaps(places, {}, map[0], map[1], CV_16SC2);
-    const auto openCv = [map, rgb = cv::Mat(), preview = cv::Mat()](
-                            const cv::Mat &bytes, std::array<cv::Mat, 3> &steps) mutable {
-        cv::cvtColor(bytes.reshape(1, kFullHd.height), steps[0], cv::COLOR_BayerRG2RGB);
-        cv::remap(steps[0], rgb, map[0], map[1], cv::INTER_LINEAR);
-        cv::cvtColor(rgb, preview, cv::COLOR_RGB2BGRA);
-        toLetterbox(rgb, steps[1], steps[2]);
+    const auto openCv = [&places](bool bins) {
+        std::array<cv::Mat, 2> map;
+        cv::convertMaps(bins ? places / 2 - cv::Scalar::all(0.25) : places, {}, map[0], map[1],
+                        CV_16SC2);
+        return withSteps(
+            [=, colors = std::array<cv::Mat, 4>(), rgb = cv::Mat(),
+             preview = cv::Mat()](const cv::Mat &bytes, std::array<cv::Mat, 3> &steps) mutable {
+                for (size_t row = 0; bins && row < 2; row++)
+                    cv::split(cv::Mat(kFullHd / 2, CV_8UC2, bytes.data + row * kFullHd.width,
+                                      size_t{2} * kFullHd.width),
+                              &colors[2 * row]);
+                if (bins)
+                    cv::merge(std::array{colors[3], colors[1], colors[0]}, steps[0]);
+                else
+                    cv::cvtColor(bytes.reshape(1, kFullHd.height), steps[0], cv::COLOR_BayerRG2RGB);
+                cv::remap(steps[0], rgb, map[0], map[1], cv::INTER_LINEAR);
+                cv::cvtColor(rgb, preview, cv::COLOR_RGB2BGRA);
+                toLetterbox(rgb, steps[1], steps[2]);
+            });
     };
     return {"A robot: Bayer to a tensor and a preview",
             5,
@@ -117,7 +144,7 @@ Job robot(const cv::Mat &photo)
                     "clwarp camera-matrix=<550,550,479.5,269.5> distortion=<-0.3,0.09,0,0,0>",
                     raw("BGRx", kPreview), "tee name=t", "fakesink name=second t.",
                     "cltensor width=640 height=640", kAppSink})},
-            {{"OpenCV", {kAppSink, withSteps(openCv)}}},
+            {{"OpenCV", {kAppSink, openCv(false)}}, {"OpenCV", {kAppSink, openCv(true)}}},
             CV_32F};
 }
 
@@ -170,16 +197,18 @@ Job wall(const cv::Mat &photo)
                other + other + other;
     };
     const std::string stock = "compositor background=black" + places;
-    return {
-        "A wall: four cameras, masks, boxes, a clock",
-        3,
-        clipOf(photo, kFullHd, false),
-        {way("identity", "clcompositor layout=grid", "cloverlay masks=" + text),
-         {},
-         detecting(people)},
-        {{"GStreamer and OpenCV", {way("identity", stock, "identity"), {}, draw}},
-         {"GStreamer and OpenCV",
-          {way(chain({"videoscale", raw("I420", kFullHd / 2)}), stock, "identity"), {}, draw}}}};
+    return {"A wall: four cameras, masks, boxes, a clock",
+            3,
+            clipOf(photo, kFullHd, false),
+            {way("identity", "clcompositor layout=grid", "cloverlay masks=" + text),
+             {},
+             detecting(people)},
+            {{"GStreamer and OpenCV", {way("identity", stock, "identity"), {}, draw}},
+             {"GStreamer and OpenCV",
+              {way(chain({"videoscale", raw("I420", kFullHd / 2)}), stock, "identity"), {}, draw}}},
+            CV_8U,
+            static_cast<int>(people.size()),
+            masks};
 }
 
 // FFmpeg scales first, and so maps the tones of as few pixels as we do.
@@ -191,6 +220,7 @@ Job phone(const cv::Mat &photo)
         return [=](const test::Pipeline &pipeline) {
             const auto filters = std::make_shared<FfmpegToneMapper>(
                 Size{size.width, size.height}, false, 0, scaler, "transpose=clock,");
+            takeAnyStrides(pipeline, "filters");
             intercept(pipeline, "filters", [=](GstBuffer *buffer, GstVideoInfo &info) {
                 const Ref<GstBuffer> in(buffer);
                 const Planes planes(buffer, info, GST_MAP_READ);
@@ -213,9 +243,8 @@ Job phone(const cv::Mat &photo)
             });
         };
     };
-    const std::string ffmpeg =
-        chain({"identity name=filters drop-allocation=true",
-               "capssetter join=false replace=true caps=" + upright, kEncoder});
+    const std::string ffmpeg = chain(
+        {"identity name=filters", "capssetter join=false replace=true caps=" + upright, kEncoder});
     return {"A phone: sideways 4K HLG to 720p",
             6,
             clipOf(photo, size, true),

@@ -84,7 +84,7 @@ class Profile(CommandTest):
         self.assertEqual((result["factories"][0]["factory"], result["factories"][0]["count"]),
                          ("identity", 4))
         text = self.doctor("profile", pipeline).stdout
-        self.assertIn("The slowest elements are the 4 of identity", text)
+        self.assertIn("The slowest are the 4 identity elements", text)
         self.assertRegex(text, r"\d more, each under 0.5%")
         self.assertNotIn("filesink0", text)
 
@@ -101,6 +101,15 @@ class Profile(CommandTest):
                 f"videotestsrc num-buffers=1 ! video/x-raw,width=1280,height=720,{caps} ! "
                 f"imagefreeze num-buffers=20 ! clconvertscale name=it {settings} ! "
                 "video/x-raw,format=RGB,width=1000,height=700 ! fakesink")
+            self.assertIn(advice, elements["it"]["advice"])
+
+    def test_a_search_without_a_threshold_is_told_to_take_one(self):
+        self.launch("videotestsrc num-buffers=1 ! video/x-raw,width=16,height=16 ! pngenc ! "
+                    "filesink location=part.png")
+        for setting, advice in (("", "a threshold"), ("threshold=0.9", "a smaller region")):
+            _, elements = self.profile(
+                "videotestsrc num-buffers=1 pattern=snow ! imagefreeze num-buffers=20 ! "
+                f"cltemplatematch name=it method=mismatch template=part.png {setting} ! fakesink")
             self.assertIn(advice, elements["it"]["advice"])
 
     def test_seconds_end_a_live_stream(self):

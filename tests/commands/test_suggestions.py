@@ -13,7 +13,7 @@ from support import CommandTest
 HD = "video/x-raw,width=1280,height=720"
 LENS = cv2.FileStorage(".xml", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
 LENS.write("cameraMatrix", np.array([[300, 0, 159.5], [0, 300, 119.5], [0, 0, 1.0]]))
-LENS.write("distCoeffs", np.array([[-0.05, 0, 0, 0, 0.0]]))
+LENS.write("distCoeffs", np.array([[-0.3, 0, 0, 0, 0.0]]))
 SETTINGS = LENS.releaseAndGetString().replace('"', '\\"')
 
 # SRC stands for a test source or a camera, and SINK for a display. The first twenty follow the
@@ -26,7 +26,7 @@ PIPELINES = [
      "clconvertscale"),
     ("filesrc location=clip.ogg ! oggdemux ! theoradec ! videoconvert ! videoscale ! "
      "video/x-raw,width=100 ! SINK", "clconvertscale"),
-    ("SRC ! videoflip method=clockwise ! videoconvert ! SINK", "clconvertscale"),
+    ("SRC ! videoflip video-direction=90r ! videoconvert ! SINK", "clconvertscale"),
     ("SRC ! videocrop top=42 left=1 right=4 bottom=0 ! SINK", "clconvertscale"),
     ("SRC ! videobox autocrop=true ! video/x-raw,format=I420,width=600,height=400 ! videoconvert ! "
      "SINK", "videobox clconvertscale"),
@@ -62,35 +62,54 @@ PIPELINES = [
     ("SRC ! videobox left=20 top=-30 bottom=-30 fill=blue ! videoconvert ! SINK",
      "clconvertscale clconvertscale"),
     (f"SRC ! videoflip video-direction=90l ! {HD} ! SINK", "clconvertscale"),
-    (f"SRC ! {HD} ! videocrop left=200 ! videoflip method=rotate-180 ! videoconvert ! "
+    (f"SRC ! {HD} ! videocrop left=200 ! videoflip video-direction=180 ! videoconvert ! "
      "video/x-raw,format=BGRx ! videoscale method=lanczos ! video/x-raw,width=540,height=360 ! SINK",
      "clconvertscale"),
-    ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! videoflip method=clockwise ! "
+    ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! videoflip video-direction=90r ! "
      "video/x-raw,width=180,height=240 ! SINK", "clconvertscale"),
-    ("SRC ! videoscale ! videoflip method=clockwise ! videoflip method=clockwise ! SINK",
+    ("SRC ! videoscale ! videoflip video-direction=90r ! videoflip video-direction=90r ! SINK",
      "clconvertscale clconvertscale"),
-    ("SRC ! videoflip method=clockwise ! videocrop top=100 ! SINK", "clconvertscale clconvertscale"),
+    ("SRC ! videoflip video-direction=90r ! videocrop top=100 ! SINK", "clconvertscale clconvertscale"),
     ("SRC ! videoconvert ! video/x-raw,format=GRAY8 ! videoconvert ! video/x-raw,format=RGB ! SINK",
      "clconvertscale clconvertscale"),
     ("SRC ! video/x-raw,format=RGB,width=320 ! videoscale ! video/x-raw,width=40,height=30 ! "
      "videoscale ! video/x-raw,width=320,height=240 ! SINK", "clconvertscale clconvertscale"),
-    ("SRC ! videoconvert dither=none ! ( videoflip name=turn method=vertical-flip ) ! SINK",
+    ("SRC ! video/x-raw,format=RGB ! videocrop left=20 ! videoconvert ! videoscale ! "
+     "video/x-raw,format=I420,width=300,height=240 ! SINK", "clconvertscale"),
+    ("SRC ! videocrop left=100 right=100 ! capsfilter caps=video/x-raw,width=640,height=480 ! SINK",
+     "clconvertscale"),
+    ("SRC pattern=checkers-8 ! video/x-raw,format=RGB ! videoconvert ! queue ! "
+     f"{HD},format=I420 ! SINK", "clconvertscale"),
+    (f"SRC ! video/x-bayer,format=bggr ! queue ! bayer2rgb ! videoconvert ! {HD},format=RGB ! SINK",
+     "cldebayer"),
+    (f"SRC ! bayer2rgb ! {HD} ! SINK", "cldebayer"),
+    ("SRC ! video/x-raw,format=BGRA ! rotate angle=0.5 ! SINK", "clwarp"),
+    ("SRC ! video/x-raw,format=RGB,width=320,height=240 ! "
+     f'cameraundistort alpha=0.7 settings="{SETTINGS}" ! videoscale ! {HD} ! SINK',
+     "clwarp clconvertscale"),
+    (f"SRC ! {HD} ! videoconvert ! videocrop left=-1 right=-1 top=-1 bottom=-1 ! "
+     "video/x-raw,width=300,height=300 ! SINK", "clconvertscale videocrop"),
+    ("SRC pattern=ball background-color=0x80204060 ! video/x-raw,format=RGBA ! videoconvert ! video/x-raw,format=RGB ! "
+     "videoconvert ! video/x-raw,format=RGBA ! SINK", "clconvertscale clconvertscale"),
+    ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! "
+     "video/x-raw,height=240,pixel-aspect-ratio=2/1 ! videoflip video-direction=90r ! SINK", "clconvertscale clconvertscale"),
+    ("SRC ! videoconvert dither=none ! ( videoflip name=turn video-direction=vert ) ! SINK",
      "videoconvert clconvertscale"),
 ]
 SWAPPED = (r"\b(cl[a-z]+scale|clwarp|cldebayer|clcompositor|video(?:convert|scale|flip|crop|box)"
            r"|compositor|rotate|perspective|cameraundistort|bayer2rgb)(?= )")
-SINK = "identity ! clconvertscale name=last ! pngenc ! multifilesink location=picture.png"
+SINK = "identity ! clconvertscale name=last ! video/x-raw,format=RGBA ! pngenc ! multifilesink location=picture.png"
 
 
 class Suggestions(CommandTest):
     def picture(self):
         path = self.folder / "picture.png"
-        pixels = cv2.imread(str(path))
+        pixels = cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
         path.unlink()
         return pixels
 
     def test_each_gives_the_same_picture(self):
-        source = "videotestsrc num-buffers=2 pattern=smpte75"
+        source = "videotestsrc num-buffers=2 pattern=smpte-rp-219"
         self.launch(f"{source} ! theoraenc ! oggmux ! filesink location=clip.ogg")
         for typed, expected in PIPELINES:
             with self.subTest(typed):
@@ -120,6 +139,29 @@ class Suggestions(CommandTest):
         self.run_command(*shlex.split(command))
         self.assertTrue((self.folder / "my file's !name").exists())
 
+    def test_the_older_name_of_a_turn_is_translated(self):
+        for method, direction in (("clockwise", "90r"), ("5", "vert"), ("automatic", "auto")):
+            pipeline = f"videotestsrc num-buffers=2 ! videoflip method={method} ! fakesink"
+            self.assertIn(f"! clconvertscale video-direction={direction} !",
+                          self.ask("profile", pipeline)["suggestion"])
+
+    def test_caps_of_one_format_do_not_pass_to_another(self):
+        suggestion = self.ask("profile", "videotestsrc num-buffers=2 ! videoconvert ! "
+                              "video/x-raw,format=RGB,colorimetry=sRGB ! videoconvert ! "
+                              "video/x-raw,format=I420 ! fakesink")["suggestion"]
+        self.assertIn("clconvertscale ! video/x-raw,format=I420 !", suggestion)
+
+    def test_rare_caps_and_quotes_survive(self):
+        name = 'say "hi" now'
+        result = self.ask("profile", "--try", "videotestsrc", "num-buffers=3", "!", "videoconvert",
+                          "!", "filesink", f"location={name}", "fakesrc", "num-buffers=1", "!",
+                          "meta/x-klv", "!", "fakesink")
+        self.assertNotIn("error", result["tried"])
+        self.assertIn("! meta/x-klv !", result["suggestion"])
+        (self.folder / name).unlink()
+        self.run_command("gst-launch-1.0", *shlex.split(result["suggestion"]))
+        self.assertTrue((self.folder / name).exists())
+
     def test_an_element_with_a_setting_that_ours_lacks_is_left_alone(self):
         for element in ("videoscale sharpness=1.2", "videoconvert chroma-resampler=cubic",
                         "rotate off-edge-pixels=wrap", "videocrop left=-1"):
@@ -130,10 +172,13 @@ class Suggestions(CommandTest):
     def test_a_try_runs_the_sinks_again_and_says_what_it_measured(self):
         pipeline = (f"videotestsrc num-buffers=5 ! {HD},format=UYVY ! videoconvert ! "
                     "video/x-raw,format=GRAY8 ! filesink append=true location=out")
-        tried = self.ask("profile", "--try", pipeline)["tried"]
+        result = self.ask("profile", "--try", pipeline)
+        tried = result["tried"]
+        share = sum(each["share"] for each in result["elements"] if "replacement" in each)
         self.assertEqual((self.folder / "out").stat().st_size, 10 * 1280 * 720)
         self.assertGreater(min(tried["before-ms"], tried["after-ms"]), 0)
-        self.assertEqual(tried["recommended"], 1.05 * tried["after-ms"] < tried["before-ms"])
+        self.assertEqual(tried["recommended"],
+                         share > 0.05 and 1.05 * tried["after-ms"] < tried["before-ms"])
         self.assertIn("a second time", self.doctor("--help").stdout)
 
     def test_a_try_that_measures_nothing_recommends_nothing(self):

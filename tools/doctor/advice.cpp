@@ -41,8 +41,9 @@ std::string settingAdviceFor(GstElement *element)
     g_object_get(element, "stats", &stats, nullptr);
     const Ref<GstStructure> owned(stats);
     const gchar *plan = gst_structure_get_string(stats, "plan");
-    for (const auto &[inPlan, setting, effect] : info->savings) {
-        if (g_regex_match_simple(inPlan, plan ? plan : "", {}, {}) && !hasSetting(element, setting))
+    for (const auto &[inPlan, setting, effect, inPlaceOf] : info->savings) {
+        if (g_regex_match_simple(inPlan, plan ? plan : "", {}, {}) &&
+            !hasSetting(element, setting) && (!inPlaceOf || hasSetting(element, inPlaceOf)))
             return setting + std::string(", which ") + effect;
     }
     return "";

@@ -13,7 +13,7 @@ using Kind = LaunchPart::Kind;
 // The groups are a link, the caps that follow it, a setting's name and value, an element, a
 // reference, and anything else.
 constexpr const char *kToken =
-    R"re(([!:])(?:\s*((?:video|audio|text|application|image|other|multipart)/(?:\\.|[^!])*?)\s*(?=!))?)re"
+    R"re(([!:])(?:\s*([\w-]+/(?:\\.|[^!])*?)\s*(?=!))?)re"
     R"re(|(\w[\w%:-]*)\s*=\s*("(?:\\.|[^"])*"|'(?:\\.|[^'])*'|(?:\\.|\S)+))re"
     R"re(|(\w[\w-]*)(?![\w%:.-]))re"
     R"re(|((?:\w[\w%:-]*)?\.[\w%:,-]*)(?![^\s!)]))re"
@@ -51,7 +51,12 @@ bool isQuoted(const std::string &value)
 std::string quotedIfNeeded(const std::string &value)
 {
     const std::string plain = withPlainSpaces(value);
-    return plain == value || isQuoted(value) ? plain : '"' + plain + '"';
+    if (isQuoted(value) || (plain == value && value.find(' ') == std::string::npos))
+        return plain;
+    std::string quoted = "\"";
+    for (const char letter : plain)
+        quoted += letter == '"' && quoted.back() != '\\' ? "\\\"" : std::string(1, letter);
+    return quoted + '"';
 }
 
 template <typename Quote>
@@ -125,7 +130,8 @@ std::string shellWordsOf(const LaunchLine &line)
         });
         // The shell may take these quotes, since gst-launch needs none in an argument.
         const bool quoted = word.front() == '"' &&
-                            word.find_first_of("\"'$`\\!", 1) == word.size() - 1 && word.size() > 2;
+                            word.find_first_of("\"'$`\\!\n\t", 1) == word.size() - 1 &&
+                            word.size() > 2;
         return plain || quoted ? word : Ref<gchar>(g_shell_quote(word.c_str())).get();
     });
 }

@@ -99,8 +99,14 @@ bool profile(const Options &options)
     std::optional<FrameMeter> otherMeter;
     if (options.tries && report.trouble.error.empty() && !report.suggestion.line.empty()) {
         progress("Running the suggested pipeline");
+        try {
+            other = parsePipeline({descriptionOf(report.suggestion.line)});
+        } catch (const std::invalid_argument &error) {
+            report.tried = {beforeMs, NAN, error.what()};
+        }
+    }
+    if (other) {
         // It has the same hooks, so that they cost both the same.
-        other = parsePipeline({descriptionOf(report.suggestion.line)});
         hookPipeline(other.get());
         otherMeter.emplace(other.get());
         run = playPipeline(other.get(), run.interrupted ? took.count() : options.seconds);

@@ -18,6 +18,8 @@ constexpr double kLeastShare = 0.01;
 constexpr double kLeastMilliseconds = 0.05;
 constexpr double kLeastShareForRow = 0.005;
 constexpr double kLeastShareForAdvice = 0.2;
+// Two runs of one pipeline can differ by this part.
+constexpr double kNoise = 0.05;
 
 std::string percentOf(double share)
 {
@@ -42,7 +44,10 @@ struct Row {
 
 // The elements of one factory.
 struct Sum {
-    std::string title() const { return std::to_string(count) + " of " + slowest->times.factory; }
+    std::string title() const
+    {
+        return std::to_string(count) + " " + slowest->times.factory + " elements";
+    }
 
     const Row *slowest;
     uint64_t count = 0;
@@ -93,6 +98,16 @@ struct Ranking {
     {
         return !row.advice.empty() && shareOfFactory(row) >= kLeastShareForAdvice &&
                row.frameMs() >= kLeastMilliseconds;
+    }
+
+    // A saving is only noise if the replaced elements never took that much.
+    bool recommends(const Comparison &tried) const
+    {
+        double replaced = 0;
+        for (const Row &row : rows)
+            replaced += row.replacement ? row.share : 0;
+        return tried.error.empty() && replaced > kNoise &&
+               tried.afterMs * (1 + kNoise) < tried.beforeMs;
     }
 
     std::vector<Row> rows;
@@ -160,7 +175,7 @@ void printVerdict(const Ranking &ranking)
 {
     const Sum &slowest = ranking.sums.front();
     if (slowest.count > 1 && slowest.slowest->share < 0.9 * slowest.share)
-        std::cout << "\nThe slowest elements are the " << slowest.title() << ": together "
+        std::cout << "\nThe slowest are the " << slowest.title() << ": together "
                   << percentOf(slowest.share) << " of the time.\n";
     else
         std::cout << "\nThe slowest element is " << slowest.slowest->title() << ": "
@@ -176,7 +191,7 @@ void printVerdict(const Ranking &ranking)
     }
 }
 
-void printComparison(const Comparison &tried)
+void printComparison(const Comparison &tried, bool recommended)
 {
     if (!tried.error.empty()) {
         std::cout << "Keep your pipeline, because that one could not be timed. " << tried.error
@@ -185,8 +200,8 @@ void printComparison(const Comparison &tried)
     }
     std::cout << "Each frame took " << inWords(tried.beforeMs) << " of CPU time before, and "
               << inWords(tried.afterMs) << " after. "
-              << (tried.recommended() ? "The change is recommended.\n"
-                                      : "Keep your pipeline, because that one is not faster.\n");
+              << (recommended ? "The change is recommended.\n"
+                              : "Keep your pipeline, because that one is not clearly faster.\n");
 }
 
 } // namespace
@@ -211,7 +226,7 @@ void ProfileReport::printJson() const
     if (tried) {
         std::vector<Json::Member> members = {{"before-ms", tried->beforeMs},
                                              {"after-ms", tried->afterMs},
-                                             {"recommended", tried->recommended()}};
+                                             {"recommended", ranking.recommends(*tried)}};
         if (!tried->error.empty())
             members.emplace_back("error", tried->error);
         result.emplace_back("tried", Json::object(members));
@@ -237,7 +252,7 @@ void ProfileReport::printText() const
     std::cout << "\nWith our elements, the pipeline is:\n\n  gst-launch-1.0 "
               << shellWordsOf(suggestion.line) << "\n\n";
     if (tried)
-        printComparison(*tried);
+        printComparison(*tried, ranking.recommends(*tried));
     else
         std::cout << "It has not been timed. Add --try to see whether it is faster.\n";
 }

@@ -18,11 +18,6 @@ struct Trouble {
 // The CPU time of the whole process for each frame, in the user's pipeline and in the suggested
 // one.
 struct Comparison {
-    // Two runs of one pipeline can differ by this much.
-    static constexpr double kNoise = 1.05;
-
-    bool recommended() const { return error.empty() && afterMs * kNoise < beforeMs; }
-
     double beforeMs;
     double afterMs;
     std::string error;

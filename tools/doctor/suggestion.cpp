@@ -13,31 +13,61 @@ using Kind = LaunchPart::Kind;
 using Step = Translation::Step;
 
 constexpr const char *kLastCaps = "clvideo-last-caps";
+constexpr const char *kPeerCaps = "clvideo-peer-caps";
 
-// A pad forgets its caps when it stops.
-void keepLastCaps(GstElement *element)
+// A pad forgets its caps when it stops, and its peer then answers with a template.
+void keepCaps(GstElement *element)
 {
-    gst_element_foreach_pad(
-        element,
-        [](GstElement *, GstPad *pad, gpointer) -> gboolean {
-            const auto keep = +[](GstPad *own) {
-                if (GstCaps *caps = gst_pad_get_current_caps(own))
-                    g_object_set_data_full(G_OBJECT(own), kLastCaps, caps,
-                                           reinterpret_cast<GDestroyNotify>(gst_mini_object_unref));
-            };
-            g_signal_connect(pad, "notify::caps", G_CALLBACK(keep), nullptr);
-            return TRUE;
-        },
-        nullptr);
+    const auto keep = +[](GstPad *pad) {
+        const auto unref = reinterpret_cast<GDestroyNotify>(gst_mini_object_unref);
+        if (GstCaps *caps = gst_pad_get_current_caps(pad)) {
+            g_object_set_data_full(G_OBJECT(pad), kLastCaps, caps, unref);
+            g_object_set_data_full(G_OBJECT(pad), kPeerCaps, gst_pad_peer_query_caps(pad, nullptr),
+                                   unref);
+        }
+    };
+    for (const GList *pad = element->pads; pad; pad = pad->next)
+        g_signal_connect(pad->data, "notify::caps", G_CALLBACK(keep), nullptr);
+}
+
+GstCaps *keptCaps(GstElement *element, const char *name, const char *which)
+{
+    const Ref<GstPad> pad(gst_element_get_static_pad(element, name));
+    return static_cast<GstCaps *>(pad ? g_object_get_data(G_OBJECT(pad.get()), which) : nullptr);
 }
 
 std::optional<GstVideoInfo> lastVideoOn(GstElement *element, const char *name)
 {
-    const Ref<GstPad> pad(gst_element_get_static_pad(element, name));
-    const auto *caps =
-        static_cast<GstCaps *>(pad ? g_object_get_data(G_OBJECT(pad.get()), kLastCaps) : nullptr);
+    const GstCaps *caps = keptCaps(element, name, kLastCaps);
     GstVideoInfo info;
     return caps && gst_video_info_from_caps(&info, caps) ? std::optional(info) : std::nullopt;
+}
+
+// Returns whether upstream could have given another size, as a camera can.
+bool hadChoiceOfSize(const StockElement &stock)
+{
+    const GstCaps *offered = keptCaps(stock.element, "sink", kPeerCaps);
+    if (!stock.in || !offered)
+        return false;
+    for (guint index = 0; index < gst_caps_get_size(offered); index++) {
+        gint width = 0;
+        gint height = 0;
+        gst_structure_get(gst_caps_get_structure(offered, index), "width", G_TYPE_INT, &width,
+                          "height", G_TYPE_INT, &height, nullptr);
+        if (width != stock.in->width || height != stock.in->height)
+            return true;
+    }
+    return false;
+}
+
+bool wasAskedForSize(GstElement *element)
+{
+    const GstCaps *wanted = keptCaps(element, "src", kPeerCaps);
+    if (!wanted || gst_caps_get_size(wanted) == 0)
+        return false;
+    const GstStructure *first = gst_caps_get_structure(wanted, 0);
+    return gst_structure_has_field_typed(first, "width", G_TYPE_INT) ||
+           gst_structure_has_field_typed(first, "height", G_TYPE_INT);
 }
 
 // Lists the elements that a description has named, and none that another element has made.
@@ -56,7 +86,7 @@ void listTyped(GstBin *bin, std::vector<GstElement *> &all)
 Ref<GstStructure> plainFieldsOf(const std::string &text)
 {
     const Ref<GstCaps> caps(gst_caps_from_string(text.c_str()));
-    if (!caps || gst_caps_get_size(caps.get()) != 1 || text.rfind("video/x-raw", 0) != 0 ||
+    if (!caps || gst_caps_get_size(caps.get()) != 1 || text.rfind("video/", 0) != 0 ||
         !gst_caps_features_is_equal(gst_caps_get_features(caps.get(), 0),
                                     GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY))
         return nullptr;
@@ -67,7 +97,8 @@ bool hasSize(const std::string &caps)
 {
     const Ref<GstStructure> fields = plainFieldsOf(caps);
     return fields && (gst_structure_has_field(fields.get(), "width") ||
-                      gst_structure_has_field(fields.get(), "height"));
+                      gst_structure_has_field(fields.get(), "height") ||
+                      gst_structure_has_field(fields.get(), "pixel-aspect-ratio"));
 }
 
 // Returns the later caps, with those fields of the earlier ones that they lack. Both are plain.
@@ -77,18 +108,33 @@ std::string withFieldsOf(const std::string &earlier, std::string later, bool but
     const Ref<GstStructure> to = plainFieldsOf(later);
     for (gint index = 0; index < gst_structure_n_fields(from.get()); index++) {
         const gchar *name = gst_structure_nth_field_name(from.get(), index);
-        if (!gst_structure_has_field(to.get(), name) && !(butFormat && g_str_equal(name, "format")))
+        const bool followsFormat = g_str_equal(name, "format") ||
+                                   g_str_equal(name, "colorimetry") ||
+                                   g_str_equal(name, "chroma-site");
+        if (!gst_structure_has_field(to.get(), name) && !(butFormat && followsFormat))
             later.append(",").append(name).append("=").append(
                 Ref<gchar>(gst_value_serialize(gst_structure_get_value(from.get(), name))).get());
     }
     return later;
 }
 
+std::string sizeFieldsOf(const GstVideoInfo &video)
+{
+    return ",width=" + std::to_string(video.width) + ",height=" + std::to_string(video.height);
+}
+
+// Two caps cannot stand side by side, so the second is written as an element.
+LaunchPart filterOf(const std::string &caps, bool besideCaps)
+{
+    return besideCaps ? LaunchPart{Kind::Element, "capsfilter", {{"caps", '"' + caps + '"'}}}
+                      : LaunchPart{Kind::Caps, caps};
+}
+
 // Stock elements that follow each other, and that one of ours replaces.
 class Chain {
 public:
     Chain(const Translation &first, const StockElement &stock)
-        : all_(first), in_(stock.in), out_(stock.out)
+        : all_(first), in_(stock.in), sizeIsFree_(hadChoiceOfSize(stock))
     {
         note(first, stock);
     }
@@ -102,13 +148,17 @@ public:
         const bool follows =
             next.step > all_.step || (next.step == Step::Turn && all_.step == Step::Scale &&
                                       all_.ours.valueOf("video-direction").empty());
-        // A grey or coarse format in between changes the picture.
+        // With a matrix, the warp takes its size from downstream, and scales nothing.
+        const bool fillsOutput = !all_.ours.valueOf("matrix").empty();
+        // A grey, coarse or opaque format in between changes the picture.
         const bool losesColor =
-            out_ && (GST_VIDEO_INFO_IS_GRAY(&*out_) || GST_VIDEO_INFO_COMP_DEPTH(&*out_, 0) < 8);
+            out_ &&
+            (GST_VIDEO_INFO_IS_GRAY(&*out_) || GST_VIDEO_INFO_COMP_DEPTH(&*out_, 0) < 8 ||
+             ((!in_ || GST_VIDEO_INFO_HAS_ALPHA(&*in_)) && !GST_VIDEO_INFO_HAS_ALPHA(&*out_)));
         if (!all_.capsAfter.empty() || next.step == Step::Whole ||
             (all_.ours.text == "cltemplatematch") ||
             (!caps.empty() && (!plainFieldsOf(caps) || losesColor)) ||
-            (!converts && (!follows || hasSize(caps) || hasSize(carried_))))
+            (!converts && (!follows || fillsOutput || hasSize(caps) || hasSize(carried_))))
             return false;
         // clwarp has all that clconvertscale has.
         const std::string &factory =
@@ -149,26 +199,27 @@ public:
         for (const std::string &own : {carried_, all_.capsAfter})
             after = own.empty() ? after : withFieldsOf(own, after, false);
 
-        // Ours can scale too, so a size from downstream would no longer reach the source.
+        // Ours can scale too. So it would take a size that downstream only prefers, and a size that
+        // downstream needs would no longer reach the source.
+        if (out_ && askedForSize_ && !scales_)
+            after = withFieldsOf(kPlain + sizeFieldsOf(*out_), after, false);
         std::string before = all_.capsBefore;
+        if (in_ && sizeIsFree_ && (crops_ || askedForSize_)) {
+            if (before.empty())
+                before = all_.ours.text == "cldebayer" ? "video/x-bayer" : kPlain;
+            before += sizeFieldsOf(*in_);
+        }
         const bool hasCaps = line.size() >= 2 && line.end()[-2].kind == Kind::Caps;
-        if (!scales_ && in_ && hasSize(after) && !(hasCaps && hasSize(line.end()[-2].text)))
-            before = "video/x-raw,width=" + std::to_string(in_->width) +
-                     ",height=" + std::to_string(in_->height);
         if (!before.empty() && hasCaps && plainFieldsOf(line.end()[-2].text))
             line.end()[-2].text = withFieldsOf(before, line.end()[-2].text, false);
-        else if (!before.empty() && !hasCaps && !line.empty() && line.back().kind == Kind::Link)
-            line.insert(line.end(), {{Kind::Caps, before}, {Kind::Link, "!"}});
+        else if (!before.empty() && !line.empty() && line.back().kind == Kind::Link)
+            line.insert(line.end(), {filterOf(before, hasCaps), {Kind::Link, "!"}});
 
         line.push_back(all_.ours);
         if (after == kPlain && !merges)
             return false;
         line.push_back({Kind::Link, "!"});
-        // Two caps cannot stand side by side.
-        line.push_back(
-            merges || caps.empty()
-                ? LaunchPart{Kind::Caps, after}
-                : LaunchPart{Kind::Element, "capsfilter", {{"caps", '"' + after + '"'}}});
+        line.push_back(filterOf(after, !merges && !caps.empty()));
         return merges;
     }
 
@@ -188,13 +239,18 @@ private:
     void note(const Translation &step, const StockElement &stock)
     {
         scales_ |= step.step == Step::Scale;
+        crops_ |= !step.ours.valueOf("crop").empty();
+        askedForSize_ = wasAskedForSize(stock.element);
         out_ = stock.out;
     }
 
     Translation all_;
     const std::optional<GstVideoInfo> in_;
     std::optional<GstVideoInfo> out_;
+    const bool sizeIsFree_;
     bool scales_ = false;
+    bool crops_ = false;
+    bool askedForSize_ = false;
     std::string carried_; // These caps stood within the chain, and now follow it.
 };
 
@@ -230,7 +286,7 @@ Suggestion::Suggestion(LaunchLine typed, GstElement *pipeline) : typed_(std::mov
             });
             if (found == all.end())
                 continue;
-            keepLastCaps(*found);
+            keepCaps(*found);
             elements_.emplace(index, share(*found));
             all.erase(found);
         }

@@ -3,7 +3,7 @@
 
 #include "base/ref.h"
 #include "elements/elements.h"
-#include "warp/calibration.h"
+#include "warp/lens.h"
 
 #include <algorithm>
 #include <array>
@@ -68,10 +68,16 @@ bool scale(Translator &to)
 
 bool flip(Translator &to)
 {
-    to.taken.insert("method");
     const auto *directions =
         static_cast<GEnumClass *>(g_type_class_peek(GST_TYPE_VIDEO_ORIENTATION_METHOD));
-    const gint direction = to.take<gint>("video-direction");
+    gint direction = to.take<gint>("video-direction");
+    // GStreamer 1.22.0 forgets this property. Its values have the numbers of the directions.
+    if (const std::string method = to.stock.typed.valueOf("method");
+        !method.empty() && to.stock.typed.valueOf("video-direction").empty()) {
+        gst_util_set_object_arg(G_OBJECT(to.stock.element), "method", method.c_str());
+        direction = to.take<gint>("method");
+    }
+    to.taken.insert("method");
     to.set("video-direction", directions->values[direction].value_nick);
     return direction != GST_VIDEO_ORIENTATION_CUSTOM;
 }
@@ -129,8 +135,17 @@ bool box(Translator &to)
     return cropBy(to, sides);
 }
 
+// The stock warps fill their corners with zeros, except in YUV.
+void clearCorners(Translator &to)
+{
+    if (to.stock.in && GST_VIDEO_INFO_IS_RGB(&*to.stock.in) &&
+        GST_VIDEO_INFO_HAS_ALPHA(&*to.stock.in))
+        to.set("background-color", "0");
+}
+
 bool rotate(Translator &to)
 {
+    clearCorners(to);
     to.set("angle", textOf(to.take<gdouble>("angle") * -180 / M_PI));
     return true;
 }
@@ -145,23 +160,55 @@ bool perspective(Translator &to)
     for (size_t index = 0; index < numbers.size(); index++)
         numbers[index] = g_value_get_double(&matrix->values[index]);
     to.set("matrix", arrayOf(numbers));
+    clearCorners(to);
     return true;
+}
+
+// Returns the matrix for OpenCV's `alpha`. That stretches each axis on its own, where our `balance`
+// keeps the pixels square. At 0 the frame lies within the corrected edges, and at 1 around them.
+std::vector<double> zoomOf(const warp::Calibration &calibration, const GstVideoInfo &frame,
+                           double alpha)
+{
+    constexpr int kSteps = 8;
+    const warp::Lens lens(warp::LensModel::Pinhole, calibration.camera, calibration.distortion);
+    const std::array last = {frame.width - 1.0, frame.height - 1.0};
+    std::vector<double> matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    for (const size_t axis : {0, 1}) {
+        // These are the corrected places of the points on two opposite edges.
+        std::array<std::set<double>, 2> edges;
+        for (int step = 0; step <= kSteps; step++) {
+            for (const int side : {0, 1}) {
+                std::array<double, 2> point{};
+                point[axis] = side * last[axis];
+                point[1 - axis] = step * last[1 - axis] / kSteps;
+                const Vector3 ray = lens.rayOf({point[0], point[1]});
+                edges[side].insert(calibration.camera[axis][axis] * ray[axis] / ray[2] +
+                                   calibration.camera[axis][2]);
+            }
+        }
+        const double inner = (1 - alpha) * last[axis] / (*edges[1].begin() - *edges[0].rbegin());
+        const double outer = alpha * last[axis] / (*edges[1].rbegin() - *edges[0].begin());
+        matrix[4 * axis] = 1 / (inner + outer);
+        matrix[3 * axis + 2] =
+            (inner * *edges[0].rbegin() + outer * *edges[0].begin()) / (inner + outer);
+    }
+    return matrix;
 }
 
 // Without settings, the element waits for those of a cameracalibrate.
 bool undistort(Translator &to)
 try {
     const Ref<gchar> settings(to.take<gchar *>("settings"));
-    if (!settings || !to.take<gboolean>("undistort"))
+    if (!settings || !to.stock.in || !to.take<gboolean>("undistort"))
         return false;
     const warp::Calibration lens = warp::CalibrationFile("settings", settings.get()).camera(0);
     to.set("camera-matrix",
            arrayOf({lens.camera[0][0], lens.camera[1][1], lens.camera[0][2], lens.camera[1][2]}));
     to.set("distortion", arrayOf(lens.distortion));
     to.set("lens", "pinhole");
-    to.set("balance", textOf(to.take<gfloat>("alpha")));
+    to.set("matrix", arrayOf(zoomOf(lens, *to.stock.in, to.take<gfloat>("alpha"))));
     return true;
-} catch (const std::runtime_error &) {
+} catch (const std::exception &) {
     return false;
 }
 

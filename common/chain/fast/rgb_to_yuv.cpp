@@ -122,10 +122,9 @@ private:
     {
         const I16 sums = hn::Add(pairSums(top), pairSums(bottom));
         const I16 swapped = hn::BitCast(kI16, hn::Shuffle2301(hn::BitCast(kI32, sums)));
-        return hn::ShiftRight < Cosited
-                   ? 17
-                   : 16 > (addPairProducts(addPairProducts(biases_, sums, straight_), swapped,
-                                           crossed_));
+        constexpr int kShift = chromaShiftFor(Cosited);
+        return hn::ShiftRight<kShift>(
+            addPairProducts(addPairProducts(biases_, sums, straight_), swapped, crossed_));
     }
 
     U16 lumaBias_;
@@ -283,7 +282,7 @@ HWY_EXPORT(convertInVectors);
 // are divided out here, which changes no result. Every formula from RGB to YUV has 14 fractional
 // bits.
 RgbToYuv::RgbToYuv(const ColorConversion &color, const PixelFormat &in, bool vFirst, bool cositedX)
-    : chromaShift(cositedX ? 17 : 16), cosited(cositedX)
+    : chromaShift(chromaShiftFor(cositedX)), cosited(cositedX)
 {
     constexpr int kShift = 14;
     constexpr int kRounding = 64 << kShift;

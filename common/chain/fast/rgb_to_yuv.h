@@ -6,6 +6,12 @@
 
 namespace clvideo::chain {
 
+// A cosited sum has twice as many pixels.
+constexpr int chromaShiftFor(bool cosited)
+{
+    return cosited ? 17 : 16;
+}
+
 // The arithmetic of a ColorConversion with coarseLuma, for pixels of four bytes that become 4:2:0.
 struct RgbToYuv {
     RgbToYuv(const ColorConversion &color, const PixelFormat &in, bool vFirst, bool cositedX);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // clcompositor: puts several videos into one. See docs/clcompositor.md. GstVideoAggregator does the
 // timing, and a Wall makes the frames.
+#include "base/branches.h"
 #include "base/exit_guard.h"
 #include "base/messages.h"
 #include "base/navigation.h"
@@ -228,18 +229,19 @@ bool isForcedLive([[maybe_unused]] GstAggregator *aggregator)
 #endif
 }
 
-GstFlowReturn updateSrcCaps(GstAggregator *aggregator, GstCaps *choices, GstCaps **chosen)
+GstFlowReturn updateSrcCaps(GstAggregator *aggregator, GstCaps *offered, GstCaps **chosen)
 {
     State &state = stateOf(aggregator);
     return guarded(aggregator, GST_FLOW_ERROR, [&] {
         const std::vector<Candidate> inputs = candidatesOf(GST_ELEMENT(aggregator));
+        const Ref<GstCaps> choices = fairToAllBranches(aggregator->srcpad, offered);
         // Muxers stop at new caps, so we make up a size only if frames must come with no input.
         if (inputs.empty() && !state.caps && !isForcedLive(aggregator) &&
-            !fixesSize(gst_caps_get_structure(choices, 0)))
+            !fixesSize(gst_caps_get_structure(choices.get(), 0)))
             return GST_AGGREGATOR_FLOW_NEED_DATA;
         const Settings settings = state.settings.latest();
         state.negotiatedLayout = settings.layout;
-        *chosen = chooseOutputCaps(inputs, settings, choices, state.caps.get()).release();
+        *chosen = chooseOutputCaps(inputs, settings, choices.get(), state.caps.get()).release();
         return GST_FLOW_OK;
     });
 }
