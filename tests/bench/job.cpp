@@ -19,17 +19,18 @@ void checkResult(const Job &job, const cv::Mat &ours, const cv::Mat &theirs)
                        job.depth, bytes.data);
     };
     const double white = job.depth == CV_8U ? 255 : 1;
-    const auto differs = [&](const cv::Mat &first, const cv::Mat &second) {
-        return cv::norm(first, second, cv::NORM_L1) >
-               0.04 * white * static_cast<double>(first.total());
-    };
-    const auto differsIn = [&](const cv::Rect &area) {
-        return differs(cv::Mat(kFullHd, CV_8U, ours.data)(area),
-                       cv::Mat(kFullHd, CV_8U, theirs.data)(area));
-    };
-    if (values(ours).size() != values(theirs).size() || differs(values(ours), values(theirs)) ||
-        std::any_of(job.details.begin(), job.details.end(), differsIn))
+    if (values(ours).size() != values(theirs).size() ||
+        cv::norm(values(ours), values(theirs), cv::NORM_L1) > 0.04 * white * values(ours).cols)
         throw std::runtime_error("a peer has another result for " + job.title);
+
+    // Masks are too small for that mean. In their blocks, most pixels equal the next one.
+    for (const cv::Rect &mask : job.masks) {
+        for (const cv::Mat &result : {ours, theirs}) {
+            const cv::Mat luma(kFullHd, CV_8U, result.data);
+            if (cv::countNonZero(luma(mask) != luma(mask + cv::Point(1, 0))) > mask.area() / 5)
+                throw std::runtime_error("a mask is missing in " + job.title);
+        }
+    }
 }
 
 } // namespace

@@ -24,7 +24,7 @@ struct Job {
     std::vector<Peer> peers;
     int depth = CV_8U; // This is the type of the result's values.
     int boxes = 0;
-    std::vector<cv::Rect> details{}; // These areas of 1080p luma are also compared on their own.
+    std::vector<cv::Rect> masks{}; // These areas of a 1080p YUV result must be pixelated.
 };
 
 // Throws if the results differ. Otherwise it adds a row for each peer.
