@@ -53,7 +53,7 @@ END
     local on_device='*Allocation.ExternalInput*:*AreImportedOnceAnd*/HostPointer'
     local elements='*/Cpu:*Caps.*:Negotiation.*'
     local unit='*SimdTargets*:*.SimdMatches*:*.SimdFinds*:Uncached.*:Limits.*:BackendSelector.*:RowBands.*:*Streaming*'
-    unit+=':Scale.Halved*:Scale.*Alpha*:ColorMap.*:Warp.*:View.*:Mesh.*'
+    unit+=':Scale.Halves*:Compose.*:Scale.*Alpha*:ColorMap.*:Warp.*:View.*:Mesh.*'
     unit+=':Scale.TwoTaps*:Scale.CommonPairs*:*GreyIsGrey*:*Extremes*:Debayer.*:Yuv2Rgb.*:*LargeBrightTemplates/0'
     CLVIDEO_TEST_KERNELS=no run_filtered "$folder" unit "$unit"
     run_filtered "$folder" elements "$elements:$on_device-*Endurance*:*Sharing*:*ThirtyTwoBits*:*BrightFaint*"
