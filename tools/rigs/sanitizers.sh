@@ -15,7 +15,7 @@ run_sanitized() {
     # are many.
     local -x GST_PLUGIN_SYSTEM_PATH=$folder/stock-plugins
     mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
-    ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,coreelements,videotestsrc,videoconvert*}.so
+    ln -sf -t "$GST_PLUGIN_SYSTEM_PATH" "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,compositor,coreelements,videotestsrc,videoconvert*}.so
     # GStreamer's plugin scanner has no sanitizer and could not load the plugin. So the registry is
     # built in process, in a run of its own.
     GST_REGISTRY_FORK=no ASAN_OPTIONS=detect_leaks=0 \
