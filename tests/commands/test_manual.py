@@ -30,9 +30,10 @@ class Manual(CommandTest):
         for clip in range(1, 5):
             self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420 ! x264enc ! mp4mux ! "
                         f"filesink location={clip}.mp4")
-        self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420_10LE,width=640,height=360,"
-                    "colorimetry=bt2100-hlg ! x265enc ! h265parse ! "
-                    "taginject tags=image-orientation=rotate-90 ! qtmux ! filesink location=phone.mov")
+        self.launch("videotestsrc num-buffers=2 ! video/x-raw,format=I420_10LE,width=640,"
+                    "height=360,colorimetry=bt2100-hlg ! x265enc ! h265parse ! "
+                    "taginject tags=image-orientation=rotate-90 ! qtmux ! "
+                    "filesink location=phone.mov")
         for page in PAGES:
             commands = list(pipelines(page))
             self.assertTrue(commands, page)

@@ -42,14 +42,17 @@ PIPELINES = [
      "SRC ! video/x-raw,format=AYUV,framerate=(fraction)5/1,width=320,height=240 ! comp.",
      "videobox clcompositor"),
     ("SRC ! video/x-raw, framerate=(fraction)10/1, width=100, height=100 ! compositor name=comp ! "
-     "videoconvert ! SINK SRC ! video/x-raw, framerate=(fraction)5/1, width=320, height=240 ! comp.",
+     "videoconvert ! SINK SRC ! video/x-raw, framerate=(fraction)5/1, "
+     "width=320, height=240 ! comp.",
      "clcompositor"),
     ("SRC ! video/x-raw,format=I420,framerate=(fraction)10/1,width=100,height=100 ! "
      "compositor name=comp ! videoconvert ! SINK SRC ! "
-     "video/x-raw,format=I420,framerate=(fraction)5/1,width=320,height=240 ! comp.", "clcompositor"),
+     "video/x-raw,format=I420,framerate=(fraction)5/1,width=320,height=240 ! comp.",
+     "clcompositor"),
     ("compositor name=comp sink_1::alpha=0.5 sink_1::xpos=50 sink_1::ypos=50 ! videoconvert ! SINK "
      "SRC pattern=circular ! video/x-raw,format=BGRx ! comp. "
-     "SRC pattern=spokes ! video/x-raw,width=100,height=100 ! videoconvert ! comp.", "clcompositor"),
+     "SRC pattern=spokes ! video/x-raw,width=100,height=100 ! videoconvert ! comp.",
+     "clcompositor"),
     ("SRC ! video/x-bayer,format=bggr ! bayer2rgb ! videoconvert ! SINK", "cldebayer"),
     ("SRC ! videoconvert ! tee name=t ! queue ! SINK t. ! queue ! fakesink", "clconvertscale"),
     ("uridecodebin uri=CLIP ! queue ! videoscale ! video/x-raw,width=178,height=100 ! "
@@ -63,13 +66,15 @@ PIPELINES = [
      "clconvertscale clconvertscale"),
     (f"SRC ! videoflip video-direction=90l ! {HD} ! SINK", "clconvertscale"),
     (f"SRC ! {HD} ! videocrop left=200 ! videoflip video-direction=180 ! videoconvert ! "
-     "video/x-raw,format=BGRx ! videoscale method=lanczos ! video/x-raw,width=540,height=360 ! SINK",
+     "video/x-raw,format=BGRx ! videoscale method=lanczos ! "
+     "video/x-raw,width=540,height=360 ! SINK",
      "clconvertscale"),
     ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! videoflip video-direction=90r ! "
      "video/x-raw,width=180,height=240 ! SINK", "clconvertscale"),
     ("SRC ! videoscale ! videoflip video-direction=90r ! videoflip video-direction=90r ! SINK",
      "clconvertscale clconvertscale"),
-    ("SRC ! videoflip video-direction=90r ! videocrop top=100 ! SINK", "clconvertscale clconvertscale"),
+    ("SRC ! videoflip video-direction=90r ! videocrop top=100 ! SINK",
+     "clconvertscale clconvertscale"),
     ("SRC ! videoconvert ! video/x-raw,format=GRAY8 ! videoconvert ! video/x-raw,format=RGB ! SINK",
      "clconvertscale clconvertscale"),
     ("SRC ! video/x-raw,format=RGB,width=320 ! videoscale ! video/x-raw,width=40,height=30 ! "
@@ -89,16 +94,19 @@ PIPELINES = [
      "clwarp clconvertscale"),
     (f"SRC ! {HD} ! videoconvert ! videocrop left=-1 right=-1 top=-1 bottom=-1 ! "
      "video/x-raw,width=300,height=300 ! SINK", "clconvertscale videocrop"),
-    ("SRC pattern=ball background-color=0x80204060 ! video/x-raw,format=RGBA ! videoconvert ! video/x-raw,format=RGB ! "
-     "videoconvert ! video/x-raw,format=RGBA ! SINK", "clconvertscale clconvertscale"),
+    ("SRC pattern=ball background-color=0x80204060 ! video/x-raw,format=RGBA ! "
+     "videoconvert ! video/x-raw,format=RGB ! videoconvert ! video/x-raw,format=RGBA ! SINK",
+     "clconvertscale clconvertscale"),
     ("SRC ! video/x-raw,width=320,height=240 ! videoscale ! "
-     "video/x-raw,height=240,pixel-aspect-ratio=2/1 ! videoflip video-direction=90r ! SINK", "clconvertscale clconvertscale"),
+     "video/x-raw,height=240,pixel-aspect-ratio=2/1 ! videoflip video-direction=90r ! SINK",
+     "clconvertscale clconvertscale"),
     ("SRC ! videoconvert dither=none ! ( videoflip name=turn video-direction=vert ) ! SINK",
      "videoconvert clconvertscale"),
 ]
 SWAPPED = (r"\b(cl[a-z]+scale|clwarp|cldebayer|clcompositor|video(?:convert|scale|flip|crop|box)"
            r"|compositor|rotate|perspective|cameraundistort|bayer2rgb)(?= )")
-SINK = "identity ! clconvertscale name=last ! video/x-raw,format=RGBA ! pngenc ! multifilesink location=picture.png"
+SINK = ("identity ! clconvertscale name=last ! video/x-raw,format=RGBA ! pngenc ! "
+        "multifilesink location=picture.png")
 
 
 class Suggestions(CommandTest):
@@ -131,7 +139,8 @@ class Suggestions(CommandTest):
                  "videoconvert", "name=a", "n-threads=2", "!", "videoscale", "method=0", "!",
                  "filesink", "location=my file's !name"]
         suggestion = self.ask("profile", *words)["suggestion"]
-        self.assertEqual(suggestion, "videotestsrc num-buffers=2 ! video/x-raw, format=(string)UYVY "
+        self.assertEqual(suggestion,
+                         "videotestsrc num-buffers=2 ! video/x-raw, format=(string)UYVY "
                          "! clconvertscale name=a n-threads=2 method=0 ! "
                          'filesink location="my file\'s !name"')
         (self.folder / "my file's !name").unlink()
@@ -182,6 +191,7 @@ class Suggestions(CommandTest):
         self.assertIn("a second time", self.doctor("--help").stdout)
 
     def test_a_try_that_measures_nothing_recommends_nothing(self):
-        result = self.ask("profile", "--try", "videotestsrc num-buffers=1 ! videoconvert ! fakesink")
+        result = self.ask("profile", "--try",
+                          "videotestsrc num-buffers=1 ! videoconvert ! fakesink")
         self.assertEqual((result["tried"]["recommended"], result["tried"]["after-ms"]),
                          (False, None))
