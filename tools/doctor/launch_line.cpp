@@ -50,7 +50,7 @@ bool isQuoted(const std::string &value)
 // A value in quotes means the same in one argument of gst-launch and in a whole description.
 std::string quotedIfNeeded(const std::string &value)
 {
-    const std::string plain = withPlainSpaces(value);
+    std::string plain = withPlainSpaces(value);
     if (isQuoted(value) || (plain == value && value.find(' ') == std::string::npos))
         return plain;
     std::string quoted = "\"";
