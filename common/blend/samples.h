@@ -4,6 +4,8 @@
 
 #include "image/pixel_format.h"
 
+#include <utility>
+
 namespace clvideo::blend {
 
 // Says how one component of a format is stored.
