@@ -28,7 +28,7 @@ OTHER_INPUTS = {"cldebayer": "video/x-bayer,format=rggb", "clhoggrad": "video/x-
                 "cltemplatematch": "video/x-raw,format=GRAY8"}
 # Without a setting, these elements would have nothing to do.
 SETTINGS = {"clconvertscale": "video-direction=horiz", "clhogdetect": "min-height=64",
-            "clwarp": "angle=10"}
+            "cloverlay": "masks=8,8,32,32", "clwarp": "angle=10"}
 LIBC = ctypes.CDLL(None)
 
 
