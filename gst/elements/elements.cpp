@@ -119,6 +119,7 @@ const std::vector<ElementInfo> &elements()
           {"BGRx", "NV12"},
           {"I420", "v210", {}, 40, 24},
           {"NV12", "I420", {"method=lanczos", "video-direction=90r"}, 24, 40},
+          {"NV12", "BGRx", {"video-direction=90r"}},
           {"NV12", "NV12", {}, 20, 8},
           {"RGBA", "BGRA", {}, 40, 24},
           fromHdr({"P010_10LE", "NV12"}, "bt2100-pq"),
