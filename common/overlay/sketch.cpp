@@ -3,6 +3,8 @@
 
 #include "blend/painter.h"
 
+#include <utility>
+
 namespace clvideo::overlay {
 namespace {
 
