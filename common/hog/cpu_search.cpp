@@ -136,7 +136,7 @@ void CpuSearch::prepareTiles(int threads)
         const chain::Resampling resampling{(1 << plan.in.count) - 1,
                                            reflectedTaps(level.across, cells.x * plan.cellSize - 1,
                                                          cells.width * plan.cellSize + 2),
-                                           level.down};
+                                           level.down, level.acrossFirst};
         prepared.push_back({tile, {resampling, format_, 0, {}}});
     }
     tiles_ = std::move(prepared);

@@ -107,12 +107,13 @@ void Pyramid::addLevel(double scale, int width, int height)
     const Span down =
         windowsAlong(height, model_->height, picture_.height, region.y, region.height);
     const Rect windows{across.begin, down.begin, across.end - across.begin, down.end - down.begin};
-    if (!windows.empty()) {
-        levels_.push_back({scale,
-                           windows,
-                           {0, bilinearTaps(picture_.x, picture_.width, width),
-                            bilinearTaps(picture_.y, picture_.height, height)}});
-    }
+    if (windows.empty())
+        return;
+    chain::Resampling resampling{0, bilinearTaps(picture_.x, picture_.width, width),
+                                 bilinearTaps(picture_.y, picture_.height, height)};
+    const TapTable &rows = resampling.down;
+    resampling.acrossFirst = chain::filtersAcrossFirst(rows.end - rows.begin, rows.size());
+    levels_.push_back({scale, windows, std::move(resampling)});
 }
 
 bool Pyramid::isFor(const Model &model, const PyramidSettings &settings, Rect picture) const

@@ -145,6 +145,21 @@ TEST_F(HogDetector, SimdMatchesTheReference)
     check(simdVariants(), randomCase("GRAY8", 4, 3, random.between(18, 40), 20));
 }
 
+// The order of the two passes changes only a few pixels, so this takes many small windows.
+TEST_F(HogDetector, SimdAndKernelsEnlargeAlongTheRowsFirst)
+{
+    hog::Model model;
+    model.cellSize = 4;
+    model.width = model.height = 12;
+    Case each;
+    each.format = "GRAY8";
+    each.in = noise(each.format, {0, 0, 96, 96});
+    each.settings.model = withRandomWeights(model, random);
+    each.settings.minHeight = each.settings.maxHeight = 7;
+    each.settings.threshold = -HUGE_VAL;
+    check(afterSimd(kernelVariantsInTurn()), each);
+}
+
 TEST_F(HogDetector, TheLargestWindowWithLargeWeightsKeepsTheBound)
 {
     constexpr int kCells = hog::kMaxWindowSide / 8;
