@@ -396,6 +396,9 @@ TEST_F(WallSettings, PadsComeAndGoWhileALiveWallPlays)
     const Pipeline pipeline(camera + " ! " + element + "name=it layout=grid ! fakesink");
     const Ref<GstElement> mixer = pipeline.element("it");
     gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+    // A pipeline that is still changing its state would start a guest before we have linked it.
+    ASSERT_NE(gst_element_get_state(pipeline.get(), nullptr, nullptr, GST_CLOCK_TIME_NONE),
+              GST_STATE_CHANGE_FAILURE);
     const auto await = [&](const char *plan) {
         until([&] { return pipeline.stats("it").text("plan").rfind(plan, 0) == 0; });
     };
