@@ -88,6 +88,22 @@ def play(*settings):
     return [Player(properties).settle().stop() for properties in settings]
 
 
+def play_to_an_error(description):
+    pipeline = Gst.parse_launch(description)
+    pipeline.set_state(Gst.State.PLAYING)
+    message = pipeline.get_bus().timed_pop_filtered(Gst.CLOCK_TIME_NONE,
+                                                    Gst.MessageType.ERROR | Gst.MessageType.EOS)
+    pipeline.set_state(Gst.State.NULL)
+    assert message.type == Gst.MessageType.ERROR, "the pipeline played to its end"
+    error, details = message.parse_error()
+    return f"{error.message}\n{details}"
+
+
+def play_with_little_memory(limit, description):
+    resource.setrlimit(resource.RLIMIT_AS, (int(limit), int(limit)))
+    return play_to_an_error(description)
+
+
 def play_with_a_full_disk(properties):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
     return play(properties)

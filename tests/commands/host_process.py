@@ -1,13 +1,10 @@
 """The elements never harm the process that hosts them. Every test runs a real child process."""
 
-import json
 import os
 import pathlib
 import time
 
-from support import SOURCE, CommandTest
-
-APPLICATION = SOURCE / "tests/commands/application.py"
+from support import APPLICATION, SOURCE, CommandTest
 
 
 class HostTest(CommandTest):
@@ -21,12 +18,6 @@ class HostTest(CommandTest):
         self.builds = self.folder / "builds"
         self.builds.touch()
         self.env["CLVIDEO_SIM_BUILD_LOG"] = str(self.builds)
-
-    def host(self, *arguments, status=0, **env):
-        # The system's Python is the one that has the distribution's gi and cv2.
-        output = self.run_command("/usr/bin/python3", "-B", APPLICATION, *arguments, status=status,
-                                  **env).stdout
-        return json.loads(output) if status == 0 else None
 
     def drivers(self):
         """Yields an environment for each driver, and whether the application then loads it."""
@@ -264,8 +255,8 @@ class Shortage(HostTest):
 class Memory(HostTest):
     def test_a_failed_allocation_names_its_size(self):
         # The address space has room for the input, but not for the output.
-        result = self.run_command(
-            "sh", "-c", "ulimit -v 1500000; exec gst-launch-1.0 filesrc location=/dev/zero "
-            "num-buffers=1 blocksize=196000000 ! video/x-raw,format=GRAY8,width=14000,height=14000,"
-            "framerate=1/1 ! clhoggrad backend=cpu ! fakesink", status=1)
-        self.assertIn("not enough memory for an output frame of 1960000000 bytes", result.stderr)
+        error = self.host(
+            "play_with_little_memory", "1536000000", "filesrc location=/dev/zero num-buffers=1 "
+            "blocksize=196000000 ! video/x-raw,format=GRAY8,width=14000,height=14000,framerate=1/1 "
+            "! clhoggrad backend=cpu ! fakesink")
+        self.assertIn("not enough memory for an output frame of 1960000000 bytes", error)

@@ -112,8 +112,8 @@ class Minimal(Installed):
 
     def test_the_cpu_runs_and_the_rest_says_why_it_cannot(self):
         self.assertEqual(self.convert("auto"), self.convert("offload"))
-        refused = self.launch(f"{SMALL} ! clyuv2rgb backend=opencl ! fakesink", status=1)
-        self.assertIn("This build has no OpenCL", refused.stderr)
+        refusal = self.error_of(f"{SMALL} ! clyuv2rgb backend=opencl ! fakesink")
+        self.assertIn("This build has no OpenCL", refusal)
         self.assertIn("This build has no OpenCL", self.ask("devices", status=1)["error"])
         warned = self.launch(f"{SMALL} ! cltemplatematch template=a.png ! fakesink")
         self.assertIn("this build reads no files", warned.stdout + warned.stderr)

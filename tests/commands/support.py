@@ -9,6 +9,7 @@ import tempfile
 import unittest
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
+APPLICATION = SOURCE / "tests/commands/application.py"
 SMALL = "videotestsrc num-buffers=5 ! video/x-raw,format=UYVY,width=128,height=48"
 
 
@@ -31,8 +32,18 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
         return result
 
-    def launch(self, pipeline, **options):
-        return self.run_command("gst-launch-1.0", *pipeline.split(), **options)
+    def launch(self, pipeline, **env):
+        return self.run_command("gst-launch-1.0", *pipeline.split(), status=0, **env)
+
+    def host(self, *arguments, status=0, **env):
+        # The system's Python is the one that has the distribution's gi and cv2.
+        output = self.run_command("/usr/bin/python3", "-B", APPLICATION, *arguments, status=status,
+                                  **env).stdout
+        return json.loads(output) if status == 0 else None
+
+    def error_of(self, pipeline, **env):
+        """gst-launch 1.22 never exits if an error comes just before its main loop starts."""
+        return self.host("play_to_an_error", pipeline, **env)
 
     def trace(self, pipeline, tracers="clvideo", **env):
         """Returns the log."""

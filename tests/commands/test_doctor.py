@@ -96,7 +96,7 @@ class Doctor(CommandTest):
         pipeline = ("videotestsrc num-buffers=80 ! video/x-raw,format=UYVY,width=320,height=240 ! "
                     "clyuv2rgb backend=opencl ! fakesink")
         broken = self.simulating("mali", CLVIDEO_SIM_NO_COMPILER="1")
-        self.assertIn("CL_BUILD_PROGRAM_FAILURE", self.launch(pipeline, status=1, **broken).stderr)
+        self.assertIn("CL_BUILD_PROGRAM_FAILURE", self.error_of(pipeline, **broken))
         self.doctor("warm", *CONVERTER, "--size", "320x240", **self.simulating("mali"))
         before = sorted((self.folder / "cache").iterdir())
         self.launch(pipeline, **broken)
