@@ -146,7 +146,7 @@ Grids makeGrids(const Request &request, const ColorConversion &color, const Plan
             input.across =
                 makeTaps(x.map, inX, x.out, filter).part(x.skipped, x.count).withoutSteps();
             TapTable rows = makeTaps(y.map, inY, y.out, filter);
-            input.acrossFirst = filtersAcrossFirst(rows.end - rows.begin, rows.size());
+            input.acrossFirst = rows.comesSecond();
             input.down = std::move(rows).part(y.skipped, y.count);
         }
     }

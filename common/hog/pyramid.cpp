@@ -111,8 +111,7 @@ void Pyramid::addLevel(double scale, int width, int height)
         return;
     chain::Resampling resampling{0, bilinearTaps(picture_.x, picture_.width, width),
                                  bilinearTaps(picture_.y, picture_.height, height)};
-    const TapTable &rows = resampling.down;
-    resampling.acrossFirst = chain::filtersAcrossFirst(rows.end - rows.begin, rows.size());
+    resampling.acrossFirst = resampling.down.comesSecond();
     levels_.push_back({scale, windows, std::move(resampling)});
 }
 

@@ -2,7 +2,6 @@
 #include "resample/ramp.h"
 
 #include "resample/field.h"
-#include "resample/resampling.h"
 
 namespace clvideo::chain {
 namespace {

@@ -5,13 +5,6 @@
 
 namespace clvideo::chain {
 
-// The pass along the rows costs most, so it runs on whichever side has fewer rows. The order
-// affects the rounding, so every backend must follow it.
-constexpr bool filtersAcrossFirst(int inputRows, int outputRows)
-{
-    return outputRows > inputRows;
-}
-
 // Takes the components of the input that share a grid of samples onto one grid of the output.
 struct Resampling {
     int components = 0; // These are bits. With none, there is nothing to do.

@@ -59,6 +59,13 @@ struct Filter {
     bool toChromaGrid = false; // The output is subsampled along this axis or the other.
 };
 
+// The pass along the rows costs most, so it runs on whichever side has fewer rows. The order
+// affects the rounding, so every backend must follow it.
+constexpr bool filtersAcrossFirst(int inputRows, int outputRows)
+{
+    return outputRows > inputRows;
+}
+
 struct TapTable {
     struct Entry {
         int first; // This is the index of the first tap in the input plane.
@@ -70,6 +77,8 @@ struct TapTable {
     const int16_t *weightsOf(int entry) const { return &weights[size_t{1} * entry * maxCount]; }
     // Returns whether the entries only copy consecutive samples, each `repeats` times.
     bool copies(int repeats = 1) const;
+    // Returns whether the rows are filtered across first, if these are the taps down.
+    bool comesSecond() const { return filtersAcrossFirst(end - begin, size()); }
     // Returns the same taps for an input whose sample i has moved to extent - 1 - i.
     TapTable mirrored(int extent) const;
     // Returns `count` of the entries, from `first` on.
