@@ -247,8 +247,9 @@ TEST_F(ScaleNeighbours, ACompositor)
 {
     if (!has("compositor"))
         GTEST_SKIP() << "this GStreamer has no compositor";
-    const Pipeline pipeline(source + ours +
-                            "crop=\"<0,0,40,20>\" video-direction=90l ! compositor" + toRgb);
+    // GStreamer 1.22's compositor leaks any allocator that it is offered.
+    const Pipeline pipeline(source + ours + "crop=\"<0,0,40,20>\" video-direction=90l" +
+                            " ! compositor ! identity drop-allocation=true" + toRgb);
     expectOrange(pipeline.playForLastBuffer("sink"), size_t{20} * 40 * 3);
 }
 

@@ -39,8 +39,6 @@ rig_sanitize() {
     # A sanitizer does not see into kernels, so one kind of memory is enough for the tests of pixels.
     elements+=':On/Cl*Shared:On/TemplateMatch*Shared'
     unit+=':*Format.Kernels*:*ScaleProgram*NV12*:WideKernels.*:Hog.KernelsMatch*'
-    # GStreamer 1.22's compositor leaks the allocator of whatever element follows it.
-    elements+=':ScaleNeighbours.ACompositor'
     prepare_sanitize
     # LLVM gives the thread that starts PoCL a signal stack, which ASan would mistake for its own.
     ASAN_OPTIONS=use_sigaltstack=0 \
